@@ -1,0 +1,92 @@
+package main
+
+import (
+	"io"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/cpnx/cpnx"
+	"github.com/cpnx/cpnx/cpn"
+)
+
+// netFlags returns a command's own flags, followed by those of every command that reads a NET.
+func netFlags(own ...cli.Flag) []cli.Flag {
+	return slices.Concat(own, openAPIFlags(), designFlags(), limitFlags())
+}
+
+func limitFlags() []cli.Flag {
+	const category = "Limits"
+	defaults := cpn.Limits{}.OrDefaults()
+	return []cli.Flag{
+		&cli.GenericFlag{Category: category, Name: "max-input", Value: new(byteSize(defaults.InputBytes)), Usage: "refuse an input above `SIZE`"},
+		&cli.UintFlag{Category: category, Name: "max-nesting", Value: uint(defaults.Nesting), Usage: "refuse XML, YAML and ML deeper than `N`"},
+		&cli.UintFlag{Category: category, Name: "max-instances", Value: uint(defaults.Instances), Usage: "refuse more than `N` page instances"},
+		&cli.UintFlag{Category: category, Name: "max-unfolded", Value: uint(defaults.UnfoldedNodes), Usage: "unfold to at most `N` nodes"},
+		&cli.UintFlag{Category: category, Name: "max-eval-steps", Value: uint(defaults.EvalSteps), Usage: "end an ML evaluation after `N` steps"},
+	}
+}
+
+func limits(c *cli.Context) cpn.Limits {
+	return cpn.Limits{
+		InputBytes:    sizeOf(c, "max-input"),
+		Nesting:       c.Int("max-nesting"),
+		Instances:     c.Int("max-instances"),
+		UnfoldedNodes: c.Int("max-unfolded"),
+		EvalSteps:     c.Int64("max-eval-steps"),
+	}
+}
+
+// wantArgs checks that a command has between least and most arguments.
+func wantArgs(c *cli.Context, least, most int) error {
+	if c.NArg() < least || c.NArg() > most {
+		return usageError(c, "%s takes %s", c.Command.Name, c.Command.ArgsUsage)
+	}
+	return nil
+}
+
+// openInput opens a file, or standard input for "-".
+func openInput(c *cli.Context, path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(c.App.Reader), nil
+	}
+	return os.Open(path)
+}
+
+// readNet reads a NET argument, and leaves its diagnostics to the caller.
+func readNet(c *cli.Context, path string) (*cpnx.Source, error) {
+	input, err := openInput(c, path)
+	if err != nil {
+		return nil, err
+	}
+	defer input.Close()
+	options := cpnx.Options{Limits: limits(c)}
+	if path != "-" {
+		options.Path = path
+	}
+	if options.OpenAPI, err = openAPIOptions(c); err != nil {
+		return nil, err
+	}
+	if options.Design, err = designOptions(c); err != nil {
+		return nil, err
+	}
+	source, err := cpnx.Read(c.Context, input, options)
+	return source, inFile(path, err)
+}
+
+// openNet reads a NET argument and prints what reading it had to say.
+func openNet(c *cli.Context, path string) (*cpnx.Source, error) {
+	source, err := readNet(c, path)
+	if err == nil {
+		printDiagnostics(c.App.ErrWriter, path, source.Diagnostics)
+	}
+	return source, err
+}
+
+func displayName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}

@@ -1,0 +1,149 @@
+package cpn
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Severity says whether a [Diagnostic] stops the work.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Info    Severity = "info"
+)
+
+// Diagnostic is a fault, a loss or a remark, with its place.
+type Diagnostic struct {
+	Severity Severity `json:"severity"`
+	// Code names the kind of finding, as in "type-error". Match on it rather than on the wording.
+	Code    string   `json:"code"`
+	Message string   `json:"message"`
+	Where   Location `json:"where,omitzero"`
+	// Fix suggests what to change.
+	Fix string `json:"fix,omitempty"`
+}
+
+// Location is a place in a file or in a net. Any field may be empty.
+type Location struct {
+	// File is set only where it is not the input itself, but a file that the input loads.
+	File string `json:"file,omitempty"`
+	Page string `json:"page,omitempty"`
+	// Node describes the object, as in `place "Sent"`, and ID is its ID.
+	Node string `json:"node,omitempty"`
+	ID   string `json:"id,omitempty"`
+	// Part names the inscription, as in "guard".
+	Part string `json:"part,omitempty"`
+	// Text is the inscription or declaration. Line and Column count from 1, in Text if there is one, else in the file.
+	Text   string `json:"text,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+}
+
+// Diagnostics is a list of findings, in the order of the input.
+type Diagnostics []Diagnostic
+
+// HasErrors reports whether any diagnostic is an [Error].
+func (ds Diagnostics) HasErrors() bool {
+	return slices.ContainsFunc(ds, func(d Diagnostic) bool { return d.Severity == Error })
+}
+
+// Err returns an [InvalidError] that holds the errors among the diagnostics, or nil if there are none.
+func (ds Diagnostics) Err() error {
+	if !ds.HasErrors() {
+		return nil
+	}
+	return &InvalidError{slices.DeleteFunc(slices.Clone(ds), func(d Diagnostic) bool { return d.Severity != Error })}
+}
+
+// InvalidError says that an input was read, but that errors in it, or in running it, leave no answer.
+type InvalidError struct {
+	Diagnostics Diagnostics
+}
+
+func (e *InvalidError) Error() string {
+	lines := make([]string, len(e.Diagnostics))
+	for i, d := range e.Diagnostics {
+		lines[i] = d.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// String gives the finding on one line, followed by the text that it concerns and the fix.
+func (d Diagnostic) String() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s: ", d.Severity)
+	if where := d.Where.String(); where != "" {
+		b.WriteString(where + ": ")
+	}
+	fmt.Fprintf(&b, "%s [%s]%s", d.Message, d.Code, d.Where.excerpt())
+	if d.Fix != "" {
+		b.WriteString("\n    fix: " + d.Fix)
+	}
+	return b.String()
+}
+
+// String lists the parts of the location that are known.
+func (l Location) String() string {
+	parts := []string{l.File, "", l.Node, l.Part}
+	if l.Page != "" {
+		parts[1] = fmt.Sprintf("page %q", oneLine(l.Page))
+	}
+	if l.Line > 0 && (l.Text == "" || strings.Contains(l.Text, "\n")) {
+		parts = append(parts, fmt.Sprintf("line %d", l.Line))
+	}
+	if l.Column > 0 {
+		parts = append(parts, fmt.Sprintf("column %d", l.Column))
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ", ")
+}
+
+// excerpt shows the line of Text that the location points into, cut to a window around the column.
+func (l Location) excerpt() string {
+	const reach = 60
+	if l.Text == "" {
+		return ""
+	}
+	lines := strings.Split(strings.NewReplacer("\r", "", "\t", " ").Replace(l.Text), "\n")
+	line := []rune(lines[min(max(l.Line, 1), len(lines))-1])
+	at := min(max(l.Column, 1)-1, len(line))
+	from := max(at-reach, 0)
+	shown := "\n    " + string(line[from:min(from+2*reach, len(line))])
+	if l.Column > 0 {
+		shown += "\n    " + strings.Repeat(" ", at-from) + "^"
+	}
+	return shown
+}
+
+// LocatePlace returns the location of one of the page's places.
+func (p *Page) LocatePlace(place *Place) Location {
+	return Location{Page: p.Name, Node: describe("place", place.Name, place.ID), ID: place.ID}
+}
+
+// LocateTransition returns the location of one of the page's transitions.
+func (p *Page) LocateTransition(t *Transition) Location {
+	return Location{Page: p.Name, Node: describe("transition", t.Name, t.ID), ID: t.ID}
+}
+
+// LocateArc returns the location of one of the page's arcs. An end is nil if it does not exist.
+func (p *Page) LocateArc(arc *Arc, place *Place, t *Transition) Location {
+	place, t = cmp.Or(place, &Place{ID: arc.Place}), cmp.Or(t, &Transition{ID: arc.Transition})
+	from, to := describe("place", place.Name, place.ID), describe("transition", t.Name, t.ID)
+	if arc.Kind == Output {
+		from, to = to, from
+	}
+	return Location{Page: p.Name, Node: "arc from " + from + " to " + to, ID: arc.ID}
+}
+
+func describe(kind, name, id string) string {
+	if name = oneLine(name); name == "" {
+		return fmt.Sprintf("%s with id %q", kind, id)
+	}
+	return fmt.Sprintf("%s %q", kind, name)
+}
+
+func oneLine(name string) string { return strings.Join(strings.Fields(name), " ") }

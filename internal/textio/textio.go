@@ -1,0 +1,26 @@
+// Package textio reads a whole input within its size limit, and turns bytes into text.
+package textio
+
+import (
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/cpnx/cpnx/cpn"
+)
+
+// Decode drops a byte order mark and decodes what follows it to UTF-8. Input without one passes unchanged.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// ReadAll reads r to its end, or fails at the input size limit.
+func ReadAll(r io.Reader, limits cpn.Limits) ([]byte, error) {
+	limit := limits.OrDefaults().InputBytes
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if int64(len(data)) > limit {
+		return nil, &cpn.LimitError{What: "bytes of input", Limit: limit, Flag: "max-input"}
+	}
+	return data, err
+}

@@ -1,0 +1,4 @@
+package cpnx
+
+// OpenAPIOptions control how an OpenAPI document becomes a net.
+type OpenAPIOptions struct{}
