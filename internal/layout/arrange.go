@@ -1,0 +1,167 @@
+// Package layout finds positions for the parts of a net that have none, and holds the geometry that drawing shares
+// with it: the sizes of text, the courses of arcs, and the free room on a page.
+//
+// Each connected part of a page is put in layers (rank.go), ordered within them for few crossings (order.go), given
+// coordinates (coordinates.go, route.go) and tidied (tidy.go); the parts are then packed (pack.go). What is missing
+// on a page that has positions goes into the room that is left (fill.go).
+package layout
+
+import (
+	"slices"
+
+	"github.com/cpnx/cpnx/cpn"
+)
+
+// Limits on the number of nodes and arcs. Beyond them only near-linear methods are used.
+const (
+	carefulPart = 500
+	carefulNet  = 6000
+)
+
+// Arrange fills in the positions and sizes that a net lacks, and gives bends to the arcs between nodes that it
+// places. It changes nothing that is given, and the same net always gets the same layout.
+func Arrange(net *cpn.Net) {
+	pages := slices.DeleteFunc(slices.Clone(net.Pages), complete)
+	if len(pages) == 0 {
+		return
+	}
+	total := 0
+	for _, page := range pages {
+		total += len(page.Places) + len(page.Transitions) + len(page.Arcs)
+	}
+	tags := TagsOf(net)
+	for _, page := range pages {
+		arrangePage(page, tags, total <= carefulNet)
+	}
+}
+
+// Forget removes all positions and the sizes of nodes, so that [Arrange] lays the net out afresh. Boxes, ellipses
+// and lines among the notes go too, since they mean nothing apart from their positions.
+func Forget(net *cpn.Net) {
+	for _, page := range net.Pages {
+		for _, p := range page.Places {
+			p.Shape, p.ColorSet.Center, p.InitialMarking.Center = cpn.Shape{Style: p.Shape.Style}, nil, nil
+		}
+		for _, t := range page.Transitions {
+			t.Shape, t.Guard.Center, t.Delay.Center, t.Priority.Center, t.Code.Center = cpn.Shape{Style: t.Shape.Style}, nil, nil, nil, nil
+		}
+		for _, a := range page.Arcs {
+			a.Bends, a.Inscription.Center = nil, nil
+		}
+		page.Notes = slices.DeleteFunc(page.Notes, func(n *cpn.Note) bool { return n.Kind != cpn.TextNote })
+		for _, n := range page.Notes {
+			n.Shape.Center = nil
+		}
+	}
+}
+
+func complete(page *cpn.Page) bool {
+	lacks := func(s cpn.Shape, labels ...*cpn.Label) bool {
+		return s.Center == nil || s.Width == 0 || s.Height == 0 || slices.ContainsFunc(labels, lacksPosition)
+	}
+	return !slices.ContainsFunc(page.Places, func(p *cpn.Place) bool { return lacks(p.Shape, &p.ColorSet, &p.InitialMarking) }) &&
+		!slices.ContainsFunc(page.Transitions, func(t *cpn.Transition) bool { return lacks(t.Shape, &t.Guard, &t.Delay, &t.Priority, &t.Code) }) &&
+		!slices.ContainsFunc(page.Arcs, func(a *cpn.Arc) bool { return lacksPosition(&a.Inscription) }) &&
+		!slices.ContainsFunc(page.Notes, func(n *cpn.Note) bool { return n.Shape.Center == nil })
+}
+
+func arrangePage(page *cpn.Page, tags Tags, careful bool) {
+	g := graphOf(page, tags)
+	sizeNodes(g)
+	// A few new nodes go beside their neighbours; many are laid out by themselves, below the rest.
+	const few = 12
+	if unplaced := g.unplaced(); len(unplaced.nodes) > min(few, len(g.nodes)/2) {
+		corner := cpn.Point{}
+		if given := Bounds(page, tags); !given.empty() {
+			corner = cpn.Point{X: given.Left, Y: given.Bottom - partGap}
+		}
+		unplaced.layOut(corner, careful)
+		unplaced.store()
+	}
+	if !complete(page) {
+		fill(page, tags, careful)
+	}
+}
+
+// unplaced returns the nodes that have no position, with the edges between them.
+func (g graph) unplaced() graph {
+	return graph{
+		slices.DeleteFunc(slices.Clone(g.nodes), func(n *node) bool { return n.shape.Center != nil }),
+		slices.DeleteFunc(slices.Clone(g.edges), func(e *edge) bool { return e.from.shape.Center != nil || e.to.shape.Center != nil }),
+	}
+}
+
+// layOut positions everything, below and to the right of a corner.
+func (g graph) layOut(corner cpn.Point, careful bool) {
+	g.markTwins()
+	parts := g.components()
+	for _, part := range parts {
+		part.number()
+		part.layOutPart(careful && part.size() <= carefulPart)
+	}
+	pack(parts, corner)
+}
+
+func (g graph) layOutPart(careful bool) {
+	l := layersByDistance(g)
+	if !careful || len(g.edges) < 2 {
+		l.order(1, 2)
+		l.subdivide()
+		l.place(false)
+		return
+	}
+	// Layers that follow the flow read best, and are worth some crossings.
+	crossings := l.orderCarefully()
+	if flow := layersByFlow(g); flow != nil && flow.orderCarefully() <= 2*crossings+2 {
+		l = flow
+	}
+	l.subdivide()
+	l.place(true)
+	g.tidy()
+}
+
+// store writes the positions into the net.
+func (g graph) store() {
+	for _, n := range g.nodes {
+		n.shape.Center = new(whole(n.center))
+		for _, l := range n.labels {
+			l.target.Center = new(whole(l.center))
+		}
+	}
+	for _, e := range g.edges {
+		if e.label.target != nil {
+			e.label.target.Center = new(whole(e.label.center))
+		}
+		for i, p := range e.bends {
+			e.bends[i] = whole(p)
+		}
+		if e.arc != nil && len(e.arc.Bends) == 0 && len(e.bends) > 0 {
+			if e.arc.Bends = e.bends; e.arc.Kind != cpn.Output {
+				slices.Reverse(e.arc.Bends)
+			}
+		}
+	}
+}
+
+// Edge joins two different nodes of a plain graph, given by their indices.
+type Edge struct {
+	From, To int
+	Label    cpn.Label
+	Bends    []cpn.Point
+}
+
+// ArrangeGraph gives positions to boxes of known size, starting from the first, and to the edges between them.
+func ArrangeGraph(boxes []cpn.Shape, edges []Edge) {
+	var g graph
+	for i := range boxes {
+		g.nodes = append(g.nodes, &node{shape: &boxes[i], start: i == 0})
+	}
+	for i, e := range edges {
+		g.edges = append(g.edges, &edge{from: g.nodes[e.From], to: g.nodes[e.To], label: labelFor(&edges[i].Label)})
+	}
+	g.layOut(cpn.Point{}, true)
+	g.store()
+	for i, e := range g.edges {
+		edges[i].Bends = e.bends
+	}
+}

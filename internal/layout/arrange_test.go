@@ -1,0 +1,192 @@
+package layout
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/cpnx/cpnx/cpn"
+)
+
+// randomNet returns a net of one page with no positions.
+func randomNet(seed uint64, places, transitions, arcs int) *cpn.Net {
+	random := rand.New(rand.NewPCG(seed, 0))
+	text := func() string {
+		return strings.Repeat(strings.Repeat("x", 1+random.IntN(20))+"\n", random.IntN(3))
+	}
+	label := func() cpn.Label { return cpn.Label{Text: text()} }
+	page := &cpn.Page{ID: "page", Name: "Page", Notes: []*cpn.Note{{Text: "a note"}}}
+	for i := range places {
+		port := []cpn.PortKind{cpn.NoPort, cpn.NoPort, cpn.PortInOut}[random.IntN(3)]
+		page.Places = append(page.Places, &cpn.Place{ID: fmt.Sprint("p", i), Name: text(), ColorSet: label(), InitialMarking: label(), Port: port})
+	}
+	for i := range transitions {
+		page.Transitions = append(page.Transitions, &cpn.Transition{ID: fmt.Sprint("t", i), Name: text(), Guard: label(), Code: label()})
+	}
+	kinds := []cpn.ArcKind{cpn.Input, cpn.Output, cpn.Input, cpn.Output, cpn.Double, cpn.Inhibitor}
+	for range arcs {
+		page.Arcs = append(page.Arcs, &cpn.Arc{
+			Kind: kinds[random.IntN(len(kinds))], Inscription: label(),
+			Place: fmt.Sprint("p", random.IntN(places)), Transition: fmt.Sprint("t", random.IntN(transitions)),
+		})
+	}
+	return &cpn.Net{Pages: []*cpn.Page{page}}
+}
+
+func drawNet(t *rapid.T) *cpn.Net {
+	return randomNet(rapid.Uint64().Draw(t, "seed"), rapid.IntRange(1, 10).Draw(t, "places"),
+		rapid.IntRange(1, 10).Draw(t, "transitions"), rapid.IntRange(0, 24).Draw(t, "arcs"))
+}
+
+// checkApart fails if anything lacks a position, or two things other than a node and its tag overlap.
+func checkApart(t rapid.TB, net *cpn.Net) {
+	page := net.Pages[0]
+	if !complete(page) {
+		t.Fatal("the page is incomplete")
+	}
+	all := boxes(page, TagsOf(net))
+	for i, a := range all {
+		for _, b := range all[:i] {
+			if a.Overlaps(b) && a != TagBox(b, string(cpn.PortInOut)) {
+				t.Fatalf("%v overlaps %v", a, b)
+			}
+		}
+	}
+}
+
+func TestNothingOverlaps(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		net := drawNet(t)
+		Arrange(net)
+		checkApart(t, net)
+	})
+}
+
+func TestNothingOverlapsOnLargePages(t *testing.T) {
+	for _, arcs := range []int{100, 500, 2000} {
+		net := randomNet(1, 200, 200, arcs)
+		Arrange(net)
+		checkApart(t, net)
+	}
+}
+
+func TestArcsAvoidNodesAndEachOther(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		net := drawNet(t)
+		Arrange(net)
+		page := net.Pages[0]
+		lines := Lines(page)
+		for i, line := range lines {
+			for _, p := range page.Transitions {
+				for k := 1; k < len(line) && p.ID != page.Arcs[i].Transition; k++ {
+					if BoxOf(p.Shape).cutBy(line[k-1], line[k]) {
+						t.Fatalf("arc %d runs through %s", i, p.ID)
+					}
+				}
+			}
+			if slices.ContainsFunc(lines[:i], func(other []cpn.Point) bool { return slices.Equal(line, other) }) {
+				t.Fatalf("arc %d lies on another", i)
+			}
+		}
+	})
+}
+
+func TestLabelsStandBesideTheirArcs(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		net := drawNet(t)
+		Arrange(net)
+		for i, line := range Lines(net.Pages[0]) {
+			box, drawn := LabelBox(net.Pages[0].Arcs[i].Inscription)
+			near := false
+			for k := 1; k < len(line); k++ {
+				near = near || box.Grow(LineHeight).cutBy(line[k-1], line[k])
+			}
+			if drawn && !near {
+				t.Fatalf("the label %v is far from its arc %v", box, line)
+			}
+		}
+	})
+}
+
+func TestGapsAreFilledAndTheRestIsKept(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		net := drawNet(t)
+		Arrange(net)
+		page := net.Pages[0]
+		for _, p := range page.Places {
+			if rapid.Bool().Draw(t, "forget place") {
+				p.Shape, p.ColorSet.Center, p.InitialMarking.Center = cpn.Shape{}, nil, nil
+			}
+		}
+		for _, a := range page.Arcs {
+			a.Inscription.Center = nil
+		}
+		given := net.Clone().Pages[0]
+		Arrange(net)
+		checkApart(t, net)
+		if !reflect.DeepEqual(given.Transitions, page.Transitions) {
+			t.Fatal("a transition changed")
+		}
+		for i, p := range given.Places {
+			if p.Shape.Center != nil && !reflect.DeepEqual(p, page.Places[i]) {
+				t.Fatalf("%s changed", p.ID)
+			}
+		}
+	})
+}
+
+func TestLayoutIsRepeatable(t *testing.T) {
+	first := randomNet(7, 15, 15, 40)
+	Arrange(first)
+	second := first.Clone()
+	Forget(second)
+	if complete(second.Pages[0]) {
+		t.Fatal("nothing was forgotten")
+	}
+	Arrange(second)
+	if !reflect.DeepEqual(first, second) {
+		t.Error("two layouts of one net differ")
+	}
+}
+
+func TestCrowdedNodesStaySmall(t *testing.T) {
+	place := func(x float64) *cpn.Place {
+		return &cpn.Place{Name: "a rather long name", Shape: cpn.Shape{Center: &cpn.Point{X: x}}}
+	}
+	page := &cpn.Page{Places: []*cpn.Place{place(0), place(40), place(400)}}
+	Arrange(&cpn.Net{Pages: []*cpn.Page{page}})
+	for i, want := range []float64{30, 30, fittingSize("a rather long name", true).W} {
+		if got := page.Places[i].Shape.Width; got != want {
+			t.Errorf("place %d is %v wide, want %v", i, got, want)
+		}
+	}
+}
+
+func TestBrokenGeometryEnds(t *testing.T) {
+	net := randomNet(3, 4, 4, 10)
+	page := net.Pages[0]
+	for i, p := range page.Places {
+		p.Shape = cpn.Shape{Center: &cpn.Point{X: []float64{0, 0, 1e300, -1e18}[i]}, Width: 1e12, Height: -5}
+	}
+	page.Arcs[0].Place, page.Arcs[0].Inscription.Text = "missing", "x"
+	if Arrange(net); !complete(page) {
+		t.Error("the page is incomplete")
+	}
+}
+
+func BenchmarkArrange(b *testing.B) {
+	for _, size := range [][2]int{{40, 60}, {200, 290}, {400, 4000}, {10_000, 20_000}, {100_000, 200_000}} {
+		net := randomNet(1, size[0]/2, size[0]/2, size[1])
+		b.Run(fmt.Sprintf("nodes=%d/arcs=%d", size[0], size[1]), func(b *testing.B) {
+			for b.Loop() {
+				Forget(net)
+				Arrange(net)
+			}
+		})
+	}
+}

@@ -1,0 +1,131 @@
+package layout
+
+import (
+	"cmp"
+	"iter"
+
+	"github.com/cpnx/cpnx/cpn"
+)
+
+// sizeNodes gives each node that lacks a size one that holds its name. Where the node has a position and such a
+// size would reach a neighbour, it gets a plain small one.
+func sizeNodes(g graph) {
+	var pinned []*node
+	for _, n := range g.nodes {
+		if n.shape.Center == nil {
+			n.resize(fittingSize(n.name, n.round))
+		} else if n.center = *n.shape.Center; n.shape.Width == 0 || n.shape.Height == 0 {
+			pinned = append(pinned, n)
+		}
+	}
+	if len(pinned) == 0 {
+		return
+	}
+	s := newSpace()
+	for _, n := range g.nodes {
+		if n.shape.Center != nil {
+			n.index = s.add(n.box())
+		}
+	}
+	// All nodes grow in step, so that none takes the room that its neighbour needs.
+	sizes := make([]Size, len(pinned))
+	for _, side := range []float64{10, 20, 30, 0} {
+		for i, n := range pinned {
+			size, margin := Size{side, side}, 0.0
+			if side == 0 {
+				size, margin = fittingSize(n.name, n.round), 10 // leaves room for an arrow
+			}
+			size = Size{cmp.Or(n.shape.Width, size.W), cmp.Or(n.shape.Height, size.H)}
+			if sizes[i] == (Size{}) || s.free(size.At(n.center).Grow(margin), n.index) {
+				sizes[i] = size
+				s.move(n.index, size.At(n.center))
+			}
+		}
+	}
+	for i, n := range pinned {
+		n.resize(sizes[i])
+	}
+}
+
+func (n *node) resize(size Size) {
+	n.shape.Width, n.shape.Height = cmp.Or(n.shape.Width, size.W), cmp.Or(n.shape.Height, size.H)
+}
+
+// fill puts the nodes, labels and notes that still lack a position into the free room of a page.
+func fill(page *cpn.Page, tags Tags, careful bool) {
+	g, s := graphOf(page, tags), SpaceOf(page, tags, nil)
+	if s.bounds.empty() {
+		s.bounds = Box{}
+	}
+	for _, n := range g.nodes {
+		if n.shape.Center == nil {
+			g.placeByNeighbours(n, s)
+		}
+	}
+	lines := Lines(page)
+	if careful && len(lines) <= maxAvoidedArcs {
+		s.lines = lines
+	}
+	for i, a := range page.Arcs {
+		if l := labelFor(&a.Inscription); l.target != nil {
+			line := lines[i]
+			if line == nil {
+				line = []cpn.Point{{}, {}}
+			}
+			l.target.Center = new(s.claim(l.size, func(gap float64) iter.Seq[cpn.Point] { return along(line, l.size, gap) }))
+		}
+	}
+	for _, n := range g.nodes {
+		for i, l := range n.labels {
+			l.target.Center = new(s.claim(l.size, func(gap float64) iter.Seq[cpn.Point] {
+				return around(BoxOf(*n.shape), l.size, gap, i < n.upper)
+			}))
+		}
+	}
+	placeNotes(page, s.bounds.Union(Bounds(page, tags)))
+}
+
+// placeByNeighbours puts a node near the middle of its neighbours that have a position.
+func (g graph) placeByNeighbours(n *node, s *Space) {
+	near := Nowhere()
+	for _, e := range g.edges {
+		for _, end := range []*node{e.from, e.to} {
+			if (e.from == n || e.to == n) && end.shape.Center != nil {
+				near = near.Union(BoxOf(*end.shape))
+			}
+		}
+	}
+	if near.empty() {
+		near = s.bounds
+	} else {
+		near = Size{60, 40}.At(near.Center())
+	}
+	// The room is the same on all sides, so that its middle is the node's.
+	extent := n.size().At(cpn.Point{})
+	if n.tag != "" {
+		extent = extent.Union(TagBox(extent, n.tag))
+	}
+	room := Size{2*(-extent.Left+partGap/2) + 2, 2*(-extent.Bottom+partGap/2) + 2}
+	n.shape.Center = new(s.Beside(near, room).Center())
+	s.move(len(s.boxes)-1, BoxOf(*n.shape))
+	if n.tag != "" {
+		s.add(TagBox(BoxOf(*n.shape), n.tag))
+	}
+}
+
+// placeNotes stacks the notes that lack a position below a box.
+func placeNotes(page *cpn.Page, above Box) {
+	y := above.Bottom - partGap/2
+	for _, note := range page.Notes {
+		if note.Shape.Center != nil {
+			continue
+		}
+		size := labelSize(cpn.Label{Text: note.Text, Style: note.Shape.Style})
+		if note.Kind != cpn.TextNote {
+			(&node{shape: &note.Shape}).resize(fittingSize(note.Text, note.Kind == cpn.EllipseNote))
+			size = Size{max(size.W, note.Shape.Width), max(size.H, note.Shape.Height)}
+		}
+		note.Shape.Center = new(whole(cpn.Point{X: above.Left + size.W/2, Y: y - size.H/2}))
+		y -= size.H + LineHeight
+	}
+}

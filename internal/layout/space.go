@@ -1,0 +1,189 @@
+package layout
+
+import (
+	"iter"
+	"math"
+
+	"github.com/cpnx/cpnx/cpn"
+)
+
+const (
+	cellSize = 128
+	maxCells = 2048 // a box that covers more is kept out of the grid
+	// clearance is kept around whatever is put into a space; it also covers rounding.
+	clearance = 2
+)
+
+// Space knows what is on a page, and finds room for more.
+type Space struct {
+	boxes  []Box
+	grid   map[[2]int32][]int
+	huge   []int
+	bounds Box
+	// lines are arcs, which a label should avoid but may cross.
+	lines [][]cpn.Point
+}
+
+func newSpace() *Space { return &Space{grid: map[[2]int32][]int{}, bounds: Nowhere()} }
+
+// add returns the number by which a box can be moved.
+func (s *Space) add(b Box) int {
+	s.boxes = append(s.boxes, b)
+	s.move(len(s.boxes)-1, b)
+	return len(s.boxes) - 1
+}
+
+// move leaves the box listed in its old cells too, which does no harm.
+func (s *Space) move(id int, b Box) {
+	s.boxes[id], s.bounds = b, s.bounds.Union(b)
+	if isHuge(b) {
+		s.huge = append(s.huge, id)
+		return
+	}
+	for cell := range cells(b) {
+		s.grid[cell] = append(s.grid[cell], id)
+	}
+}
+
+func isHuge(b Box) bool {
+	size := b.Size()
+	return !((math.Abs(size.W)/cellSize+1)*(math.Abs(size.H)/cellSize+1) <= maxCells && math.Abs(b.Left)+math.Abs(b.Top) < 1e10)
+}
+
+func cells(b Box) iter.Seq[[2]int32] {
+	return func(yield func([2]int32) bool) {
+		for x := math.Floor(b.Left / cellSize); x*cellSize <= b.Right; x++ {
+			for y := math.Floor(b.Bottom / cellSize); y*cellSize <= b.Top; y++ {
+				if !yield([2]int32{int32(x), int32(y)}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// none stands for no box of a space.
+const none = -1
+
+// free reports whether a box is clear of all others but one.
+func (s *Space) free(b Box, except int) bool {
+	b = b.Grow(clearance)
+	hits := func(id int) bool { return id != except && s.boxes[id].Overlaps(b) }
+	if isHuge(b) {
+		for id := range s.boxes {
+			if hits(id) {
+				return false
+			}
+		}
+		return true
+	}
+	for cell := range cells(b) {
+		for _, id := range s.grid[cell] {
+			if hits(id) {
+				return false
+			}
+		}
+	}
+	for _, id := range s.huge {
+		if hits(id) {
+			return false
+		}
+	}
+	return true
+}
+
+// cuts counts the lines through a box.
+func (s *Space) cuts(b Box) (count int) {
+	b = b.Grow(1)
+	for _, line := range s.lines {
+		for i := 1; i < len(line); i++ {
+			if b.cutBy(line[i-1], line[i]) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// best returns the first of the free spots that the fewest lines cross, and their number.
+func (s *Space) best(size Size, spots iter.Seq[cpn.Point], except int) (spot cpn.Point, cuts int, found bool) {
+	for p := range spots {
+		if box := size.At(p); s.free(box, except) {
+			if n := s.cuts(box); !found || n < cuts {
+				spot, cuts, found = p, n, true
+			}
+			if cuts == 0 {
+				break
+			}
+		}
+	}
+	return spot, cuts, found
+}
+
+// claim takes the best of the spots that lie at the least gap that has a free one. If it finds none nearby, it
+// takes room below everything else.
+func (s *Space) claim(size Size, spots func(gap float64) iter.Seq[cpn.Point]) cpn.Point {
+	spot := cpn.Point{X: s.bounds.Left + size.W/2, Y: s.bounds.Bottom - 2*clearance - size.H/2}
+	for gap := float64(labelGap); gap < 400; gap = gap*1.5 + 6 {
+		if p, _, found := s.best(size, spots(gap), none); found {
+			spot = p
+			break
+		}
+	}
+	spot = whole(spot)
+	s.add(size.At(spot))
+	return spot
+}
+
+// Beside takes room of the given size next to a node, above it if possible, and returns the room.
+func (s *Space) Beside(node Box, size Size) Box {
+	return size.At(s.claim(size, func(gap float64) iter.Seq[cpn.Point] { return around(node, size, gap, true) }))
+}
+
+// around yields the spots at a gap from a node, beginning at its upper or lower right as CPN Tools does.
+func around(node Box, size Size, gap float64, upper bool) iter.Seq[cpn.Point] {
+	c, half := node.Center(), Size{node.Size().W / 2, node.Size().H / 2}
+	corner, side := half.W/2+size.W/2, half.W+gap+size.W/2
+	over, level := half.H+gap-1+size.H/2, size.H/2+labelGap
+	if !upper {
+		over, level = -over, -level
+	}
+	return func(yield func(cpn.Point) bool) {
+		for _, offset := range [...][2]float64{
+			{corner, over}, {0, over}, {side, level}, {side, 0}, {-corner, over}, {-side, level}, {-side, 0}, {side, over}, {-side, over},
+			{corner, -over}, {0, -over}, {side, -level}, {-corner, -over}, {-side, -level}, {side, -over}, {-side, -over},
+		} {
+			if !yield(cpn.Point{X: c.X + offset[0], Y: c.Y + offset[1]}) {
+				return
+			}
+		}
+	}
+}
+
+// along yields the spots at a gap from a line, beginning at its middle, above it or to its right.
+func along(line []cpn.Point, size Size, gap float64) iter.Seq[cpn.Point] {
+	total := 0.0
+	for i := 1; i < len(line); i++ {
+		total += distance(line[i-1], line[i])
+	}
+	return func(yield func(cpn.Point) bool) {
+		for _, share := range [...]float64{.5, .42, .58, .34, .66, .26, .74, .18, .82} {
+			i, rest := 1, share*total
+			for ; i < len(line)-1 && rest > distance(line[i-1], line[i]); i++ {
+				rest -= distance(line[i-1], line[i])
+			}
+			p, n := Toward(line[i-1], line[i], rest), normal(line[i-1], line[i])
+			if n.X+n.Y < 0 {
+				n = times(n, -1)
+			}
+			// The label touches the line with its side if the line is level or upright, and else with a corner.
+			lean := func(v float64) float64 { return max(-1, min(1, 6*v)) }
+			offset := cpn.Point{X: lean(n.X) * size.W / 2, Y: lean(n.Y) * size.H / 2}
+			short := math.Abs(n.X)*size.W/2 + math.Abs(n.Y)*size.H/2 - offset.X*n.X - offset.Y*n.Y
+			offset = plus(offset, times(n, gap+short))
+			if !yield(plus(p, offset)) || !yield(minus(p, offset)) {
+				return
+			}
+		}
+	}
+}
