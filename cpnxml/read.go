@@ -7,6 +7,8 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/beevik/etree"
+
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/textio"
 	"github.com/cpnx/cpnx/internal/xmlio"
@@ -23,16 +25,23 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 	if err != nil {
 		return nil, nil, err
 	}
-	return readTree(ctx, fromXML(doc.Root()))
+	root := fromXML(doc.Root())
+	for _, token := range doc.Child {
+		if comment, ok := token.(*etree.Comment); ok {
+			root.add(leaf(tagComment, comment.Data))
+		}
+	}
+	return readTree(ctx, root, envelopeOfFile(data, doc), limits)
 }
 
 type reader struct {
 	dialect
+	limits      cpn.Limits
 	diagnostics cpn.Diagnostics
 	unnamed     int // objects met that have no id
 }
 
-func readTree(ctx context.Context, root *node) (*cpn.Net, cpn.Diagnostics, error) {
+func readTree(ctx context.Context, root *node, envelope envelope, limits cpn.Limits) (*cpn.Net, cpn.Diagnostics, error) {
 	body := root.child("cpnet")
 	switch {
 	case root.key != "workspaceelements":
@@ -40,9 +49,13 @@ func readTree(ctx context.Context, root *node) (*cpn.Net, cpn.Diagnostics, error
 	case body == nil:
 		return nil, nil, errors.New("the file holds no net: <workspaceElements> has no <cpnet>")
 	}
-	r := &reader{dialect: dialectOf(root.child("generator"))}
+	r := &reader{dialect: dialectOf(root.child("generator")), limits: limits}
 	if r.format > newestFormat {
 		r.warn("newer-format", cpn.Location{}, "the file has format %d, and was read as format %d", r.format, newestFormat)
+	}
+	parcels, err := r.takeCargo(body.child("globbox"))
+	if err != nil {
+		return nil, nil, err
 	}
 	net := &cpn.Net{Declarations: r.declarations(body.child("globbox")), RealTime: realTime(body.child("options"))}
 	for page := range body.all("page") {
@@ -54,6 +67,13 @@ func readTree(ctx context.Context, root *node) (*cpn.Net, cpn.Diagnostics, error
 	net.Fusions = r.fusions(body, net)
 	if tree := body.child("instances"); tree != nil {
 		net.Instances = append([]*cpn.Instance{}, r.instances(tree)...)
+	}
+	renderer := newRenderer(net)
+	renderer.dialect = r.dialect
+	keep(&object{&net.Kept, renderer.root}, root)
+	envelope.store(net.Kept.Of(remainderFormat))
+	if err := deliver(net, parcels, limits); err != nil {
+		return nil, nil, err
 	}
 	return net, r.diagnostics, nil
 }

@@ -20,6 +20,8 @@ func (r *reader) declarations(parent *node) []*cpn.Declaration {
 		d := &cpn.Declaration{ID: r.id(n), Kind: kind, Text: text}
 		if kind == cpn.Block {
 			d.Children = r.declarations(n)
+		} else if shown := n.child("layout").content(); kind != cpn.ML && shown != "" && sameDeclarations(shown, text) {
+			d.Text = shown // it has the author's line breaks and comments
 		}
 		n.key = keyDeclaration
 		declarations = append(declarations, d)

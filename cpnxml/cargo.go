@@ -1,0 +1,226 @@
+package cpnxml
+
+import (
+	"bytes"
+	"compress/zlib"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/beevik/etree"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/textio"
+	"github.com/cpnx/cpnx/internal/xmlio"
+)
+
+// Cargo is what a net holds that .cpn has no place for. The editor drops unknown XML when it saves, so cargo is an
+// ML comment in a block of its own: JSON, compressed and in base 64, so that no text in it can end the comment.
+const (
+	cargoVersion = 1
+	cargoTitle   = "cpnx data"
+	cargoHeading = "(* cpnx-data %d: what this net had in another format. It has no effect here, and can be deleted.\n"
+	cargoEnd     = "*)"
+)
+
+var cargoStart = regexp.MustCompile(`^\(\* cpnx-data (\d+):.*`)
+
+// parcel is the cargo of one object, or of the net.
+type parcel struct {
+	Kind string `json:"kind"`
+	// ID and Name are as written. A name that differs on reading was changed by the user.
+	ID      string   `json:"id,omitempty"`
+	Name    string   `json:"name,omitempty"`
+	OldID   *string  `json:"oldId,omitempty"`
+	OldName *string  `json:"oldName,omitempty"`
+	Kept    []packed `json:"kept,omitempty"`
+}
+
+type packed struct {
+	Format string `json:"format"`
+	XML    string `json:"xml"`
+}
+
+func (f *file) addCargo() error {
+	var parcels []parcel
+	if p := (parcel{Kind: "net", ID: f.net.ID, Name: f.net.Name, Kept: pack(f.net.Kept)}); p.ID+p.Name != "" || p.Kept != nil {
+		parcels = append(parcels, p)
+	}
+	for _, r := range f.records {
+		if p := r.parcel(); p.OldID != nil || p.OldName != nil || p.Kept != nil {
+			parcels = append(parcels, p)
+		}
+	}
+	if parcels == nil {
+		return nil
+	}
+	var compressed bytes.Buffer
+	zipper := zlib.NewWriter(&compressed)
+	if err := json.NewEncoder(zipper).Encode(parcels); err != nil {
+		return err
+	}
+	if err := zipper.Close(); err != nil {
+		return err
+	}
+	text := fmt.Appendf(nil, cargoHeading, cargoVersion)
+	for line := range slices.Chunk(base64.StdEncoding.AppendEncode(nil, compressed.Bytes()), 100) {
+		text = append(append(text, line...), '\n')
+	}
+	// With no layout, the text is in the file once.
+	bare := etree.NewElement(remainderFormat)
+	bare.CreateAttr(markOrder, "")
+	comment := &cpn.Declaration{Kind: cpn.ML, Text: string(text) + cargoEnd, Kept: cpn.Kept{{Format: remainderFormat, XML: bare}}}
+	f.net.Declarations = append(f.net.Declarations, &cpn.Declaration{Kind: cpn.Block, Text: cargoTitle, Children: []*cpn.Declaration{comment}})
+	return nil
+}
+
+func (r *record) parcel() parcel {
+	p := parcel{Kind: r.kind, ID: *r.id, Kept: pack(*r.kept)}
+	if r.original != nil {
+		p.OldID, p.OldName = r.original.ID, r.original.Name
+	}
+	if p.OldID == nil && r.oldID != *r.id && r.oldID != "" {
+		p.OldID = &r.oldID
+	}
+	if p.OldName == nil && r.name != nil && r.oldName != *r.name {
+		p.OldName = &r.oldName
+	}
+	if p.OldName != nil && r.name != nil {
+		p.Name = *r.name
+	}
+	return p
+}
+
+func pack(kept cpn.Kept) []packed {
+	var others []packed
+	for _, remainder := range kept {
+		if remainder.Format != remainderFormat && remainder.XML != nil {
+			var text strings.Builder
+			remainder.XML.WriteTo(&text, &etree.WriteSettings{CanonicalText: true, CanonicalAttrVal: true})
+			others = append(others, packed{remainder.Format, text.String()})
+		}
+	}
+	return others
+}
+
+// takeCargo removes the cargo from the declarations under parent, and returns it. Cargo that cannot be read stays
+// where it is, as an ordinary comment.
+func (r *reader) takeCargo(parent *node) ([]parcel, error) {
+	if parent == nil {
+		return nil, nil
+	}
+	for i, n := range parent.children {
+		var parcels []parcel
+		var err error
+		switch n.key {
+		case "block":
+			parcels, err = r.takeCargo(n)
+		case "ml", "errordecl":
+			parcels, err = r.openCargo(n)
+		}
+		if parcels != nil && (n.key != "block" || len(n.children) == 1 && n.child("id").content() == cargoTitle) {
+			parent.children = slices.Delete(parent.children, i, i+1)
+		}
+		if parcels != nil || err != nil {
+			return parcels, err
+		}
+	}
+	return nil, nil
+}
+
+func (r *reader) openCargo(n *node) ([]parcel, error) {
+	text := n.content()
+	heading := cargoStart.FindStringSubmatch(text)
+	if heading == nil {
+		return nil, nil
+	}
+	if version, err := strconv.Atoi(heading[1]); err != nil || version > cargoVersion {
+		return nil, fmt.Errorf("the block %q has version %s, and this cpnx reads up to version %d: use a newer cpnx, or delete the block",
+			cargoTitle, heading[1], cargoVersion)
+	}
+	encoded := strings.Join(strings.Fields(strings.TrimSuffix(strings.TrimSuffix(text[len(heading[0]):], ";"), cargoEnd)), "")
+	parcels, err := decodeCargo(encoded, r.limits)
+	if _, tooLarge := errors.AsType[*cpn.LimitError](err); tooLarge {
+		return nil, err
+	} else if err != nil {
+		r.warn("damaged-data", cpn.Location{Node: fmt.Sprintf("block %q", cargoTitle), ID: n.get("id")},
+			"what the net had in another format cannot be restored: %v", err)
+		return nil, nil
+	}
+	return parcels, nil
+}
+
+func decodeCargo(encoded string, limits cpn.Limits) ([]parcel, error) {
+	unzipper, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
+	if err != nil {
+		return nil, err
+	}
+	data, err := textio.ReadAll(unzipper, limits)
+	if err != nil {
+		return nil, err
+	}
+	var parcels []parcel
+	err = json.Unmarshal(data, &parcels)
+	return parcels, err
+}
+
+// deliver hands each parcel to its object. That of an object which the user has deleted goes with it.
+func deliver(net *cpn.Net, parcels []parcel, limits cpn.Limits) error {
+	type address struct{ kind, id string }
+	byAddress := map[address]parcel{}
+	for _, p := range parcels {
+		if byAddress[address{p.Kind, p.ID}] = p; p.Kind == "net" {
+			net.ID, net.Name = p.ID, p.Name
+			if err := unpack(&net.Kept, p.Kept, limits); err != nil {
+				return err
+			}
+		}
+	}
+	for _, e := range entries(net) {
+		if p, found := byAddress[address{e.kind, *e.id}]; found {
+			delete(byAddress, address{e.kind, *e.id})
+			p.restoreIdentity(e)
+			if err := unpack(e.kept, p.Kept, limits); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p parcel) restoreIdentity(e entry) {
+	if e.name == nil || *e.name != p.Name {
+		p.OldName = nil
+	}
+	if p.OldID == nil && p.OldName == nil {
+		return
+	}
+	e.kept.Of(remainderFormat).CreateAttr(markID, *e.id)
+	if e.original != nil {
+		*e.original = cpn.Original{ID: p.OldID, Name: p.OldName}
+		return
+	}
+	// Nothing refers to the kinds that have no Original, so they can have their old selves back.
+	if p.OldID != nil {
+		*e.id = *p.OldID
+	}
+	if p.OldName != nil {
+		*e.name = *p.OldName
+	}
+}
+
+func unpack(kept *cpn.Kept, others []packed, limits cpn.Limits) error {
+	for _, other := range others {
+		doc, err := xmlio.Parse([]byte(other.XML), limits)
+		if err != nil {
+			return fmt.Errorf("the block %q: %w", cargoTitle, err)
+		}
+		*kept = append(*kept, cpn.Remainder{Format: other.Format, XML: doc.Root()})
+	}
+	return nil
+}
