@@ -31,7 +31,10 @@ func Arrange(net *cpn.Net) {
 	}
 	tags := TagsOf(net)
 	for _, page := range pages {
+		restore := Abbreviate(page)
 		arrangePage(page, tags, total <= carefulNet)
+		restore()
+		placeHidden(page)
 	}
 }
 
@@ -72,7 +75,7 @@ func arrangePage(page *cpn.Page, tags Tags, careful bool) {
 	const few = 12
 	if unplaced := g.unplaced(); len(unplaced.nodes) > min(few, len(g.nodes)/2) {
 		corner := cpn.Point{}
-		if given := Bounds(page, tags); !given.empty() {
+		if given := Bounds(page, tags); !given.Empty() {
 			corner = cpn.Point{X: given.Left, Y: given.Bottom - partGap}
 		}
 		unplaced.layOut(corner, careful)

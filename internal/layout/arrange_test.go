@@ -1,8 +1,10 @@
 package layout
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +14,11 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 )
+
+func TestMain(m *testing.M) {
+	flag.Set("rapid.seed", "1")
+	os.Exit(m.Run())
+}
 
 // randomNet returns a net of one page with no positions.
 func randomNet(seed uint64, places, transitions, arcs int) *cpn.Net {
@@ -164,6 +171,24 @@ func TestCrowdedNodesStaySmall(t *testing.T) {
 		if got := page.Places[i].Shape.Width; got != want {
 			t.Errorf("place %d is %v wide, want %v", i, got, want)
 		}
+	}
+}
+
+func TestPlainNetsKeepTheirTextAndGetNoRoomForIt(t *testing.T) {
+	page := &cpn.Page{
+		Places:      []*cpn.Place{{ID: "p", ColorSet: cpn.Label{Text: "UNIT"}, InitialMarking: cpn.Label{Text: "2`()"}}},
+		Transitions: []*cpn.Transition{{ID: "t"}},
+		Arcs:        []*cpn.Arc{{Kind: cpn.Input, Place: "p", Transition: "t", Inscription: cpn.Label{Text: "1`()"}}},
+	}
+	Arrange(&cpn.Net{Pages: []*cpn.Page{page}})
+	texts := func() []string {
+		return []string{page.Places[0].ColorSet.Text, page.Places[0].InitialMarking.Text, page.Arcs[0].Inscription.Text}
+	}
+	if !complete(page) || len(page.Arcs[0].Bends) > 0 || !slices.Equal(texts(), []string{"UNIT", "2`()", "1`()"}) {
+		t.Errorf("complete: %v, bends: %v, texts: %q", complete(page), page.Arcs[0].Bends, texts())
+	}
+	if Abbreviate(page); !slices.Equal(texts(), []string{"", "2", ""}) {
+		t.Errorf("abbreviated to %q", texts())
 	}
 }
 

@@ -54,7 +54,7 @@ func (n *node) resize(size Size) {
 // fill puts the nodes, labels and notes that still lack a position into the free room of a page.
 func fill(page *cpn.Page, tags Tags, careful bool) {
 	g, s := graphOf(page, tags), SpaceOf(page, tags, nil)
-	if s.bounds.empty() {
+	if s.bounds.Empty() {
 		s.bounds = Box{}
 	}
 	for _, n := range g.nodes {
@@ -68,11 +68,7 @@ func fill(page *cpn.Page, tags Tags, careful bool) {
 	}
 	for i, a := range page.Arcs {
 		if l := labelFor(&a.Inscription); l.target != nil {
-			line := lines[i]
-			if line == nil {
-				line = []cpn.Point{{}, {}}
-			}
-			l.target.Center = new(s.claim(l.size, func(gap float64) iter.Seq[cpn.Point] { return along(line, l.size, gap) }))
+			l.target.Center = new(s.claim(l.size, func(gap float64) iter.Seq[cpn.Point] { return along(lines[i], l.size, gap) }))
 		}
 	}
 	for _, n := range g.nodes {
@@ -95,7 +91,7 @@ func (g graph) placeByNeighbours(n *node, s *Space) {
 			}
 		}
 	}
-	if near.empty() {
+	if near.Empty() {
 		near = s.bounds
 	} else {
 		near = Size{60, 40}.At(near.Center())
@@ -120,7 +116,7 @@ func placeNotes(page *cpn.Page, above Box) {
 		if note.Shape.Center != nil {
 			continue
 		}
-		size := labelSize(cpn.Label{Text: note.Text, Style: note.Shape.Style})
+		size := LabelSize(cpn.Label{Text: note.Text, Style: note.Shape.Style})
 		if note.Kind != cpn.TextNote {
 			(&node{shape: &note.Shape}).resize(fittingSize(note.Text, note.Kind == cpn.EllipseNote))
 			size = Size{max(size.W, note.Shape.Width), max(size.H, note.Shape.Height)}

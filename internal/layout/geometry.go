@@ -46,7 +46,8 @@ func (b Box) Overlaps(o Box) bool {
 	return b.Left < o.Right && o.Left < b.Right && b.Bottom < o.Top && o.Bottom < b.Top
 }
 
-func (b Box) empty() bool { return b.Left > b.Right }
+// Empty reports whether the box holds no point.
+func (b Box) Empty() bool { return b.Left > b.Right }
 
 // cutBy reports whether the segment from p to q passes through the box.
 func (b Box) cutBy(p, q cpn.Point) bool {
@@ -62,7 +63,9 @@ func plus(p, q cpn.Point) cpn.Point          { return cpn.Point{X: p.X + q.X, Y:
 func minus(p, q cpn.Point) cpn.Point         { return cpn.Point{X: p.X - q.X, Y: p.Y - q.Y} }
 func times(p cpn.Point, k float64) cpn.Point { return cpn.Point{X: p.X * k, Y: p.Y * k} }
 func cross(p, q cpn.Point) float64           { return p.X*q.Y - p.Y*q.X }
-func distance(p, q cpn.Point) float64        { return math.Hypot(p.X-q.X, p.Y-q.Y) }
+
+// Distance returns the length of the segment from p to q.
+func Distance(p, q cpn.Point) float64 { return math.Hypot(p.X-q.X, p.Y-q.Y) }
 
 // whole rounds to whole units. Adding zero turns -0, which files would show, into 0.
 func whole(p cpn.Point) cpn.Point { return cpn.Point{X: math.Round(p.X) + 0, Y: math.Round(p.Y) + 0} }
@@ -72,7 +75,7 @@ func Toward(p, q cpn.Point, length float64) cpn.Point {
 	if p == q {
 		return p
 	}
-	return plus(p, times(minus(q, p), length/distance(p, q)))
+	return plus(p, times(minus(q, p), length/Distance(p, q)))
 }
 
 // normal returns the unit vector to the left of the way from p to q.
@@ -80,11 +83,11 @@ func normal(p, q cpn.Point) cpn.Point {
 	if p == q {
 		return cpn.Point{Y: 1}
 	}
-	return times(cpn.Point{X: p.Y - q.Y, Y: q.X - p.X}, 1/distance(p, q))
+	return times(cpn.Point{X: p.Y - q.Y, Y: q.X - p.X}, 1/Distance(p, q))
 }
 
-// Border returns where the segment from a point inside an ellipse or a box to another point leaves it.
-func Border(box Box, round bool, inside, to cpn.Point) cpn.Point {
+// border returns where the segment from a point inside an ellipse or a box to another point leaves it.
+func border(box Box, round bool, inside, to cpn.Point) cpn.Point {
 	size := box.Size()
 	if size.W <= 0 || size.H <= 0 || inside == to {
 		return inside

@@ -36,7 +36,9 @@ type edge struct {
 	label label
 	// bends run from `from` to `to`.
 	bends []cpn.Point
-	arc   *cpn.Arc
+	// labelBend is the first of the two bends between which a new edge passes its label.
+	labelBend int
+	arc       *cpn.Arc
 }
 
 // label is an inscription that needs a position; the zero label is none.
@@ -52,10 +54,11 @@ func labelFor(l *cpn.Label) label {
 	if !lacksPosition(l) {
 		return label{}
 	}
-	return label{target: l, size: labelSize(*l)}
+	return label{target: l, size: LabelSize(*l)}
 }
 
-func labelSize(l cpn.Label) Size {
+// LabelSize returns the room that a label takes.
+func LabelSize(l cpn.Label) Size {
 	size := TextSize(l.Text)
 	if l.Style.Bold {
 		size.W *= 1.15
@@ -65,7 +68,7 @@ func labelSize(l cpn.Label) Size {
 
 // LabelBox returns the box of a label, or false if it is not drawn.
 func LabelBox(l cpn.Label) (Box, bool) {
-	if size := labelSize(l); l.Center != nil && size.H > 0 {
+	if size := LabelSize(l); l.Center != nil && size.H > 0 {
 		return size.At(*l.Center), true
 	}
 	return Box{}, false

@@ -51,19 +51,19 @@ func (l *layering) place(careful bool) {
 		n.shift(d.point(l.items[i].x, bands[l.items[i].layer].middle))
 	}
 	for i, e := range l.edges {
-		it := l.items[labelItem(l.chains[i])]
+		it := l.items[l.chains[i][labelStop(l.chains[i])]]
 		at := d.point(it.x, bands[it.layer].middle)
 		e.label.center = plus(at, d.labelOffset(e.label.size))
 		if careful {
-			e.bends = l.detour(l.chains[i], bands, d)
+			e.bends, e.labelBend = l.detour(l.chains[i], bands, d), 2*labelStop(l.chains[i])-1
 		} else if e.twin || e.label.target != nil {
 			e.bends = []cpn.Point{at}
 		}
 	}
 }
 
-// labelItem returns the item near the middle of a chain that lies in a layer of labels.
-func labelItem(chain []int) int { return chain[(len(chain)/2-1)|1] }
+// labelStop returns the index, near the middle of a chain, of an item that lies in a layer of labels.
+func labelStop(chain []int) int { return (len(chain)/2 - 1) | 1 }
 
 // labelOffset puts a label to the right of an edge that runs down, and above one that runs across.
 func (d direction) labelOffset(size Size) cpn.Point {
@@ -91,7 +91,7 @@ func (l *layering) measure(d direction) ([]band, Size) {
 	}
 	for i, e := range l.edges {
 		if e.label.target != nil {
-			reserve(labelItem(l.chains[i]), e.label.size.At(d.labelOffset(e.label.size)), edgeMargin)
+			reserve(l.chains[i][labelStop(l.chains[i])], e.label.size.At(d.labelOffset(e.label.size)), edgeMargin)
 		}
 	}
 	width, length := l.spread(), 0.0

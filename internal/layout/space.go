@@ -162,15 +162,18 @@ func around(node Box, size Size, gap float64, upper bool) iter.Seq[cpn.Point] {
 
 // along yields the spots at a gap from a line, beginning at its middle, above it or to its right.
 func along(line []cpn.Point, size Size, gap float64) iter.Seq[cpn.Point] {
+	if line == nil { // an arc that lacks an end
+		line = make([]cpn.Point, 2)
+	}
 	total := 0.0
 	for i := 1; i < len(line); i++ {
-		total += distance(line[i-1], line[i])
+		total += Distance(line[i-1], line[i])
 	}
 	return func(yield func(cpn.Point) bool) {
 		for _, share := range [...]float64{.5, .42, .58, .34, .66, .26, .74, .18, .82} {
 			i, rest := 1, share*total
-			for ; i < len(line)-1 && rest > distance(line[i-1], line[i]); i++ {
-				rest -= distance(line[i-1], line[i])
+			for ; i < len(line)-1 && rest > Distance(line[i-1], line[i]); i++ {
+				rest -= Distance(line[i-1], line[i])
 			}
 			p, n := Toward(line[i-1], line[i], rest), normal(line[i-1], line[i])
 			if n.X+n.Y < 0 {

@@ -56,37 +56,16 @@ func (g graph) tidy() {
 // straighten takes the boldest shortcut that meets nothing and leaves the edge's label a place beside it.
 func (t *tidier) straighten(i int) {
 	e, old := t.edges[i], t.lines[i]
-	if len(old) == 2 {
+	// Twins stay apart by a bend.
+	if len(old) == 2 || !e.twin && t.reroute(i, t.shortcut(i, old, none)) || e.labelBend == none {
 		return
 	}
-	// Twins stay apart by the bend beside their labels.
-	if !e.twin && t.reroute(i, t.shortcut(i, old, none)) {
-		return
+	before, after := old[:e.labelBend+2], old[e.labelBend+2:]
+	e.labelBend = none
+	middle := []cpn.Point{times(plus(before[len(before)-1], after[0]), 0.5)}
+	if !t.reroute(i, slices.Concat(t.shortcut(i, slices.Concat(before, middle), none), t.shortcut(i, slices.Concat(middle, after), none)[1:])) {
+		t.setLine(i, slices.Concat(t.shortcut(i, before, t.edgeLabels[i]), t.shortcut(i, after, t.edgeLabels[i])))
 	}
-	keep := len(old) / 2
-	if e.label.target != nil {
-		keep = nearestSegment(old, e.label.center)
-	}
-	middle := times(plus(old[keep-1], old[keep]), 0.5)
-	if len(old) > 3 && t.reroute(i, t.shortcutVia(i, slices.Concat(old[:keep], []cpn.Point{middle}), slices.Concat([]cpn.Point{middle}, old[keep:]))) {
-		return
-	}
-	line := slices.Concat(t.shortcut(i, old[:keep], t.edgeLabels[i]), t.shortcut(i, old[keep:], t.edgeLabels[i]))
-	t.setLine(i, line)
-}
-
-func (t *tidier) shortcutVia(i int, first, second []cpn.Point) []cpn.Point {
-	return slices.Concat(t.shortcut(i, first, none), t.shortcut(i, second, none)[1:])
-}
-
-func nearestSegment(line []cpn.Point, p cpn.Point) int {
-	nearest, least := 1, math.Inf(1)
-	for i := 1; i < len(line); i++ {
-		if d := distance(p, times(plus(line[i-1], line[i]), 0.5)); d < least {
-			nearest, least = i, d
-		}
-	}
-	return nearest
 }
 
 // shortcut leaves out the points of edge i's line that can be passed by. The edge's own label is in the way only
@@ -132,7 +111,7 @@ func (t *tidier) reroute(i int, line []cpn.Point) bool {
 	e, old := t.edges[i], t.lines[i]
 	if e.label.target != nil {
 		t.lines[i] = line
-		visible := clip(slices.Clone(line), e.from.box(), e.from.round, e.to.box(), e.to.round)
+		visible := Clip(slices.Clone(line), e.from.box(), e.from.round, e.to.box(), e.to.round)
 		spot, cuts, found := t.best(e.label.size, along(visible, e.label.size, labelGap), t.edgeLabels[i])
 		if !found || cuts > 0 {
 			t.lines[i] = old
@@ -142,6 +121,7 @@ func (t *tidier) reroute(i int, line []cpn.Point) bool {
 		t.move(t.edgeLabels[i], e.label.box())
 	}
 	t.setLine(i, line)
+	e.labelBend = none
 	return true
 }
 

@@ -1,0 +1,180 @@
+package draw
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/layout"
+)
+
+// sheet is the picture of one page. Each node and arc is a group whose data attributes hold indices into the page.
+type sheet struct {
+	*canvas
+	page  *cpn.Page
+	tags  layout.Tags
+	lines [][]cpn.Point
+	space *layout.Space
+}
+
+// arranged returns a copy of a net with all positions filled in, and inscriptions as they are shown.
+func arranged(net *cpn.Net, afresh bool) *cpn.Net {
+	net = net.Clone()
+	if afresh {
+		layout.Forget(net)
+	}
+	for _, page := range net.Pages {
+		layout.Abbreviate(page)
+		for _, a := range page.Arcs {
+			if a.Kind == cpn.Inhibitor || a.Kind == cpn.Reset {
+				a.Inscription.Text = ""
+			}
+		}
+	}
+	layout.Arrange(net)
+	return net
+}
+
+func newSheet(page *cpn.Page, tags layout.Tags) *sheet {
+	s := &sheet{canvas: newCanvas(), page: page, tags: tags, lines: layout.Lines(page)}
+	for _, note := range page.Notes {
+		s.note(note)
+	}
+	s.arcs()
+	for i, t := range page.Transitions {
+		s.transition(i, t)
+	}
+	for i, p := range page.Places {
+		s.place(i, p)
+	}
+	return s
+}
+
+// beside finds room next to a node for something that the page itself does not hold.
+func (s *sheet) beside(shape cpn.Shape, size layout.Size) layout.Box {
+	if s.space == nil {
+		s.space = layout.SpaceOf(s.page, s.tags, s.lines)
+	}
+	return s.space.Beside(layout.BoxOf(shape), size)
+}
+
+// fill tints a filled shape that has a name, so that the name stays legible.
+func fill(style cpn.Style, name, otherwise string) string {
+	if !style.Filled || style.FillColor == "" {
+		return ` fill="` + otherwise + `"`
+	}
+	if name != "" {
+		return ` fill="` + color(style.FillColor) + `" fill-opacity=".3"`
+	}
+	return ` fill="` + color(style.FillColor) + `"`
+}
+
+func (s *sheet) note(note *cpn.Note) {
+	style := note.Shape.Style
+	s.printf(`<g class="note">`)
+	switch box := layout.BoxOf(note.Shape); note.Kind {
+	case cpn.BoxNote:
+		s.rect(box, fill(style, note.Text, "none")+stroke(style))
+	case cpn.EllipseNote:
+		s.ellipse(box, fill(style, note.Text, "none")+stroke(style))
+	case cpn.LineNote:
+		s.arrow([]cpn.Point{{X: box.Left, Y: box.Top}, {X: box.Right, Y: box.Bottom}}, noHead, noHead, style)
+	}
+	s.text(note.Text, *note.Shape.Center, lettering{Style: style})
+	s.printf("</g>\n")
+}
+
+// heads are the heads of each kind of arc, at its transition and at its place.
+var heads = map[cpn.ArcKind][2]head{
+	cpn.Input:     {arrowHead, noHead},
+	cpn.Output:    {noHead, arrowHead},
+	cpn.Double:    {arrowHead, arrowHead},
+	cpn.Inhibitor: {circleHead, noHead},
+	cpn.Reset:     {doubleArrowHead, noHead},
+}
+
+func (s *sheet) arcs() {
+	transitions := make(map[string]int, len(s.page.Transitions))
+	for i, t := range s.page.Transitions {
+		transitions[t.ID] = i
+	}
+	for i, a := range s.page.Arcs {
+		if s.lines[i] != nil {
+			s.printf(`<g class="arc" data-transition="%d">`, transitions[a.Transition])
+			s.arrow(s.lines[i], heads[a.Kind][0], heads[a.Kind][1], a.Style)
+			s.label(a.Inscription)
+			s.printf("</g>\n")
+		}
+	}
+}
+
+func (s *sheet) place(i int, p *cpn.Place) {
+	box, style := layout.BoxOf(p.Shape), p.Shape.Style
+	s.printf(`<g class="place" data-place="%d">`, i)
+	s.ellipse(box, fill(style, p.Name, "#fff")+stroke(style))
+	if p.Port != cpn.NoPort {
+		s.ellipse(box.Grow(-2-max(style.Thickness, 1)), ` fill="none"`+stroke(cpn.Style{LineColor: style.LineColor}))
+	}
+	s.name(p.Name, p.Shape)
+	s.label(p.ColorSet)
+	s.label(p.InitialMarking)
+	s.tag(s.tags.OfPlace(p), box, p.Kept)
+	s.printf("</g>\n")
+}
+
+func (s *sheet) transition(i int, t *cpn.Transition) {
+	box, style := layout.BoxOf(t.Shape), t.Shape.Style
+	s.printf(`<g class="transition" data-transition="%d">`, i)
+	s.rect(box, fill(style, t.Name, "#fff")+stroke(style))
+	if t.Substitution != nil {
+		s.rect(box.Grow(-2-max(style.Thickness, 1)), ` fill="none"`+stroke(cpn.Style{LineColor: style.LineColor}))
+	}
+	s.name(t.Name, t.Shape)
+	for _, l := range []cpn.Label{t.Guard, t.Delay, t.Priority, t.Code} {
+		s.label(l)
+	}
+	s.tag(s.tags.OfTransition(t), box, t.Kept)
+	s.printf("</g>\n")
+}
+
+// name sets a name inside its node, or beside it if the node is much too small, as those of most PNML editors are.
+func (s *sheet) name(name string, shape cpn.Shape) {
+	l, center := lettering{Style: shape.Style, centered: true}, *shape.Center
+	if size := l.size(name); size.W > shape.Width*1.1+6 {
+		center = s.beside(shape, size).Center()
+	}
+	s.text(name, center, l)
+}
+
+func (s *sheet) tag(text string, node layout.Box, kept cpn.Kept) {
+	if text == "" {
+		return
+	}
+	box := layout.TagBox(node, text)
+	// A stored position that is far from the node belongs to another layout.
+	if stored := box.Size().At(storedTag(kept, box.Center())); stored.Overlaps(node.Grow(3 * layout.LineHeight)) {
+		box = stored
+	}
+	s.rect(box, ` fill="#fff" stroke="#000080" stroke-width=".7"`)
+	s.text(text, box.Center(), lettering{Style: cpn.Style{TextColor: "Navy"}, small: true})
+}
+
+// storedTag returns the centre that a .cpn file gave a node's tag.
+func storedTag(kept cpn.Kept, otherwise cpn.Point) cpn.Point {
+	remainder := kept.Of("cpn")
+	if remainder == nil {
+		return otherwise
+	}
+	for _, path := range []string{"port/posattr", "fusioninfo/posattr", "subst/subpageinfo/posattr"} {
+		if position := remainder.FindElement(path); position != nil {
+			coordinate := func(name string, otherwise float64) float64 {
+				if v, err := strconv.ParseFloat(position.SelectAttrValue(name, ""), 64); err == nil && !math.IsNaN(v) {
+					return v
+				}
+				return otherwise
+			}
+			return cpn.Point{X: coordinate("x", otherwise.X), Y: coordinate("y", otherwise.Y)}
+		}
+	}
+	return otherwise
+}
