@@ -14,6 +14,7 @@ import (
 	"regexp"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/ibpf"
 	"github.com/cpnx/cpnx/internal/textio"
 	"github.com/cpnx/cpnx/internal/xmlio"
 )
@@ -86,6 +87,12 @@ func Read(ctx context.Context, r io.Reader, options Options) (*Source, error) {
 		return nil, fmt.Errorf("no reader for %s", source.Kind)
 	}
 	if source.Net, source.Diagnostics, err = read(ctx, bytes.NewReader(data), options); err != nil {
+		return nil, err
+	}
+	if options.Design.Flat && source.Kind != KindDesign {
+		return nil, errors.New("only an IBPF design can be built flat")
+	}
+	if source.Net, err = ibpf.Configure(source.Net, options.Design.Setup); err != nil {
 		return nil, err
 	}
 	return source, nil

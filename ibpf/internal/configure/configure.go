@@ -1,0 +1,213 @@
+// Package configure puts a net into an initial configuration (Definition 9), by rewriting its initial markings,
+// arc inscriptions and guards.
+package configure
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/ibpf/internal/manifest"
+	"github.com/cpnx/cpnx/internal/ml/syntax"
+)
+
+// NotePrefix starts the auxiliary text that tells a reader which configuration the net is in.
+const NotePrefix = "Initial configuration: "
+
+// Net returns a copy of the net in the named configuration, or in its present one if name is empty. The amendment
+// is added to all its configurations. A hand-drawn net has none, and takes just the amendment's taints and
+// removed validations. If there is nothing to change, the result is net itself.
+func Net(net *cpn.Net, name string, amendment manifest.Configuration) (*cpn.Net, error) {
+	if name == "" && amendment.ChangesNothing() {
+		return net, nil
+	}
+	m, err := manifest.Of(net)
+	switch {
+	case err != nil:
+		return nil, err
+	case m == nil && name != "":
+		return nil, errors.New("this net was not made from an IBPF design, so it has no configurations")
+	case m == nil && len(amendment.Sessions) > 0:
+		return nil, errors.New("this net was not made from an IBPF design: give its sessions with --set PLACE=MARKING")
+	case m == nil:
+		e := newEditor(net, &manifest.Manifest{})
+		return e.net, e.apply(amendment)
+	case name == m.Applied && amendment.ChangesNothing():
+		return net, nil
+	}
+	e := newEditor(net, m)
+	if err := e.undo(); err != nil {
+		return nil, err
+	}
+	m.Applied, m.Amendment = cmp.Or(name, m.Applied), m.Amendment.With(amendment)
+	c, err := m.Configuration(m.Applied)
+	if err != nil {
+		return nil, err
+	}
+	if err := e.apply(c); err != nil {
+		return nil, err
+	}
+	e.annotate(c)
+	return e.net, m.Store(e.net)
+}
+
+// editor changes a copy of a net, and records the changes in the manifest.
+type editor struct {
+	*manifest.Manifest
+	net *cpn.Net
+	// flags holds the names that can stand for "not tainted": the Boolean variables and constants.
+	flags map[string]bool
+}
+
+func newEditor(net *cpn.Net, m *manifest.Manifest) *editor {
+	return &editor{Manifest: m, net: net.Clone(), flags: flagNames(net)}
+}
+
+func (e *editor) apply(c manifest.Configuration) error {
+	if err := e.sessions(c.Sessions); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Markings)) {
+		place, err := e.place(name)
+		if err != nil {
+			return err
+		}
+		e.set(manifest.Change{Place: name}, &place.InitialMarking, c.Markings[name])
+	}
+	for _, target := range c.Taint {
+		if err := e.taint(target); err != nil {
+			return err
+		}
+	}
+	for _, target := range c.Without {
+		page, t, err := e.step(target.Step)
+		if err != nil {
+			return err
+		}
+		if !e.dropValidation(page, t, target.Parameter) {
+			return fmt.Errorf("step %s does not validate %s", target.Step, target.Parameter)
+		}
+	}
+	for _, parameter := range c.Exposed {
+		for _, page := range e.net.Pages {
+			for _, t := range page.Transitions {
+				e.dropValidation(page, t, parameter)
+			}
+		}
+	}
+	return nil
+}
+
+func (e *editor) set(change manifest.Change, label *cpn.Label, text string) {
+	change.Was, change.Is, label.Text = label.Text, text, text
+	e.Changes = append(e.Changes, change)
+}
+
+func (e *editor) taint(target manifest.Target) error {
+	page, t, err := e.step(target.Step)
+	if err != nil {
+		return err
+	}
+	var arcs []*cpn.Arc
+	var places []string
+	for _, arc := range page.Arcs {
+		if arc.Transition != t.ID || arc.Kind != cpn.Output || len(e.flagsOf(arc, target.Parameter)) == 0 {
+			continue
+		}
+		if name := placeName(page, arc); target.Place == "" || sameName(name, target.Place) {
+			arcs, places = append(arcs, arc), append(places, name)
+		}
+	}
+	switch distinct := slices.Compact(slices.Sorted(slices.Values(places))); {
+	case len(arcs) == 0 && target.Place != "":
+		return fmt.Errorf("step %s does not pass %s to %s, so it cannot taint it there", target.Step, target.Parameter, target.Place)
+	case len(arcs) == 0:
+		return fmt.Errorf("step %s does not pass %s on, so it cannot taint it", target.Step, target.Parameter)
+	case len(distinct) > 1:
+		return fmt.Errorf("step %s passes %s to %s: name the one to taint it on", target.Step, target.Parameter, strings.Join(distinct, " and "))
+	}
+	for i, arc := range arcs {
+		text := arc.Inscription.Text
+		for _, flag := range slices.Backward(e.flagsOf(arc, target.Parameter)) {
+			text = text[:flag.Start] + "false" + text[flag.End:]
+		}
+		e.set(manifest.Change{Step: target.Step, Place: places[i]}, &arc.Inscription, text)
+	}
+	return nil
+}
+
+// dropValidation removes the tests of a parameter's flag from a guard, and reports whether there were any.
+func (e *editor) dropValidation(page *cpn.Page, t *cpn.Transition, parameter string) bool {
+	var variables []string
+	for _, arc := range page.Arcs {
+		if arc.Transition == t.ID && arc.Kind != cpn.Output {
+			for _, flag := range e.flagsOf(arc, parameter) {
+				variables = append(variables, flag.Name)
+			}
+		}
+	}
+	guard, dropped := withoutTests(t.Guard.Text, variables)
+	if dropped {
+		e.set(manifest.Change{Step: t.Name}, &t.Guard, guard)
+	}
+	return dropped
+}
+
+func (e *editor) flagsOf(arc *cpn.Arc, parameter string) []*syntax.Ident {
+	return flagsIn(arc.Inscription.Text, e.Constructor(parameter), e.flags)
+}
+
+// undo restores the inscriptions that the present configuration changed.
+func (e *editor) undo() error {
+	for _, change := range slices.Backward(e.Changes) {
+		label, err := e.label(change)
+		if err != nil {
+			return err
+		}
+		if label == nil || !slices.Equal(strings.Fields(label.Text), strings.Fields(change.Is)) {
+			return fmt.Errorf("an inscription of %s was edited after the export, so the net cannot leave configuration %q; choose that one, or export the design again",
+				cmp.Or(change.Step, change.Place), e.Applied)
+		}
+		label.Text = change.Was
+	}
+	e.Changes = nil
+	return nil
+}
+
+// label returns the inscription that a change concerns, or nil if its arc is gone.
+func (e *editor) label(change manifest.Change) (*cpn.Label, error) {
+	if change.Step == "" {
+		place, err := e.place(change.Place)
+		if err != nil {
+			return nil, err
+		}
+		return &place.InitialMarking, nil
+	}
+	page, t, err := e.step(change.Step)
+	if err != nil {
+		return nil, err
+	}
+	if change.Place == "" {
+		return &t.Guard, nil
+	}
+	for _, arc := range page.Arcs {
+		if arc.Transition == t.ID && arc.Kind == cpn.Output && placeName(page, arc) == change.Place {
+			return &arc.Inscription, nil
+		}
+	}
+	return nil, nil
+}
+
+func (e *editor) annotate(c manifest.Configuration) {
+	for _, page := range e.net.Pages {
+		for _, note := range page.Notes {
+			if strings.HasPrefix(note.Text, NotePrefix) {
+				note.Text = NotePrefix + c.Name
+			}
+		}
+	}
+}
