@@ -195,3 +195,19 @@ func (f children) ofColorSet(d *ColorSetDecl) {
 	each(f, d.By, d.With)
 	each(f, d.Declare...)
 }
+
+// Bare returns e without the type annotations around it.
+func Bare(e Expr) Expr {
+	for typed, ok := e.(*Typed); ok; typed, ok = e.(*Typed) {
+		e = typed.Expr
+	}
+	return e
+}
+
+// BarePattern returns p without the type annotations around it.
+func BarePattern(p Pattern) Pattern {
+	for typed, ok := p.(*TypedPattern); ok; typed, ok = p.(*TypedPattern) {
+		p = typed.Pattern
+	}
+	return p
+}

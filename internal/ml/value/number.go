@@ -1,0 +1,54 @@
+package value
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Tilde writes the minus signs in a number as ML does.
+func Tilde(number string) string { return strings.ReplaceAll(number, "-", "~") }
+
+// FormatInt prints an int or an IntInf.int.
+func FormatInt(v Value) string {
+	if v.IsSmall() {
+		return Tilde(strconv.FormatInt(v.n, 10))
+	}
+	return Tilde(v.Big().String())
+}
+
+// FormatReal prints x as Real.toString does, with 12 significant digits.
+func FormatReal(x float64) string { return FormatDigits(x, 12) }
+
+// FormatDigits prints x with at most so many significant digits, or with -1 as many as it takes to read x back.
+func FormatDigits(x float64, digits int) string {
+	switch {
+	case math.IsNaN(x):
+		return "nan"
+	case math.Signbit(x) && x != 0:
+		return "~" + FormatDigits(-x, digits)
+	case math.IsInf(x, 0):
+		return "inf"
+	}
+	mantissa, power, _ := strings.Cut(strconv.FormatFloat(math.Abs(x), 'E', max(digits-1, -1), 64), "E")
+	exponent, _ := strconv.Atoi(power)
+	figures := mantissa[:1] + strings.TrimRight(mantissa[min(2, len(mantissa)):], "0")
+	if digits < 0 {
+		digits = 17
+	}
+	switch {
+	case exponent < -4 || exponent >= digits:
+		return strings.TrimSuffix(figures[:1]+"."+figures[1:], ".") + "E" + Tilde(strings.TrimPrefix(power, "+"))
+	case exponent < 0:
+		return "0." + strings.Repeat("0", -exponent-1) + figures
+	case len(figures) <= exponent+1:
+		return figures + strings.Repeat("0", exponent+1-len(figures)) + ".0"
+	}
+	return figures[:exponent+1] + "." + figures[exponent+1:]
+}
+
+// ParseReal reads a real in ML's notation. One that is out of range becomes infinite.
+func ParseReal(text string) (x float64, ok bool) {
+	x, err := strconv.ParseFloat(strings.ReplaceAll(text, "~", "-"), 64)
+	return x, err == nil || math.IsInf(x, 0)
+}

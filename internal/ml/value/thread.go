@@ -1,0 +1,265 @@
+package value
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"runtime/metrics"
+)
+
+// Limits bound one evaluation.
+type Limits struct {
+	// Steps counts calls, and the elements that library functions go through.
+	Steps int64
+	// Memory is in bytes.
+	Memory int64
+}
+
+// Resource is something that an evaluation can use up.
+type Resource uint8
+
+// The resources.
+const (
+	Steps Resource = iota
+	Memory
+	Stack
+)
+
+// Exhausted is the error of an evaluation that reached a limit.
+type Exhausted struct {
+	Resource Resource
+	Limit    int64
+}
+
+func (e *Exhausted) Error() string {
+	return fmt.Sprintf("more than %d %s", e.Limit, e.Resource)
+}
+
+func (r Resource) String() string {
+	return [...]string{"steps in one ML evaluation", "bytes in one ML evaluation", "levels of ML recursion"}[r]
+}
+
+// Raised is the error of an evaluation that ended in an exception.
+type Raised struct {
+	Exception Value
+	// Detail explains an exception that the language or the library raised.
+	Detail string
+}
+
+func (r *Raised) Error() string {
+	text := "uncaught exception " + ExceptionOf(r.Exception).Name
+	for _, more := range []string{Message(r.Exception), r.Detail} {
+		if more != "" {
+			text += ": " + more
+		}
+	}
+	return text
+}
+
+const (
+	// maxDepth bounds the Go calls in progress, to keep the stack well below the 1 GB at which Go ends the program.
+	maxDepth = 1_500_000
+	// pollInterval is the number of steps between looks at the context and the heap.
+	pollInterval = 1 << 16
+	// bytesPerStep is the price of memory.
+	bytesPerStep = 64
+)
+
+// Thread evaluates ML on one goroutine. Its exported fields may be set between evaluations.
+type Thread struct {
+	// Clock, Step and Instance are the results of time(), step() and inst().
+	Clock    Value
+	Step     int64
+	Instance int
+	// Draw, if set, is asked before each random draw. Size is the number of outcomes, or 0 if that is not finite.
+	// With ok, the draw has the outcome of that index.
+	Draw func(size int64) (index int64, ok bool)
+	// Slots holds the CPN variables during an evaluation.
+	Slots []Value
+
+	fuel      int64 // steps until the next poll
+	spent     int64 // steps up to the last poll
+	depth     int
+	stack     []Value
+	top       int
+	tail      *Proto
+	tailFrame []Value
+	raised    *Raised
+
+	ctx       context.Context
+	limits    Limits
+	heapStart int64
+	source    rand.PCG
+	random    *rand.Rand
+	journal   []assignment
+	recording bool
+}
+
+// NewThread returns a thread that stops at the limits, and when ctx ends.
+func NewThread(ctx context.Context, limits Limits) *Thread {
+	t := &Thread{Instance: 1, ctx: ctx, limits: limits}
+	t.random = rand.New(&t.source)
+	t.Seed(0)
+	return t
+}
+
+// Seed restarts the random numbers.
+func (t *Thread) Seed(seed uint64) { t.source.Seed(seed, 0x9e3779b97f4a7c15) }
+
+// Rand returns the source of the thread's random numbers.
+func (t *Thread) Rand() *rand.Rand { return t.random }
+
+// Dictated announces a random draw with size outcomes, and returns the one that [Thread.Draw] demands, if any.
+func (t *Thread) Dictated(size int64) (index int64, ok bool) {
+	if t.Draw == nil {
+		return 0, false
+	}
+	index, ok = t.Draw(size)
+	return index, ok && 0 <= index && index < size
+}
+
+// Choose draws one of size outcomes, all equally likely.
+func (t *Thread) Choose(size int64) int64 {
+	if index, ok := t.Dictated(size); ok {
+		return index
+	}
+	return t.random.Int64N(size)
+}
+
+// Run evaluates code in a new frame, with a new budget.
+// The error is a *[Raised], an *[Exhausted], the context's, or one given to [Thread.Abort].
+func (t *Thread) Run(code Code, frameSize int) (result Value, err error) {
+	t.fuel, t.spent, t.depth, t.top = t.allowance(0), 0, 0, 0
+	finished := false
+	defer func() {
+		if !finished {
+			err = t.failure(recover())
+		}
+	}()
+	result = code(t, t.Push(frameSize))
+	finished = true
+	return result, nil
+}
+
+func (t *Thread) failure(cause any) error {
+	t.raised, t.tail = nil, nil
+	if _, bug := cause.(runtime.Error); !bug {
+		if err, ok := cause.(error); ok {
+			return err
+		}
+	}
+	return fmt.Errorf("internal error: %v", cause)
+}
+
+// Abort ends the evaluation with an error that ML cannot handle.
+func (t *Thread) Abort(err error) Value { panic(err) }
+
+// Throw raises an exception. It never returns; the result lets a caller write "return t.Throw(...)".
+func (t *Thread) Throw(r *Raised) Value {
+	t.raised = r
+	panic(r)
+}
+
+// Raise throws the exception c, with a message if it takes one.
+func (t *Thread) Raise(c *Constructor, format string, args ...any) Value {
+	message := fmt.Sprintf(format, args...)
+	if c.HasArg {
+		return t.Throw(&Raised{Exception: c.Apply(String(message))})
+	}
+	return t.Throw(&Raised{c.Apply(Unit), message})
+}
+
+// Try runs code and catches its exception.
+func (t *Thread) Try(code Code, frame []Value) (result Value, raised *Raised) {
+	top, depth := t.top, t.depth
+	defer func() {
+		if t.raised != nil && recover() != nil {
+			raised, t.raised, t.top, t.depth = t.raised, nil, top, depth
+		}
+	}()
+	return code(t, frame), nil
+}
+
+// Checked returns n as an int, or raises Overflow.
+func (t *Thread) Checked(n int64) Value {
+	if uint64(n-MinInt) > MaxInt-MinInt {
+		t.overflow()
+	}
+	return Value{n: n}
+}
+
+//go:noinline
+func (t *Thread) overflow() { t.Raise(Overflow, "an int has 31 bits") }
+
+// Spend takes steps from the budget.
+func (t *Thread) Spend(steps int64) {
+	if t.fuel -= steps; t.fuel < 0 {
+		t.poll()
+	}
+}
+
+// Reserve is called before an allocation whose size the model controls.
+func (t *Thread) Reserve(bytes int64) {
+	if bytes > t.limits.Memory || bytes < 0 {
+		t.Abort(&Exhausted{Memory, t.limits.Memory})
+	}
+	t.Spend(bytes / bytesPerStep)
+}
+
+func (t *Thread) descend(weight int) {
+	if t.depth += weight; t.depth > maxDepth {
+		panic(&Exhausted{Stack, maxDepth})
+	}
+}
+
+func (t *Thread) allowance(spent int64) int64 { return min(pollInterval, t.limits.Steps-spent) }
+
+func (t *Thread) poll() {
+	first := t.spent == 0
+	t.spent += t.allowance(t.spent) - t.fuel
+	if t.spent > t.limits.Steps {
+		t.Abort(&Exhausted{Steps, t.limits.Steps})
+	}
+	t.fuel = t.allowance(t.spent)
+	if err := t.ctx.Err(); err != nil {
+		t.Abort(err)
+	}
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	heap := int64(sample[0].Value.Uint64())
+	if first {
+		t.heapStart = heap
+	}
+	// The heap is shared, so its growth is blamed only on an evaluation that has done enough work to cause it.
+	if heap-t.heapStart > t.limits.Memory && t.spent > t.limits.Memory/(16*bytesPerStep) {
+		t.Abort(&Exhausted{Memory, t.limits.Memory})
+	}
+}
+
+type assignment struct {
+	cell *Value
+	old  Value
+}
+
+// Assign changes a cell of a reference or an array.
+func (t *Thread) Assign(cell *Value, v Value) {
+	if t.recording {
+		t.journal = append(t.journal, assignment{cell, *cell})
+	}
+	*cell = v
+}
+
+// Mark returns a point that [Thread.Undo] can go back to. From the first mark on, assignments are recorded.
+func (t *Thread) Mark() int {
+	t.recording = true
+	return len(t.journal)
+}
+
+// Undo takes back the assignments made since a mark.
+func (t *Thread) Undo(mark int) {
+	for i := len(t.journal) - 1; i >= mark; i-- {
+		*t.journal[i].cell = t.journal[i].old
+	}
+	t.journal = t.journal[:mark]
+}
