@@ -1,0 +1,16 @@
+// Package pnml reads and writes the Petri Net Markup Language of ISO/IEC 15909-2.
+//
+// [Read] takes place/transition, symmetric and high-level nets, as the standard has them and as tools really write
+// them, and turns their terms into CPN ML. [Write] gives a high-level net that loses nothing, a symmetric net, or a
+// place/transition net.
+package pnml
+
+const (
+	// format marks the remainders that this package leaves in [cpn.Kept].
+	format    = "pnml"
+	namespace = "http://www.pnml.org/version-2009/grammar/pnml"
+
+	// tool and version mark our tool-specific data.
+	tool    = "cpnx"
+	version = 1
+)

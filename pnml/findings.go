@@ -1,0 +1,31 @@
+package pnml
+
+import (
+	"fmt"
+
+	"github.com/cpnx/cpnx/cpn"
+)
+
+// findings collects warnings, and tells of one that holds for many objects only once.
+type findings struct {
+	diagnostics cpn.Diagnostics
+	repeats     map[string]int
+}
+
+func (f *findings) add(code string, where cpn.Location, message string) {
+	if f.repeats == nil {
+		f.repeats = map[string]int{}
+	}
+	if f.repeats[message]++; f.repeats[message] == 1 {
+		f.diagnostics = append(f.diagnostics, cpn.Diagnostic{Severity: cpn.Warning, Code: code, Where: where, Message: message})
+	}
+}
+
+func (f *findings) list() cpn.Diagnostics {
+	for i, d := range f.diagnostics {
+		if others := f.repeats[d.Message] - 1; others > 0 {
+			f.diagnostics[i].Message += fmt.Sprintf(" (and %d more like it)", others)
+		}
+	}
+	return f.diagnostics
+}
