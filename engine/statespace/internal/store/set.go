@@ -1,0 +1,201 @@
+package store
+
+import (
+	"math"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cpnx/cpnx/internal/sysmem"
+)
+
+const (
+	// MaxStates is the most states that a Set can number.
+	MaxStates = 3_000_000_000
+	// Missing stands for a state that has no number yet.
+	Missing = math.MaxUint32
+)
+
+// Set numbers states in the order of their arrival. One goroutine adds to it. A copy of a Set is a snapshot, in
+// which other goroutines may find states meanwhile.
+//
+// The index is a table with linear probing and four bytes a slot. The low bits of a slot hold a state's number plus
+// one, and the bits that the numbers do not need yet hold part of its hash.
+type Set struct {
+	states     Column[uint64]
+	count      int
+	slots      []uint32
+	numberBits uint8 // log2(len(slots))
+}
+
+// NewSet returns an empty set of states with the given number of words.
+func NewSet(words int) Set { return Set{states: NewColumn[uint64](words)} }
+
+// Len returns the number of states.
+func (s *Set) Len() int { return s.count }
+
+// State returns the state with number n.
+func (s *Set) State(n int) []uint64 { return s.states.Row(n) }
+
+// Run returns the states from one number up to another, or as many of them as lie side by side.
+func (s *Set) Run(from, to int) []uint64 { return s.states.Run(from, to) }
+
+// Hashes appends the hash of each of the states, which lie side by side.
+func (s *Set) Hashes(hashes, states []uint64) []uint64 {
+	words := s.states.stride
+	if words == 1 {
+		for _, word := range states {
+			hashes = append(hashes, mix(mix(word)))
+		}
+		return hashes
+	}
+	for ; len(states) > 0; states = states[words:] {
+		var hash uint64
+		for _, word := range states[:words] {
+			hash = mix(hash ^ word)
+		}
+		hashes = append(hashes, mix(hash))
+	}
+	return hashes
+}
+
+func mix(x uint64) uint64 {
+	high, low := bits.Mul64(x^0xa0761d6478bd642f, 0x9e3779b97f4a7c15)
+	return high ^ low
+}
+
+// prefetch reads the first slot of each hash. The reads do not depend on each other, so their cache misses overlap,
+// and the probes that follow find the slots in the cache.
+func (s *Set) prefetch(hashes []uint64) {
+	slots, shift := s.slots, (64-s.numberBits)&63
+	for _, hash := range hashes {
+		atomic.LoadUint32(&slots[hash>>shift])
+	}
+}
+
+// probe returns a state's number, or else Missing and the slot where it belongs.
+func (s *Set) probe(state []uint64, hash uint64) (number uint32, free *uint32) {
+	slots, tag := s.slots, s.tag(hash)
+slots:
+	for at := int(hash >> ((64 - s.numberBits) & 63)); ; at = (at + 1) & (len(slots) - 1) {
+		slot := atomic.LoadUint32(&slots[at])
+		if slot == 0 {
+			return Missing, &slots[at]
+		}
+		// Another tag leaves high bits set, and a state that is newer than this snapshot has a high number.
+		if number = (slot ^ tag) - 1; int(number) >= s.count {
+			continue
+		}
+		for i, word := range s.states.Row(int(number)) {
+			if word != state[i] {
+				continue slots
+			}
+		}
+		return number, nil
+	}
+}
+
+func (s *Set) tag(hash uint64) uint32 { return uint32(hash << (s.numberBits & 63)) }
+
+// Find sets numbers[i] to the number of the i-th state, or to Missing. A snapshot may miss a state that it holds.
+func (s *Set) Find(states, hashes []uint64, numbers []uint32) {
+	s.prefetch(hashes)
+	words := s.states.stride
+	for i, hash := range hashes {
+		numbers[i], _ = s.probe(states[i*words:], hash)
+	}
+}
+
+// Add numbers the states whose entry in numbers is Missing, and appends to fresh the positions of those that are
+// new to the set. The set must have room for them; see [Set.Reserve].
+func (s *Set) Add(states, hashes []uint64, numbers []uint32, fresh []int) []int {
+	s.prefetch(hashes)
+	words := s.states.stride
+	for i, hash := range hashes {
+		if numbers[i] != Missing {
+			continue
+		}
+		number, free := s.probe(states[i*words:], hash)
+		if free != nil {
+			for _, word := range states[i*words:][:words] {
+				s.states.Push(word)
+			}
+			number = uint32(s.count)
+			s.count++
+			atomic.StoreUint32(free, s.tag(hash)|(number+1))
+			fresh = append(fresh, i)
+		}
+		numbers[i] = number
+	}
+	return fresh
+}
+
+// slotsFor returns the size of an index with room for more states.
+func (s *Set) slotsFor(more int) int {
+	size := max(len(s.slots), 1<<10)
+	for size*7 < (s.count+more)*10 {
+		if size *= 2; size < 1<<20 {
+			size *= 2
+		}
+	}
+	return size
+}
+
+// Growth returns the bytes by which Reserve would enlarge the index.
+func (s *Set) Growth(more int) int64 { return 4 * int64(s.slotsFor(more)-len(s.slots)) }
+
+// Reserve makes room for more states, with so many goroutines if the index must be rebuilt.
+func (s *Set) Reserve(more, workers int) {
+	size := s.slotsFor(more)
+	if size == len(s.slots) {
+		return
+	}
+	s.DropIndex()
+	s.slots, s.numberBits = sysmem.Large[uint32](size), uint8(bits.TrailingZeros(uint(size)))
+	var group sync.WaitGroup
+	workers = min(workers, 1+s.count>>15)
+	for w := range workers {
+		group.Go(func() { s.index(s.count*w/workers, s.count*(w+1)/workers) })
+	}
+	group.Wait()
+}
+
+// index enters stored states, which are known to differ, beside other goroutines that do the same.
+func (s *Set) index(from, to int) {
+	const block = 1024
+	hashes := make([]uint64, 0, block)
+	for from < to {
+		hashes = s.Hashes(hashes[:0], s.Run(from, min(from+block, to)))
+		s.prefetch(hashes)
+		for _, hash := range hashes {
+			from++
+			at, slot := int(hash>>(64-s.numberBits)), s.tag(hash)|uint32(from)
+			for atomic.LoadUint32(&s.slots[at]) != 0 || !atomic.CompareAndSwapUint32(&s.slots[at], 0, slot) {
+				at = (at + 1) & (len(s.slots) - 1)
+			}
+		}
+	}
+}
+
+// DropIndex frees the index. The states stay, and Reserve builds a new one.
+func (s *Set) DropIndex() {
+	sysmem.Discard(s.slots)
+	s.slots = nil
+}
+
+// Recode replaces each state by one of the given number of words, which convert fills in from zero. It frees the
+// old states as it goes, and drops the index. No snapshot may be in use.
+func (s *Set) Recode(words int, convert func(to, from []uint64)) {
+	s.DropIndex()
+	old, state := s.states, make([]uint64, words)
+	s.states = NewColumn[uint64](words)
+	for n := range s.count {
+		clear(state)
+		convert(state, old.Row(n))
+		s.states.Append(state)
+		if segment := n >> old.shift; n&old.mask == old.mask || n == s.count-1 {
+			sysmem.Discard(old.segments[segment])
+			old.segments[segment] = nil
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package store
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func missing(n int) []uint32 { return slices.Repeat([]uint32{Missing}, n) }
+
+func TestSetNumbersStatesAsAMapDoes(t *testing.T) {
+	for _, words := range []int{1, 3} {
+		random := rand.New(rand.NewPCG(1, 2))
+		set, want := NewSet(words), map[uint64]uint32{}
+		for round := range 700 {
+			var states []uint64
+			for range 1000 {
+				states = append(append(states, make([]uint64, words-1)...), random.Uint64N(1<<20))
+			}
+			hashes, numbers := set.Hashes(nil, states), missing(1000)
+			if set.Reserve(1000, 3); round%2 == 1 {
+				set.Find(states, hashes, numbers)
+			}
+			var wantFresh []int
+			fresh := set.Add(states, hashes, numbers, nil)
+			for i, number := range numbers {
+				key := states[i*words+words-1]
+				if _, known := want[key]; !known {
+					want[key], wantFresh = uint32(len(want)), append(wantFresh, i)
+				}
+				if number != want[key] || set.State(int(number))[words-1] != key {
+					t.Fatalf("state %d has number %d, want %d", key, number, want[key])
+				}
+			}
+			if !slices.Equal(fresh, wantFresh) {
+				t.Fatalf("fresh states at %v, want %v", fresh, wantFresh)
+			}
+			if round == 600 {
+				set.Recode(words+1, func(to, from []uint64) { copy(to[1:], from) })
+				words++
+			}
+		}
+	}
+}
+
+func TestSnapshotDoesNotSeeLaterStates(t *testing.T) {
+	set, states := NewSet(1), []uint64{7, 8}
+	hashes, numbers := set.Hashes(nil, states), missing(2)
+	set.Reserve(2, 1)
+	set.Add(states[:1], hashes[:1], missing(1), nil)
+	snapshot := set
+	set.Add(states, hashes, missing(2), nil)
+	if snapshot.Find(states, hashes, numbers); !slices.Equal(numbers, []uint32{0, Missing}) {
+		t.Errorf("the snapshot finds %v", numbers)
+	}
+}
+
+func TestTreeGivesBackEachParent(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var tree Tree
+		parents := rapid.SliceOfN(rapid.IntRange(0, 2000), 1, 400).Draw(t, "parents")
+		slices.Sort(parents)
+		for _, parent := range parents {
+			tree.Add(parent)
+		}
+		for n, want := range parents {
+			if got := tree.Parent(n); got != want {
+				t.Fatalf("node %d has parent %d, want %d", n, got, want)
+			}
+		}
+	})
+}
+
+func TestArcsKeepTargetsAndLabels(t *testing.T) {
+	const labels = 600
+	random := rand.New(rand.NewPCG(3, 4))
+	arcs, rows := NewArcs(labels), make([][]uint32, 5000)
+	for n := range rows {
+		for range random.IntN(4) {
+			rows[n] = append(rows[n], random.Uint32N(labels))
+		}
+		arcs.Add(rows[n], rows[n], 0, []int{len(rows[n])})
+	}
+	sources := make([][]int, labels)
+	for n, row := range append(rows, nil) {
+		from, to := arcs.Range(n)
+		if to-from != len(row) {
+			t.Fatalf("node %d has %d arcs, want %d", n, to-from, len(row))
+		}
+		for i, want := range row {
+			if arcs.Target(from+i) != want || arcs.Label(from+i) != int(want) {
+				t.Fatalf("arc %d of node %d is not %d", i, n, want)
+			}
+			sources[want] = append(sources[want], n)
+		}
+	}
+	for label, want := range sources {
+		if got := slices.Collect(arcs.Sources(label)); !slices.Equal(got, slices.Compact(want)) {
+			t.Fatalf("label %d leaves %v, want %v", label, got, want)
+		}
+	}
+}

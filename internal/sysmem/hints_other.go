@@ -1,0 +1,7 @@
+//go:build !linux
+
+package sysmem
+
+func preferHugePages([]byte) {}
+
+func discard([]byte) {}

@@ -1,0 +1,81 @@
+package sysmem
+
+import (
+	"io/fs"
+	"math"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+func available() int64 {
+	addressSpace := int64(math.MaxInt64)
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_AS, &limit) == nil {
+		addressSpace = int64(min(limit.Cur, math.MaxInt64))
+	}
+	return availableIn(os.DirFS("/"), addressSpace)
+}
+
+// availableIn returns the least room that the machine, the address space limit and the control groups leave.
+func availableIn(root fs.FS, addressSpace int64) int64 {
+	room := int64(assumedAvailable)
+	if kib, ok := number(root, "proc/meminfo", "MemAvailable:"); ok {
+		room = kib << 10
+	}
+	mapped, _ := number(root, "proc/self/status", "VmSize:")
+	room = min(room, addressSpace-mapped<<10)
+	within := func(dir, limitFile, heldKey string) {
+		if limit, ok := number(root, path.Join(dir, limitFile), ""); ok {
+			held, _ := number(root, path.Join(dir, "memory.stat"), heldKey)
+			room = min(room, limit-held)
+		}
+	}
+	within("sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss ")
+	group, _ := line(root, "proc/self/cgroup", "0::")
+	for group = path.Join("/", group); ; group = path.Dir(group) {
+		within(path.Join("sys/fs/cgroup", group), "memory.max", "anon ")
+		if group == "/" {
+			return max(room, 0)
+		}
+	}
+}
+
+// line returns the rest of the first line of a file that starts with key.
+func line(root fs.FS, file, key string) (string, bool) {
+	text, _ := fs.ReadFile(root, file) // a missing file has no such line
+	for line := range strings.Lines(string(text)) {
+		if rest, ok := strings.CutPrefix(line, key); ok {
+			return strings.TrimSpace(rest), true
+		}
+	}
+	return "", false
+}
+
+func number(root fs.FS, file, key string) (int64, bool) {
+	text, _ := line(root, file, key)
+	n, err := strconv.ParseInt(strings.TrimSuffix(text, " kB"), 10, 64)
+	if err != nil {
+		return 0, false
+	}
+	return n, true
+}
+
+func preferHugePages(array []byte) { advise(array, unix.MADV_HUGEPAGE) }
+
+func discard(array []byte) { advise(array, unix.MADV_DONTNEED) }
+
+// advise applies a hint to the pages that lie wholly inside a large array. A refused hint costs only speed.
+func advise(array []byte, advice int) {
+	const worthACall = 2 << 20
+	if len(array) < worthACall {
+		return
+	}
+	page := os.Getpagesize()
+	array = array[-uintptr(unsafe.Pointer(&array[0]))%uintptr(page):]
+	_ = unix.Madvise(array[:len(array)/page*page], advice)
+}

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin && !windows
+
+package sysmem
+
+func available() int64 { return assumedAvailable }
