@@ -70,6 +70,9 @@ func decode(data []byte) ([]byte, charsetReader, error) {
 }
 
 func declaredCharset(charset string, input io.Reader) (io.Reader, error) {
+	if charset == "ASCII" { // as Eclipse tools spell US-ASCII
+		return input, nil
+	}
 	encoding, err := ianaindex.IANA.Encoding(charset)
 	if err != nil || encoding == nil {
 		return nil, errors.New("unknown encoding")

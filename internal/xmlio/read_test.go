@@ -20,6 +20,7 @@ func TestParseDecodes(t *testing.T) {
 		"UTF-8":                    "<a>é</a>",
 		"Latin-1":                  declare("iso-8859-1") + "<a>\xe9</a>",
 		"Windows":                  declare("windows-1252") + "<a>\xe9</a>",
+		"ASCII":                    declare("ASCII") + "<a>&#233;</a>",
 		"UTF-16":                   utf16,
 		"mark against declaration": "\ufeff" + declare("iso-8859-1") + "<a>é</a>",
 	} {
