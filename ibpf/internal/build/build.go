@@ -134,5 +134,6 @@ func (b *builder) hierarchy() []*cpn.Page {
 		}
 		overview.Transitions, pages = append(overview.Transitions, t), append(pages, p.page)
 	}
+	arrangeOverview(overview)
 	return pages
 }

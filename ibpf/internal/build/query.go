@@ -68,19 +68,23 @@ func (q *queryWriter) sessions(function string, of *process) string {
 	return q.clauses(function, func(p *parameter) (string, string) {
 		i := slices.Index(p.owners, of.graph.Participant)
 		if i < 0 {
-			return "_", "[]"
+			return "", ""
 		}
 		return strings.Repeat("_,", i) + q.x + strings.Repeat(",_", len(p.owners)-i), "[" + q.x + "]"
 	})
 }
 
-// clauses declares a function with one clause for each parameter.
+// clauses declares a function by cases. The parameters that get no pattern give the empty list.
 func (q *queryWriter) clauses(function string, clause func(*parameter) (pattern, result string)) string {
 	var lines []string
 	for _, declared := range q.design.Parameters {
 		p := q.parameters[declared.Name.Text]
-		pattern, result := clause(p)
-		lines = append(lines, fmt.Sprintf("%s (%s (%s)) = %s", function, p.constructor, pattern, result))
+		if pattern, result := clause(p); pattern != "" {
+			lines = append(lines, fmt.Sprintf("%s (%s (%s)) = %s", function, p.constructor, pattern, result))
+		}
+	}
+	if len(lines) < len(q.design.Parameters) { // SML/NJ refuses a clause that cannot be reached
+		lines = append(lines, function+" _ = []")
 	}
 	return "fun " + strings.Join(lines, "\n  | ") + ";"
 }
