@@ -1,21 +1,15 @@
 // Package layout finds positions for the parts of a net that have none, and holds the geometry that drawing shares
 // with it: the sizes of text, the courses of arcs, and the free room on a page.
 //
-// Each connected part of a page is put in layers (rank.go), ordered within them for few crossings (order.go), given
-// coordinates (coordinates.go, route.go) and tidied (tidy.go); the parts are then packed (pack.go). What is missing
-// on a page that has positions goes into the room that is left (fill.go).
+// Each connected part of a page is laid out in several ways, and the best kept (part.go). One way puts nodes in
+// layers (rank.go, order.go, coordinates.go, route.go, tidy.go), another on a grid (grid.go, table.go). The parts are
+// then packed (pack.go). What is missing on a page that has positions goes into the room that is left (fill.go).
 package layout
 
 import (
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
-)
-
-// Limits on the number of nodes and arcs. Beyond them only near-linear methods are used.
-const (
-	carefulPart = 500
-	carefulNet  = 6000
 )
 
 // Arrange fills in the positions and sizes that a net lacks, and gives bends to the arcs between nodes that it
@@ -32,7 +26,7 @@ func Arrange(net *cpn.Net) {
 	tags := TagsOf(net)
 	for _, page := range pages {
 		restore := Abbreviate(page)
-		arrangePage(page, tags, total <= carefulNet)
+		arrangePage(page, tags, effortFor(total))
 		restore()
 		placeHidden(page)
 	}
@@ -68,7 +62,7 @@ func complete(page *cpn.Page) bool {
 		!slices.ContainsFunc(page.Notes, func(n *cpn.Note) bool { return n.Shape.Center == nil })
 }
 
-func arrangePage(page *cpn.Page, tags Tags, careful bool) {
+func arrangePage(page *cpn.Page, tags Tags, e effort) {
 	g := graphOf(page, tags)
 	sizeNodes(g)
 	// A few new nodes go beside their neighbours; many are laid out by themselves, below the rest.
@@ -78,11 +72,11 @@ func arrangePage(page *cpn.Page, tags Tags, careful bool) {
 		if given := Bounds(page, tags); !given.Empty() {
 			corner = cpn.Point{X: given.Left, Y: given.Bottom - partGap}
 		}
-		unplaced.layOut(corner, careful)
+		unplaced.layOut(corner, e)
 		unplaced.store()
 	}
 	if !complete(page) {
-		fill(page, tags, careful)
+		fill(page, tags, e >= careful)
 	}
 }
 
@@ -95,32 +89,14 @@ func (g graph) unplaced() graph {
 }
 
 // layOut positions everything, below and to the right of a corner.
-func (g graph) layOut(corner cpn.Point, careful bool) {
+func (g graph) layOut(corner cpn.Point, e effort) {
 	g.markTwins()
 	parts := g.components()
 	for _, part := range parts {
 		part.number()
-		part.layOutPart(careful && part.size() <= carefulPart)
+		part.layOutPart(e)
 	}
 	pack(parts, corner)
-}
-
-func (g graph) layOutPart(careful bool) {
-	l := layersByDistance(g)
-	if !careful || len(g.edges) < 2 {
-		l.order(1, 2)
-		l.subdivide()
-		l.place(false)
-		return
-	}
-	// Layers that follow the flow read best, and are worth some crossings.
-	crossings := l.orderCarefully()
-	if flow := layersByFlow(g); flow != nil && flow.orderCarefully() <= 2*crossings+2 {
-		l = flow
-	}
-	l.subdivide()
-	l.place(true)
-	g.tidy()
 }
 
 // store writes the positions into the net.
@@ -162,7 +138,7 @@ func ArrangeGraph(boxes []cpn.Shape, edges []Edge) {
 	for i, e := range edges {
 		g.edges = append(g.edges, &edge{from: g.nodes[e.From], to: g.nodes[e.To], label: labelFor(&edges[i].Label)})
 	}
-	g.layOut(cpn.Point{}, true)
+	g.layOut(cpn.Point{}, effortFor(g.size()))
 	g.store()
 	for i, e := range g.edges {
 		edges[i].Bends = e.bends

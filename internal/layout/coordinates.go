@@ -6,8 +6,8 @@ import (
 )
 
 // spread gives each item its x by the method of Brandes and Köpf: line items up with their median neighbours from
-// each of the four corners, and take the middle of the four results. It returns the width.
-func (l *layering) spread() float64 {
+// each of the four corners, and take the middle of the four results.
+func (l *layering) spread() {
 	byPosition := func(a, b int) int { return l.items[a].position - l.items[b].position }
 	for i := range l.items {
 		slices.SortFunc(l.items[i].up, byPosition)
@@ -21,15 +21,11 @@ func (l *layering) spread() float64 {
 		results[corner], widths[corner] = l.compact(l.align(down, leftward, conflicts), leftward)
 	}
 	narrowest := slices.Min(widths[:])
-	low, high := math.Inf(1), math.Inf(-1)
 	for i := range l.items {
 		xs := [4]float64{results[0][i], narrowest - results[1][i], results[2][i], narrowest - results[3][i]}
 		slices.Sort(xs[:])
-		it := &l.items[i]
-		it.x = math.Round((xs[1] + xs[2]) / 2)
-		low, high = min(low, it.x-it.before), max(high, it.x+it.after)
+		l.items[i].x = math.Round((xs[1] + xs[2]) / 2)
 	}
-	return high - low
 }
 
 // conflicts returns the links, upper item first, that cross the inner part of a long edge, which is to stay straight.

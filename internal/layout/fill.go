@@ -11,9 +11,16 @@ import (
 // size would reach a neighbour, it gets a plain small one.
 func sizeNodes(g graph) {
 	var pinned []*node
-	for _, n := range g.nodes {
+	g.number()
+	degree := make([]float64, len(g.nodes))
+	for _, e := range g.edges {
+		degree[e.from.index]++
+		degree[e.to.index]++
+	}
+	for i, n := range g.nodes {
 		if n.shape.Center == nil {
-			n.resize(fittingSize(n.name, n.round))
+			size, heads := fittingSize(n.name, n.round), even(min(5*degree[i], 80)) // many arrowheads need an outline
+			n.resize(Size{max(size.W, heads), max(size.H, heads)})
 		} else if n.center = *n.shape.Center; n.shape.Width == 0 || n.shape.Height == 0 {
 			pinned = append(pinned, n)
 		}
@@ -52,7 +59,7 @@ func (n *node) resize(size Size) {
 }
 
 // fill puts the nodes, labels and notes that still lack a position into the free room of a page.
-func fill(page *cpn.Page, tags Tags, careful bool) {
+func fill(page *cpn.Page, tags Tags, avoidArcs bool) {
 	g, s := graphOf(page, tags), SpaceOf(page, tags, nil)
 	if s.bounds.Empty() {
 		s.bounds = Box{}
@@ -63,17 +70,17 @@ func fill(page *cpn.Page, tags Tags, careful bool) {
 		}
 	}
 	lines := Lines(page)
-	if careful && len(lines) <= maxAvoidedArcs {
+	if avoidArcs && len(lines) <= maxAvoidedArcs {
 		s.lines = lines
 	}
 	for i, a := range page.Arcs {
 		if l := labelFor(&a.Inscription); l.target != nil {
-			l.target.Center = new(s.claim(l.size, func(gap float64) iter.Seq[cpn.Point] { return along(lines[i], l.size, gap) }))
+			l.target.Center = new(s.claim(l.size, i, func(gap float64) iter.Seq[cpn.Point] { return along(lines[i], l.size, gap) }))
 		}
 	}
 	for _, n := range g.nodes {
 		for i, l := range n.labels {
-			l.target.Center = new(s.claim(l.size, func(gap float64) iter.Seq[cpn.Point] {
+			l.target.Center = new(s.claim(l.size, none, func(gap float64) iter.Seq[cpn.Point] {
 				return around(BoxOf(*n.shape), l.size, gap, i < n.upper)
 			}))
 		}
@@ -97,16 +104,11 @@ func (g graph) placeByNeighbours(n *node, s *Space) {
 		near = Size{60, 40}.At(near.Center())
 	}
 	// The room is the same on all sides, so that its middle is the node's.
-	extent := n.size().At(cpn.Point{})
-	if n.tag != "" {
-		extent = extent.Union(TagBox(extent, n.tag))
-	}
+	extent := n.tagged()
 	room := Size{2*(-extent.Left+partGap/2) + 2, 2*(-extent.Bottom+partGap/2) + 2}
-	n.shape.Center = new(s.Beside(near, room).Center())
-	s.move(len(s.boxes)-1, BoxOf(*n.shape))
-	if n.tag != "" {
-		s.add(TagBox(BoxOf(*n.shape), n.tag))
-	}
+	n.center = s.Beside(near, room).Center()
+	n.shape.Center = new(n.center)
+	s.move(len(s.boxes)-1, n.tagged())
 }
 
 // placeNotes stacks the notes that lack a position below a box.

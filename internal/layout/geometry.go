@@ -59,6 +59,31 @@ func (b Box) cutBy(p, q cpn.Point) bool {
 	return math.Abs(cross(d, minus(b.Center(), p))) <= (math.Abs(d.Y)*size.W+math.Abs(d.X)*size.H)/2
 }
 
+func (b Box) cutByLine(line []cpn.Point) bool {
+	for i := 1; i < len(line); i++ {
+		if b.cutBy(line[i-1], line[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// crossings counts the points at which two lines cross.
+func crossings(a, b []cpn.Point) (count int) {
+	apart := func(p, q, r, s cpn.Point) bool {
+		d := minus(q, p)
+		return cross(d, minus(r, p))*cross(d, minus(s, p)) < 0
+	}
+	for i := 1; i < len(a); i++ {
+		for k := 1; k < len(b); k++ {
+			if apart(a[i-1], a[i], b[k-1], b[k]) && apart(b[k-1], b[k], a[i-1], a[i]) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
 func plus(p, q cpn.Point) cpn.Point          { return cpn.Point{X: p.X + q.X, Y: p.Y + q.Y} }
 func minus(p, q cpn.Point) cpn.Point         { return cpn.Point{X: p.X - q.X, Y: p.Y - q.Y} }
 func times(p cpn.Point, k float64) cpn.Point { return cpn.Point{X: p.X * k, Y: p.Y * k} }
@@ -86,8 +111,8 @@ func normal(p, q cpn.Point) cpn.Point {
 	return times(cpn.Point{X: p.Y - q.Y, Y: q.X - p.X}, 1/Distance(p, q))
 }
 
-// border returns where the segment from a point inside an ellipse or a box to another point leaves it.
-func border(box Box, round bool, inside, to cpn.Point) cpn.Point {
+// Border returns where the segment from a point inside an ellipse or a box to another point leaves it.
+func Border(box Box, round bool, inside, to cpn.Point) cpn.Point {
 	size := box.Size()
 	if size.W <= 0 || size.H <= 0 || inside == to {
 		return inside

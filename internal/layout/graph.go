@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
@@ -17,8 +18,8 @@ type node struct {
 	name  string
 	round bool
 	// start marks a node at which reading should begin, such as a marked place.
-	start bool
-	tag   string
+	start   bool
+	tagSize Size
 	// labels are those that need a position. The first `upper` of them belong above the others.
 	labels []label
 	upper  int
@@ -31,9 +32,11 @@ type edge struct {
 	from, to *node
 	// loose marks an edge whose direction says nothing about the flow.
 	loose bool
-	// twin marks an edge that shares both ends with another.
-	twin  bool
-	label label
+	// oneWay marks an edge on no cycle.
+	oneWay bool
+	// twins is the number of other edges with the same ends, and twinNumber counts those before this one.
+	twins, twinNumber int
+	label             label
 	// bends run from `from` to `to`.
 	bends []cpn.Point
 	// labelBend is the first of the two bends between which a new edge passes its label.
@@ -90,12 +93,21 @@ func (n *node) addLabels(upper *cpn.Label, lower ...*cpn.Label) {
 	}
 }
 
+func (n *node) tagBox() Box { return n.tagSize.tagOn(n.box()) }
+
+// tagged returns the box around the node and its tag.
+func (n *node) tagged() Box {
+	if !n.hasTag() {
+		return n.box()
+	}
+	return n.box().Union(n.tagBox())
+}
+
+func (n *node) hasTag() bool { return n.tagSize != Size{} }
+
 // extent returns the box around the node, its tag and its labels.
 func (n *node) extent() Box {
-	box := n.box()
-	if n.tag != "" {
-		box = box.Union(TagBox(box, n.tag))
-	}
+	box := n.tagged()
 	for _, l := range n.labels {
 		box = box.Union(l.box())
 	}
@@ -114,17 +126,22 @@ func (e *edge) line() []cpn.Point {
 	return append(append(line, e.bends...), e.to.center)
 }
 
+// visible returns the part of a line for the edge that lies outside its nodes.
+func (e *edge) visible(line []cpn.Point) []cpn.Point {
+	return Clip(slices.Clone(line), e.from.box(), e.from.round, e.to.box(), e.to.round)
+}
+
 // graphOf leaves out the arcs that lack an end.
 func graphOf(page *cpn.Page, tags Tags) graph {
 	var g graph
 	places, transitions := make(map[string]*node, len(page.Places)), make(map[string]*node, len(page.Transitions))
 	for _, p := range page.Places {
-		n := &node{shape: &p.Shape, name: p.Name, round: true, start: p.InitialMarking.Text != "" || p.Port == cpn.PortIn, tag: tags.OfPlace(p)}
+		n := &node{shape: &p.Shape, name: p.Name, round: true, start: p.InitialMarking.Text != "", tagSize: tagSize(tags.OfPlace(p))}
 		n.addLabels(&p.InitialMarking, &p.ColorSet)
 		places[p.ID], g.nodes = n, append(g.nodes, n)
 	}
 	for _, t := range page.Transitions {
-		n := &node{shape: &t.Shape, name: t.Name, tag: tags.OfTransition(t)}
+		n := &node{shape: &t.Shape, name: t.Name, tagSize: tagSize(tags.OfTransition(t))}
 		n.addLabels(&t.Guard, &t.Delay, &t.Priority, &t.Code)
 		transitions[t.ID], g.nodes = n, append(g.nodes, n)
 	}
@@ -151,14 +168,14 @@ func (g graph) number() {
 
 func (g graph) markTwins() {
 	g.number()
-	first := make(map[[2]int]*edge, len(g.edges))
+	counts := make(map[[2]int]int, len(g.edges))
+	ends := func(e *edge) [2]int { return [2]int{min(e.from.index, e.to.index), max(e.from.index, e.to.index)} }
 	for _, e := range g.edges {
-		ends := [2]int{min(e.from.index, e.to.index), max(e.from.index, e.to.index)}
-		if other := first[ends]; other != nil {
-			e.twin, other.twin = true, true
-		} else {
-			first[ends] = e
-		}
+		e.twinNumber = counts[ends(e)]
+		counts[ends(e)]++
+	}
+	for _, e := range g.edges {
+		e.twins = counts[ends(e)] - 1
 	}
 }
 

@@ -6,17 +6,17 @@ import (
 	"slices"
 )
 
-// orderCarefully makes as many attempts at few crossings as the graph's size allows, and returns the fewest.
-func (l *layering) orderCarefully() int {
-	return l.order(max(2, min(16, 3000/len(l.items))), 10)
+// orderCarefully makes as many attempts at few crossings as the graph's size allows.
+func (l *layering) orderCarefully() {
+	l.order(max(2, min(16, 3000/len(l.items))), 10)
 }
 
-// order sweeps up and down the layers, and keeps the order with the fewest crossings, whose number it returns.
+// order sweeps up and down the layers, and keeps the order with the fewest crossings.
 // Attempts after the first start from a shuffle, and also swap neighbours, which takes more than linear time.
-func (l *layering) order(attempts, sweeps int) int {
+func (l *layering) order(attempts, sweeps int) {
 	fewest := l.crossings()
 	if fewest == 0 {
-		return 0
+		return
 	}
 	best, random := cloneLayers(l.layers), rand.New(rand.NewPCG(1, 2))
 	for attempt := 0; attempt < attempts && fewest > 0; attempt++ {
@@ -24,8 +24,8 @@ func (l *layering) order(attempts, sweeps int) int {
 			if l.sweep(sweep%2 == 1); attempts > 1 {
 				l.swapNeighbours(sweep%4 >= 2)
 			}
-			if crossings := l.crossings(); crossings < fewest {
-				fewest, best = crossings, cloneLayers(l.layers)
+			if count := l.crossings(); count < fewest {
+				fewest, best = count, cloneLayers(l.layers)
 			}
 		}
 		for _, layer := range l.layers {
@@ -37,7 +37,6 @@ func (l *layering) order(attempts, sweeps int) int {
 	for _, layer := range best {
 		l.renumber(layer)
 	}
-	return fewest
 }
 
 func cloneLayers(layers [][]int) [][]int {

@@ -110,6 +110,6 @@ func Lines(page *cpn.Page) [][]cpn.Point {
 // Clip moves the ends of a line from inside two nodes to their borders.
 func Clip(line []cpn.Point, from Box, fromRound bool, to Box, toRound bool) []cpn.Point {
 	last := len(line) - 1
-	line[0], line[last] = border(from, fromRound, line[0], line[1]), border(to, toRound, line[last], line[last-1])
+	line[0], line[last] = Border(from, fromRound, line[0], line[1]), Border(to, toRound, line[last], line[last-1])
 	return line
 }

@@ -75,23 +75,6 @@ func (l *layering) renumber(layer []int) {
 	}
 }
 
-// readingOrder returns the nodes, first those at which a reader would begin: sources and marked places.
-func (g graph) readingOrder() []*node {
-	entered := make([]bool, len(g.nodes))
-	for _, e := range g.edges {
-		entered[e.to.index] = entered[e.to.index] || !e.loose
-	}
-	order := make([]*node, 0, len(g.nodes))
-	for _, class := range [][2]bool{{false, true}, {false, false}, {true, true}, {true, false}} {
-		for i, n := range g.nodes {
-			if class == [2]bool{entered[i], n.start} {
-				order = append(order, n)
-			}
-		}
-	}
-	return order
-}
-
 // layersByDistance puts each node at its distance from the first, ignoring directions. No edge skips a layer, so
 // the work is linear whatever the graph.
 func layersByDistance(g graph) *layering {
@@ -125,10 +108,10 @@ func layersByDistance(g graph) *layering {
 // maxPassages bounds how often edges may pass through layers in a graph given to dagro, whose time grows faster.
 const maxPassages = 900
 
-// layersByFlow lets dagro find layers in which the edges point one way and are short, and a first order in them.
-// It returns nil if that would take long.
-func layersByFlow(g graph) *layering {
-	forward, passages := g.flow()
+// layersAlong lets dagro find layers that follow a sequence of the nodes and keep edges short, and a first order
+// within them. It returns nil if that would take long.
+func layersAlong(g graph, sequence []int) *layering {
+	forward, passages := g.orient(sequence)
 	if passages > maxPassages {
 		return nil
 	}
@@ -180,37 +163,19 @@ func layersByFlow(g graph) *layering {
 	return l
 }
 
-// flow breaks the cycles. It says which edges keep their direction, and about how often edges will skip a layer.
-func (g graph) flow() (forward []bool, passages int) {
-	successors := make([][]int, len(g.nodes))
-	for _, e := range g.edges {
-		if !e.loose || !e.twin {
-			successors[e.from.index] = append(successors[e.from.index], e.to.index)
-		}
-	}
-	// A depth-first search finishes a node after its successors, but for those that close a cycle.
-	finished, count := make([]int, len(g.nodes)), 0
-	var visit func(int)
-	visit = func(i int) {
-		if finished[i] == 0 {
-			finished[i] = -1
-			for _, next := range successors[i] {
-				visit(next)
-			}
-			count++
-			finished[i] = count
-		}
-	}
-	for _, n := range g.readingOrder() {
-		visit(n.index)
+// orient says which edges run forward in a sequence of the nodes, and about how often edges will skip a layer.
+func (g graph) orient(sequence []int) (forward []bool, passages int) {
+	turn := make([]int, len(sequence))
+	for k, i := range sequence {
+		turn[i] = k
 	}
 	var links [][2]int
 	for _, e := range g.edges {
-		a, b := finished[e.from.index], finished[e.to.index]
-		forward, links = append(forward, a > b), append(links, [2]int{max(a, b), min(a, b)})
+		a, b := turn[e.from.index], turn[e.to.index]
+		forward, links = append(forward, a < b), append(links, [2]int{min(a, b), max(a, b)})
 	}
-	slices.SortFunc(links, func(a, b [2]int) int { return b[0] - a[0] })
-	depth := make([]int, count+1)
+	slices.SortFunc(links, func(a, b [2]int) int { return a[0] - b[0] })
+	depth := make([]int, len(sequence))
 	for _, link := range links {
 		depth[link[1]] = max(depth[link[1]], depth[link[0]]+1)
 	}

@@ -9,7 +9,7 @@ import (
 const (
 	nodeMargin = 12 // on either side of a node in its layer
 	edgeMargin = 7  // on either side of an edge in a layer
-	labelGap   = 4  // between a label and what it belongs to
+	labelGap   = 5  // between a label and what it belongs to
 )
 
 // direction is the way in which the layers follow each other.
@@ -36,27 +36,20 @@ func (d direction) reach(b Box) (before, after, back, ahead float64) {
 // band is the strip that a layer takes along the flow.
 type band struct{ middle, back, ahead float64 }
 
-// place gives positions to nodes, labels and bends. With care, it takes the direction that fills a page better, and
-// bends edges wherever they might meet a node or a label, for [graph.tidy] to straighten.
-func (l *layering) place(careful bool) {
-	d := downward
-	bands, size := l.measure(d)
-	if careful {
-		if _, turned := l.measure(rightward); span(turned) < span(size) {
-			d = rightward
-		}
-		bands, _ = l.measure(d)
-	}
+// place gives positions to nodes, labels and bends. With detours, it bends edges wherever they might meet a node or a
+// label, for [graph.tidy] to straighten.
+func (l *layering) place(d direction, detours bool) {
+	bands := l.measure(d)
 	for i, n := range l.nodes {
 		n.shift(d.point(l.items[i].x, bands[l.items[i].layer].middle))
 	}
 	for i, e := range l.edges {
 		it := l.items[l.chains[i][labelStop(l.chains[i])]]
 		at := d.point(it.x, bands[it.layer].middle)
-		e.label.center = plus(at, d.labelOffset(e.label.size))
-		if careful {
+		e.label.center = plus(at, d.labelOffset(e))
+		if detours {
 			e.bends, e.labelBend = l.detour(l.chains[i], bands, d), 2*labelStop(l.chains[i])-1
-		} else if e.twin || e.label.target != nil {
+		} else if e.twins > 0 || e.label.target != nil {
 			e.bends = []cpn.Point{at}
 		}
 	}
@@ -65,16 +58,18 @@ func (l *layering) place(careful bool) {
 // labelStop returns the index, near the middle of a chain, of an item that lies in a layer of labels.
 func labelStop(chain []int) int { return (len(chain)/2 - 1) | 1 }
 
-// labelOffset puts a label to the right of an edge that runs down, and above one that runs across.
-func (d direction) labelOffset(size Size) cpn.Point {
-	if d == rightward {
-		return cpn.Point{Y: size.H/2 + labelGap}
+// labelOffset puts a label to the right of an edge that runs down, and above one that runs across. The labels of
+// twins stand on their outer sides.
+func (d direction) labelOffset(e *edge) cpn.Point {
+	_, half, _, _ := d.reach(e.label.size.At(cpn.Point{}))
+	if e.twins == 1 && e.twinNumber == 0 || e.twins != 1 && d == rightward {
+		return d.point(-half-labelGap, 0)
 	}
-	return cpn.Point{X: size.W/2 + labelGap}
+	return d.point(half+labelGap, 0)
 }
 
-// measure spreads the items for a direction, and returns the layers' bands and the size of the picture.
-func (l *layering) measure(d direction) ([]band, Size) {
+// measure spreads the items for a direction, and returns the layers' bands.
+func (l *layering) measure(d direction) []band {
 	bands := make([]band, len(l.layers))
 	reserve := func(i int, box Box, margin float64) {
 		it, b := &l.items[i], &bands[l.items[i].layer]
@@ -91,10 +86,11 @@ func (l *layering) measure(d direction) ([]band, Size) {
 	}
 	for i, e := range l.edges {
 		if e.label.target != nil {
-			reserve(l.chains[i][labelStop(l.chains[i])], e.label.size.At(d.labelOffset(e.label.size)), edgeMargin)
+			reserve(l.chains[i][labelStop(l.chains[i])], e.label.size.At(d.labelOffset(e)), edgeMargin)
 		}
 	}
-	width, length := l.spread(), 0.0
+	l.spread()
+	length := 0.0
 	for depth, layer := range l.layers {
 		// Edges that go far sideways need a wider gap, or they would run together.
 		sideways := 0.0
@@ -106,22 +102,16 @@ func (l *layering) measure(d direction) ([]band, Size) {
 		bands[depth].middle = math.Round(length + 16 + min(sideways/7, 200) + bands[depth].back)
 		length = bands[depth].middle + bands[depth].ahead
 	}
-	if d == rightward {
-		return bands, Size{length, width}
-	}
-	return bands, Size{width, length}
+	return bands
 }
 
 // dress puts a node at the origin, and its labels on the sides that edges in the given direction leave free.
 func (n *node) dress(d direction) {
 	n.center = cpn.Point{}
 	box := n.box()
-	y, bottom := 0.0, box.Bottom
+	y, bottom := 0.0, n.tagged().Bottom
 	for _, l := range n.labels {
 		y += (l.size.H + 2) / 2
-	}
-	if n.tag != "" {
-		bottom = TagBox(box, n.tag).Bottom
 	}
 	for i := range n.labels {
 		l := &n.labels[i]

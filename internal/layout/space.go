@@ -62,12 +62,13 @@ func cells(b Box) iter.Seq[[2]int32] {
 	}
 }
 
-// none stands for no box of a space.
+// none stands for no box, line or node.
 const none = -1
 
 // free reports whether a box is clear of all others but one.
 func (s *Space) free(b Box, except int) bool {
 	b = b.Grow(clearance)
+	b.Left, b.Right = b.Left-clearance, b.Right+clearance // words side by side would read as one text
 	hits := func(id int) bool { return id != except && s.boxes[id].Overlaps(b) }
 	if isHuge(b) {
 		for id := range s.boxes {
@@ -92,40 +93,50 @@ func (s *Space) free(b Box, except int) bool {
 	return true
 }
 
-// cuts counts the lines through a box.
-func (s *Space) cuts(b Box) (count int) {
-	b = b.Grow(1)
-	for _, line := range s.lines {
-		for i := 1; i < len(line); i++ {
-			if b.cutBy(line[i-1], line[i]) {
-				count++
-			}
+// The costs of a spot for a label.
+const (
+	nearCost    = 1   // for each other line so near that the label might be taken for its own
+	cutCost     = 8   // for each line through it
+	blockedCost = 1e9 // if the spot is taken
+)
+
+// cost says how much the lines disturb a label of the given line, or of none.
+func (s *Space) cost(b Box, own int) (cost int) {
+	near, tight := b.Grow(2*labelGap), b.Grow(clearance)
+	for i, line := range s.lines {
+		switch {
+		case !near.cutByLine(line):
+		case tight.cutByLine(line):
+			cost += cutCost
+		case i != own:
+			cost += nearCost
 		}
 	}
-	return count
+	return cost
 }
 
-// best returns the first of the free spots that the fewest lines cross, and their number.
-func (s *Space) best(size Size, spots iter.Seq[cpn.Point], except int) (spot cpn.Point, cuts int, found bool) {
+// best returns the first of the cheapest spots for a label, which may be in the space already.
+func (s *Space) best(size Size, spots iter.Seq[cpn.Point], label, line int) (spot cpn.Point, least int) {
+	least = blockedCost
 	for p := range spots {
-		if box := size.At(p); s.free(box, except) {
-			if n := s.cuts(box); !found || n < cuts {
-				spot, cuts, found = p, n, true
+		if box := size.At(p); s.free(box, label) {
+			if cost := s.cost(box, line); cost < least {
+				spot, least = p, cost
 			}
-			if cuts == 0 {
+			if least == 0 {
 				break
 			}
 		}
 	}
-	return spot, cuts, found
+	return spot, least
 }
 
 // claim takes the best of the spots that lie at the least gap that has a free one. If it finds none nearby, it
 // takes room below everything else.
-func (s *Space) claim(size Size, spots func(gap float64) iter.Seq[cpn.Point]) cpn.Point {
+func (s *Space) claim(size Size, line int, spots func(gap float64) iter.Seq[cpn.Point]) cpn.Point {
 	spot := cpn.Point{X: s.bounds.Left + size.W/2, Y: s.bounds.Bottom - 2*clearance - size.H/2}
 	for gap := float64(labelGap); gap < 400; gap = gap*1.5 + 6 {
-		if p, _, found := s.best(size, spots(gap), none); found {
+		if p, cost := s.best(size, spots(gap), none, line); cost < blockedCost {
 			spot = p
 			break
 		}
@@ -137,21 +148,21 @@ func (s *Space) claim(size Size, spots func(gap float64) iter.Seq[cpn.Point]) cp
 
 // Beside takes room of the given size next to a node, above it if possible, and returns the room.
 func (s *Space) Beside(node Box, size Size) Box {
-	return size.At(s.claim(size, func(gap float64) iter.Seq[cpn.Point] { return around(node, size, gap, true) }))
+	return size.At(s.claim(size, none, func(gap float64) iter.Seq[cpn.Point] { return around(node, size, gap, true) }))
 }
 
-// around yields the spots at a gap from a node, beginning at its upper or lower right as CPN Tools does.
+// around yields the spots at a gap from a node, beginning above or below it.
 func around(node Box, size Size, gap float64, upper bool) iter.Seq[cpn.Point] {
 	c, half := node.Center(), Size{node.Size().W / 2, node.Size().H / 2}
-	corner, side := half.W/2+size.W/2, half.W+gap+size.W/2
-	over, level := half.H+gap-1+size.H/2, size.H/2+labelGap
+	corner, side := min(half.W/2, 12)+size.W/2, half.W+gap+size.W/2
+	over, level := half.H+gap+size.H/2, size.H/2+labelGap
 	if !upper {
 		over, level = -over, -level
 	}
 	return func(yield func(cpn.Point) bool) {
 		for _, offset := range [...][2]float64{
-			{corner, over}, {0, over}, {side, level}, {side, 0}, {-corner, over}, {-side, level}, {-side, 0}, {side, over}, {-side, over},
-			{corner, -over}, {0, -over}, {side, -level}, {-corner, -over}, {-side, -level}, {side, -over}, {-side, -over},
+			{0, over}, {side, 0}, {corner, over}, {side, level}, {-corner, over}, {-side, level}, {-side, 0}, {side, over}, {-side, over},
+			{0, -over}, {corner, -over}, {side, -level}, {-corner, -over}, {-side, -level}, {side, -over}, {-side, -over},
 		} {
 			if !yield(cpn.Point{X: c.X + offset[0], Y: c.Y + offset[1]}) {
 				return

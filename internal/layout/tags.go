@@ -43,8 +43,16 @@ func (t Tags) OfTransition(transition *cpn.Transition) string {
 
 // TagBox returns the room that a layout keeps for a node's tag: at its lower left, clear of the arcs that leave
 // straight down or sideways.
-func TagBox(node Box, tag string) Box {
-	text := TextSize(tag)
-	right := math.Round(node.Center().X - node.Size().W/8 - 4)
-	return Box{right - even(text.W*TagScale+6), node.Bottom + 2 - even(text.H*TagScale+2), right, node.Bottom + 2}
+func TagBox(node Box, tag string) Box { return tagSize(tag).tagOn(node) }
+
+func tagSize(tag string) Size {
+	if text := TextSize(tag); text.H > 0 {
+		return Size{even(text.W*TagScale + 6), even(text.H*TagScale + 2)}
+	}
+	return Size{}
+}
+
+func (s Size) tagOn(node Box) Box {
+	right := math.Round(node.Left + node.Size().W/4)
+	return Box{right - s.W, node.Bottom + 3 - s.H, right, node.Bottom + 3}
 }

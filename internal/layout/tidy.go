@@ -21,8 +21,8 @@ func (g graph) tidy() {
 		t.add(n.box())
 	}
 	for _, n := range g.nodes {
-		if n.tag != "" {
-			t.add(TagBox(n.box(), n.tag))
+		if n.hasTag() {
+			t.add(n.tagBox())
 		}
 		t.nodeLabels = append(t.nodeLabels, len(t.boxes))
 		for _, l := range n.labels {
@@ -45,7 +45,7 @@ func (g graph) tidy() {
 	for i, n := range g.nodes {
 		for k := range n.labels {
 			l := &n.labels[k]
-			if spot, cuts, found := t.best(l.size, around(n.box(), l.size, labelGap, k < n.upper), t.nodeLabels[i]+k); found && cuts < t.cuts(l.box()) {
+			if spot, cost := t.best(l.size, around(n.box(), l.size, labelGap, k < n.upper), t.nodeLabels[i]+k, none); cost < t.cost(l.box(), none) {
 				l.center = spot
 				t.move(t.nodeLabels[i]+k, l.box())
 			}
@@ -57,7 +57,7 @@ func (g graph) tidy() {
 func (t *tidier) straighten(i int) {
 	e, old := t.edges[i], t.lines[i]
 	// Twins stay apart by a bend.
-	if len(old) == 2 || !e.twin && t.reroute(i, t.shortcut(i, old, none)) || e.labelBend == none {
+	if len(old) == 2 || e.twins == 0 && t.reroute(i, t.shortcut(i, old, none)) || e.labelBend == none {
 		return
 	}
 	before, after := old[:e.labelBend+2], old[e.labelBend+2:]
@@ -106,14 +106,22 @@ func collinear(line []cpn.Point) bool {
 	})
 }
 
-// reroute gives edge i a new line if its label finds a clean spot beside that.
+// reroute gives edge i a new line if that crosses no more edges, and its label finds a clean spot beside it.
 func (t *tidier) reroute(i int, line []cpn.Point) bool {
 	e, old := t.edges[i], t.lines[i]
+	added := 0
+	for k, other := range t.lines {
+		if k != i {
+			added += crossings(line, other) - crossings(old, other)
+		}
+	}
+	if added > 0 {
+		return false
+	}
 	if e.label.target != nil {
 		t.lines[i] = line
-		visible := Clip(slices.Clone(line), e.from.box(), e.from.round, e.to.box(), e.to.round)
-		spot, cuts, found := t.best(e.label.size, along(visible, e.label.size, labelGap), t.edgeLabels[i])
-		if !found || cuts > 0 {
+		spot, cost := t.best(e.label.size, along(e.visible(line), e.label.size, labelGap), t.edgeLabels[i], i)
+		if cost > 0 {
 			t.lines[i] = old
 			return false
 		}

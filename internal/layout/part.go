@@ -1,0 +1,164 @@
+package layout
+
+import (
+	"math"
+	"slices"
+
+	"github.com/cpnx/cpnx/cpn"
+)
+
+// effort says which methods a net can afford.
+type effort int
+
+const (
+	quick    effort = iota // one layout in layers, in near-linear time
+	careful                // the best of several
+	thorough               // and of some on a grid
+	lavish                 // and of many
+)
+
+// effortFor takes the number of nodes and arcs in a net.
+func effortFor(size int) effort {
+	switch {
+	case size <= 250:
+		return lavish
+	case size <= 1200:
+		return thorough
+	case size <= 6000:
+		return careful
+	}
+	return quick
+}
+
+// maxCarefulPart is the number of nodes and arcs in a connected part beyond which it is always laid out quickly.
+const maxCarefulPart = 500
+
+// layOutPart positions a connected graph.
+func (g graph) layOutPart(e effort) {
+	byDistance := layersByDistance(g)
+	if e == quick || g.size() > maxCarefulPart || len(g.edges) == 0 {
+		byDistance.order(1, 2)
+		byDistance.subdivide()
+		byDistance.place(downward, false)
+		return
+	}
+	g.markOneWay()
+	c := contest{graph: g, least: math.Inf(1)}
+	for _, l := range []*layering{layersAlong(g, g.flowSequence()), layersAlong(g, g.spectralSequence()), byDistance} {
+		if l == nil {
+			continue
+		}
+		l.orderCarefully()
+		l.subdivide()
+		for _, d := range []direction{downward, rightward} {
+			l.place(d, true)
+			g.tidy()
+			c.enter()
+		}
+	}
+	if e >= thorough {
+		c.enterGrids(e)
+	}
+	c.restoreBest()
+}
+
+// contest keeps the best of the layouts that a graph goes through.
+type contest struct {
+	graph
+	least     float64
+	bestNodes []node
+	bestEdges []edge
+}
+
+func (c *contest) enterGrids(e effort) {
+	a := newGrid(c.graph)
+	if a == nil {
+		return
+	}
+	attempts := 1
+	if e == lavish {
+		attempts = min(3, 1+len(c.nodes)/6)
+	}
+	var found [][]cell
+	if slices.ContainsFunc(c.edges, func(e *edge) bool { return e.oneWay }) {
+		found = append(found, a.searchFromFlow(c.flowSequence()))
+	}
+	for range attempts {
+		found = append(found, a.searchFromChance())
+	}
+	for _, cells := range found {
+		if cells != nil && c.placeInCells(cells) {
+			c.enter()
+		}
+	}
+}
+
+func (c *contest) enter() {
+	cost := c.difficulty()
+	if cost >= c.least && c.bestNodes != nil {
+		return
+	}
+	c.least, c.bestNodes, c.bestEdges = cost, nil, nil
+	for _, n := range c.nodes {
+		c.bestNodes = append(c.bestNodes, *n)
+		n.labels = slices.Clone(n.labels)
+	}
+	for _, e := range c.edges {
+		c.bestEdges = append(c.bestEdges, *e)
+	}
+}
+
+func (c *contest) restoreBest() {
+	for i, n := range c.nodes {
+		*n = c.bestNodes[i]
+	}
+	for i, e := range c.edges {
+		*e = c.bestEdges[i]
+	}
+}
+
+// difficulty says how hard a layout is to read, in units of the length of an arc.
+func (g graph) difficulty() float64 {
+	const crossing, bend, slant, againstFlow, perSpan = 250, 40, 30, 200, 1.2
+	total := perSpan * span(g.bounds().Size())
+	s := newSpace()
+	var upward, leftward float64
+	for _, e := range g.edges {
+		line := e.visible(e.line())
+		for _, other := range s.lines {
+			total += crossing * float64(crossings(line, other))
+		}
+		s.lines = append(s.lines, line)
+		total += bend * float64(len(e.bends))
+		for i := 1; i < len(line); i++ {
+			d := minus(line[i], line[i-1])
+			if total += Distance(cpn.Point{}, d) / 2; min(math.Abs(d.X), math.Abs(d.Y)) > 1 && e.twins == 0 {
+				total += slant
+			}
+		}
+		if e.oneWay {
+			upward += against(e.from.center.Y - e.to.center.Y)
+			leftward += against(e.to.center.X - e.from.center.X)
+		}
+	}
+	disturbed := 0
+	for i, e := range g.edges {
+		if e.label.target != nil {
+			disturbed += s.cost(e.label.box(), i)
+		}
+	}
+	for _, n := range g.nodes {
+		for _, l := range n.labels {
+			disturbed += s.cost(l.box(), none)
+		}
+	}
+	return total + againstFlow*min(upward, leftward) + crossing*float64(disturbed)/cutCost
+}
+
+// against says how far an edge goes against the flow, given how far it goes with it.
+func against(progress float64) float64 {
+	if progress == 0 {
+		return 0.1
+	}
+	return max(0, -math.Copysign(1, progress))
+}
