@@ -1,0 +1,89 @@
+package spec
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+)
+
+// bodySchema returns the schema of a request body or response: that of its JSON content if it has several kinds.
+func (l *loader) bodySchema(owner node) *openapi3.Schema {
+	content := l.members(l.get(owner, "content"))
+	if len(content) > 0 {
+		at := slices.IndexFunc(content, func(m member) bool { return strings.Contains(m.key, "json") })
+		owner = content[max(at, 0)].value
+	}
+	return l.schema(l.get(owner, "schema"))
+}
+
+// schema returns the shape of a value, which may hold cycles and is never nil. Its title is the name that references
+// know it by, and all that it combines with allOf, oneOf and anyOf is in AllOf, since any of them may bring a field.
+func (l *loader) schema(written node) *openapi3.Schema {
+	n := l.resolve(written)
+	s := l.schemas[n.Node]
+	if s == nil {
+		s = &openapi3.Schema{Properties: openapi3.Schemas{}}
+		l.schemas[n.Node] = s
+		l.fillSchema(s, n)
+	}
+	if ref := l.get(written, "$ref").text(); ref != "" && n.Node != nil {
+		file, pointer := splitReference(ref)
+		if s.Title = strings.TrimSuffix(path.Base(file), path.Ext(file)); len(pointer) > 0 {
+			s.Title = pointer[len(pointer)-1]
+		}
+	}
+	return s
+}
+
+func (l *loader) fillSchema(s *openapi3.Schema, n node) {
+	kind := l.get(n, "type")
+	for _, name := range append(l.items(kind), kind) {
+		if name.text() != "" {
+			s.Type = new(append(*cmp.Or(s.Type, &openapi3.Types{}), name.text()))
+		}
+	}
+	for _, choice := range l.items(l.get(n, "enum")) {
+		s.Enum = append(s.Enum, choice.text())
+	}
+	for _, property := range l.members(l.get(n, "properties")) {
+		s.Properties[property.key] = l.schema(property.value).NewRef()
+	}
+	if items := l.get(n, "items"); items.Node != nil {
+		s.Items = l.schema(items).NewRef()
+	}
+	for _, key := range []string{"allOf", "oneOf", "anyOf"} {
+		for _, part := range l.items(l.get(n, key)) {
+			s.AllOf = append(s.AllOf, l.schema(part).NewRef())
+		}
+	}
+}
+
+// Parts returns a schema with all that it combines and, since a pointer passes through arrays, their elements.
+func Parts(s *openapi3.Schema) []*openapi3.Schema {
+	if s == nil {
+		return nil
+	}
+	parts, seen := []*openapi3.Schema{s}, map[*openapi3.Schema]bool{s: true}
+	for i := 0; i < len(parts); i++ {
+		for _, ref := range append(slices.Clip(parts[i].AllOf), parts[i].Items) {
+			if ref != nil && !seen[ref.Value] {
+				seen[ref.Value], parts = true, append(parts, ref.Value)
+			}
+		}
+	}
+	return parts
+}
+
+// Fields returns the properties of all the parts of a schema.
+func Fields(s *openapi3.Schema) map[string]*openapi3.Schema {
+	fields := map[string]*openapi3.Schema{}
+	for _, part := range Parts(s) {
+		for name, property := range part.Properties {
+			fields[name] = cmp.Or(fields[name], property.Value)
+		}
+	}
+	return fields
+}

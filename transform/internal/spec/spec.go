@@ -1,0 +1,211 @@
+// Package spec reads what a net needs from an OpenAPI 3 or Swagger 2.0 document: operations, their parameters and
+// schemas as kin-openapi's objects, and links.
+//
+// References are followed here and not by kin-openapi's loader, which gives up at the first one that is broken and
+// loses the order of the document. Real documents are full of both, and each must cost no more than a warning.
+package spec
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/httpmap"
+)
+
+// API is a document's operations, in the order written.
+type API struct {
+	Title string
+	// Bases are the base paths of all servers.
+	Bases      []string
+	Operations []*Operation
+}
+
+// Operation is a method on a path.
+type Operation struct {
+	Method, Path, ID, Tag string
+	// Parameters include those of the path item, and any that only the path template names.
+	Parameters openapi3.Parameters
+	// Body is the schema of the request body, and nil if the operation takes none.
+	Body *openapi3.Schema
+	// Responses has at least one element.
+	Responses []*Response
+}
+
+func (o *Operation) String() string { return o.Method + " " + o.Path }
+
+// Response is one declared status of an operation.
+type Response struct {
+	Status string
+	// Schema is that of the body, and empty if none is given.
+	Schema *openapi3.Schema
+	// Headers are the names of the declared headers.
+	Headers []string
+	Links   []*Link
+}
+
+var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
+
+// loader builds an API from a tree.
+type loader struct {
+	*tree
+	api     API
+	schemas map[*yaml.Node]*openapi3.Schema
+	// links and operations are kept until all operations are known, and the links can find their targets.
+	links      []pendingLinks
+	operations map[*yaml.Node]*Operation
+}
+
+// Load reads a document. The path, if there is one, is where its other files are looked for.
+func Load(ctx context.Context, r io.Reader, path string, limits cpn.Limits) (*API, cpn.Diagnostics, error) {
+	t, root, err := newTree(ctx, r, path, limits)
+	if err != nil {
+		return nil, nil, err
+	}
+	l := &loader{tree: t, schemas: map[*yaml.Node]*openapi3.Schema{}, operations: map[*yaml.Node]*Operation{}}
+	if err := l.checkVersion(root); err != nil {
+		return nil, nil, err
+	}
+	l.api.Title = l.get(l.get(root, "info"), "title").text()
+	l.addBase(l.get(root, "basePath").text())
+	l.addServers(root)
+	paths := l.resolve(l.get(root, "paths"))
+	l.warnOfRepeats(paths)
+	for _, item := range l.members(paths) {
+		if !strings.HasPrefix(item.key, "x-") {
+			l.addPathItem(item.key, l.resolve(item.value))
+		}
+	}
+	l.addLinks()
+	if l.err == nil && len(l.api.Operations) == 0 {
+		l.err = errors.New(`the document has no operation under "paths"`)
+		if len(l.diagnostics) > 0 {
+			l.err = fmt.Errorf("%w; %s", l.err, l.diagnostics[0])
+		}
+	}
+	if l.err != nil {
+		return nil, nil, l.err
+	}
+	return &l.api, l.diagnostics, nil
+}
+
+func (l *loader) checkVersion(root node) error {
+	version := cmp.Or(l.get(root, "openapi").text(), l.get(root, "swagger").text())
+	switch major, _, _ := strings.Cut(version, "."); major {
+	case "2", "3":
+		return nil
+	case "":
+		return cmp.Or(l.err, errors.New(`not an OpenAPI document: it has no "openapi" or "swagger" version at its top level`))
+	}
+	return fmt.Errorf("OpenAPI version %s is not supported: cpnx reads 2.0 and 3.x", version)
+}
+
+func (l *loader) addBase(base string) {
+	if base = strings.TrimRight(base, "/"); base != "" && !slices.Contains(l.api.Bases, base) {
+		l.api.Bases = append(l.api.Bases, base)
+	}
+}
+
+// addServers adds each server's base path: with its variables' defaults, then with each other value of each one.
+func (l *loader) addServers(owner node) {
+	for _, n := range l.items(l.get(owner, "servers")) {
+		server := &openapi3.Server{URL: l.get(n, "url").text(), Variables: map[string]*openapi3.ServerVariable{}}
+		add := func() {
+			if base, err := server.BasePath(); err == nil {
+				l.addBase(base)
+			}
+		}
+		variables := l.members(l.get(n, "variables"))
+		for _, v := range variables {
+			server.Variables[v.key] = &openapi3.ServerVariable{Default: l.get(v.value, "default").text()}
+		}
+		add()
+		for _, v := range variables {
+			usual := server.Variables[v.key]
+			for _, choice := range l.items(l.get(v.value, "enum")) {
+				server.Variables[v.key] = &openapi3.ServerVariable{Default: choice.text()}
+				add()
+			}
+			server.Variables[v.key] = usual
+		}
+	}
+}
+
+func (l *loader) addPathItem(path string, item node) {
+	l.addServers(item)
+	l.warnOfRepeats(item)
+	for _, m := range l.members(item) {
+		if !slices.Contains(methods, strings.ToLower(m.key)) {
+			continue
+		}
+		n := l.resolve(m.value)
+		op := &Operation{Method: strings.ToUpper(m.key), Path: path, ID: l.get(n, "operationId").text()}
+		if tags := l.items(l.get(n, "tags")); len(tags) > 0 {
+			op.Tag = tags[0].text()
+		}
+		l.addServers(n)
+		if body := l.get(n, "requestBody"); body.Node != nil {
+			op.Body = l.bodySchema(l.resolve(body))
+		}
+		for _, p := range slices.Concat(l.items(l.get(n, "parameters")), l.items(l.get(item, "parameters"))) {
+			l.addParameter(op, l.resolve(p))
+		}
+		for _, name := range httpmap.PathParameters(path) {
+			if op.Parameters.GetByInAndName(openapi3.ParameterInPath, name) == nil {
+				parameter := openapi3.NewPathParameter(name).WithSchema(openapi3.NewSchema())
+				op.Parameters = append(op.Parameters, &openapi3.ParameterRef{Value: parameter})
+			}
+		}
+		l.addResponses(op, l.resolve(l.get(n, "responses")))
+		l.api.Operations, l.operations[n.Node] = append(l.api.Operations, op), op
+	}
+}
+
+// addParameter adds a parameter unless the operation overrides it. Swagger's body and form parameters make the body.
+func (l *loader) addParameter(op *Operation, n node) {
+	name, in := l.get(n, "name").text(), l.get(n, "in").text()
+	schema := l.schema(cmp.Or(l.get(n, "schema"), n))
+	switch in {
+	case "body":
+		op.Body = cmp.Or(op.Body, schema)
+	case "formData":
+		form := openapi3.NewObjectSchema().WithProperty(name, schema)
+		if op.Body != nil {
+			form.AllOf = openapi3.SchemaRefs{op.Body.NewRef()}
+		}
+		op.Body = form
+	case openapi3.ParameterInPath, openapi3.ParameterInQuery, openapi3.ParameterInHeader, openapi3.ParameterInCookie:
+		misplaced := in == openapi3.ParameterInPath && !slices.Contains(httpmap.PathParameters(op.Path), name)
+		if name != "" && !misplaced && op.Parameters.GetByInAndName(in, name) == nil {
+			parameter := &openapi3.Parameter{Name: name, In: in, Schema: schema.NewRef()}
+			op.Parameters = append(op.Parameters, &openapi3.ParameterRef{Value: parameter})
+		}
+	}
+}
+
+func (l *loader) addResponses(op *Operation, responses node) {
+	l.warnOfRepeats(responses)
+	for _, m := range l.members(responses) {
+		if strings.HasPrefix(m.key, "x-") {
+			continue
+		}
+		n := l.resolve(m.value)
+		response := &Response{Status: m.key, Schema: l.bodySchema(n)}
+		for _, header := range l.members(l.get(n, "headers")) {
+			response.Headers = append(response.Headers, header.key)
+		}
+		op.Responses = append(op.Responses, response)
+		l.links = append(l.links, pendingLinks{response, l.resolve(cmp.Or(l.get(n, "links"), l.get(n, "x-links")))})
+	}
+	if len(op.Responses) == 0 {
+		op.Responses = []*Response{{Status: "default", Schema: openapi3.NewSchema()}}
+	}
+}
