@@ -7,6 +7,7 @@ package jsonscan
 import (
 	"bytes"
 	"iter"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -60,6 +61,14 @@ func Find(value []byte, names ...string) []byte {
 		value = found
 	}
 	return value
+}
+
+// FindDotted returns the member with the name, or else the value that the name's dot-separated parts lead to.
+func FindDotted(value []byte, name string) []byte {
+	if found := Find(value, name); found != nil {
+		return found
+	}
+	return Find(value, strings.Split(name, ".")...)
 }
 
 // FindString returns the first string, at any depth, that is the value of a member with a wanted name.

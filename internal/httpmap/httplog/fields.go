@@ -1,0 +1,98 @@
+package httplog
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// slot is where an entry keeps the JSON value of one field.
+type slot int
+
+const (
+	timeSlot slot = iota
+	ipSlot
+	methodSlot
+	uriSlot
+	querySlot
+	requestLineSlot
+	statusSlot
+	authorizationSlot
+	requestBodySlot
+	responseBodySlot
+	requestHeadersSlot
+	responseHeadersSlot
+	formSlot
+	encodingSlot
+	// Slots for single headers follow.
+	fixedSlots
+)
+
+var slotNames = map[string]slot{
+	"timestamp": timeSlot, "ip": ipSlot, "method": methodSlot, "uri": uriSlot, "query": querySlot, "request": requestLineSlot,
+	"statusCode": statusSlot, "headerAuthorization": authorizationSlot, "requestBody": requestBodySlot,
+	"responseBody": responseBodySlot, "requestHeaders": requestHeadersSlot, "responseHeaders": responseHeadersSlot,
+}
+
+// Fields says where the entries of a log keep each thing that a replay needs.
+type Fields struct {
+	// members maps the name of a top-level member to what lies in it.
+	members map[string][]location
+	headers []headerSlot
+}
+
+// location is a slot, and the member names that lead down to its value.
+type location struct {
+	slot  slot
+	below []string
+}
+
+type headerSlot struct {
+	response bool
+	name     string
+}
+
+// NewFields returns the fields of the Links2CPN log format, but for those that the mapping gives another name.
+// A name with dots leads into nested objects. The keys requestHeader.NAME and responseHeader.NAME map one header.
+func NewFields(mapping map[string]string) (*Fields, error) {
+	f := &Fields{members: map[string][]location{}}
+	for name, s := range slotNames {
+		if _, mapped := mapping[name]; !mapped && s != querySlot && s != requestLineSlot {
+			f.add(s, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(mapping)) {
+		s, known := slotNames[name]
+		side, header, _ := strings.Cut(name, ".")
+		switch {
+		case header != "" && (side == "requestHeader" || side == "responseHeader"):
+			s, f.headers = fixedSlots+slot(len(f.headers)), append(f.headers, headerSlot{side == "responseHeader", header})
+		case !known:
+			return nil, fmt.Errorf("unknown log field %q: use %s, requestHeader.NAME or responseHeader.NAME",
+				name, strings.Join(slices.Sorted(maps.Keys(slotNames)), ", "))
+		}
+		f.add(s, mapping[name])
+	}
+	return f, nil
+}
+
+func (f *Fields) add(s slot, name string) {
+	f.members[name] = append(f.members[name], location{slot: s})
+	if path := strings.Split(name, "."); len(path) > 1 {
+		f.members[path[0]] = append(f.members[path[0]], location{s, path[1:]})
+	}
+}
+
+func harFields() *Fields {
+	f := &Fields{members: map[string][]location{}}
+	for s, name := range map[slot]string{
+		timeSlot: "startedDateTime", ipSlot: "clientIPAddress", methodSlot: "request.method", uriSlot: "request.url",
+		requestHeadersSlot: "request.headers", requestBodySlot: "request.postData.text", formSlot: "request.postData.params",
+		statusSlot: "response.status", responseHeadersSlot: "response.headers",
+		responseBodySlot: "response.content.text", encodingSlot: "response.content.encoding",
+	} {
+		f.add(s, name)
+	}
+	return f
+}

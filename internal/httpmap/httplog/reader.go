@@ -1,0 +1,178 @@
+package httplog
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/httpmap/jsonscan"
+	"github.com/cpnx/cpnx/internal/textio"
+)
+
+// BadLine is the error for a part of a log that cannot be read. Reading can go on after it.
+// It never quotes the log, which holds passwords.
+type BadLine struct {
+	Log  string
+	Line int
+	Err  error
+}
+
+func (b *BadLine) Error() string { return fmt.Sprintf("%s: line %d: %v", b.Log, b.Line, b.Err) }
+
+// Reader reads the entries of one log.
+type Reader struct {
+	window
+	maxEntry int64
+	// inHAR is set inside the entries of a HAR file, whose closing bracket ends the log.
+	inHAR   bool
+	entry   Entry
+	decoder jsontext.Decoder
+	input   bytes.Buffer
+}
+
+var (
+	lenient   = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+	harStart  = regexp.MustCompile(`^\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|browser|pages|entries|comment)"`)
+	gzipMagic = []byte{0x1f, 0x8b}
+
+	errCutShort  = errors.New("the entry is cut short")
+	errNoObject  = errors.New("not a JSON object")
+	errMalformed = errors.New("the entry is cut short or is not valid JSON")
+)
+
+// NewReader starts to read a log, whose format it tells from the content. An entry may have maxEntry bytes.
+func NewReader(name string, r io.Reader, fields *Fields, maxEntry int64) (_ *Reader, err error) {
+	buffered := bufio.NewReaderSize(r, 64<<10)
+	r = buffered
+	if head, _ := buffered.Peek(len(gzipMagic)); bytes.Equal(head, gzipMagic) {
+		if r, err = gzip.NewReader(buffered); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	log := &Reader{window: window{source: textio.Decode(r), line: 1}, maxEntry: maxEntry, entry: Entry{Log: name, fields: fields}}
+	const enoughToTell = 512
+	for len(log.rest) < enoughToTell && !bytes.Contains(log.rest, []byte("}")) && log.more() {
+	}
+	if harStart.Match(log.rest) {
+		// A HAR file is what one browser saw, and seldom has its address.
+		log.inHAR, log.entry.fields, log.entry.address = true, harFields(), name
+		if err := log.decode(log.findHAREntries); err != nil {
+			return nil, fmt.Errorf(`%s: a HAR file with no list of "entries" to read: %w`, name, err)
+		}
+	}
+	log.entry.values = make([][]byte, int(fixedSlots)+len(log.entry.fields.headers))
+	return log, nil
+}
+
+// Next returns the next entry, a [*BadLine], or io.EOF after the last.
+func (r *Reader) Next() (*Entry, error) {
+	gap := " \t\r\n,[]"
+	if r.inHAR {
+		gap = " \t\r\n,"
+	}
+	r.skip(gap)
+	first, ok := r.peek()
+	switch {
+	case !ok && r.err != io.EOF:
+		return nil, fmt.Errorf("%s: line %d: %w", r.entry.Log, r.line, r.err)
+	case !ok, first == ']':
+		return nil, io.EOF
+	}
+	r.entry.Line = r.line
+	err := errNoObject
+	if first == '{' {
+		err = r.decode(r.readEntry)
+	}
+	if err != nil {
+		r.skipDamage()
+		return nil, &BadLine{r.entry.Log, r.entry.Line, err}
+	}
+	r.entry.complete()
+	return &r.entry, nil
+}
+
+// decode runs read on the window, with more text for as long as it runs out, and consumes what it has read.
+func (r *Reader) decode(read func() error) error {
+	for {
+		r.input = *bytes.NewBuffer(r.rest)
+		r.decoder.Reset(&r.input, lenient...)
+		err := read()
+		short := errors.Is(err, io.ErrUnexpectedEOF)
+		switch size := r.decoder.InputOffset(); {
+		case size > r.maxEntry, short && int64(len(r.rest)) > r.maxEntry:
+			return &cpn.LimitError{What: "bytes in a log entry", Limit: r.maxEntry, Flag: "max-entry"}
+		case err == nil:
+			r.entry.raw = r.rest[:size]
+			r.consume(int(size))
+			return nil
+		case !short:
+			return errMalformed
+		case !r.more():
+			return errCutShort
+		}
+	}
+}
+
+func (r *Reader) readEntry() error {
+	clear(r.entry.values)
+	if _, err := r.decoder.ReadToken(); err != nil {
+		return err
+	}
+	for r.decoder.PeekKind() != '}' {
+		name, err := r.decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		locations := r.entry.fields.members[string(jsonscan.Unquote(name))]
+		value, err := r.decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		end := int(r.decoder.InputOffset())
+		for _, l := range locations {
+			if found := jsonscan.Find(r.rest[end-len(value):end], l.below...); found != nil {
+				r.entry.values[l.slot] = found
+			}
+		}
+	}
+	_, err := r.decoder.ReadToken()
+	return err
+}
+
+// findHAREntries reads up to and including the bracket that opens log.entries.
+func (r *Reader) findHAREntries() error {
+	for {
+		token, err := r.decoder.ReadToken()
+		if err != nil || token.Kind() == '[' && r.decoder.StackDepth() == 3 && r.decoder.StackPointer() == "/log/entries" {
+			return err
+		}
+	}
+}
+
+// skipDamage moves past an entry that cannot be read: its line or, if it is spread over many, all that are indented
+// further, and the closing brace.
+func (r *Reader) skipDamage() {
+	indent := r.column
+	line, _, _ := bytes.Cut(r.rest, []byte("\n"))
+	spread := string(bytes.TrimSpace(line)) == "{"
+	for r.skipLine(); spread; {
+		r.skip(" \t\r\n")
+		next, ok := r.peek()
+		switch {
+		case ok && r.column > indent:
+			r.skipLine()
+		case next == '}':
+			r.consume(1)
+			return
+		default:
+			return
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package httplog
+
+import (
+	"bytes"
+	"io"
+)
+
+const firstWindow = 256 << 10
+
+// window is the part of a stream that has been read and not yet consumed.
+type window struct {
+	source io.Reader
+	memory []byte
+	rest   []byte
+	// line is the number of the line at the start of rest, and column counts the bytes before it on that line.
+	line, column int
+	// err ended the stream; it is io.EOF at the normal end.
+	err error
+}
+
+// more reads on, and reports whether there was anything. It returns at the end of a line rather than wait for a
+// full buffer, so that a log which is still being written is judged as it grows.
+func (w *window) more() bool {
+	if w.err != nil {
+		return false
+	}
+	if 2*len(w.rest) >= len(w.memory) {
+		w.memory = make([]byte, max(firstWindow, 2*len(w.memory)))
+	}
+	kept := copy(w.memory, w.rest)
+	end := kept
+	for w.err == nil && end < len(w.memory) && (end == kept || w.memory[end-1] != '\n') {
+		var n int
+		n, w.err = w.source.Read(w.memory[end:])
+		end += n
+	}
+	w.rest = w.memory[:end]
+	return end > kept
+}
+
+// peek returns the next byte, if there is one.
+func (w *window) peek() (byte, bool) {
+	if len(w.rest) == 0 && !w.more() {
+		return 0, false
+	}
+	return w.rest[0], true
+}
+
+func (w *window) consume(n int) {
+	w.column += n
+	if lines := bytes.Count(w.rest[:n], []byte("\n")); lines > 0 {
+		w.line, w.column = w.line+lines, n-1-bytes.LastIndexByte(w.rest[:n], '\n')
+	}
+	w.rest = w.rest[n:]
+}
+
+// skip consumes the bytes that are in the set.
+func (w *window) skip(set string) {
+	for {
+		w.consume(len(w.rest) - len(bytes.TrimLeft(w.rest, set)))
+		if len(w.rest) > 0 || !w.more() {
+			return
+		}
+	}
+}
+
+// skipLine consumes the rest of the line, however long it is.
+func (w *window) skipLine() {
+	for {
+		if end := bytes.IndexByte(w.rest, '\n'); end >= 0 {
+			w.consume(end + 1)
+			return
+		}
+		if w.consume(len(w.rest)); !w.more() {
+			return
+		}
+	}
+}
