@@ -23,12 +23,16 @@ func arranged(net *cpn.Net, afresh bool) *cpn.Net {
 	if afresh {
 		layout.Forget(net)
 	}
+	tags := layout.TagsOf(net)
 	for _, page := range net.Pages {
 		layout.Abbreviate(page)
 		for _, a := range page.Arcs {
 			if a.Kind == cpn.Inhibitor || a.Kind == cpn.Reset {
 				a.Inscription.Text = ""
 			}
+		}
+		if page.Kept.Of("cpn") == nil {
+			layout.Loosen(page, tags)
 		}
 	}
 	layout.Arrange(net)
@@ -151,8 +155,9 @@ func (s *sheet) tag(text string, node layout.Box, kept cpn.Kept) {
 		return
 	}
 	box := layout.TagBox(node, text)
-	// A stored position that is far from the node belongs to another layout.
-	if stored := box.Size().At(storedTag(kept, box.Center())); stored.Overlaps(node.Grow(3 * layout.LineHeight)) {
+	// A stored position is of no use far from the node, or on its name.
+	stored := box.Size().At(storedTag(kept, box.Center()))
+	if stored.Overlaps(node.Grow(3*layout.LineHeight)) && !stored.Overlaps(layout.Size{W: 2, H: 2}.At(node.Center())) {
 		box = stored
 	}
 	s.rect(box, ` fill="#fff" stroke="#000080" stroke-width=".7"`)

@@ -36,19 +36,32 @@ func Arrange(net *cpn.Net) {
 // and lines among the notes go too, since they mean nothing apart from their positions.
 func Forget(net *cpn.Net) {
 	for _, page := range net.Pages {
+		forgetLabels(page)
 		for _, p := range page.Places {
-			p.Shape, p.ColorSet.Center, p.InitialMarking.Center = cpn.Shape{Style: p.Shape.Style}, nil, nil
+			p.Shape = cpn.Shape{Style: p.Shape.Style}
 		}
 		for _, t := range page.Transitions {
-			t.Shape, t.Guard.Center, t.Delay.Center, t.Priority.Center, t.Code.Center = cpn.Shape{Style: t.Shape.Style}, nil, nil, nil, nil
+			t.Shape = cpn.Shape{Style: t.Shape.Style}
 		}
 		for _, a := range page.Arcs {
-			a.Bends, a.Inscription.Center = nil, nil
+			a.Bends = nil
 		}
 		page.Notes = slices.DeleteFunc(page.Notes, func(n *cpn.Note) bool { return n.Kind != cpn.TextNote })
 		for _, n := range page.Notes {
 			n.Shape.Center = nil
 		}
+	}
+}
+
+func forgetLabels(page *cpn.Page) {
+	for _, p := range page.Places {
+		p.ColorSet.Center, p.InitialMarking.Center = nil, nil
+	}
+	for _, t := range page.Transitions {
+		t.Guard.Center, t.Delay.Center, t.Priority.Center, t.Code.Center = nil, nil, nil, nil
+	}
+	for _, a := range page.Arcs {
+		a.Inscription.Center = nil
 	}
 }
 

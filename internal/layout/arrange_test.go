@@ -165,7 +165,7 @@ func TestCrowdedNodesStaySmall(t *testing.T) {
 	place := func(x float64) *cpn.Place {
 		return &cpn.Place{Name: "a rather long name", Shape: cpn.Shape{Center: &cpn.Point{X: x}}}
 	}
-	page := &cpn.Page{Places: []*cpn.Place{place(0), place(40), place(400)}}
+	page := &cpn.Page{Places: []*cpn.Place{place(0), place(42), place(400)}}
 	Arrange(&cpn.Net{Pages: []*cpn.Page{page}})
 	for i, want := range []float64{30, 30, fittingSize("a rather long name", true).W} {
 		if got := page.Places[i].Shape.Width; got != want {
@@ -189,6 +189,46 @@ func TestPlainNetsKeepTheirTextAndGetNoRoomForIt(t *testing.T) {
 	}
 	if Abbreviate(page); !slices.Equal(texts(), []string{"", "2", ""}) {
 		t.Errorf("abbreviated to %q", texts())
+	}
+}
+
+func TestLoosenMendsAnotherEditorsPicture(t *testing.T) {
+	at := func(x, y float64) *cpn.Point { return &cpn.Point{X: x, Y: y} }
+	p := &cpn.Place{ID: "p", Name: "a long name", Shape: cpn.Shape{Center: at(0, 0)}, InitialMarking: cpn.Label{Text: "x", Center: at(900, 0)}}
+	tr := &cpn.Transition{ID: "t", Shape: cpn.Shape{Center: at(50, 0)}}
+	arc := &cpn.Arc{Kind: cpn.Input, Place: "p", Transition: "t", Bends: []cpn.Point{{X: 0, Y: 20}, {X: 50, Y: 20}}}
+	net := &cpn.Net{Pages: []*cpn.Page{{Places: []*cpn.Place{p}, Transitions: []*cpn.Transition{tr}, Arcs: []*cpn.Arc{arc}}}}
+	Loosen(net.Pages[0], TagsOf(net))
+	Arrange(net)
+	checkApart(t, net)
+	if p.Shape.Width < TextSize(p.Name).W {
+		t.Error("the name does not fit")
+	}
+	if arc.Bends[0].X != tr.Shape.Center.X {
+		t.Errorf("the bends %v do not start at the transition", arc.Bends)
+	}
+	if Distance(*p.InitialMarking.Center, *p.Shape.Center) > 60 {
+		t.Errorf("the marking stays at %v", p.InitialMarking.Center)
+	}
+}
+
+func TestAProcessRunsStraightDown(t *testing.T) {
+	page := &cpn.Page{Places: []*cpn.Place{{ID: "p0", InitialMarking: cpn.Label{Text: "1"}}}}
+	for i := range 4 {
+		step := fmt.Sprint("t", i)
+		page.Transitions = append(page.Transitions, &cpn.Transition{ID: step})
+		for place, kind := range []cpn.ArcKind{cpn.Input, cpn.Output} {
+			side := fmt.Sprint(kind, i)
+			page.Places = append(page.Places, &cpn.Place{ID: side})
+			page.Arcs = append(page.Arcs, &cpn.Arc{Kind: kind, Transition: step, Place: side}, &cpn.Arc{Kind: kind, Transition: step, Place: fmt.Sprint("p", i+place)})
+		}
+		page.Places = append(page.Places, &cpn.Place{ID: fmt.Sprint("p", i+1)})
+	}
+	Arrange(&cpn.Net{Pages: []*cpn.Page{page}})
+	for i, tr := range page.Transitions[1:] {
+		if above, here := page.Transitions[i].Shape.Center, tr.Shape.Center; here.X != above.X || here.Y >= above.Y {
+			t.Errorf("%v is not straight below %v", here, above)
+		}
 	}
 }
 

@@ -7,6 +7,9 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 )
 
+// arrowRoom is the least distance between nodes that shows an arrow.
+const arrowRoom = 10
+
 // sizeNodes gives each node that lacks a size one that holds its name. Where the node has a position and such a
 // size would reach a neighbour, it gets a plain small one.
 func sizeNodes(g graph) {
@@ -38,9 +41,9 @@ func sizeNodes(g graph) {
 	sizes := make([]Size, len(pinned))
 	for _, side := range []float64{10, 20, 30, 0} {
 		for i, n := range pinned {
-			size, margin := Size{side, side}, 0.0
+			size, margin := Size{side, side}, max(0, min(side-20, arrowRoom/2))
 			if side == 0 {
-				size, margin = fittingSize(n.name, n.round), 10 // leaves room for an arrow
+				size, margin = fittingSize(n.name, n.round), arrowRoom
 			}
 			size = Size{cmp.Or(n.shape.Width, size.W), cmp.Or(n.shape.Height, size.H)}
 			if sizes[i] == (Size{}) || s.free(size.At(n.center).Grow(margin), n.index) {

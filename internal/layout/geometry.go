@@ -92,6 +92,13 @@ func cross(p, q cpn.Point) float64           { return p.X*q.Y - p.Y*q.X }
 // Distance returns the length of the segment from p to q.
 func Distance(p, q cpn.Point) float64 { return math.Hypot(p.X-q.X, p.Y-q.Y) }
 
+func length(line []cpn.Point) (total float64) {
+	for i := 1; i < len(line); i++ {
+		total += Distance(line[i-1], line[i])
+	}
+	return total
+}
+
 // whole rounds to whole units. Adding zero turns -0, which files would show, into 0.
 func whole(p cpn.Point) cpn.Point { return cpn.Point{X: math.Round(p.X) + 0, Y: math.Round(p.Y) + 0} }
 

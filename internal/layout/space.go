@@ -161,8 +161,8 @@ func around(node Box, size Size, gap float64, upper bool) iter.Seq[cpn.Point] {
 	}
 	return func(yield func(cpn.Point) bool) {
 		for _, offset := range [...][2]float64{
-			{0, over}, {side, 0}, {corner, over}, {side, level}, {-corner, over}, {-side, level}, {-side, 0}, {side, over}, {-side, over},
-			{0, -over}, {corner, -over}, {side, -level}, {-corner, -over}, {-side, -level}, {side, -over}, {-side, -over},
+			{0, over}, {side, 0}, {corner, over}, {side, level}, {-corner, over}, {-side, level}, {-side, 0},
+			{0, -over}, {corner, -over}, {side, -level}, {-corner, -over}, {-side, -level},
 		} {
 			if !yield(cpn.Point{X: c.X + offset[0], Y: c.Y + offset[1]}) {
 				return
@@ -176,10 +176,7 @@ func along(line []cpn.Point, size Size, gap float64) iter.Seq[cpn.Point] {
 	if line == nil { // an arc that lacks an end
 		line = make([]cpn.Point, 2)
 	}
-	total := 0.0
-	for i := 1; i < len(line); i++ {
-		total += Distance(line[i-1], line[i])
-	}
+	total := length(line)
 	return func(yield func(cpn.Point) bool) {
 		for _, share := range [...]float64{.5, .42, .58, .34, .66, .26, .74, .18, .82} {
 			i, rest := 1, share*total

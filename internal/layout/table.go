@@ -131,14 +131,14 @@ func (t *table) place(hasty bool) (crowded [][2]cell) {
 			s.add(l.box())
 		}
 	}
-	for i, e := range t.edges {
-		if e.label.target != nil {
-			put(&e.label, along(e.visible(s.lines[i]), e.label.size, labelGap), i, e.from, e.to)
-		}
-	}
 	for _, n := range t.nodes {
 		for k := range n.labels {
 			put(&n.labels[k], around(n.box(), n.labels[k].size, labelGap, k < n.upper), none, n, n)
+		}
+	}
+	for i, e := range t.edges {
+		if e.label.target != nil {
+			put(&e.label, along(e.visible(s.lines[i]), e.label.size, labelGap), i, e.from, e.to)
 		}
 	}
 	return crowded

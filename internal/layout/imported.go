@@ -1,0 +1,103 @@
+package layout
+
+import (
+	"slices"
+
+	"github.com/cpnx/cpnx/cpn"
+)
+
+// Loosen prepares a page for [Arrange] whose positions were meant for another editor's small nodes and other
+// text. The picture keeps its form: it is stretched if that lets names fit into nodes that have no size, labels
+// that collide or have strayed lose their positions, and bends that were stored backward are turned round.
+func Loosen(page *cpn.Page, tags Tags) {
+	g := graphOf(page, tags)
+	if slices.ContainsFunc(g.nodes, func(n *node) bool { return n.shape.Center == nil }) {
+		return
+	}
+	stretch(page, g.stretchToFit())
+	s := newSpace()
+	for _, n := range g.nodes {
+		n.center = *n.shape.Center
+		s.add(n.wantedSize().At(n.center))
+	}
+	const reach = 2 * LineHeight
+	keep := func(l *cpn.Label, near func(Box) bool) {
+		if box, ok := LabelBox(*l); ok && near(box.Grow(reach)) && s.free(box.Grow(-clearance), none) {
+			s.add(box)
+		} else {
+			l.Center = nil
+		}
+	}
+	for i, p := range page.Places {
+		keep(&p.InitialMarking, s.boxes[i].Overlaps)
+		keep(&p.ColorSet, s.boxes[i].Overlaps)
+	}
+	for i, t := range page.Transitions {
+		keep(&t.Guard, s.boxes[len(page.Places)+i].Overlaps)
+	}
+	for _, e := range g.edges {
+		course := func() []cpn.Point {
+			if e.arc.Kind == cpn.Output {
+				return slices.Concat([]cpn.Point{e.from.center}, e.arc.Bends, []cpn.Point{e.to.center})
+			}
+			return slices.Concat([]cpn.Point{e.to.center}, e.arc.Bends, []cpn.Point{e.from.center})
+		}
+		stored := length(course())
+		if slices.Reverse(e.arc.Bends); length(course()) > 0.8*stored {
+			slices.Reverse(e.arc.Bends)
+		}
+		keep(&e.arc.Inscription, func(b Box) bool { return b.cutByLine(course()) })
+	}
+}
+
+func (n *node) wantedSize() Size {
+	if n.shape.Width == 0 || n.shape.Height == 0 {
+		return fittingSize(n.name, n.round)
+	}
+	return n.size()
+}
+
+// stretchToFit returns the least factor by which positions must grow for the nodes to have room, or 1 if no
+// moderate one will do.
+func (g graph) stretchToFit() float64 {
+	if !slices.ContainsFunc(g.nodes, func(n *node) bool { return n.shape.Width == 0 }) {
+		return 1
+	}
+	for factor := 1.0; factor <= 3; factor += 0.25 {
+		s := newSpace()
+		if !slices.ContainsFunc(g.nodes, func(n *node) bool {
+			box := n.wantedSize().At(times(*n.shape.Center, factor))
+			return !s.free(box.Grow(arrowRoom), s.add(box))
+		}) {
+			return factor
+		}
+	}
+	return 1
+}
+
+// stretch scales the positions of nodes, bends and notes. Labels lose theirs.
+func stretch(page *cpn.Page, factor float64) {
+	if factor == 1 {
+		return
+	}
+	scale := func(p *cpn.Point) {
+		if p != nil {
+			*p = times(*p, factor)
+		}
+	}
+	for _, p := range page.Places {
+		scale(p.Shape.Center)
+	}
+	for _, t := range page.Transitions {
+		scale(t.Shape.Center)
+	}
+	for _, a := range page.Arcs {
+		for i := range a.Bends {
+			scale(&a.Bends[i])
+		}
+	}
+	for _, n := range page.Notes {
+		scale(n.Shape.Center)
+	}
+	forgetLabels(page)
+}
