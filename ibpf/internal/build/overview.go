@@ -1,6 +1,7 @@
 package build
 
 import (
+	"math"
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
@@ -45,6 +46,22 @@ func arrangeOverview(page *cpn.Page) {
 		first, last := slices.Min(rows), slices.Max(rows)
 		t.Shape.Center = &cpn.Point{X: float64(column) * pitch, Y: float64(-(first + last) * rowHeight / 2)}
 		t.Shape.Width, t.Shape.Height = width, float64((last-first+1)*rowHeight)
+	}
+	levelArcs(page)
+}
+
+// levelArcs bends each arc at the side of its box, since an arc without a bend aims at the box's centre.
+func levelArcs(page *cpn.Page) {
+	shapes := map[string]cpn.Shape{}
+	for _, socket := range page.Places {
+		shapes[socket.ID] = socket.Shape
+	}
+	for _, t := range page.Transitions {
+		shapes[t.ID] = t.Shape
+	}
+	for _, arc := range page.Arcs {
+		box, socket := shapes[arc.Transition], shapes[arc.Place].Center
+		arc.Bends = []cpn.Point{{X: box.Center.X + math.Copysign(box.Width/2, socket.X-box.Center.X), Y: socket.Y}}
 	}
 }
 
