@@ -26,6 +26,29 @@ func (l *layering) spread() {
 		slices.Sort(xs[:])
 		l.items[i].x = math.Round((xs[1] + xs[2]) / 2)
 	}
+	l.squeeze(narrowest)
+}
+
+// squeeze moves items toward where they would be in tightly packed layers, if keeping edges straight has made a
+// large picture much wider than its widest layer. Both positions keep items apart, and so does any between them.
+func (l *layering) squeeze(width float64) {
+	widths := make([]float64, len(l.layers))
+	for _, it := range l.items {
+		widths[it.layer] += it.before + it.after
+	}
+	packed := slices.Max(widths)
+	wanted := max(1.3*packed, pageWidth)
+	if width <= wanted {
+		return
+	}
+	share := (wanted - packed) / (width - packed)
+	for depth, layer := range l.layers {
+		x := -widths[depth] / 2
+		for _, i := range layer {
+			it := &l.items[i]
+			it.x, x = math.Round(share*it.x+(1-share)*(x+it.before)), x+it.before+it.after
+		}
+	}
 }
 
 // conflicts returns the links, upper item first, that cross the inner part of a long edge, which is to stay straight.

@@ -105,6 +105,8 @@ func (l *link) price(e *edge) {
 		l.up, l.down = 100, 20
 	case l.branch != none:
 		l.up, l.down = 20, 20
+	case e.oneWay && e.loose:
+		l.up, l.level = 150, 40
 	case e.oneWay:
 		l.up, l.level = 300, 110
 	case !e.loose && e.twins == 0:

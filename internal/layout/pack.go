@@ -12,6 +12,8 @@ const (
 	partGap = 36
 	// pageAspect is the width over the height that layouts aim at.
 	pageAspect = 1.3
+	// pageWidth is how wide a picture can be and still be read in print.
+	pageWidth = 1000
 )
 
 // span is the width of the least page that holds a picture.

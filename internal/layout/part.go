@@ -120,7 +120,7 @@ func (c *contest) restoreBest() {
 // difficulty says how hard a layout is to read, in units of the length of an arc.
 func (g graph) difficulty() float64 {
 	const crossing, bend, slant, againstFlow, perSpan = 250, 40, 30, 200, 1.2
-	total := perSpan * span(g.bounds().Size())
+	total := perSpan * max(span(g.bounds().Size()), pageWidth)
 	s := newSpace()
 	var upward, leftward float64
 	for _, e := range g.edges {

@@ -81,7 +81,7 @@ func (l *layering) measure(d direction) []band {
 		reserve(i, Box{}, edgeMargin)
 	}
 	for i, n := range l.nodes {
-		n.dress(d)
+		n.dress(d == downward || len(l.items[i].down) == 0)
 		reserve(i, n.extent(), nodeMargin)
 	}
 	for i, e := range l.edges {
@@ -105,8 +105,8 @@ func (l *layering) measure(d direction) []band {
 	return bands
 }
 
-// dress puts a node at the origin, and its labels on the sides that edges in the given direction leave free.
-func (n *node) dress(d direction) {
+// dress puts a node at the origin, and its labels to its right if no edges leave there, or else above and below.
+func (n *node) dress(rightIsFree bool) {
 	n.center = cpn.Point{}
 	box := n.box()
 	y, bottom := 0.0, n.tagged().Bottom
@@ -116,7 +116,7 @@ func (n *node) dress(d direction) {
 	for i := range n.labels {
 		l := &n.labels[i]
 		switch step := l.size.H + 2; {
-		case d == downward:
+		case rightIsFree:
 			l.center, y = cpn.Point{X: box.Right + labelGap + l.size.W/2, Y: y - step/2}, y-step
 		case i < n.upper:
 			l.center = cpn.Point{Y: box.Top + 2 + step/2}

@@ -89,16 +89,24 @@ func (g graph) spectralSequence() []int {
 
 // markOneWay finds the edges that show the flow and lie on no cycle, and so have no excuse for pointing back.
 func (g graph) markOneWay() {
-	successors := g.successors(false)
+	strict, all := g.successors(false), g.successors(true)
 	for _, e := range g.edges {
-		seen := make([]bool, len(g.nodes))
-		for queue := []int{e.to.index}; len(queue) > 0; queue = queue[1:] {
-			for _, next := range successors[queue[0]] {
-				if !seen[next] {
-					seen[next], queue = true, append(queue, next)
-				}
+		if e.loose { // a place that is only read comes first, unless the flow says otherwise
+			e.oneWay = e.twins == 0 && !reaches(all, e.to.index, e.from.index)
+		} else {
+			e.oneWay = !reaches(strict, e.to.index, e.from.index)
+		}
+	}
+}
+
+func reaches(successors [][]int, from, to int) bool {
+	seen := make([]bool, len(successors))
+	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {
+		for _, next := range successors[queue[0]] {
+			if !seen[next] {
+				seen[next], queue = true, append(queue, next)
 			}
 		}
-		e.oneWay = !e.loose && !seen[e.from.index]
 	}
+	return seen[to]
 }
