@@ -73,7 +73,7 @@ func findGrants(ctx context.Context, api *spec.API, limits cpn.Limits, options O
 	}
 	var entries []spec.FileLink
 	for _, guess := range links.Infer(api, grants) {
-		grants, entries = append(grants, guess.Grant), append(entries, guess.FileLink())
+		grants, entries = append(grants, guess.Grants()...), append(entries, guess.FileLink())
 		diagnostics = append(diagnostics, guess.Diagnostic())
 	}
 	if options.SaveGuesses != nil {

@@ -9,27 +9,41 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/internal/httpmap"
 	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
 	"github.com/cpnx/cpnx/transform/internal/spec"
 )
 
-// Guess is an inferred grant of one id.
+// Guess is an inferred link: a value in a response, for one parameter of some operations.
 type Guess struct {
-	Grant
-	Reason string
+	Source   *spec.Operation
+	Response *spec.Response
+	ID       ID
+	Targets  []*spec.Operation
+	Reason   string
+}
+
+// Grants returns a grant for each target.
+func (g *Guess) Grants() []Grant {
+	grants := make([]Grant, len(g.Targets))
+	for i, target := range g.Targets {
+		grants[i] = Grant{g.Source, g.Response, target, []ID{g.ID}}
+	}
+	return grants
 }
 
 // Diagnostic tells of the guess.
-func (g Guess) Diagnostic() cpn.Diagnostic {
-	return cpn.Diagnostic{Severity: cpn.Info, Code: "inferred-link", Message: fmt.Sprintf("%s %s gives %s to %s as %s: %s",
-		g.Source, g.Response.Status, g.IDs[0].From, g.Target, g.IDs[0].To.Field(), g.Reason)}
+func (g *Guess) Diagnostic() cpn.Diagnostic {
+	return cpn.Diagnostic{Severity: cpn.Info, Code: "inferred-link", Message: fmt.Sprintf("%s %s gives %s as %s to %s: %s",
+		g.Source, g.Response.Status, g.ID.From, g.ID.To.Field(), strings.Join(g.FileLink().To, ", "), g.Reason)}
 }
 
 // FileLink returns the guess as an entry of a links file.
-func (g Guess) FileLink() spec.FileLink {
-	link := spec.FileLink{From: g.Source.String(), Status: g.Response.Status, To: g.Target.String(), Reason: g.Reason}
-	if from, to := g.IDs[0].From.String(), g.IDs[0].To; to.Source == linkexpr.Body {
+func (g *Guess) FileLink() spec.FileLink {
+	link := spec.FileLink{From: g.Source.String(), Status: g.Response.Status, Reason: g.Reason}
+	for _, target := range g.Targets {
+		link.To = append(link.To, target.String())
+	}
+	if from, to := g.ID.From.String(), g.ID.To; to.Source == linkexpr.Body {
 		link.RequestBody = map[string]string{to.Pointer[0]: from}
 	} else {
 		link.Parameters = map[string]string{string(to.Source) + "." + to.Name: from}
@@ -47,49 +61,71 @@ type consumer struct {
 	to linkexpr.Ref
 }
 
-// Infer guesses grants from the names in paths and schemas, leaving out those that are written.
-// Each guess passes one id, so an operation's ids are checked one by one.
-func Infer(api *spec.API, written []Grant) []Guess {
-	consumers := map[subject][]consumer{}
-	for _, op := range api.Operations {
-		addConsumers(consumers, op)
-	}
-	type slot struct {
+// slot is a parameter of an operation, and feed a value that goes into it.
+type (
+	slot struct {
 		target *spec.Operation
 		to     string
 	}
-	type link struct {
+	feed struct {
 		slot
 		response *spec.Response
 		from     string
 	}
-	known, inTuple := map[link]bool{}, map[slot]bool{}
+)
+
+// inference holds what is known while links are guessed.
+type inference struct {
+	consumers map[subject][]consumer
+	known     map[feed]bool
+	// inTuple marks the parameters that a written link passes together with others, which a guess must not loosen.
+	inTuple map[slot]bool
+	guesses []*Guess
+}
+
+// Infer guesses links from the names in paths and schemas, leaving out those that are written.
+// Each guess passes one id, so an operation's ids are checked one by one.
+func Infer(api *spec.API, written []Grant) []*Guess {
+	in := &inference{consumers: map[subject][]consumer{}, known: map[feed]bool{}, inTuple: map[slot]bool{}}
 	for _, g := range written {
 		for _, id := range g.IDs {
 			s := slot{g.Target, id.To.String()}
-			known[link{s, g.Response, id.From.String()}], inTuple[s] = true, inTuple[s] || len(g.IDs) > 1
+			in.known[feed{s, g.Response, id.From.String()}], in.inTuple[s] = true, in.inTuple[s] || len(g.IDs) > 1
 		}
 	}
-	var guesses []Guess
+	for _, op := range api.Operations {
+		addConsumers(in.consumers, op)
+	}
+	// What no path names is not an object of this API, such as the id of a record in another system.
+	maps.DeleteFunc(in.consumers, func(_ subject, consumers []consumer) bool {
+		return !slices.ContainsFunc(consumers, func(c consumer) bool { return c.to.Source == linkexpr.Path })
+	})
 	for _, op := range api.Operations {
 		for _, response := range op.Responses {
-			if !op.Succeeds(response) || op.Method == "DELETE" {
-				continue
-			}
-			for _, offer := range offers(op, response) {
-				for _, c := range consumers[offer.subject] {
-					// A guess must not loosen a tuple that a written link holds together.
-					l := link{slot{c.op, c.to.String()}, response, offer.from.String()}
-					if known[l] || inTuple[l.slot] || c.op == op && offer.main {
-						continue
-					}
-					known[l] = true
-					guesses = append(guesses, Guess{Grant{op, response, c.op, []ID{{offer.from.Expr(), c.to}}}, offer.reason})
+			if op.Succeeds(response) && op.Method != "DELETE" {
+				for _, o := range offers(op, response) {
+					in.addGuesses(op, response, o)
 				}
 			}
 		}
 	}
-	return guesses
+	return in.guesses
+}
+
+func (in *inference) addGuesses(op *spec.Operation, response *spec.Response, o offer) {
+	byParameter := map[string]*Guess{}
+	for _, c := range in.consumers[o.subject] {
+		f := feed{slot{c.op, c.to.String()}, response, o.from.String()}
+		if in.known[f] || in.inTuple[f.slot] || c.op == op && (o.main || c.to.Source != linkexpr.Path) {
+			continue
+		}
+		g := byParameter[f.to]
+		if g == nil {
+			g = &Guess{Source: op, Response: response, ID: ID{o.from.Expr(), c.to}, Reason: o.reason}
+			byParameter[f.to], in.guesses = g, append(in.guesses, g)
+		}
+		in.known[f], g.Targets = true, append(g.Targets, c.op)
+	}
 }
 
 func addConsumers(consumers map[subject][]consumer, op *spec.Operation) {
@@ -131,15 +167,17 @@ func pathSubjects(collection []string, name string) []subject {
 		return []subject{{in, "id"}}
 	case strings.HasSuffix(named, "id"):
 		return []subject{{in, "id"}, {"", named}}
-	default:
-		return []subject{{in, named}, {in, strings.TrimPrefix(named, in)}}
+	case len(resource) > 1 || named == "username":
+		return []subject{{in, strings.TrimPrefix(named, in)}, {"", named}}
+	default: // a word such as "name" or "slug", which many resources have
+		return []subject{{in, named}}
 	}
 }
 
 // collection returns the words of the last segment of a path that is not a parameter.
 func collection(path string) []string {
 	for _, segment := range slices.Backward(strings.Split(path, "/")) {
-		if segment != "" && len(httpmap.PathParameters(segment)) == 0 && !strings.Contains(segment, "{") {
+		if segment != "" && !strings.Contains(segment, "{") {
 			name, _, _ := strings.Cut(segment, ".")
 			return words(name)
 		}

@@ -42,7 +42,7 @@ func (api *API) AddLinks(ctx context.Context, file []byte, name string, limits c
 	operations := newDirectory(api)
 	for _, n := range t.items(list) {
 		if err := t.addFileLink(n, operations); err != nil {
-			t.warn(n.where(), "broken-link", "the link is left out: %v", err)
+			t.warn(n.where(), "broken-link", "a link is left out: %v", err)
 		}
 	}
 	return t.diagnostics, t.err
@@ -54,26 +54,45 @@ func (t *tree) addFileLink(n node, operations directory) error {
 			return fmt.Errorf("%q is not one of %s", m.key, strings.Join(linksFileKeys, ", "))
 		}
 	}
-	var ends [2]*Operation
-	for i, key := range []string{"from", "to"} {
-		name := t.get(n, key).text()
-		method, path, _ := strings.Cut(name, " ")
-		if ends[i] = cmp.Or(operations.byID[name], operations.request(method, path)); ends[i] == nil {
-			return fmt.Errorf("%s: %q is neither an operationId nor a method and path of the document", key, name)
-		}
+	from, err := operations.named(t.get(n, "from").text())
+	if err != nil {
+		return fmt.Errorf("from: %w", err)
 	}
-	from, to, status := ends[0], ends[1], t.get(n, "status").text()
-	link, added := t.link("to "+to.String(), n.where(), to, n), false
-	for _, r := range from.Responses {
-		if strings.EqualFold(r.Status, status) || status == "" && from.Succeeds(r) {
+	targets := t.items(t.get(n, "to"))
+	if targets == nil {
+		targets = []node{t.get(n, "to")}
+	}
+	for _, target := range targets {
+		to, missing := operations.named(target.text())
+		if missing != nil {
+			err = cmp.Or(err, fmt.Errorf("to: %w", missing))
+			continue
+		}
+		from.addLink(t.get(n, "status").text(), t.link("to "+to.String(), n.where(), to, n))
+	}
+	return err
+}
+
+func (d directory) named(name string) (*Operation, error) {
+	method, path, _ := strings.Cut(name, " ")
+	if op := cmp.Or(d.byID[name], d.request(method, path)); op != nil {
+		return op, nil
+	}
+	return nil, fmt.Errorf("%q is neither an operationId nor a method and path of the document", name)
+}
+
+// addLink adds a link to the response with the status or, if that is empty, to all that stand for success.
+func (o *Operation) addLink(status string, link *Link) {
+	added := false
+	for _, r := range o.Responses {
+		if strings.EqualFold(r.Status, status) || status == "" && o.Succeeds(r) {
 			r.Links, added = append(r.Links, link), true
 		}
 	}
 	if !added {
 		// A status that the document forgot is no reason to lose the link.
-		from.Responses = append(from.Responses, &Response{Status: cmp.Or(status, "2XX"), Links: []*Link{link}})
+		o.Responses = append(o.Responses, &Response{Status: cmp.Or(status, "2XX"), Links: []*Link{link}})
 	}
-	return nil
 }
 
 // Succeeds reports whether one of the operation's responses stands for success.
@@ -86,9 +105,9 @@ func (o *Operation) Succeeds(r *Response) bool {
 type FileLink struct {
 	From        string            `yaml:"from"`
 	Status      string            `yaml:"status"`
-	To          string            `yaml:"to"`
 	Parameters  map[string]string `yaml:"parameters,omitempty"`
 	RequestBody map[string]string `yaml:"requestBody,omitempty"`
+	To          []string          `yaml:"to"`
 	Reason      string            `yaml:"reason"`
 }
 

@@ -1,0 +1,58 @@
+package links
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/transform/internal/spec"
+)
+
+const shop = "../../../examples/shop.yaml"
+
+var measured = flag.String("spec", shop, "the document on which TestInferenceFindsWrittenLinks measures")
+
+// TestInferenceFindsWrittenLinks guesses links as if the document had none, and holds them against the written ones.
+// A link is a response, a value in it, and a target's parameter.
+func TestInferenceFindsWrittenLinks(t *testing.T) {
+	file, err := os.Open(*measured)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	api, _, err := spec.Load(t.Context(), file, *measured, cpn.Limits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	grants, _ := Resolve(api)
+	written, sources, targets := map[feed]bool{}, map[*spec.Response]bool{}, map[slot]bool{}
+	for _, g := range grants {
+		for _, id := range g.IDs {
+			s := slot{g.Target, id.To.String()}
+			written[feed{s, g.Response, id.From.String()}], sources[g.Response], targets[s] = true, true, true
+		}
+	}
+	total, guessed, comparable := len(written), 0, 0
+	guesses := Infer(api, nil)
+	for _, g := range guesses {
+		for _, target := range g.Targets {
+			f := feed{slot{target, g.ID.To.String()}, g.Response, g.ID.From.String()}
+			if guessed++; sources[f.response] && targets[f.slot] {
+				comparable++
+			}
+			delete(written, f)
+		}
+	}
+	found := total - len(written)
+	ratio := func(of int) string { return fmt.Sprintf("%d/%d = %.1f%%", found, of, 100*float64(found)/float64(of)) }
+	t.Logf("%d entries to review; recall %s; precision %s, and %s between responses and parameters that have written links",
+		len(guesses), ratio(total), ratio(guessed), ratio(comparable))
+	for f := range written {
+		t.Logf("missed %s for %s of %s", f.from, f.to, f.target)
+	}
+	if *measured == shop && (found != total || found != guessed) {
+		t.Errorf("the shop's links should be guessed exactly")
+	}
+}
