@@ -56,9 +56,18 @@ func (a *grid) searchFromFlow(sequence []int) []cell {
 	return a.result()
 }
 
-// result returns the cells, counted from the first column and row in use.
+// result returns the cells, mirrored if more links then point right, and counted from the first column and row in use.
 func (a *grid) result() []cell {
-	corner, cells := a.cells[0], slices.Clone(a.cells)
+	cells, rightward := slices.Clone(a.cells), 0
+	for _, l := range a.links {
+		rightward += l.up * cmp.Compare(cells[l.to].column, cells[l.from].column)
+	}
+	if rightward < 0 {
+		for i := range cells {
+			cells[i].column *= -1
+		}
+	}
+	corner := cells[0]
 	for _, c := range cells {
 		corner = cell{min(corner.column, c.column), min(corner.row, c.row)}
 	}

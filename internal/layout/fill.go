@@ -14,12 +14,7 @@ const arrowRoom = 10
 // size would reach a neighbour, it gets a plain small one.
 func sizeNodes(g graph) {
 	var pinned []*node
-	g.number()
-	degree := make([]float64, len(g.nodes))
-	for _, e := range g.edges {
-		degree[e.from.index]++
-		degree[e.to.index]++
-	}
+	degree := g.degrees()
 	for i, n := range g.nodes {
 		if n.shape.Center == nil {
 			size, heads := fittingSize(n.name, n.round), even(min(5*degree[i], 80)) // many arrowheads need an outline

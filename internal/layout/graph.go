@@ -166,6 +166,17 @@ func (g graph) number() {
 	}
 }
 
+// degrees counts the edges at each node.
+func (g graph) degrees() []float64 {
+	g.number()
+	degrees := make([]float64, len(g.nodes))
+	for _, e := range g.edges {
+		degrees[e.from.index]++
+		degrees[e.to.index]++
+	}
+	return degrees
+}
+
 func (g graph) markTwins() {
 	g.number()
 	counts := make(map[[2]int]int, len(g.edges))

@@ -123,6 +123,7 @@ func (g graph) difficulty() float64 {
 	total := perSpan * max(span(g.bounds().Size()), pageWidth)
 	s := newSpace()
 	var upward, leftward float64
+	degree := g.degrees()
 	for _, e := range g.edges {
 		line := e.visible(e.line())
 		for _, other := range s.lines {
@@ -136,9 +137,9 @@ func (g graph) difficulty() float64 {
 				total += slant
 			}
 		}
-		if e.oneWay {
-			upward += against(e.from.center.Y - e.to.center.Y)
-			leftward += against(e.to.center.X - e.from.center.X)
+		if leaf := min(degree[e.from.index], degree[e.to.index]) == 1; e.oneWay {
+			upward += against(e.from.center.Y - e.to.center.Y, leaf)
+			leftward += against(e.to.center.X - e.from.center.X, leaf)
 		}
 	}
 	disturbed := 0
@@ -155,10 +156,13 @@ func (g graph) difficulty() float64 {
 	return total + againstFlow*min(upward, leftward) + crossing*float64(disturbed)/cutCost
 }
 
-// against says how far an edge goes against the flow, given how far it goes with it.
-func against(progress float64) float64 {
-	if progress == 0 {
-		return 0.1
+// against says how much an edge disturbs the flow, given how far it goes with it. A leaf may stand to the side.
+func against(progress float64, leaf bool) float64 {
+	switch {
+	case progress < 0:
+		return 1
+	case progress == 0 && !leaf:
+		return 0.4
 	}
-	return max(0, -math.Copysign(1, progress))
+	return 0
 }

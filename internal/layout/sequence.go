@@ -59,13 +59,9 @@ func (g graph) flowSequence() []int {
 // folds cycles flat, and puts what two hubs share between them.
 func (g graph) spectralSequence() []int {
 	sequence := g.flowSequence()
-	x, next, degree := make([]float64, len(g.nodes)), make([]float64, len(g.nodes)), make([]float64, len(g.nodes))
+	x, next, degree := make([]float64, len(g.nodes)), make([]float64, len(g.nodes)), g.degrees()
 	for k, i := range sequence {
 		x[i] = float64(k)
-	}
-	for _, e := range g.edges {
-		degree[e.from.index]++
-		degree[e.to.index]++
 	}
 	// Averaging with the neighbours, again and again, leaves the Fiedler vector once the mean is taken out.
 	for range 20 + 4*len(x) {

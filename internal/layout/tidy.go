@@ -15,6 +15,8 @@ type tidier struct {
 	edgeLabels, nodeLabels []int
 }
 
+const maxTidyRounds = 8
+
 func (g graph) tidy() {
 	t := tidier{graph: g, Space: newSpace()}
 	for _, n := range g.nodes {
@@ -36,11 +38,23 @@ func (g graph) tidy() {
 		}
 		t.edgeLabels, t.lines = append(t.edgeLabels, id), append(t.lines, e.line())
 	}
-	// Each edge that is straightened may make room for others.
-	for range 3 {
-		for i := range g.edges {
+	// Each edge that is straightened may make room for others, on either side of it.
+	for round, changed := 0, true; changed && round < maxTidyRounds; round++ {
+		changed = false
+		for k := range g.edges {
+			i := mirrored(k, len(g.edges), round%2 == 1)
+			points := len(t.lines[i])
 			t.straighten(i)
+			changed = changed || len(t.lines[i]) < points
 		}
+	}
+	for i, line := range t.lines {
+		for k := len(line) - 2; k > 0; k-- {
+			if collinear(line[k-1], line[k], line[k+1]) && (g.edges[i].twins == 0 || len(line) > 3) {
+				line = slices.Delete(line, k, k+1)
+			}
+		}
+		t.setLine(i, line)
 	}
 	for i, n := range g.nodes {
 		for k := range n.labels {
@@ -53,44 +67,65 @@ func (g graph) tidy() {
 	}
 }
 
-// straighten takes the boldest shortcut that meets nothing and leaves the edge's label a place beside it.
+// straighten makes an edge straight if it can, and else shortens it on either side of its label.
 func (t *tidier) straighten(i int) {
-	e, old := t.edges[i], t.lines[i]
-	// Twins stay apart by a bend.
-	if len(old) == 2 || e.twins == 0 && t.reroute(i, t.shortcut(i, old, none)) || e.labelBend == none {
+	e, line := t.edges[i], t.lines[i]
+	if e.label.target == nil && e.twins == 0 {
+		t.setLine(i, t.shortcut(i, line, none))
 		return
 	}
-	before, after := old[:e.labelBend+2], old[e.labelBend+2:]
-	e.labelBend = none
-	middle := []cpn.Point{times(plus(before[len(before)-1], after[0]), 0.5)}
-	if !t.reroute(i, slices.Concat(t.shortcut(i, slices.Concat(before, middle), none), t.shortcut(i, slices.Concat(middle, after), none)[1:])) {
-		t.setLine(i, slices.Concat(t.shortcut(i, before, t.edgeLabels[i]), t.shortcut(i, after, t.edgeLabels[i])))
+	if e.labelBend == none {
+		return
 	}
+	before, after := line[:e.labelBend+2], line[e.labelBend+2:]
+	direct := []cpn.Point{e.from.center, e.to.center}
+	if e.twins > 0 { // twins stay apart by a bend
+		direct = slices.Insert(direct, 1, times(plus(before[len(before)-1], after[0]), 0.5))
+	}
+	if t.reroute(i, direct) {
+		e.labelBend = none
+		return
+	}
+	before, after = t.shortcut(i, before, t.edgeLabels[i]), t.shortcut(i, after, t.edgeLabels[i])
+	e.labelBend = len(before) - 2
+	t.setLine(i, slices.Concat(before, after))
 }
 
-// shortcut leaves out the points of edge i's line that can be passed by. The edge's own label is in the way only
-// if it is given.
-func (t *tidier) shortcut(i int, line []cpn.Point, ownLabel int) []cpn.Point {
+// open reports whether a segment for edge i meets no box. The edge's own label is in the way only if it is given.
+func (t *tidier) open(i int, p, q cpn.Point, ownLabel int) bool {
 	e := t.edges[i]
-	open := func(p, q cpn.Point) bool {
-		for id, box := range t.boxes {
-			margin := float64(clearance)
-			switch {
-			case id == e.from.index && p == e.from.center, id == e.to.index && q == e.to.center, id == t.edgeLabels[i] && id != ownLabel:
-				continue
-			case id < len(t.nodes):
-				margin = 8
-			}
-			if box.Grow(margin).cutBy(p, q) {
-				return false
-			}
+	for id, box := range t.boxes {
+		margin := float64(clearance)
+		switch {
+		case id == e.from.index && p == e.from.center, id == e.to.index && q == e.to.center, id == t.edgeLabels[i] && id != ownLabel:
+			continue
+		case id < len(t.nodes):
+			margin = edgeMargin
 		}
-		return true
+		if box.Grow(margin).cutBy(p, q) {
+			return false
+		}
 	}
+	return true
+}
+
+// addsCrossings reports whether edge i would cross more edges with one line in place of another.
+func (t *tidier) addsCrossings(i int, line, old []cpn.Point) bool {
+	added := 0
+	for k, other := range t.lines {
+		if k != i {
+			added += crossings(line, other) - crossings(old, other)
+		}
+	}
+	return added > 0
+}
+
+// shortcut leaves out the points of a part of edge i that can be passed by.
+func (t *tidier) shortcut(i int, line []cpn.Point, ownLabel int) []cpn.Point {
 	short := []cpn.Point{line[0]}
 	for from := 0; from < len(line)-1; {
 		to := len(line) - 1
-		for to > from+1 && !collinear(line[from:to+1]) && !open(line[from], line[to]) {
+		for to > from+1 && (!t.open(i, line[from], line[to], ownLabel) || t.addsCrossings(i, []cpn.Point{line[from], line[to]}, line[from:to+1])) {
 			to--
 		}
 		short, from = append(short, line[to]), to
@@ -98,24 +133,20 @@ func (t *tidier) shortcut(i int, line []cpn.Point, ownLabel int) []cpn.Point {
 	return short
 }
 
-func collinear(line []cpn.Point) bool {
-	n := normal(line[0], line[len(line)-1])
-	return !slices.ContainsFunc(line, func(p cpn.Point) bool {
-		d := minus(p, line[0])
-		return math.Abs(d.X*n.X+d.Y*n.Y) > 1
-	})
+// collinear reports whether q is within a unit of the line through p and r.
+func collinear(p, q, r cpn.Point) bool {
+	return math.Abs(cross(minus(r, p), minus(q, p))) <= Distance(p, r)
 }
 
-// reroute gives edge i a new line if that crosses no more edges, and its label finds a clean spot beside it.
+// reroute gives edge i a new line if that meets no box and no more edges, and the label finds a clean spot beside it.
 func (t *tidier) reroute(i int, line []cpn.Point) bool {
 	e, old := t.edges[i], t.lines[i]
-	added := 0
-	for k, other := range t.lines {
-		if k != i {
-			added += crossings(line, other) - crossings(old, other)
+	for k := 1; k < len(line); k++ {
+		if !t.open(i, line[k-1], line[k], none) {
+			return false
 		}
 	}
-	if added > 0 {
+	if t.addsCrossings(i, line, old) {
 		return false
 	}
 	if e.label.target != nil {
@@ -129,7 +160,6 @@ func (t *tidier) reroute(i int, line []cpn.Point) bool {
 		t.move(t.edgeLabels[i], e.label.box())
 	}
 	t.setLine(i, line)
-	e.labelBend = none
 	return true
 }
 
