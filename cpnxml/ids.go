@@ -133,45 +133,53 @@ func eachInstance(instances []*cpn.Instance, visit func(*cpn.Instance)) {
 	}
 }
 
-// renumber gives each object that did not come from a .cpn file a safe id, and follows the references to it.
-func (f *file) renumber() {
-	uses := references(f.net)
-	var renumbered []*record
+// claimKeptIDs takes the ids of all that came from a .cpn file. It also takes those that are referred to but that no
+// new object has, so that a reference to nothing does not come to mean something.
+func (f *file) claimKeptIDs(uses []reference) {
+	newObjects := map[string]bool{}
 	for _, r := range f.records {
 		if remainder := r.kept.Of(remainderFormat); remainder != nil {
 			f.ids.claim(*r.id)
 			f.ids.claimWithin(remainder)
+		} else {
+			newObjects[*r.id] = true
 		}
 	}
 	if remainder := f.net.Kept.Of(remainderFormat); remainder != nil {
 		f.ids.claimWithin(remainder)
 		eachInstance(f.net.Instances, func(instance *cpn.Instance) { f.ids.claim(instance.ID) })
 	}
+	for _, use := range uses {
+		if !newObjects[*use.id] {
+			f.ids.claim(*use.id)
+		}
+	}
+}
+
+// renumber gives each object that did not come from a .cpn file a safe id, and follows the references to it.
+func (f *file) renumber() {
+	uses := references(f.net)
+	f.claimKeptIDs(uses)
+	var unsafe []*string
 	for _, r := range f.records {
 		if remainder := r.kept.Of(remainderFormat); remainder != nil {
 			*r.id = remainder.SelectAttrValue(markID, *r.id)
 		} else if !f.ids.claim(*r.id) {
-			renumbered = append(renumbered, r)
+			unsafe = append(unsafe, r.id)
 		}
 	}
-	var unnumbered []*cpn.Instance
 	eachInstance(f.net.Instances, func(instance *cpn.Instance) {
 		if instance.ID == "" || isNew(f.net.Kept) && !f.ids.claim(instance.ID) {
-			unnumbered = append(unnumbered, instance)
+			unsafe = append(unsafe, &instance.ID)
 		}
 	})
-	for _, use := range uses {
-		f.ids.claim(*use.id) // so that a reference to nothing does not come to mean something
-	}
-	for _, r := range renumbered {
-		*r.id = f.ids.fresh()
-	}
-	for _, instance := range unnumbered {
-		instance.ID = f.ids.fresh()
+	for _, id := range unsafe {
+		*id = f.ids.fresh()
 	}
 	f.follow(uses)
 }
 
+// follow makes references give the ids that objects have now.
 func (f *file) follow(uses []reference) {
 	type target struct {
 		kind, id string

@@ -84,13 +84,15 @@ func (r *reader) warn(code string, where cpn.Location, format string, args ...an
 	})
 }
 
+const madeUpID = "cpnx-no-id-"
+
 // id returns the id of an object, or makes one up, since the model needs it.
 func (r *reader) id(n *node) string {
 	if id := n.get("id"); id != "" {
 		return id
 	}
 	r.unnamed++
-	return "cpnx-no-id-" + strconv.Itoa(r.unnamed)
+	return madeUpID + strconv.Itoa(r.unnamed)
 }
 
 func realTime(options *node) bool {

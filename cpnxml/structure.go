@@ -8,12 +8,16 @@ import (
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 )
 
-// structurer splits declarations into the kinds that .cpn has an element for.
+// structure splits the new declarations into the kinds that .cpn has an element for, and warns of those it cannot.
+func structure(net *cpn.Net, limits cpn.Limits) cpn.Diagnostics {
+	s := &structurer{parser: syntax.Parser{MaxDepth: limits.Nesting}}
+	net.Declarations = s.all(net.Declarations)
+	return s.list
+}
+
 type structurer struct {
+	findings
 	parser syntax.Parser
-	chosen func(*cpn.Declaration) bool
-	// failed is told of each chosen declaration that does not parse.
-	failed func(*cpn.Declaration, error)
 }
 
 func (s *structurer) all(declarations []*cpn.Declaration) []*cpn.Declaration {
@@ -27,12 +31,13 @@ func (s *structurer) all(declarations []*cpn.Declaration) []*cpn.Declaration {
 		parsed, err := s.parser.Decls(d.Text)
 		s.parser.Fixity = s.parser.Fixity.After(parsed...)
 		switch {
-		case !s.chosen(d):
+		case !isNew(d.Kept):
 		case err == nil:
 			result = append(result, split(d, parsed)...)
 			continue
 		case d.Kind != cpn.ML:
-			s.failed(d, err)
+			s.add(cpn.Warning, "unparsed-declaration", cpn.Location{Node: "declaration", ID: d.ID, Text: d.Text},
+				"written as plain text, since it does not parse: "+err.Error(), "")
 		}
 		result = append(result, d)
 	}

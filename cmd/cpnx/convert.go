@@ -21,10 +21,12 @@ func convertCommand() *cli.Command {
 		ArgsUsage: "NET -o OUT",
 		Description: `Examples:
    cpnx convert shop.yaml -o shop.cpn
-   cpnx convert philosophers.cpn --to pnml-pt -o unfolded.pnml`,
+   cpnx convert philosophers.cpn --to pnml-pt -o unfolded.pnml
+   cpnx convert --repair old.cpn -o mended.cpn`,
 		Flags: netFlags(
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `OUT`; - is standard output"},
 			&cli.StringFlag{Name: "to", Usage: "`FORMAT`: cpn, pnml, pnml-sn or pnml-pt", DefaultText: "the extension of OUT"},
+			&cli.BoolFlag{Name: "repair", Usage: "mend what CPN Tools would refuse, and list the changes"},
 			&cli.BoolFlag{Name: "strict", Usage: "write nothing if there is a warning"},
 		),
 		Action: convert,
@@ -59,6 +61,13 @@ func convert(c *cli.Context) error {
 			return statusFinding
 		}
 		return nil
+	}
+	if c.Bool("repair") {
+		changes, err := source.Repair(c.Context)
+		if err != nil {
+			return inFile(path, err)
+		}
+		source.Diagnostics = append(source.Diagnostics, changes...)
 	}
 	if err := tell(source.Diagnostics); err != nil {
 		return err

@@ -1,0 +1,141 @@
+package cpnxml
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cpnx/cpnx/cpn"
+)
+
+// Options are for [Portable] and [Repair], which run a net's declarations.
+type Options struct {
+	Limits cpn.Limits
+	// Dir is the folder whose files the net may load. AllowFiles lifts that restriction.
+	Dir        string
+	AllowFiles bool
+}
+
+// Portable says whether CPN Tools will take the file that [Write] makes of net. An error among the diagnostics is
+// something that it refuses to load, check or explore, or that it damages.
+// The error result is for a limit or a cancelled context.
+func Portable(ctx context.Context, net *cpn.Net, options Options) (cpn.Diagnostics, error) {
+	f, err := prepare(net, options.Limits)
+	if err != nil {
+		return nil, err
+	}
+	found := &findings{}
+	found.names(f)
+	found.drawing(f.net)
+	if err := found.instances(f, options.Limits); err != nil {
+		return nil, err
+	}
+	found.file(f)
+	return found.list, ctx.Err()
+}
+
+const (
+	codeDangling = "dangling-reference"
+	useRepair    = ", as convert --repair does"
+)
+
+type findings struct{ list cpn.Diagnostics }
+
+func (f *findings) add(severity cpn.Severity, code string, where cpn.Location, message, fix string) {
+	f.list = append(f.list, cpn.Diagnostic{Severity: severity, Code: code, Where: where, Message: message, Fix: fix})
+}
+
+// locate describes an object by the id and name that the user knows it by.
+func (r *record) locate() cpn.Location {
+	where := cpn.Location{Node: fmt.Sprintf("%s with id %q", r.kind, r.oldID), ID: r.oldID}
+	if name := strings.Join(strings.Fields(r.oldName), " "); name != "" {
+		where.Node = fmt.Sprintf("%s %q", r.kind, name)
+	}
+	if r.page != nil {
+		where.Page = r.page.Name
+	}
+	return where
+}
+
+func (f *findings) names(file *file) {
+	type qualified struct {
+		kind, name string
+		page       *cpn.Page
+	}
+	taken := map[qualified]bool{}
+	for _, r := range file.records {
+		if r.name == nil || r.kind == "fusion" {
+			continue
+		}
+		name := qualified{r.kind, cpn.MLName(*r.name), r.page}
+		switch {
+		case name.name == "":
+			f.add(cpn.Error, "empty-name", r.locate(), "CPN Tools' state space tool needs a name that starts with a letter", "give it one"+useRepair)
+		case taken[name]:
+			f.add(cpn.Error, "name-clash", r.locate(),
+				fmt.Sprintf("CPN Tools' state space tool knows this and an earlier %s by the same name, %s", r.kind, name.name),
+				"make the names differ before their first punctuation mark"+useRepair)
+		case r.kind == "place" && blankBeforeBreak.MatchString(*r.name):
+			f.add(cpn.Warning, "blank-before-break", r.locate(), "a blank before a line break in a name is reported to crash the editor", "remove it"+useRepair)
+		}
+		taken[name] = true
+	}
+}
+
+func (f *findings) drawing(net *cpn.Net) {
+	if lacksUnit(net) {
+		f.add(cpn.Error, "undeclared-unit", cpn.Location{}, "a place without a colour set has UNIT, which is not declared", `declare "colset UNIT = unit;"`+useRepair)
+	}
+	for _, page := range net.Pages {
+		eachInscribedTest(page, func(arc *cpn.Arc, where cpn.Location) {
+			f.add(cpn.Error, "needless-inscription", where, "CPN Tools allows no inscription on an inhibitor or reset arc", "remove it"+useRepair)
+		})
+	}
+}
+
+func lacksUnit(net *cpn.Net) bool {
+	return !declaresUnit(net) && slices.ContainsFunc(net.Pages, func(page *cpn.Page) bool {
+		return slices.ContainsFunc(page.Places, func(place *cpn.Place) bool { return trim(place.ColorSet.Text) == "" })
+	})
+}
+
+// eachArc visits the arcs of a page with their ends, which are nil if they are not on the page.
+func eachArc(page *cpn.Page, visit func(*cpn.Arc, *cpn.Place, *cpn.Transition)) {
+	places, transitions := map[string]*cpn.Place{}, map[string]*cpn.Transition{}
+	for _, place := range page.Places {
+		places[place.ID] = place
+	}
+	for _, t := range page.Transitions {
+		transitions[t.ID] = t
+	}
+	for _, arc := range page.Arcs {
+		visit(arc, places[arc.Place], transitions[arc.Transition])
+	}
+}
+
+// eachInscribedTest visits the inhibitor and reset arcs that have an inscription, but for the one that the editor
+// itself writes and drops.
+func eachInscribedTest(page *cpn.Page, visit func(*cpn.Arc, cpn.Location)) {
+	eachArc(page, func(arc *cpn.Arc, place *cpn.Place, t *cpn.Transition) {
+		text := trim(arc.Inscription.Text)
+		editors := text == "1`()" && place != nil && isUnit(place)
+		if (arc.Kind == cpn.Inhibitor || arc.Kind == cpn.Reset) && text != "" && !editors {
+			visit(arc, page.LocateArc(arc, place, t))
+		}
+	})
+}
+
+func (f *findings) instances(file *file, limits cpn.Limits) error {
+	if file.net.Instances == nil {
+		return nil // CPN Tools works the tree out
+	}
+	trial := *file.net
+	changed, err := completeInstances(&trial, file.ids, limits)
+	if changed {
+		f.add(cpn.Error, "instance-tree", cpn.Location{},
+			"the instance tree does not match the pages; CPN Tools crashes on an instance of nothing, and drops a page that has no instance",
+			"rebuild the tree"+useRepair)
+	}
+	return err
+}

@@ -1,0 +1,166 @@
+package cpnxml
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/layout"
+)
+
+// Repair returns a copy of net in which those findings of [Portable] are mended that need no decision, and lists its
+// changes as [cpn.Info] diagnostics. A net that ran before has the same state space after.
+func Repair(ctx context.Context, net *cpn.Net, options Options) (*cpn.Net, cpn.Diagnostics, error) {
+	r := &repairer{net: net.Clone(), newIDs: map[string]string{}}
+	r.danglingReferences()
+	r.drawing()
+	if isNew(net.Kept) {
+		return r.net, r.list, nil // the rest is what Write does to such a net anyway
+	}
+	if err := r.identities(options.Limits); err != nil {
+		return nil, nil, err
+	}
+	repaired, err := r.file(ctx, options.Limits)
+	return repaired, r.list, err
+}
+
+type repairer struct {
+	findings
+	net    *cpn.Net
+	newIDs map[string]string // by the old ids that nothing has any more
+}
+
+func (r *repairer) changed(code string, where cpn.Location, format string, args ...any) {
+	r.add(cpn.Info, code, where, fmt.Sprintf(format, args...), "")
+}
+
+func (r *repairer) danglingReferences() {
+	type placeOn struct{ page, id string }
+	exists := map[placeOn]bool{}
+	for _, page := range r.net.Pages {
+		for _, place := range page.Places {
+			exists[placeOn{page.ID, place.ID}] = true
+		}
+	}
+	for _, page := range r.net.Pages {
+		var whole []*cpn.Arc
+		eachArc(page, func(arc *cpn.Arc, place *cpn.Place, t *cpn.Transition) {
+			if place != nil && t != nil {
+				whole = append(whole, arc)
+			} else {
+				r.changed(codeDangling, page.LocateArc(arc, place, t), "removed, since one end is not on its page")
+			}
+		})
+		page.Arcs = whole
+		for _, t := range page.Transitions {
+			if s := t.Substitution; s != nil {
+				s.Ports = slices.DeleteFunc(s.Ports, func(pair cpn.PortAssignment) bool {
+					dangles := !exists[placeOn{s.Subpage, pair.Port}] || !exists[placeOn{page.ID, pair.Socket}]
+					if dangles {
+						r.changed(codeDangling, page.LocateTransition(t), "removed the assignment of the port %q to the socket %q", pair.Port, pair.Socket)
+					}
+					return dangles
+				})
+			}
+		}
+	}
+}
+
+func (r *repairer) drawing() {
+	if lacksUnit(r.net) {
+		declareUnit(r.net)
+		r.changed("undeclared-unit", cpn.Location{}, "declared the colour set UNIT")
+	}
+	unplaced := 0
+	for _, page := range r.net.Pages {
+		eachInscribedTest(page, func(arc *cpn.Arc, where cpn.Location) {
+			r.changed("needless-inscription", where, "removed the inscription %q", arc.Inscription.Text)
+			arc.Inscription.Text = ""
+		})
+		for _, place := range page.Places {
+			if place.Shape.Center == nil && !isNew(place.Kept) {
+				unplaced++
+			}
+		}
+	}
+	if unplaced > 0 {
+		layout.Arrange(r.net)
+		r.changed("no-position", cpn.Location{}, "laid out the nodes that had no position")
+	}
+}
+
+// identities mends the ids and names of the objects that came from a .cpn file, and the instance tree.
+func (r *repairer) identities(limits cpn.Limits) error {
+	f := newFile(r.net)
+	uses, assigned, seen := references(r.net), assignedPlaces(r.net), map[string]bool{}
+	f.claimKeptIDs(uses)
+	for _, record := range f.records {
+		if isNew(*record.kept) || record.kind == "declaration" || record.kind == "fusion" {
+			continue
+		}
+		code := "duplicate-id"
+		if _, why := judgeID(record, assigned); !seen[*record.id] && why != "" {
+			code = "unsafe-id"
+		} else if !seen[*record.id] {
+			seen[*record.id] = true
+			continue
+		}
+		*record.id = f.ids.fresh()
+		if !seen[record.oldID] {
+			seen[record.oldID], r.newIDs[record.oldID] = true, *record.id
+		}
+		r.changed(code, record.locate(), "changed the id from %q to %q", record.oldID, *record.id)
+	}
+	f.follow(uses)
+	rename(f.records, func(record *record) bool { return !isNew(*record.kept) })
+	for _, record := range f.records {
+		if record.name != nil && *record.name != record.oldName {
+			r.changed("renamed", record.locate(), "renamed to %q", *record.name)
+		}
+	}
+	if r.net.Instances == nil {
+		return nil
+	}
+	changed, err := completeInstances(r.net, f.ids, limits)
+	if changed {
+		r.changed("instance-tree", cpn.Location{}, "rebuilt the instance tree")
+	}
+	return err
+}
+
+// file mends what lies in the remainders, by way of the XML.
+func (r *repairer) file(ctx context.Context, limits cpn.Limits) (*cpn.Net, error) {
+	f, err := prepare(r.net, limits)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.addCargo(); err != nil {
+		return nil, err
+	}
+	root := f.tree()
+	r.settle(root, f.ids)
+	for _, flaw := range inspect(f, root) {
+		if flaw.mend != nil {
+			r.changed(flaw.Code, flaw.Where, "%s", flaw.mend())
+		}
+	}
+	net, _, err := readTree(ctx, root, storedEnvelope(r.net.Kept.Of(remainderFormat)), limits)
+	return net, err
+}
+
+// settle renders the stand-ins, gives the fresh ids, and follows the references that remainders have to changed ids.
+func (r *repairer) settle(parent *node, ids *idPool) {
+	for i, n := range parent.children {
+		n = n.expand()
+		parent.children[i] = n
+		for j, a := range n.attrs {
+			if a.name == "id" && a.value == freshID {
+				n.attrs[j].value = ids.fresh()
+			} else if id := r.newIDs[a.value]; id != "" && a.name == "idref" {
+				n.attrs[j].value = id
+			}
+		}
+		r.settle(n, ids)
+	}
+}
