@@ -61,14 +61,15 @@ func outline(file string) []string {
 	walk = func(e *etree.Element, depth int) {
 		line := fmt.Sprint(depth, " ", e.FullTag())
 		for _, a := range e.Attr {
-			line += " " + a.FullKey() + "=" + a.Value
+			line += fmt.Sprintf(" %s=%q", a.FullKey(), a.Value)
 		}
+		text := ""
 		for _, token := range e.Child {
-			if text, ok := token.(*etree.CharData); ok {
-				line += strings.TrimSpace(text.Data)
+			if data, ok := token.(*etree.CharData); ok {
+				text += data.Data
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, line+" "+strings.TrimSpace(text))
 		for child := range e.ChildElementsSeq() {
 			walk(child, depth+1)
 		}

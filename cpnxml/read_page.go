@@ -38,8 +38,17 @@ func (r *reader) place(n *node) *cpn.Place {
 		ColorSet:       r.label(n, "type"),
 		InitialMarking: r.label(n, "initmark"),
 		Port:           portKind(n.child("port")),
-		Shape:          r.shape(n, cmp.Or(n.child("ellipse"), n.child("box"))),
+		Shape:          r.shape(n, outlineOf(n, "ellipse", "box")),
 	}
+}
+
+// outlineOf returns the element that gives the size of a node, which a file may draw in the other kind's shape.
+func outlineOf(n *node, usual, other string) *node {
+	outline := cmp.Or(n.child(usual), n.child(other))
+	if outline != nil {
+		outline.key = usual
+	}
+	return outline
 }
 
 func portKind(port *node) cpn.PortKind {
@@ -62,7 +71,7 @@ func (r *reader) transition(n *node) *cpn.Transition {
 		Delay:    r.label(n, "time"),
 		Code:     r.label(n, "code"),
 		Priority: r.label(n, "priority"),
-		Shape:    r.shape(n, cmp.Or(n.child("box"), n.child("ellipse"))),
+		Shape:    r.shape(n, outlineOf(n, "box", "ellipse")),
 	}
 	if subst := n.child("subst"); subst.get("subpage") != "" {
 		t.Substitution = &cpn.Substitution{Subpage: subst.get("subpage"), Ports: portAssignments(subst.get("portsock"))}

@@ -70,16 +70,23 @@ func TestReadRefuses(t *testing.T) {
 	}
 }
 
-// FuzzRead checks that whatever can be read can be written, and that writing it again changes nothing.
+// FuzzRead checks that whatever can be read is written with all its elements, and that writing it again changes nothing.
 func FuzzRead(f *testing.F) {
 	f.Add(load("testdata/quirks.cpn"))
 	f.Add(wrap(`<page id="a"><trans id="t"><subst subpage="a" portsock="(p,q)"/></trans></page><instances><instance page="a"/></instances>`))
+	f.Add(wrap(`<globbox><color><id>L</id><list><with><ml>1</ml><ml>2</ml></with><id>N</id></list><layout>colset L = list N;</layout></color></globbox>`))
+	f.Add(wrap(`<page><place id="p"><port/></place><arc><bendpoint serial="2"/><bendpoint/></arc></page><fusion><fusion_elm idref="p"/></fusion>`))
 	f.Fuzz(func(t *testing.T, file string) {
 		net, _, err := cpnxml.Read(t.Context(), strings.NewReader(file), cpn.Limits{})
 		if err != nil {
 			return
 		}
-		once := write(t, read(t, write(t, net)))
+		once := write(t, net)
+		got, want := outline(once), outline(file)
+		// An empty id is filled in, and our own data is packed anew.
+		if text := fmt.Sprint(want); !slices.Equal(got, want) && !strings.Contains(text, ` id=""`) && !strings.Contains(text, "cpnx-data") {
+			t.Errorf("got\n%q\nwant\n%q", got, want)
+		}
 		if twice := write(t, read(t, once)); twice != once {
 			t.Errorf("first\n%s\nthen\n%s", once, twice)
 		}

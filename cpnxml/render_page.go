@@ -103,7 +103,7 @@ func (r *renderer) arc(arc *cpn.Arc) *node {
 	for i, bend := range arc.Bends {
 		point := element("bendpoint", "id", freshID).hold("serial", strconv.Itoa(i+1), "")
 		point.basis = basis
-		n.add(r.drawn(point, &bend, cpn.Point{}, cpn.Style{}, labelLook))
+		n.add(r.drawn(point, nil, bend, cpn.Style{}, labelLook))
 	}
 	return n.add(r.label("annot", arc.Inscription, cpn.Point{}))
 }
