@@ -21,15 +21,15 @@ type Program struct {
 	frameSize int
 }
 
-// Compile compiles an expression. Slot says where a CPN variable will be among the slots given to [Program.Run].
+// Compile compiles an expression. Slot says where a CPN variable will be among the slots given to [Program.Eval].
 func Compile(info *types.Info, e syntax.Expr, slot func(*types.Symbol) int) *Program {
 	f := newRoot(info, slot)
 	root := f.expr(e, false)
 	return &Program{root, f.frameSize}
 }
 
-// Run evaluates the program.
-func (p *Program) Run(t *thread, slots []value.Value) (value.Value, error) {
+// Eval evaluates the program.
+func (p *Program) Eval(t *thread, slots []value.Value) (value.Value, error) {
 	switch p.root.form {
 	case constantForm:
 		return p.root.value, nil
@@ -56,6 +56,9 @@ func Declare(t *thread, steps []types.Step) error {
 			return err
 		}
 		effects := step.Info.Effects(step.Decl)
+		if step.Expansive && effects&value.MakesRefs != 0 {
+			effects |= value.SharesRefs
+		}
 		for _, symbol := range step.Active {
 			symbol.Effects = effects
 		}

@@ -11,8 +11,8 @@ import (
 type Error struct {
 	syntax.Span
 	Message string
-	// Undeclared is set for a name that is not in scope, and Cause for one that is broken.
-	Undeclared bool
+	// Undeclared is the name that is not in scope, if that is the fault. Cause is set for a name that is broken.
+	Undeclared string
 	Cause      error
 }
 
@@ -64,8 +64,10 @@ type Step struct {
 	Info *Info
 	// Symbols are those that it binds.
 	Symbols []*Symbol
-	// Active are those of them whose values may hold functions, and so have the effects of the declaration.
+	// Active are those of them whose values may hold functions or references, and so have the declaration's effects.
 	Active []*Symbol
+	// Expansive is set if running the declaration can make a reference.
+	Expansive bool
 }
 
 type checker struct {
@@ -75,9 +77,7 @@ type checker struct {
 	origin Origin
 	// typeVars are the type variables in scope; it is nil where no new ones may appear.
 	typeVars map[string]*Type
-	// netVariables allows the use of CPN variables.
-	netVariables bool
-	steps        []Step
+	steps    []Step
 	// afterwards holds the tests that must wait until all types are known.
 	afterwards []func()
 	// modules counts the signatures and functors that have been expanded.
@@ -87,7 +87,7 @@ type checker struct {
 // CheckExpr infers the types in e, which must have the type want unless that is nil. It changes nothing in scope.
 func CheckExpr(scope *Scope, e syntax.Expr, want *Type) (info *Info, err error) {
 	defer catch(e, &err)
-	c := &checker{info: newInfo(), netVariables: true, typeVars: map[string]*Type{}}
+	c := &checker{info: newInfo(), typeVars: map[string]*Type{}}
 	got := c.expr(scope, e)
 	if want != nil {
 		c.expect(e, "this", got, want)
@@ -132,7 +132,7 @@ func (c *checker) close(step *Step) {
 				v.link = rigid(v)
 			}
 		})
-		if !c.admitsEquality(symbol.Type) {
+		if !c.inert(symbol.Type, map[*Con]bool{}) {
 			step.Active = append(step.Active, symbol)
 		}
 	}

@@ -80,7 +80,7 @@ func (c *checker) valueDecl(s *Scope, d syntax.Decl) {
 	c.generalize(b.allTypes(), false)
 	s.Merge(b.bound)
 	if b.origin != Local {
-		c.steps = append(c.steps, Step{Decl: d, Info: c.info, Symbols: b.symbols})
+		c.steps = append(c.steps, Step{Decl: d, Info: c.info, Symbols: b.symbols, Expansive: len(expansive) > 0})
 	}
 	c.origin, c.info, c.typeVars = b.origin, outerInfo, outerVars
 }

@@ -2,7 +2,6 @@ package types
 
 import (
 	"math"
-	"math/big"
 	"strings"
 
 	"github.com/cpnx/cpnx/internal/ml/syntax"
@@ -106,9 +105,6 @@ func recordOf[T syntax.Node](fields []syntax.Field[T], typeOf func(T) *Type) *Ty
 // use resolves a name in an expression or a pattern.
 func (c *checker) use(s *Scope, id *syntax.Ident) *Symbol {
 	symbol := s.lookupValue(id)
-	if symbol.Origin == NetVariable && !c.netVariables {
-		fail(id, "the CPN variable %s has no value in a declaration", id)
-	}
 	if c.info.Symbols[id] = symbol; symbol.original != nil {
 		c.info.Symbols[id] = symbol.original
 	}
@@ -176,15 +172,14 @@ var integers = []*Con{Int.Con, IntInf.Con}
 
 func (c *checker) literal(l *syntax.Literal) *Type {
 	v, ok := LiteralValue(l)
-	fits := func(low, high int64) bool { return v.IsSmall() && low <= v.Int() && v.Int() <= high }
-	if !ok || l.Kind == syntax.Word && !fits(0, math.MaxInt32) {
+	if !ok || l.Kind == syntax.Word && (!v.IsSmall() || v.Int() > math.MaxInt32) {
 		fail(l, "the number %.40s is too large", l.Value)
 	}
 	if l.Kind != syntax.Int {
 		return [...]*Type{syntax.Word: Word, syntax.Real: Real, syntax.String: String, syntax.Char: Char}[l.Kind]
 	}
 	t := c.oneOf(integers)
-	if !fits(value.MinInt, value.MaxInt) {
+	if !v.FitsInt() {
 		c.afterwards = append(c.afterwards, func() {
 			if t.Is(Int.Con) {
 				fail(l, "the number %.40s is too large for an int, which has 31 bits", l.Value)
@@ -193,9 +188,6 @@ func (c *checker) literal(l *syntax.Literal) *Type {
 	}
 	return t
 }
-
-// maxDigits keeps the reading of a number, which takes quadratic time, short.
-const maxDigits = 100_000
 
 // LiteralValue returns the value of a literal, or false if it is out of all range.
 func LiteralValue(l *syntax.Literal) (value.Value, bool) {
@@ -208,22 +200,11 @@ func LiteralValue(l *syntax.Literal) (value.Value, bool) {
 		x, ok := value.ParseReal(l.Value)
 		return value.Real(x), ok && !math.IsInf(x, 0)
 	}
-	digits, negative := strings.CutPrefix(strings.TrimPrefix(l.Value, "0w"), "~")
-	base := 10
-	if _, hex, ok := strings.Cut(digits, "x"); ok {
-		digits, base = hex, 16
+	digits := strings.TrimPrefix(l.Value, "0w")
+	if strings.Contains(digits, "x") {
+		return value.ParseInt(strings.Replace(digits, "x", "0", 1), 16)
 	}
-	if len(digits) > maxDigits {
-		return value.Unit, false
-	}
-	n, ok := new(big.Int).SetString(digits, base)
-	if !ok {
-		return value.Unit, false
-	}
-	if negative {
-		n.Neg(n)
-	}
-	return value.Big(n), true
+	return value.ParseInt(digits, 10)
 }
 
 // isValue reports whether e is sure to make no reference, so that its type can be generalised.

@@ -200,7 +200,7 @@ func (s *Scope) lookupStructure(id *syntax.Ident) *Scope {
 
 func mustExist[T any](id *syntax.Ident, what string, entry *T) {
 	if entry == nil {
-		panic(&Error{Span: id.Span, Message: what + id.String() + " is not declared", Undeclared: true})
+		panic(&Error{Span: id.Span, Message: what + id.String() + " is not declared", Undeclared: id.String()})
 	}
 }
 

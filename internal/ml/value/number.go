@@ -2,6 +2,7 @@ package value
 
 import (
 	"math"
+	"math/big"
 	"strconv"
 	"strings"
 )
@@ -46,6 +47,25 @@ func FormatDigits(x float64, digits int) string {
 	}
 	return figures[:exponent+1] + "." + figures[exponent+1:]
 }
+
+// maxDigits keeps the reading of a number, which takes quadratic time, short.
+const maxDigits = 100_000
+
+// ParseInt reads an IntInf.int: digits, perhaps after a sign.
+func ParseInt(text string, base int) (v Value, ok bool) {
+	text = strings.Replace(text, "~", "-", 1)
+	if n, err := strconv.ParseInt(text, base, 64); err == nil || len(text) > maxDigits {
+		return Int(n), err == nil
+	}
+	n, ok := new(big.Int).SetString(text, base)
+	if !ok {
+		return Unit, false
+	}
+	return Big(n), true
+}
+
+// FitsInt reports whether an IntInf.int is in the range of int.
+func (v Value) FitsInt() bool { return v.IsSmall() && MinInt <= v.n && v.n <= MaxInt }
 
 // ParseReal reads a real in ML's notation. One that is out of range becomes infinite.
 func ParseReal(text string) (x float64, ok bool) {

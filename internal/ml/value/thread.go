@@ -75,6 +75,8 @@ type Thread struct {
 	// Draw, if set, is asked before each random draw. Size is the number of outcomes, or 0 if that is not finite.
 	// With ok, the draw has the outcome of that index.
 	Draw func(size int64) (index int64, ok bool)
+	// Explain, if set, rewrites the errors of evaluations.
+	Explain func(error) error
 	// Slots holds the CPN variables during an evaluation.
 	Slots []Value
 
@@ -119,6 +121,12 @@ func (t *Thread) Dictated(size int64) (index int64, ok bool) {
 	return index, ok && 0 <= index && index < size
 }
 
+// Continuous announces a draw whose outcomes cannot be listed, and returns the source to make it with.
+func (t *Thread) Continuous() *rand.Rand {
+	t.Dictated(0)
+	return t.random
+}
+
 // Choose draws one of size outcomes, all equally likely.
 func (t *Thread) Choose(size int64) int64 {
 	if index, ok := t.Dictated(size); ok {
@@ -134,7 +142,9 @@ func (t *Thread) Run(code Code, frameSize int) (result Value, err error) {
 	finished := false
 	defer func() {
 		if !finished {
-			err = t.failure(recover())
+			if err = t.failure(recover()); t.Explain != nil {
+				err = t.Explain(err)
+			}
 		}
 	}()
 	result = code(t, t.Push(frameSize))

@@ -1,0 +1,184 @@
+package lib
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/cpnx/cpnx/internal/textio"
+)
+
+// Access says which files a model may use. The zero value allows none.
+type Access struct {
+	// Dir is the model's folder. It may use the files in and below it, and with Anywhere all others too.
+	Dir      string
+	Anywhere bool
+	// DiscardWrites lets all writing succeed without reaching the disk.
+	DiscardWrites bool
+	// Stdout gets what the model prints, unless it is nil.
+	Stdout io.Writer
+}
+
+// Files is a model's only way to the world outside.
+type Files struct {
+	Access
+	stdout *outstream
+
+	mutex   sync.Mutex
+	writing map[*outstream]bool
+}
+
+// NewFiles returns a model's files, none of which is open.
+func NewFiles(access Access) *Files {
+	f := &Files{Access: access, writing: map[*outstream]bool{}}
+	f.stdout = &outstream{name: "<stdOut>", writer: access.Stdout}
+	return f
+}
+
+var errOutside = errors.New("a model may only use the files in its own folder (allow others with --allow-files)")
+
+// slashed reads the backslashes in a path that was saved on Windows as separators.
+func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
+func isAbsolute(name string) bool {
+	return strings.HasPrefix(name, "/") || len(name) > 2 && name[1:3] == ":/"
+}
+
+// folder is the part of [os.Root] that a model needs.
+type folder interface {
+	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
+	Stat(name string) (fs.FileInfo, error)
+	MkdirAll(name string, perm fs.FileMode) error
+}
+
+type wholeDisk struct{}
+
+func (wholeDisk) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
+	return os.OpenFile(name, flag, perm)
+}
+func (wholeDisk) Stat(name string) (fs.FileInfo, error)        { return os.Stat(name) }
+func (wholeDisk) MkdirAll(name string, perm fs.FileMode) error { return os.MkdirAll(name, perm) }
+
+// reach calls use with a name that the model gave, if the model may use it.
+func (f *Files) reach(name string, use func(in folder, name string) error) error {
+	absolute := isAbsolute(slashed(name))
+	if name = filepath.FromSlash(slashed(name)); f.Anywhere {
+		if !absolute {
+			name = filepath.Join(f.Dir, name)
+		}
+		return use(wholeDisk{}, name)
+	}
+	if absolute {
+		dir, _ := filepath.Abs(f.Dir)
+		name, _ = filepath.Rel(dir, name)
+	}
+	if f.Dir == "" || !filepath.IsLocal(name) {
+		return errOutside
+	}
+	root, err := os.OpenRoot(f.Dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return use(root, name)
+}
+
+func (f *Files) stat(name string) (info fs.FileInfo, err error) {
+	err = f.reach(name, func(in folder, name string) (err error) {
+		info, err = in.Stat(name)
+		return err
+	})
+	return info, err
+}
+
+// open refuses pipes and devices, which could block for ever.
+func (f *Files) open(name string, flag int) (file *os.File, err error) {
+	if info, err := f.stat(name); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	err = f.reach(name, func(in folder, name string) (err error) {
+		file, err = in.OpenFile(name, flag, 0o666)
+		return err
+	})
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	return file, err
+}
+
+// maxFileBytes bounds a file that a model reads, since it is held in memory.
+const maxFileBytes = 256 << 20
+
+// Read returns the text of a file. If there is none at a path, which may be another machine's, it tries the ends of
+// the path in the model's folder, down to the bare name.
+func (f *Files) Read(name string) (string, error) {
+	file, err := f.open(name, os.O_RDONLY)
+	for rest, more := path.Clean(slashed(name)), true; file == nil && more; {
+		if _, rest, more = strings.Cut(rest, "/"); more {
+			file, _ = f.open(rest, os.O_RDONLY)
+		}
+	}
+	if file == nil {
+		return "", err
+	}
+	defer file.Close()
+	var text strings.Builder
+	if n, err := io.Copy(&text, io.LimitReader(textio.Decode(file), maxFileBytes+1)); err != nil || n <= maxFileBytes {
+		return text.String(), err
+	}
+	return "", fmt.Errorf("it has more than %d bytes", maxFileBytes)
+}
+
+// maxOpenFiles bounds the files that are written at once.
+const maxOpenFiles = 256
+
+func (f *Files) create(name string, flag int) (*outstream, error) {
+	out := &outstream{name: name}
+	if f.DiscardWrites {
+		return out, nil
+	}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if len(f.writing) >= maxOpenFiles {
+		return nil, fmt.Errorf("more than %d files are open", maxOpenFiles)
+	}
+	file, err := f.open(name, os.O_WRONLY|os.O_CREATE|flag)
+	if err != nil {
+		return nil, err
+	}
+	out.file, out.buffer = file, bufio.NewWriter(file)
+	out.writer, f.writing[out] = out.buffer, true
+	return out, nil
+}
+
+func (f *Files) makeDir(name string) error {
+	if f.DiscardWrites {
+		return nil
+	}
+	return f.reach(name, func(in folder, name string) error { return in.MkdirAll(name, 0o777) })
+}
+
+func (f *Files) release(out *outstream) error {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	delete(f.writing, out)
+	return out.close()
+}
+
+// Close completes the files that the model has left open.
+func (f *Files) Close() (err error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	for out := range f.writing {
+		err = errors.Join(err, out.close())
+	}
+	clear(f.writing)
+	return err
+}

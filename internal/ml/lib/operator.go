@@ -1,0 +1,101 @@
+package lib
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/cpnx/cpnx/internal/ml/types"
+	"github.com/cpnx/cpnx/internal/ml/value"
+)
+
+// overload is what an operator does at one type.
+type overload struct {
+	operand *types.Type
+	fn      val
+}
+
+func at(operand *types.Type, fn binary) overload { return overload{operand, value.Binary(false, fn)} }
+func at1(operand *types.Type, fn unary) overload { return overload{operand, value.Unary(fn)} }
+
+func (m module) overloaded(name string, shape func(a *types.Type) *types.Type, all ...overload) {
+	var choices []*types.Con
+	overloads := map[*types.Con]*types.Symbol{}
+	for _, o := range all {
+		choices = append(choices, o.operand.Con)
+		overloads[o.operand.Con] = &types.Symbol{Name: name, Type: shape(o.operand), Origin: types.Library, Value: o.fn}
+	}
+	m.define(name, shape(types.Overloaded(choices...)), value.Unit).Overloads = overloads
+}
+
+// operators gives a structure the overloaded operators, at its own type.
+func (m module) operators(operand *types.Type) {
+	for name, symbol := range m.Scope.Members() {
+		if own := symbol.Overloads[operand.Con]; own != nil {
+			m.scope.Define(name, own)
+		}
+	}
+	if operand != types.Real {
+		m.define("compare", types.Func(types.Tuple(operand, operand), types.Apply(orderCon)),
+			value.Binary(false, func(t *thread, a, b val) val { return order(t.Compare(a, b)) }))
+	}
+}
+
+func defineOperators(m module) {
+	closed := func(a *types.Type) *types.Type { return types.Func(types.Tuple(a, a), a) }
+	m.overloaded("+", closed,
+		at(types.Int, func(t *thread, a, b val) val { return t.Checked(a.Int() + b.Int()) }),
+		at(types.IntInf, unbounded(func(a, b int64) int64 { return a + b }, (*big.Int).Add)),
+		at(types.Word, func(_ *thread, a, b val) val { return word(a.Int() + b.Int()) }),
+		at(types.Real, func(_ *thread, a, b val) val { return value.Real(a.Real() + b.Real()) }))
+	m.overloaded("-", closed,
+		at(types.Int, func(t *thread, a, b val) val { return t.Checked(a.Int() - b.Int()) }),
+		at(types.IntInf, unbounded(func(a, b int64) int64 { return a - b }, (*big.Int).Sub)),
+		at(types.Word, func(_ *thread, a, b val) val { return word(a.Int() - b.Int()) }),
+		at(types.Real, func(_ *thread, a, b val) val { return value.Real(a.Real() - b.Real()) }))
+	m.overloaded("*", closed,
+		at(types.Int, func(t *thread, a, b val) val { return t.Checked(a.Int() * b.Int()) }),
+		at(types.IntInf, multiplyBig),
+		at(types.Word, func(_ *thread, a, b val) val { return word(a.Int() * b.Int()) }),
+		at(types.Real, func(_ *thread, a, b val) val { return value.Real(a.Real() * b.Real()) }))
+	m.overloaded("div", closed,
+		at(types.Int, func(t *thread, a, b val) val { return t.Checked(floorDiv(a.Int(), divisor(t, b).Int())) }),
+		at(types.IntInf, func(t *thread, a, b val) val { q, _ := divideBig(t, a, b, true); return q }),
+		at(types.Word, func(t *thread, a, b val) val { return word(a.Int() / divisor(t, b).Int()) }))
+	modulo := func(t *thread, a, b val) val { return value.Int(floorMod(a.Int(), divisor(t, b).Int())) }
+	m.overloaded("mod", closed, at(types.Int, modulo),
+		at(types.IntInf, func(t *thread, a, b val) val { _, r := divideBig(t, a, b, true); return r }),
+		at(types.Word, modulo))
+	m.overloaded("/", closed, at(types.Real, func(_ *thread, a, b val) val { return value.Real(a.Real() / b.Real()) }))
+	defineSigns(m)
+	defineComparisons(m)
+}
+
+func defineSigns(m module) {
+	same := func(a *types.Type) *types.Type { return types.Func(a, a) }
+	m.overloaded("~", same,
+		at1(types.Int, func(t *thread, a val) val { return t.Checked(-a.Int()) }),
+		at1(types.IntInf, func(t *thread, a val) val { return made(t, new(big.Int).Neg(a.Big())) }),
+		at1(types.Word, func(_ *thread, a val) val { return word(-a.Int()) }),
+		at1(types.Real, realFunc(func(x float64) float64 { return -x })))
+	m.overloaded("abs", same,
+		at1(types.Int, func(t *thread, a val) val { return t.Checked(max(a.Int(), -a.Int())) }),
+		at1(types.IntInf, func(t *thread, a val) val { return made(t, new(big.Int).Abs(a.Big())) }),
+		at1(types.Real, realFunc(math.Abs)))
+}
+
+func defineComparisons(m module) {
+	compare := func(name string, small, reals binary, holds func(sign int) bool) {
+		general := func(t *thread, a, b val) val { return value.Bool(holds(t.Compare(a, b))) }
+		m.overloaded(name, func(a *types.Type) *types.Type { return types.Func(types.Tuple(a, a), types.Bool) },
+			at(types.Int, small), at(types.Word, small), at(types.Char, small), at(types.Real, reals),
+			at(types.IntInf, general), at(types.String, general))
+	}
+	compare("<", func(_ *thread, a, b val) val { return value.Bool(a.Int() < b.Int()) },
+		func(_ *thread, a, b val) val { return value.Bool(a.Real() < b.Real()) }, func(sign int) bool { return sign < 0 })
+	compare("<=", func(_ *thread, a, b val) val { return value.Bool(a.Int() <= b.Int()) },
+		func(_ *thread, a, b val) val { return value.Bool(a.Real() <= b.Real()) }, func(sign int) bool { return sign <= 0 })
+	compare(">", func(_ *thread, a, b val) val { return value.Bool(a.Int() > b.Int()) },
+		func(_ *thread, a, b val) val { return value.Bool(a.Real() > b.Real()) }, func(sign int) bool { return sign > 0 })
+	compare(">=", func(_ *thread, a, b val) val { return value.Bool(a.Int() >= b.Int()) },
+		func(_ *thread, a, b val) val { return value.Bool(a.Real() >= b.Real()) }, func(sign int) bool { return sign >= 0 })
+}
