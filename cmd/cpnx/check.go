@@ -1,0 +1,104 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/cpnx/cpnx"
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine"
+)
+
+func init() { register(checkCommand()) }
+
+func checkCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "check",
+		Usage:     "check a net's structure and types",
+		ArgsUsage: "NET",
+		Description: `Exits with 1 if the net has errors.
+
+Examples:
+   cpnx check philosophers.cpn
+   cpnx check --portable imported.pnml`,
+		Flags: runFlags(
+			&cli.BoolFlag{Name: "portable", Usage: "also fail on what CPN Tools would refuse to load, check or explore"},
+			jsonFlag(),
+		),
+		Action: checkNet,
+	}
+}
+
+type checkResult struct {
+	Pages       int             `json:"pages"`
+	Places      int             `json:"places"`
+	Transitions int             `json:"transitions"`
+	Arcs        int             `json:"arcs"`
+	Diagnostics cpn.Diagnostics `json:"diagnostics"`
+}
+
+func checkNet(c *cli.Context) error {
+	if err := wantArgs(c, 1, 1); err != nil {
+		return err
+	}
+	path := c.Args().First()
+	source, err := readNet(c, path)
+	if err != nil {
+		return err
+	}
+	found, err := findFaults(c, source)
+	if err != nil {
+		return inFile(path, err)
+	}
+	result := checkResult{Pages: len(source.Net.Pages), Diagnostics: append(cpn.Diagnostics{}, slices.Concat(source.Diagnostics, found)...)}
+	for _, page := range source.Net.Pages {
+		result.Places += len(page.Places)
+		result.Transitions += len(page.Transitions)
+		result.Arcs += len(page.Arcs)
+	}
+	printDiagnostics(c.App.ErrWriter, path, result.Diagnostics)
+	if c.Bool("json") {
+		err = printJSON(c, result)
+	} else {
+		_, err = fmt.Fprintf(textOut(c), "%s: %s\n", displayName(path), result)
+	}
+	if err == nil && result.Diagnostics.HasErrors() {
+		return statusFinding
+	}
+	return err
+}
+
+func findFaults(c *cli.Context, source *cpnx.Source) (cpn.Diagnostics, error) {
+	options, err := engineOptions(c, source)
+	if err != nil {
+		return nil, err
+	}
+	net, warnings, err := engine.Compile(c.Context, source.Net, options)
+	if invalid, ok := errors.AsType[*cpn.InvalidError](err); ok {
+		return append(warnings, invalid.Diagnostics...), nil
+	} else if err != nil {
+		return nil, err
+	}
+	return warnings, net.Close()
+}
+
+func (r checkResult) String() string {
+	severities := map[cpn.Severity]int{}
+	for _, d := range r.Diagnostics {
+		severities[d.Severity]++
+	}
+	return fmt.Sprintf("%s, %s, %s, %s; %s, %s", counted(r.Pages, "page"), counted(r.Places, "place"),
+		counted(r.Transitions, "transition"), counted(r.Arcs, "arc"),
+		counted(severities[cpn.Error], "error"), counted(severities[cpn.Warning], "warning"))
+}
+
+// counted gives "1 step" or "2 steps".
+func counted[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

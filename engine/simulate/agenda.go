@@ -1,0 +1,154 @@
+package simulate
+
+import (
+	"container/heap"
+	"math/rand/v2"
+
+	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/core"
+)
+
+// agenda knows which transitions may be enabled, so that a step re-examines only those that it affects.
+// A transition is a candidate, or waits for a time, or is set aside until its places change.
+type agenda struct {
+	// candidates are by level of priority. No level before best has any.
+	candidates [][]*entry
+	best       int
+	waiting    timeline
+	entries    []entry
+	// onGain and onLoss list, by place, the transitions to look at again when it gains or loses tokens.
+	onGain, onLoss [][]*entry
+	// volatile transitions can become enabled while their places stay the same.
+	volatile []*entry
+}
+
+type status uint8
+
+const (
+	aside status = iota
+	candidate
+	waiting
+)
+
+type entry struct {
+	*core.Transition
+	status status
+	at     int // the position among the candidates or in the timeline
+	wake   core.Time
+}
+
+func newAgenda(net *core.Net) *agenda {
+	places := len(net.TimedPlaces)
+	a := &agenda{
+		candidates: make([][]*entry, len(net.Levels)), entries: make([]entry, len(net.Transitions)),
+		onGain: make([][]*entry, places), onLoss: make([][]*entry, places),
+	}
+	for i, t := range net.Transitions {
+		e := &a.entries[i]
+		e.Transition = t
+		a.propose(e)
+		if !check.Pure(t.Enabling) {
+			a.volatile = append(a.volatile, e)
+		}
+	}
+	for i := range a.entries {
+		e := &a.entries[i]
+		for _, place := range e.Needs {
+			a.onGain[place] = append(a.onGain[place], e)
+			// A guard that reads the clock must not see a time that only a token since consumed would have given.
+			if net.Timed && len(a.volatile) > 0 {
+				a.onLoss[place] = append(a.onLoss[place], e)
+			}
+		}
+		for _, place := range e.Inhibitors {
+			a.onLoss[place] = append(a.onLoss[place], e)
+		}
+	}
+	return a
+}
+
+// pick returns a random candidate of the best priority, or nil if there is none.
+func (a *agenda) pick(random *rand.Rand) *core.Transition {
+	for ; a.best < len(a.candidates); a.best++ {
+		if level := a.candidates[a.best]; len(level) > 0 {
+			return level[random.IntN(len(level))].Transition
+		}
+	}
+	return nil
+}
+
+func (a *agenda) propose(entries ...*entry) {
+	for _, e := range entries {
+		switch e.status {
+		case candidate:
+			continue
+		case waiting:
+			heap.Remove(&a.waiting, e.at)
+		}
+		e.status, e.at = candidate, len(a.candidates[e.Level])
+		a.candidates[e.Level], a.best = append(a.candidates[e.Level], e), min(a.best, e.Level)
+	}
+}
+
+// setAside drops a candidate that is not enabled now, and cannot be before wake.
+func (a *agenda) setAside(t *core.Transition, wake core.Time) {
+	e, level := &a.entries[t.Index], a.candidates[t.Level]
+	last := level[len(level)-1]
+	level[e.at], last.at = last, e.at
+	a.candidates[t.Level] = level[:len(level)-1]
+	if e.status, e.wake = aside, wake; wake != core.Never {
+		e.status = waiting
+		heap.Push(&a.waiting, e)
+	}
+}
+
+// advance returns the next time for which any transition waits, and makes those candidates.
+func (a *agenda) advance() core.Time {
+	if len(a.waiting) == 0 {
+		return core.Never
+	}
+	now := a.waiting[0].wake
+	for len(a.waiting) > 0 && a.waiting[0].wake == now {
+		a.propose(a.waiting[0])
+	}
+	a.propose(a.volatile...)
+	return now
+}
+
+// recall makes candidates of the transitions that a step may have enabled.
+func (a *agenda) recall(effect *core.Effect) {
+	a.recallAt(effect.Given, a.onGain)
+	a.recallAt(effect.Taken, a.onLoss)
+	a.recallAt(effect.Cleared, a.onLoss)
+	a.propose(a.volatile...)
+}
+
+func (a *agenda) recallAt(tokens []core.Token, watchers [][]*entry) {
+	for i := range tokens {
+		if i == 0 || tokens[i].Place != tokens[i-1].Place {
+			a.propose(watchers[tokens[i].Place]...)
+		}
+	}
+}
+
+// timeline is a heap of the waiting transitions, the earliest first.
+type timeline []*entry
+
+func (t timeline) Len() int           { return len(t) }
+func (t timeline) Less(i, j int) bool { return t[i].wake < t[j].wake }
+
+func (t timeline) Swap(i, j int) {
+	t[i], t[j] = t[j], t[i]
+	t[i].at, t[j].at = i, j
+}
+
+func (t *timeline) Push(x any) {
+	e := x.(*entry)
+	e.at, *t = len(*t), append(*t, e)
+}
+
+func (t *timeline) Pop() any {
+	last := (*t)[len(*t)-1]
+	*t = (*t)[:len(*t)-1]
+	return last
+}

@@ -1,0 +1,117 @@
+// Package simulate runs a net by firing enabled bindings at random.
+package simulate
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/internal/core"
+)
+
+// Options control a run. With the zero value it ends only in a dead marking, or with its context.
+type Options struct {
+	// Seed fixes the choice among bindings and the model's random draws.
+	Seed uint64
+	// MaxSteps ends the run after that many steps, unless it is 0.
+	MaxSteps int64
+	// MaxTime, if set, ends the run before the first step that would come later.
+	MaxTime *engine.Time
+	// OnStep, if set, is called after each step, which it gets with its number from 1. Its error ends the run.
+	OnStep func(n int64, step engine.Step) error
+}
+
+// Stop says why a run ended.
+type Stop string
+
+// The ends of a run.
+const (
+	Dead      Stop = "dead"  // nothing is enabled, now or later
+	StepLimit Stop = "steps" // Options.MaxSteps
+	TimeLimit Stop = "time"  // Options.MaxTime
+	Failed    Stop = "error" // a fault in the net, a limit, or the end of the context
+)
+
+// Result is the end of a run.
+type Result struct {
+	Steps int64
+	Stop  Stop
+	// Marking is the last one reached. Its clock is the time of the last step.
+	Marking *engine.Marking
+}
+
+// Run simulates a net from its initial marking. The same options give the same run, except that the net's references
+// keep their values from one run to the next. With an error, the result says how far the run came.
+func Run(ctx context.Context, net *engine.Net, options Options) (*Result, error) {
+	bridge := core.Of(net)
+	s := &simulation{Options: options, bridge: bridge, state: bridge.Net.Initial(), agenda: newAgenda(bridge.Net)}
+	s.random = rand.New(rand.NewPCG(options.Seed, 0x63706e78))
+	s.machine = bridge.Net.NewMachine(ctx, s.state.Bags)
+	s.machine.Shuffle = s.random
+	s.machine.Thread.Seed(options.Seed)
+	stop, err := s.run(ctx)
+	if err != nil {
+		stop = Failed
+	}
+	return &Result{Steps: s.state.Steps, Stop: stop, Marking: bridge.Marking(s.state)}, err
+}
+
+type simulation struct {
+	Options
+	bridge  core.Bridge[engine.Step, *engine.Marking]
+	state   *core.State
+	machine *core.Machine
+	agenda  *agenda
+	random  *rand.Rand
+
+	// What the last search found, if anything.
+	effect *core.Effect
+	err    error
+}
+
+func (s *simulation) run(ctx context.Context) (Stop, error) {
+	take := s.take
+	for searches := 0; s.MaxSteps == 0 || s.state.Steps < s.MaxSteps; searches++ {
+		if searches%1024 == 0 && ctx.Err() != nil {
+			return Failed, ctx.Err()
+		}
+		t := s.agenda.pick(s.random)
+		if t == nil {
+			now := s.agenda.advance()
+			if now == core.Never {
+				return Dead, nil
+			}
+			if s.MaxTime != nil && now > *s.MaxTime {
+				return TimeLimit, nil
+			}
+			s.machine.SetNow(now)
+			continue
+		}
+		s.effect, s.machine.Wake = nil, core.Never
+		if err := s.machine.Search(t, nil, take); err != nil || s.err != nil {
+			return Failed, cmp.Or(err, s.err)
+		}
+		if s.effect == nil {
+			s.agenda.setAside(t, s.machine.Wake)
+		} else if err := s.fire(); err != nil {
+			return Failed, err
+		}
+	}
+	return StepLimit, nil
+}
+
+func (s *simulation) take() bool {
+	s.effect, s.err = s.machine.Effect()
+	return false
+}
+
+func (s *simulation) fire() (err error) {
+	s.state.Apply(s.effect, s.machine.Now())
+	s.agenda.recall(s.effect)
+	if s.OnStep != nil {
+		err = s.OnStep(s.state.Steps, s.bridge.Step(s.machine, s.effect))
+	}
+	s.machine.Since, s.machine.Thread.Step = s.state.Clock, s.state.Steps
+	return err
+}

@@ -1,0 +1,157 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/ml/value"
+)
+
+func (c *checker) checkPlaces(page *cpn.Page) {
+	for _, place := range page.Places {
+		if c.stopped() {
+			return
+		}
+		where := page.LocatePlace(place)
+		set, err := c.Env.ColorSet(colorSetName(place.ColorSet.Text))
+		if err != nil {
+			c.errorf(*part(where, "colour set", place.ColorSet.Text), "unknown-color-set", "%v", err)
+			continue
+		}
+		c.Decls[place] = c.declarePlace(where, place, set, "initial marking", place.InitialMarking.Text)
+	}
+}
+
+func colorSetName(text string) string {
+	if syntax.IsBlank(text) {
+		return unitName
+	}
+	if name, err := syntax.ParseExpr(text); err == nil { // it may have comments around it
+		return syntax.Text(text, name)
+	}
+	return strings.TrimSpace(text)
+}
+
+func (c *checker) declarePlace(where cpn.Location, place *cpn.Place, set *ml.ColorSet, label, marking string) *PlaceDecl {
+	decl := &PlaceDecl{Node: place, ColorSet: set}
+	if absent(marking, "INIT MARK") {
+		return decl
+	}
+	site, before := part(where, label, spellOut(marking, set)), c.errors
+	if ast := c.parse(site, site.Text); ast != nil {
+		if in := (&scope{checker: c}).inscription(site, ast, set, asInitialMarking); c.errors == before {
+			decl.Initial = in
+		}
+	}
+	return decl
+}
+
+// markPlaces settles each place's colour set and initial marking.
+func (c *checker) markPlaces(overrides []Override) {
+	reported := map[*cpn.Place]bool{}
+	for _, place := range c.Places {
+		place.PlaceDecl = c.Decls[place.Members[0].Node]
+		for _, member := range place.Members[1:] {
+			if decl := c.Decls[member.Node]; place.PlaceDecl != nil && decl != nil {
+				reported[member.Node] = c.reconcile(place, member, decl, reported[member.Node]) || reported[member.Node]
+			}
+		}
+	}
+	unused := c.Env.UnusedOverrides()
+	for _, o := range overrides {
+		if slices.Contains(unused, o.Name) && !c.stopped() {
+			c.overrideMarking(o)
+		}
+	}
+	failed := map[*PlaceDecl]bool{}
+	for _, place := range c.Places {
+		if place.PlaceDecl != nil && place.Initial != nil && !failed[place.PlaceDecl] && !c.stopped() {
+			failed[place.PlaceDecl] = !c.evaluateMarking(place)
+		}
+	}
+}
+
+// reconcile holds a further member against its place, and reports whether there was anything to say.
+func (c *checker) reconcile(place *Place, member Member, decl *PlaceDecl, quiet bool) bool {
+	first := place.Members[0]
+	// A port takes its socket's marking, and the members of a fusion set should agree on theirs.
+	marked := member.Node.Port == cpn.NoPort && decl.Initial != nil
+	switch a, b := place.ColorSet, decl.ColorSet; {
+	case a != b && (a.Timed != b.Timed || !ml.SameType(a.Type, b.Type) || a.Restricted() || b.Restricted()) && !aliases(a, b):
+		if !quiet {
+			c.errorf(member.Page.LocatePlace(member.Node), "color-set-mismatch",
+				"it has the colour set %s, but is one place with %s, which has %s", b.Name, first.Page.LocatePlace(first.Node), a.Name)
+		}
+		return true
+	case marked && place.Initial == nil:
+		place.PlaceDecl = decl
+	case marked && !quiet && syntax.Print(decl.Initial.AST) != syntax.Print(place.Initial.AST):
+		c.warnf(member.Page.LocatePlace(member.Node), "marking-ignored",
+			"its initial marking is ignored, as it is one place with %s", first.Page.LocatePlace(first.Node))
+		return true
+	}
+	return false
+}
+
+// aliases reports whether two colour sets are other names for one.
+func aliases(a, b *ml.ColorSet) bool {
+	resolve := func(set *ml.ColorSet) *ml.ColorSet {
+		for set.Form == syntax.AliasForm {
+			set = set.Base
+		}
+		return set
+	}
+	return a.Timed == b.Timed && resolve(a) == resolve(b)
+}
+
+func (c *checker) overrideMarking(o Override) {
+	var found []*Place
+	count, most := map[*cpn.Place]int{}, 0
+	for _, place := range c.Places {
+		named := map[*cpn.Place]bool{}
+		for _, m := range place.Members {
+			name := cpn.MLName(m.Node.Name)
+			if (o.Name == m.Node.Name || o.Name == name || o.Name == cpn.MLName(m.Page.Name)+"'"+name) && !named[m.Node] {
+				named[m.Node] = true
+				count[m.Node]++
+				most = max(most, count[m.Node])
+			}
+		}
+		if len(named) > 0 {
+			found = append(found, place)
+		}
+	}
+	switch {
+	case len(found) == 0:
+		c.stop = fmt.Errorf("cannot set %s: the net has no val declaration and no place of that name", o.Name)
+	case most < len(found): // they are not all instances of one drawn place
+		c.stop = fmt.Errorf("cannot set %s: several places have that name; write Page'Place", o.Name)
+	}
+	for _, place := range found {
+		if first := place.Members[0]; place.PlaceDecl != nil {
+			place.PlaceDecl = c.declarePlace(first.Page.LocatePlace(first.Node), place.Node, place.ColorSet, "initial marking given with --set", o.Expr)
+		}
+	}
+}
+
+func (c *checker) evaluateMarking(place *Place) bool {
+	c.thread.Instance = place.Members[0].Number
+	c.RandomStart = c.RandomStart || place.Initial.Effects&value.Random != 0
+	for _, term := range place.Initial.Terms {
+		first := len(place.Tokens)
+		tokens, err := term.Expand(place.Tokens, c.thread, nil, 0)
+		if err == nil {
+			err = term.CheckColors(c.thread, tokens[first:])
+		}
+		if err != nil {
+			c.fail(nil, err)
+			return false
+		}
+		place.Tokens = tokens
+	}
+	return true
+}

@@ -1,0 +1,248 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/ml/syntax"
+)
+
+// drawnArc is an arc with its place.
+type drawnArc struct {
+	node  *cpn.Arc
+	place *cpn.Place
+}
+
+func (c *checker) checkTransitions(page *cpn.Page) {
+	places, transitions := placesByID(page), map[string]*cpn.Transition{}
+	for _, t := range page.Transitions {
+		transitions[t.ID] = t
+	}
+	arcs := map[*cpn.Transition][]drawnArc{}
+	for _, arc := range page.Arcs {
+		switch place, t := places[arc.Place], transitions[arc.Transition]; {
+		case place == nil || t == nil:
+			c.errorf(page.LocateArc(arc, place, t), "dangling-reference", "one end of the arc is not on its page")
+		default:
+			arcs[t] = append(arcs[t], drawnArc{arc, place})
+		}
+	}
+	first := slices.IndexFunc(c.Pages, func(instance *PageInstance) bool { return instance.Page == page })
+	for _, t := range page.Transitions {
+		if t.Substitution != nil || c.stopped() {
+			continue
+		}
+		b := &ruleBuilder{scope: scope{c, map[string]*Variable{}}, Rule: &Rule{Node: t}, page: page, where: page.LocateTransition(t)}
+		if first >= 0 {
+			b.instance = c.Pages[first]
+		}
+		if b.build(arcs[t]) {
+			c.Rules[t] = b.Rule
+		} else {
+			c.BrokenRules[t] = b.Rule
+		}
+	}
+}
+
+func (c *checker) instantiateTransitions() {
+	for _, instance := range c.Pages {
+		for _, node := range instance.Page.Transitions {
+			if rule := c.Rules[node]; rule != nil {
+				t := &Transition{Index: len(c.Transitions), Page: instance, Rule: rule}
+				for _, arc := range rule.Arcs {
+					t.Places = append(t.Places, c.placeOf[c.number(instance, arc.Place.Node)])
+				}
+				c.Transitions = append(c.Transitions, t)
+			}
+		}
+	}
+}
+
+// ruleBuilder checks one transition. It parses every inscription first, which tells the variables and their slots,
+// and leaves the typing of each for later.
+type ruleBuilder struct {
+	scope
+	*Rule
+	page     *cpn.Page
+	instance *PageInstance // the first, if the page has any
+	where    cpn.Location
+	later    []func()
+	complete bool
+}
+
+func (b *ruleBuilder) build(arcs []drawnArc) bool {
+	before := b.errors
+	b.complete = true
+	b.readGuard()
+	for _, arc := range arcs {
+		b.readArc(arc)
+	}
+	b.readDelay()
+	b.readCode()
+	for slot, name := range slices.Sorted(maps.Keys(b.variables)) {
+		b.variables[name].Slot, b.Variables = slot, append(b.Variables, b.variables[name])
+	}
+	for _, typeIt := range b.later {
+		typeIt()
+	}
+	b.readPriority()
+	if b.errors > before || !b.complete {
+		return false
+	}
+	b.Effects |= b.Enabling
+	b.checkBindable()
+	return b.errors == before
+}
+
+// read parses an inscription, notes its variables, and arranges for typeIt to get its tree.
+func (b *ruleBuilder) read(site *cpn.Location, text string, typeIt func(syntax.Expr)) {
+	if ast := b.parse(site, text); ast != nil {
+		for _, id := range syntax.FreeIdents(ast) {
+			b.variable(id)
+		}
+		b.later = append(b.later, func() { typeIt(ast) })
+	}
+}
+
+// variable returns the variable that id names, or nil if it names something else.
+func (b *ruleBuilder) variable(id *syntax.Ident) *Variable {
+	declared := b.Env.Variable(id.Name)
+	if declared == nil || len(id.Path) > 0 {
+		return nil
+	}
+	if set := declared.ColorSet; b.variables[id.Name] == nil {
+		if b.domains[set] == nil {
+			b.domains[set] = &domain{}
+		}
+		v := &Variable{Name: id.Name, ColorSet: set, size: math.Inf(1), domain: b.domains[set]}
+		if n, finite := set.Size(); finite {
+			v.size = float64(n)
+		}
+		b.variables[id.Name] = v
+	}
+	return b.variables[id.Name]
+}
+
+func (b *ruleBuilder) readGuard() {
+	text := b.Node.Guard.Text
+	if syntax.IsBlank(text) {
+		return
+	}
+	site := part(b.where, "guard", text)
+	b.read(site, text, func(ast syntax.Expr) {
+		elements := []syntax.Expr{ast}
+		if list, ok := ast.(*syntax.List); ok {
+			elements = list.Items
+		}
+		for i, element := range elements {
+			b.addConjuncts(site, element, Conjunct{Element: i})
+		}
+	})
+}
+
+func (b *ruleBuilder) addConjuncts(site *cpn.Location, ast syntax.Expr, c Conjunct) {
+	if both, ok := ast.(*syntax.AndAlso); ok {
+		c.Nested = true
+		b.addConjuncts(site, both.Left, c)
+		b.addConjuncts(site, both.Right, c)
+		return
+	}
+	if c.Expr = b.expr(site, ast, ml.Bool); c.Expr == nil {
+		return
+	}
+	if left, right, ok := b.operands(ast, "="); ok {
+		c.Sides = [2]*Pattern{b.pattern(b.sub(c.Expr, left), nil), b.pattern(b.sub(c.Expr, right), nil)}
+	}
+	b.Guard, b.Enabling = append(b.Guard, &c), b.Enabling|c.Effects
+}
+
+func (b *ruleBuilder) readArc(drawn drawnArc) {
+	arc := &Arc{Node: drawn.node, Place: b.Decls[drawn.place]}
+	if arc.Place == nil {
+		b.complete = false // the place has its own error
+		return
+	}
+	if !arc.Takes() && !arc.Gives() {
+		b.later = append(b.later, func() { b.Arcs = append(b.Arcs, arc) })
+		return
+	}
+	where, set, text := b.page.LocateArc(drawn.node, drawn.place, b.Node), arc.Place.ColorSet, drawn.node.Inscription.Text
+	if syntax.IsBlank(text) || absent(text, "expr") && b.Env.Variable("expr") == nil {
+		if text = "1`()"; set.Name != unitName {
+			b.errorf(where, "missing-inscription", "the arc has no inscription, and its place's colour set is %s, not UNIT", set.Name)
+			return
+		}
+	}
+	if b.instance != nil {
+		arc.colors = len(b.placeOf[b.number(b.instance, drawn.place)].Tokens)
+	}
+	site := part(where, "inscription", spellOut(text, set))
+	b.read(site, site.Text, func(ast syntax.Expr) {
+		if arc.Inscription = b.inscription(site, ast, set, onArc); arc.Inscription == nil {
+			return
+		}
+		b.Arcs, b.Effects = append(b.Arcs, arc), b.Effects|arc.Inscription.Effects
+		if !arc.Takes() {
+			return
+		}
+		b.Enabling |= arc.Inscription.Effects
+		for _, term := range arc.Inscription.Terms {
+			if term.Token != nil && !term.Stamped {
+				term.Pattern = b.pattern(term.Token, set)
+			}
+		}
+	})
+}
+
+func (b *ruleBuilder) readDelay() {
+	operator, operand := splitOperator(b.Node.Delay.Text)
+	if syntax.IsBlank(operand) {
+		return
+	}
+	site := part(b.where, "delay", b.Node.Delay.Text)
+	b.read(site, operand, func(ast syntax.Expr) {
+		var err error
+		if b.Delay, err = b.delay(site, operator, ast); err != nil {
+			b.fail(site, err)
+		} else {
+			b.Effects |= b.Delay.Effects
+		}
+	})
+}
+
+func (b *ruleBuilder) readPriority() {
+	text := b.Node.Priority.Text
+	if b.Priority = DefaultPriority; absent(text, "P_NORMAL") {
+		return
+	}
+	site := part(b.where, "priority", text)
+	ast := b.parse(site, text)
+	if ast == nil {
+		return
+	}
+	if e := (&scope{checker: b.checker}).expr(site, ast, ml.Int); e != nil {
+		if v, err := e.Eval(b.thread, nil); err != nil {
+			b.fail(site, err)
+		} else {
+			b.Priority = int(v.Int())
+		}
+	}
+}
+
+func (b *ruleBuilder) checkBindable() {
+	for _, v := range b.Plan(nil, Eager).Unbound {
+		size := "is infinite"
+		if !math.IsInf(v.size, 1) {
+			size = fmt.Sprintf("has more than %d values", MaxEnumerated)
+		}
+		b.report(cpn.Diagnostic{
+			Severity: cpn.Error, Code: "unbindable-variable", Where: b.where,
+			Message: fmt.Sprintf("cannot bind the variable %s: no input pattern or guard equation gives it a value, and its colour set %s %s", v.Name, v.ColorSet.Name, size),
+			Fix:     fmt.Sprintf("use %s in a pattern on an input arc, add %[1]s = ... to the guard, or give it a small colour set", v.Name),
+		})
+	}
+}

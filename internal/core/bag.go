@@ -1,0 +1,223 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/ml/value"
+)
+
+// Time is model time. Integer time is exact up to 2^53.
+type Time = float64
+
+// Stamp counts the tokens of one colour that have one time stamp.
+type Stamp struct {
+	Time  Time
+	Count int64
+}
+
+// Item is all the tokens of one colour on a place.
+type Item struct {
+	Value ml.Value
+	Hash  uint64
+	Count int64
+	// Stamps rise, and their counts add up to Count. An untimed place has none.
+	Stamps []Stamp
+	held   int64 // tokens that the binding under construction has reserved
+}
+
+// Bag is the mutable multiset on one place. Finding, adding and removing a colour take constant time.
+type Bag struct {
+	// Items are in no particular order.
+	Items []Item
+	// Size is the number of tokens.
+	Size int64
+
+	indexes []*index
+	scans   int
+	changed bool // a colour has come or gone since the items were sorted
+}
+
+// A bag is indexed only once it is larger than scanLimit and has been scanned scanPatience times.
+const (
+	scanLimit    = 12
+	scanPatience = 8
+)
+
+// Reset empties the bag and keeps its memory.
+func (b *Bag) Reset() { *b = Bag{Items: b.Items[:0]} }
+
+// Clone returns a copy that shares nothing mutable.
+func (b *Bag) Clone() Bag {
+	items := slices.Clone(b.Items)
+	for i := range items {
+		items[i].Stamps = slices.Clone(items[i].Stamps)
+	}
+	return Bag{Items: items, Size: b.Size, changed: b.changed}
+}
+
+// Find returns the position of a colour in Items, or -1.
+func (b *Bag) Find(v ml.Value, hash uint64) int {
+	if x := b.indexOn(wholeValue); x != nil {
+		for i := x.first(hash); i >= 0; i = x.after(i) {
+			if value.Equal(b.Items[i].Value, v) {
+				return i
+			}
+		}
+		return -1
+	}
+	for i := range b.Items {
+		if b.Items[i].Hash == hash && value.Equal(b.Items[i].Value, v) {
+			return i
+		}
+	}
+	return -1
+}
+
+// Select appends to found the positions of the tuples whose given part is v.
+func (b *Bag) Select(found []int32, part int, v ml.Value) []int32 {
+	if x := b.indexOn(part); x != nil {
+		for i := x.first(value.Hash(v)); i >= 0; i = x.after(i) {
+			if value.Equal(b.Items[i].Value.Field(part), v) {
+				found = append(found, int32(i))
+			}
+		}
+		return found
+	}
+	for i := range b.Items {
+		if value.Equal(b.Items[i].Value.Field(part), v) {
+			found = append(found, int32(i))
+		}
+	}
+	return found
+}
+
+func (b *Bag) indexOn(part int) *index {
+	if len(b.Items) <= scanLimit {
+		return nil
+	}
+	for _, x := range b.indexes {
+		if x.part == part {
+			return x
+		}
+	}
+	if b.scans++; b.scans <= scanPatience {
+		return nil
+	}
+	x := newIndex(part, b.Items)
+	b.indexes = append(b.indexes, x)
+	return x
+}
+
+// Append adds a colour that the bag does not hold, with no tokens yet.
+func (b *Bag) Append(v ml.Value, hash uint64) *Item {
+	n := len(b.Items)
+	b.Items, b.changed = slices.Grow(b.Items, 1)[:n+1], true
+	item := &b.Items[n]
+	item.Value, item.Hash, item.Count, item.Stamps = v, hash, 0, item.Stamps[:0]
+	for _, x := range b.indexes {
+		x.push(item)
+	}
+	return item
+}
+
+// Add puts tokens in the bag. The stamp counts only if the place is timed.
+func (b *Bag) Add(t *Token, timed bool) {
+	var item *Item
+	if i := b.Find(t.Value, t.Hash); i >= 0 {
+		item = &b.Items[i]
+	} else {
+		item = b.Append(t.Value, t.Hash)
+	}
+	item.Count += t.Count
+	b.Size += t.Count
+	if !timed {
+		return
+	}
+	if at, ok := item.findStamp(t.Stamp); ok {
+		item.Stamps[at].Count += t.Count
+	} else {
+		item.Stamps = slices.Insert(item.Stamps, at, Stamp{t.Stamp, t.Count})
+	}
+}
+
+// Remove takes tokens from the bag, or reports false if it holds too few.
+func (b *Bag) Remove(t *Token, timed bool) bool {
+	i := b.Find(t.Value, t.Hash)
+	if i < 0 || b.Items[i].Count < t.Count {
+		return false
+	}
+	item := &b.Items[i]
+	if timed && !item.removeStamp(t.Stamp, t.Count) {
+		return false
+	}
+	b.Size -= t.Count
+	if item.Count -= t.Count; item.Count == 0 {
+		last := len(b.Items) - 1
+		for _, x := range b.indexes {
+			x.replaceByLast(i)
+		}
+		b.Items[i], b.Items[last] = b.Items[last], Item{Stamps: item.Stamps}
+		b.Items, b.changed = b.Items[:last], true
+	}
+	return true
+}
+
+func (item *Item) findStamp(t Time) (int, bool) {
+	return slices.BinarySearchFunc(item.Stamps, t, func(s Stamp, t Time) int { return cmp.Compare(s.Time, t) })
+}
+
+func (item *Item) removeStamp(t Time, count int64) bool {
+	at, ok := item.findStamp(t)
+	if !ok || item.Stamps[at].Count < count {
+		return false
+	}
+	const cheapShift = 16
+	switch item.Stamps[at].Count -= count; {
+	case item.Stamps[at].Count > 0:
+	case at == 0 && len(item.Stamps) > cheapShift:
+		item.Stamps = item.Stamps[1:]
+	default:
+		item.Stamps = slices.Delete(item.Stamps, at, at+1)
+	}
+	return true
+}
+
+// stampOf returns the stamp of the nth oldest token, counting from 1.
+func (item *Item) stampOf(n int64) Time {
+	at := 0
+	for ; n > item.Stamps[at].Count; at++ {
+		n -= item.Stamps[at].Count
+	}
+	return item.Stamps[at].Time
+}
+
+// hasReady reports whether any token is ready at the given time.
+func (b *Bag) hasReady(now Time) bool {
+	for i := range b.Items {
+		if stamps := b.Items[i].Stamps; len(stamps) == 0 || stamps[0].Time <= now {
+			return true
+		}
+	}
+	return false
+}
+
+// Tokens appends the bag's tokens, as those of the given place, in the order of Items.
+func (b *Bag) Tokens(tokens []Token, place int) []Token {
+	for i := range b.Items {
+		tokens = b.Items[i].Tokens(tokens, place)
+	}
+	return tokens
+}
+
+// Tokens appends the item's tokens, as those of the given place, by rising stamp.
+func (item *Item) Tokens(tokens []Token, place int) []Token {
+	if len(item.Stamps) == 0 {
+		return append(tokens, Token{Place: place, Value: item.Value, Hash: item.Hash, Count: item.Count})
+	}
+	for _, s := range item.Stamps {
+		tokens = append(tokens, Token{Place: place, Value: item.Value, Hash: item.Hash, Count: s.Count, Stamp: s.Time})
+	}
+	return tokens
+}

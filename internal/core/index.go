@@ -1,0 +1,110 @@
+package core
+
+import (
+	"math/bits"
+
+	"github.com/cpnx/cpnx/internal/ml/value"
+)
+
+// wholeValue is the part of an index that hashes whole colours.
+const wholeValue = -1
+
+// index finds the items of a bag by the hash of one tuple part. Its chains are doubly linked, so that removing an
+// item costs the same however many share its key. A fresh index lists items in the order of a scan, which keeps the
+// order of bindings on a bag that never changes independent of whether it was indexed.
+type index struct {
+	part  int
+	heads []int32
+	links []link // parallel to Bag.Items
+}
+
+type link struct {
+	hash       uint64
+	prev, next int32
+}
+
+func newIndex(part int, items []Item) *index {
+	x := &index{part: part, links: make([]link, len(items))}
+	for i := range items {
+		x.links[i].hash = x.hash(&items[i])
+	}
+	x.rebuild()
+	return x
+}
+
+func (x *index) hash(item *Item) uint64 {
+	if x.part == wholeValue {
+		return item.Hash
+	}
+	return value.Hash(item.Value.Field(x.part))
+}
+
+func (x *index) rebuild() {
+	x.heads = make([]int32, 2<<bits.Len(uint(len(x.links))))
+	for i := range x.heads {
+		x.heads[i] = -1
+	}
+	for i := len(x.links) - 1; i >= 0; i-- {
+		x.link(i)
+	}
+}
+
+func (x *index) head(hash uint64) *int32 {
+	return &x.heads[Mix(hash)&uint64(len(x.heads)-1)]
+}
+
+// Mix spreads the bits of a hash.
+func Mix(h uint64) uint64 {
+	high, low := bits.Mul64(h^0x2d358dccaa6c78a5, 0x9e3779b97f4a7c15)
+	return high ^ low
+}
+
+func (x *index) link(i int) {
+	l := &x.links[i]
+	head := x.head(l.hash)
+	if l.prev, l.next = -1, *head; l.next >= 0 {
+		x.links[l.next].prev = int32(i)
+	}
+	*head = int32(i)
+}
+
+func (x *index) unlink(i int) {
+	l := x.links[i]
+	if l.next >= 0 {
+		x.links[l.next].prev = l.prev
+	}
+	if l.prev >= 0 {
+		x.links[l.prev].next = l.next
+	} else {
+		*x.head(l.hash) = l.next
+	}
+}
+
+func (x *index) push(item *Item) {
+	if x.links = append(x.links, link{hash: x.hash(item)}); len(x.links) > len(x.heads) {
+		x.rebuild()
+	} else {
+		x.link(len(x.links) - 1)
+	}
+}
+
+func (x *index) replaceByLast(i int) {
+	last := len(x.links) - 1
+	if x.unlink(i); i != last {
+		x.unlink(last)
+		x.links[i].hash = x.links[last].hash
+		x.link(i)
+	}
+	x.links = x.links[:last]
+}
+
+// first and after walk the items that have a hash, and end with -1.
+func (x *index) first(hash uint64) int { return x.seek(*x.head(hash), hash) }
+func (x *index) after(i int) int       { return x.seek(x.links[i].next, x.links[i].hash) }
+
+func (x *index) seek(i int32, hash uint64) int {
+	for i >= 0 && x.links[i].hash != hash {
+		i = x.links[i].next
+	}
+	return int(i)
+}

@@ -1,0 +1,154 @@
+// Package core is the firing rule. It compiles a checked net's binding plans, searches for bindings in mutable
+// multisets, and works out what firing them takes and gives. Simulation, replay and the state space all run on it.
+package core
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/ml"
+)
+
+// Net is a compiled net. It is safe for several goroutines, as far as its ML is pure.
+type Net struct {
+	Checked     *check.Net
+	Transitions []*Transition
+	// Levels groups the transitions by priority, the most urgent first.
+	Levels [][]*Transition
+	// TimedPlaces is set, by place, where tokens carry stamps. Timed is set if any is.
+	TimedPlaces []bool
+	Timed       bool
+	Seed        uint64
+
+	colorSets sync.Map // from *ml.ColorSet to *ColorSet
+	threads   sync.Pool
+}
+
+// Transition is a transition instance. Its lists of places are sorted.
+type Transition struct {
+	*check.Transition
+	// Level is its index in Net.Levels.
+	Level int
+	// Needs are the places that it takes or reads tokens from, and Inhibitors those that must be empty.
+	Needs, Inhibitors []int
+	// Feeds are the places that may gain tokens, and Drains those that may lose some.
+	Feeds, Drains []int
+	// Resets are the places that it empties.
+	Resets []int
+
+	rule   *rule
+	places []int // by arc
+	floors []floor
+}
+
+// floor is the least number of tokens that any binding needs on a place.
+type floor struct {
+	place int
+	count int64
+}
+
+// Compile prepares a net that checked without errors.
+func Compile(checked *check.Net, seed uint64) *Net {
+	n := &Net{Checked: checked, Seed: seed}
+	for _, p := range checked.Places {
+		n.TimedPlaces = append(n.TimedPlaces, p.ColorSet.Timed)
+	}
+	n.Timed = slices.Contains(n.TimedPlaces, true)
+	rules := map[*check.Rule]*rule{}
+	for _, t := range checked.Transitions {
+		if rules[t.Rule] == nil {
+			rules[t.Rule] = newRule(t.Rule)
+		}
+		n.Transitions = append(n.Transitions, newTransition(t, rules[t.Rule]))
+	}
+	byPriority := slices.Clone(n.Transitions)
+	slices.SortStableFunc(byPriority, func(a, b *Transition) int { return cmp.Compare(a.Priority, b.Priority) })
+	for i, t := range byPriority {
+		if i == 0 || t.Priority != byPriority[i-1].Priority {
+			n.Levels = append(n.Levels, nil)
+		}
+		t.Level = len(n.Levels) - 1
+		n.Levels[t.Level] = append(n.Levels[t.Level], t)
+	}
+	return n
+}
+
+func newTransition(checked *check.Transition, r *rule) *Transition {
+	t := &Transition{Transition: checked, rule: r}
+	for i, arc := range t.Arcs {
+		place := t.Places[i].Index
+		t.places = append(t.places, place)
+		switch {
+		case arc.Node.Kind == cpn.Inhibitor:
+			t.Inhibitors = append(t.Inhibitors, place)
+		case arc.Node.Kind == cpn.Reset:
+			t.Resets, t.Drains = append(t.Resets, place), append(t.Drains, place)
+		case arc.Takes():
+			t.Needs = append(t.Needs, place)
+			if count := leastTokens(arc.Inscription); count > 0 {
+				t.floors = append(t.floors, floor{place, count})
+			}
+		}
+		if arc.Takes() && !r.reads[i] {
+			t.Drains = append(t.Drains, place)
+		}
+		if arc.Gives() && !r.reads[i] {
+			t.Feeds = append(t.Feeds, place)
+		}
+	}
+	for _, places := range []*[]int{&t.Needs, &t.Inhibitors, &t.Feeds, &t.Drains, &t.Resets} {
+		*places = Union(*places)
+	}
+	return t
+}
+
+func leastTokens(inscription *check.Inscription) (count int64) {
+	for _, term := range inscription.Terms {
+		if n, fixed := term.FixedCount(); fixed && term.Token != nil {
+			count += n
+		}
+	}
+	return count
+}
+
+// Union returns the sorted union of lists of places.
+func Union(lists ...[]int) []int {
+	all := slices.Concat(lists...)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// Token is some equal tokens on a place.
+type Token struct {
+	Place int
+	Value ml.Value
+	Hash  uint64
+	Count int64
+	Stamp Time
+}
+
+// Normalize sorts tokens in place by place, colour and stamp, and merges the equal ones.
+func (n *Net) Normalize(tokens []Token) []Token {
+	compare := func(a, b Token) int {
+		if a.Place != b.Place {
+			return a.Place - b.Place
+		}
+		return cmp.Or(n.ColorSet(a.Place).Compare(a.Value, b.Value), cmp.Compare(a.Stamp, b.Stamp))
+	}
+	slices.SortFunc(tokens, compare)
+	merged := tokens[:0]
+	for _, t := range tokens {
+		if last := len(merged) - 1; last >= 0 && merged[last].Hash == t.Hash && compare(merged[last], t) == 0 {
+			merged[last].Count += t.Count
+		} else {
+			merged = append(merged, t)
+		}
+	}
+	return merged
+}
+
+// ColorSet returns the colour set of a place.
+func (n *Net) ColorSet(place int) *ml.ColorSet { return n.Checked.Places[place].ColorSet }

@@ -1,0 +1,92 @@
+package core
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/ml/value"
+)
+
+// rule is a transition as drawn, compiled once for all its instances.
+type rule struct {
+	*check.Rule
+	// reads is set, by arc, on a double arc that is sure to give back just what it took.
+	reads []bool
+	// takesEarly is set if an input arc has a delay.
+	takesEarly bool
+	// unaided is the plan for when no variable is given; plans holds the others, by planKey.
+	unaided *plan
+	mutex   sync.RWMutex
+	plans   [2]map[string]*plan
+}
+
+// A mask has one byte for each variable: 1 if it has a value, else 0.
+type mask = []byte
+
+type plan struct {
+	steps    []step
+	strategy check.Strategy
+	// slots counts the variables, and the scratch slots that patterns need after them.
+	slots int
+}
+
+type step struct {
+	check.Step
+	matcher *matcher
+	bound   mask // before the step
+}
+
+func newRule(checked *check.Rule) *rule {
+	r := &rule{Rule: checked, plans: [2]map[string]*plan{{}, {}}}
+	resets := slices.ContainsFunc(r.Arcs, func(arc *check.Arc) bool { return arc.Node.Kind == cpn.Reset })
+	for _, arc := range r.Arcs {
+		r.reads = append(r.reads, arc.Takes() && arc.Gives() && !arc.Place.ColorSet.Timed && check.Pure(arc.Inscription.Effects) && !resets)
+		r.takesEarly = r.takesEarly || arc.Takes() && arc.Inscription.Timed
+	}
+	r.unaided = r.compile(make(mask, len(r.Variables)), r.strategy())
+	return r
+}
+
+// strategy keeps side effects in the order in which they were written.
+func (r *rule) strategy() check.Strategy {
+	if r.Enabling&(value.Random|value.WritesRefs|value.IO) != 0 {
+		return check.AsWritten
+	}
+	return check.Eager
+}
+
+func (r *rule) plan(given mask, strategy check.Strategy) *plan {
+	r.mutex.RLock()
+	p := r.plans[strategy][string(given)]
+	r.mutex.RUnlock()
+	if p == nil {
+		p = r.compile(given, strategy)
+		r.mutex.Lock()
+		r.plans[strategy][string(given)] = p
+		r.mutex.Unlock()
+	}
+	return p
+}
+
+func (r *rule) compile(given mask, strategy check.Strategy) *plan {
+	p := &plan{strategy: strategy, slots: len(r.Variables)}
+	bound, flags := slices.Clone(given), make([]bool, len(given))
+	for slot := range given {
+		flags[slot] = given[slot] == 1
+	}
+	for _, planned := range r.Plan(flags, strategy).Steps {
+		s := step{Step: planned, bound: bound}
+		switch s.Kind {
+		case check.Match, check.Assign:
+			bound = slices.Clone(bound)
+			s.matcher = newMatcher(r, &s, bound, &p.slots)
+		case check.Enumerate:
+			bound = slices.Clone(bound)
+			bound[s.Variable.Slot] = 1
+		}
+		p.steps = append(p.steps, s)
+	}
+	return p
+}

@@ -1,0 +1,232 @@
+package core
+
+import (
+	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/ml/value"
+)
+
+// hold is some tokens of one colour that the binding under construction needs.
+type hold struct {
+	item  *Item
+	count int64
+	// early is how long before its stamp the arc may take a token.
+	early Time
+	arc   int32
+	first bool // of the holds on its item
+}
+
+// run takes the steps in order, and visits each binding that gets through them. It returns false to end the search.
+func (m *Machine) run(steps []step) bool {
+	mark := len(m.holds)
+	more := m.advance(steps)
+	m.release(mark)
+	return more
+}
+
+func (m *Machine) advance(steps []step) bool {
+	for i := range steps {
+		var ok bool
+		var err error
+		s := &steps[i]
+		switch s.Kind {
+		case check.Match:
+			return m.match(s, steps[i+1:])
+		case check.Enumerate:
+			return m.enumerate(s, steps[i+1:])
+		case check.Demand:
+			ok, err = m.demand(s)
+		case check.Test:
+			var v ml.Value
+			v, err = s.Expr.Eval(m.Thread, m.frame)
+			ok = v.Bool()
+		case check.Assign:
+			ok, err = m.assign(s)
+		}
+		if err != nil {
+			return m.raise(s, err)
+		}
+		if !ok {
+			if m.onMiss != nil && s.Kind != check.Demand {
+				m.onMiss(miss{step: s})
+			}
+			return true
+		}
+	}
+	return m.visit()
+}
+
+func (m *Machine) release(mark int) {
+	for i := mark; i < len(m.holds); i++ {
+		m.holds[i].item.held -= m.holds[i].count
+	}
+	m.holds = m.holds[:mark]
+}
+
+// start returns where a choice among n begins.
+func (m *Machine) start(n int) int {
+	if m.Shuffle == nil || n < 2 {
+		return 0
+	}
+	return m.Shuffle.IntN(n)
+}
+
+// tick reports whether the search may go on.
+func (m *Machine) tick() bool {
+	if m.ticks++; m.ticks%4096 == 0 {
+		m.err = m.ctx.Err()
+	}
+	return m.err == nil
+}
+
+func (m *Machine) enumerate(s *step, rest []step) bool {
+	domain := s.Variable.Domain()
+	at := m.start(len(domain))
+	for range domain {
+		m.frame[s.Variable.Slot] = domain[at]
+		if !m.tick() || !m.run(rest) {
+			return false
+		}
+		if at++; at == len(domain) {
+			at = 0
+		}
+	}
+	return true
+}
+
+func (m *Machine) assign(s *step) (bool, error) {
+	v, err := s.Expr.Eval(m.Thread, m.frame)
+	if err == nil {
+		err = m.prepare(s.matcher)
+	}
+	if err != nil {
+		return false, err
+	}
+	return m.matches(s.matcher, v)
+}
+
+func (m *Machine) match(s *step, rest []step) bool {
+	bag, x := m.Bags[m.transition.places[s.Arc]], s.matcher
+	if m.onMiss != nil {
+		m.onMiss(miss{step: s}) // it counts only if no colour gets further
+	}
+	if len(bag.Items) == 0 {
+		return true
+	}
+	want := hold{arc: int32(s.Arc)}
+	err := m.prepare(x)
+	if s.Term != nil && err == nil {
+		if want.count, _ = s.Term.FixedCount(); s.Term.Delay != nil {
+			want.early, err = s.Term.Delay.EvalDelay(m.Thread, m.frame, 0)
+		}
+	}
+	if err != nil {
+		return m.raise(s, err)
+	}
+	base, n := len(m.candidates), len(bag.Items)
+	keyed := x.keyPart >= 0 && n > scanLimit
+	if keyed {
+		m.candidates = bag.Select(m.candidates, x.keyPart, m.frame[x.keySlot])
+		n = len(m.candidates) - base
+	}
+	more := true
+	for tried, at := 0, m.start(n); tried < n && more; tried++ {
+		if want.item = &bag.Items[at]; keyed {
+			want.item = &bag.Items[m.candidates[base+at]]
+		}
+		more = m.tick() && m.try(s, rest, want)
+		if at++; at == n {
+			at = 0
+		}
+	}
+	m.candidates = m.candidates[:base]
+	return more
+}
+
+// try goes on with one colour for a pattern.
+func (m *Machine) try(s *step, rest []step, want hold) bool {
+	ok, err := m.matches(s.matcher, want.item.Value)
+	if err != nil {
+		return m.raise(s, err)
+	}
+	if !ok {
+		return true
+	}
+	mark := len(m.holds)
+	more := !m.reserve(s, want) || m.advance(rest)
+	m.release(mark)
+	return more
+}
+
+func (m *Machine) demand(s *step) (ok bool, err error) {
+	if m.scratch, err = s.Term.Expand(m.scratch[:0], m.Thread, m.frame, 0); err != nil {
+		return false, err
+	}
+	bag := m.Bags[m.transition.places[s.Arc]]
+	for i := range m.scratch {
+		token := &m.scratch[i]
+		at := bag.Find(token.Value, value.Hash(token.Value))
+		if at < 0 {
+			if m.onMiss != nil {
+				m.onMiss(miss{step: s, item: &Item{Value: token.Value}, count: token.Count})
+			}
+			return false, nil
+		}
+		want := hold{item: &bag.Items[at], count: token.Count, early: token.Stamp, arc: int32(s.Arc)}
+		if s.Term.Stamped {
+			want.early -= m.now
+		}
+		if !m.reserve(s, want) {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+// reserve holds tokens, and reports whether there are enough that are ready.
+func (m *Machine) reserve(s *step, h hold) bool {
+	if h.count == 0 {
+		return true
+	}
+	item := h.item
+	h.first = item.held == 0
+	item.held += h.count
+	m.holds = append(m.holds, h)
+	ready := m.now
+	if item.held <= item.Count {
+		if len(item.Stamps) == 0 {
+			return true
+		}
+		if ready = m.readyAt(h); ready <= m.now {
+			return true
+		}
+		m.Wake = min(m.Wake, ready)
+	}
+	if m.onMiss != nil {
+		m.onMiss(miss{step: s, item: item, count: item.held, ready: ready})
+	}
+	return false
+}
+
+// readyAt returns when all the holds on the item of the latest are met. The arcs that are least early get the
+// oldest tokens.
+func (m *Machine) readyAt(latest hold) Time {
+	item := latest.item
+	if latest.first || !m.transition.rule.takesEarly {
+		return item.stampOf(item.held) - latest.early
+	}
+	ready := -Never
+	for _, h := range m.holds {
+		if h.item != item {
+			continue
+		}
+		var ahead int64
+		for _, other := range m.holds {
+			if other.item == item && other.early <= h.early {
+				ahead += other.count
+			}
+		}
+		ready = max(ready, item.stampOf(ahead)-h.early)
+	}
+	return ready
+}

@@ -1,0 +1,192 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/internal/ml/value"
+)
+
+// drawPolicy says what a search does about the random draws that a report does not record.
+type drawPolicy int
+
+const (
+	drawFromSeed drawPolicy = iota // repeat those of the seed that the report names
+	tryEveryDraw                   // try each outcome of a finite draw
+	ignoreTime                     // the same, but skip the delays and take every token as ready
+)
+
+const (
+	// widestDraw is the most outcomes of one draw that are tried.
+	widestDraw = 10_000
+	// spareAttempts bounds the attempts at steps, beyond a few for each.
+	spareAttempts, attemptsPerEntry = 100_000, 20
+)
+
+// odometer runs through the outcomes of a series of choices, each of which may depend on those before.
+type odometer struct {
+	digits []odometerDigit
+	read   int
+}
+
+type odometerDigit struct{ value, size int64 }
+
+func (o *odometer) choose(size int64) int64 {
+	if size < 2 {
+		return 0
+	}
+	if o.read == len(o.digits) {
+		o.digits = append(o.digits, odometerDigit{0, size})
+	}
+	o.read++
+	return min(o.digits[o.read-1].value, size-1)
+}
+
+// turn moves on to the next series, and reports whether there is one.
+func (o *odometer) turn() bool {
+	for o.digits, o.read = o.digits[:o.read], 0; len(o.digits) > 0; o.digits = o.digits[:len(o.digits)-1] {
+		if last := &o.digits[len(o.digits)-1]; last.value+1 < last.size {
+			last.value++
+			return true
+		}
+	}
+	return false
+}
+
+// replayedStep is an entry that was fired, with what it takes to try it another way.
+type replayedStep struct {
+	previous *replayedStep
+	index    int
+	step     engine.Step
+	effect   *core.Effect
+	clock    core.Time
+	mark     int // of the references
+	choices  odometer
+	// forked is set if this step or an earlier one involved a choice.
+	forked bool
+}
+
+func (r *replayedStep) length() int {
+	if r == nil {
+		return 0
+	}
+	return r.index + 1
+}
+
+// reportSearch looks, depth first, for a run of the net that agrees with a report.
+type reportSearch struct {
+	*reportScript
+	ctx    context.Context
+	policy drawPolicy
+	state  *core.State
+
+	current  *replayedStep
+	furthest *replayedStep
+	// mismatch explains the entry after furthest, unless there is a doubt that the search covered everything.
+	mismatch *ReportMismatch
+	doubt    string
+	seen     map[seenState]bool
+	// openDraws counts the draws whose outcomes were not all tried.
+	openDraws int
+	// In a code segment whose outputs are recorded, skipDraws leaves every draw open.
+	skipDraws bool
+}
+
+type seenState struct {
+	index  int
+	tokens uint64
+	clock  core.Time
+}
+
+func (script *reportScript) search(ctx context.Context, policy drawPolicy) (*reportSearch, error) {
+	s := &reportSearch{reportScript: script, ctx: ctx, policy: policy, state: script.net.Initial(), seen: map[seenState]bool{}}
+	machine := s.state.Machine(ctx)
+	defer machine.Thread.Undo(machine.Thread.Mark())
+	if machine.Timeless = policy == ignoreTime; policy == drawFromSeed {
+		machine.Thread.Seed(*s.report.Seed)
+	} else {
+		machine.Thread.Draw = s.draw
+	}
+	s.doubtStart()
+	s.current = &replayedStep{}
+	for budget := spareAttempts + attemptsPerEntry*len(s.report.Entries); !s.complete(); budget-- {
+		if budget == 0 {
+			s.doubtThat("the report leaves too many bindings or random draws open to try them all")
+			break
+		}
+		fired, err := s.attempt()
+		if err != nil {
+			return s, err
+		}
+		if !(fired && s.descend()) && (policy == drawFromSeed || !s.backtrack(fired)) {
+			break
+		}
+	}
+	return s, nil
+}
+
+func (s *reportSearch) doubtThat(format string, args ...any) {
+	if s.doubt == "" {
+		s.doubt = fmt.Sprintf(format, args...)
+	}
+}
+
+func (s *reportSearch) doubtStart() {
+	if seed := s.report.Seed; s.net.Checked.RandomStart && (seed == nil || *seed != s.net.Seed) {
+		s.doubtThat("the initial marking or a declaration depends on a random draw that the report does not record")
+	}
+	if s.policy != ignoreTime {
+		return
+	}
+	timed := func(place int) bool { return s.net.TimedPlaces[place] }
+	for _, t := range s.net.Transitions {
+		roundedClock := s.net.Checked.Source.RealTime && t.Effects&value.ReadsClock != 0
+		if roundedClock || t.DelayEffects()&value.WritesRefs != 0 || slices.ContainsFunc(core.Union(t.Inhibitors, t.Resets), timed) {
+			s.doubtThat("what %s does depends on exact times", t)
+		}
+	}
+}
+
+func (s *reportSearch) draw(size int64) (int64, bool) {
+	if size == 0 || size > widestDraw || s.skipDraws {
+		s.openDraws++
+		return 0, false
+	}
+	return s.current.choices.choose(size), true
+}
+
+// descend goes on to the next entry, unless the search has been there before.
+func (s *reportSearch) descend() bool {
+	done := s.current
+	done.forked = done.forked || len(done.choices.digits) > 0
+	if done.forked && s.effects&value.WritesRefs == 0 {
+		key := seenState{done.index, s.state.Hash(), s.state.Clock}
+		if s.seen[key] {
+			return false
+		}
+		s.seen[key] = true
+	}
+	if done.length() > s.furthest.length() {
+		s.furthest, s.mismatch = done, nil
+	}
+	s.current = &replayedStep{previous: done, index: done.index + 1, forked: done.forked}
+	return true
+}
+
+// backtrack finds the latest entry that can be tried another way, and undoes all from there on.
+func (s *reportSearch) backtrack(fired bool) bool {
+	for at := s.current; at != nil; at, fired = at.previous, true {
+		if fired {
+			s.state.Undo(at.effect, at.clock)
+		}
+		s.state.Machine(s.ctx).Thread.Undo(at.mark)
+		if at.choices.turn() {
+			s.current = new(*at) // the old one may be part of the furthest run
+			return true
+		}
+	}
+	return false
+}
