@@ -1,0 +1,195 @@
+package simulate_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/simulate"
+	"github.com/cpnx/cpnx/internal/nettest"
+)
+
+func TestRunsAreThoseOfTheReference(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := nettest.GenText().Draw(t, "net")
+		reference := nettest.NewReference(nettest.Parse(text))
+		state := reference.Initial()
+		result, err := simulate.Run(context.Background(), nettest.Compile(t, text), simulate.Options{
+			Seed: rapid.Uint64().Draw(t, "seed"), MaxSteps: 20,
+			OnStep: func(n int64, step engine.Step) error {
+				next, enabled := reference.Successors(state)[step.Binding.String()]
+				if !enabled || float64(next.Clock) != step.Time {
+					return fmt.Errorf("step %d, %s at %v, is not enabled in %v", n, step.Binding, step.Time, state.Tokens())
+				}
+				state = next
+				return nil
+			},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(nettest.Tokens(result.Marking), state.Tokens()) || result.Stop == simulate.Dead && len(reference.Successors(state)) > 0 {
+			t.Fatalf("the run ends with %q in %s, and the reference in %v", result.Stop, result.Marking, state.Tokens())
+		}
+	})
+}
+
+const queue = `
+colset INT = int; colset JOB = int timed; colset JOBS = list INT; colset SERVER = unit timed;
+var n: INT; var jobs: JOBS;
+place Next: JOB = 0
+place Queue: JOBS = []
+place Idle: SERVER = ()
+trans Arrive
+Next -> Arrive: n
+Arrive -> Next: (n+1) mod 1000 @+ round(exponential(0.01))
+Queue -> Arrive: jobs
+Arrive -> Queue: jobs ^^ [n]
+trans Serve | delay @+discrete(10,120)
+Queue -> Serve: n::jobs
+Serve -> Queue: jobs
+Idle <-> Serve: ()
+`
+
+func table(t *testing.T, net *engine.Net, options simulate.Options) string {
+	var out strings.Builder
+	csv, err := simulate.NewCSV(&out, net)
+	if err != nil {
+		t.Fatal(err)
+	}
+	options.OnStep = csv.Step
+	if _, err := simulate.Run(t.Context(), net, options); err != nil || csv.Flush() != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestTheSeedFixesTheRun(t *testing.T) {
+	net := nettest.Compile(t, queue)
+	run := func(seed uint64) string { return table(t, net, simulate.Options{Seed: seed, MaxSteps: 50}) }
+	if first := run(1); run(1) != first || run(2) == first {
+		t.Error("runs do not follow their seeds")
+	}
+}
+
+func TestEveryBindingGetsItsTurn(t *testing.T) {
+	net := nettest.Compile(t, "colset N = int with 1..6; var n: N;\nplace A: N = N.all()\ntrans T | guard [n < 3]\nA <-> T: n")
+	counts := map[int64]int{}
+	_, err := simulate.Run(t.Context(), net, simulate.Options{MaxSteps: 2000, OnStep: func(_ int64, step engine.Step) error {
+		counts[step.Value("n").Int()]++
+		return nil
+	}})
+	if err != nil || counts[1] < 900 || counts[2] < 900 {
+		t.Errorf("the two bindings fired %v times, with the error %v", counts, err)
+	}
+}
+
+func TestStops(t *testing.T) {
+	const countdown = "colset N = int timed; var n: N;\nplace A: N = 3\ntrans T | guard [n > 0] | delay @+10\nA -> T: n\nT -> A: "
+	for _, c := range []struct {
+		next    string
+		options simulate.Options
+		want    string
+	}{
+		{"n-1", simulate.Options{}, "dead 3 20"},
+		{"n", simulate.Options{MaxSteps: 2}, "steps 2 10"},
+		{"n", simulate.Options{MaxTime: new(40.0)}, "time 5 40"},
+		{"n-1", simulate.Options{MaxTime: new(25.0)}, "dead 3 20"},
+		{"2 div (n-2)", simulate.Options{}, "error 1 0"},
+	} {
+		result, err := simulate.Run(t.Context(), nettest.Compile(t, countdown+c.next), c.options)
+		_, invalid := errors.AsType[*cpn.InvalidError](err)
+		if got := fmt.Sprint(result.Stop, " ", result.Steps, result.Marking.Time()); got != c.want || invalid != (result.Stop == simulate.Failed) {
+			t.Errorf("got %q, %v; want %q", got, err, c.want)
+		}
+	}
+}
+
+func TestCancellationEndsAnEndlessRun(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	_, err := simulate.Run(ctx, nettest.Compile(t, "trans T"), simulate.Options{OnStep: func(int64, engine.Step) error { cancel(); return nil }})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAGuardThatReadsAReferenceIsLookedAtAgain(t *testing.T) {
+	net := nettest.Compile(t, "globref open_ = false;\nplace A = 1\nplace B = 1\ntrans Wait | guard [!open_] | priority 1\nA -> Wait\ntrans Open | code action open_ := true\nB -> Open")
+	if result, err := simulate.Run(t.Context(), net, simulate.Options{}); err != nil || result.Steps != 2 {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestCSVKeepsTextAsText(t *testing.T) {
+	source := nettest.Parse(`colset N = int; colset S = string; var n: N; var s: S;` + "\n" + `trans T | guard [n = ~2, s = "=a,b"]`)
+	source.Pages[0].Transitions[0].Name = "=cmd()\nnext"
+	net, _, err := engine.Compile(t.Context(), source, engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := "step,time,page,instance,transition,var n,var s\n" + `1,0,Top,1,'=cmd() next,-2,"""=a,b"""` + "\n"
+	if got := table(t, net, simulate.Options{MaxSteps: 1}); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func philosophers(n int) string {
+	return fmt.Sprintf("val n = %d; colset PH = index ph with 1..n; colset CS = index cs with 1..n; var p: PH;", n) + `
+fun sticks (ph i) = [cs i, cs (i mod n + 1)];
+place Think: PH = PH.all()
+place Eat: PH
+place Free: CS = CS.all()
+trans Take
+Think -> Take: p
+Free -> Take: sticks p
+Take -> Eat: p
+trans Put
+Eat -> Put: p
+Put -> Free: sticks p
+Put -> Think: p`
+}
+
+// ring passes one token round n transitions. A step should cost the same for any n.
+func ring(n int) string {
+	var text strings.Builder
+	text.WriteString("place P0 = 1\n")
+	for i := 1; i < n; i++ {
+		fmt.Fprintf(&text, "place P%d\n", i)
+	}
+	for i := range n {
+		fmt.Fprintf(&text, "trans T%d\nP%[1]d -> T%[1]d\nT%[1]d -> P%d\n", i, (i+1)%n)
+	}
+	return text.String()
+}
+
+// calendar keeps n timed tokens waiting on one place.
+func calendar(n int) string {
+	return fmt.Sprintf("colset N = int with 1..%d; colset T = N timed; var n: N;", n) + `
+place Due: T = N.all()
+trans Tick | delay @+discrete(1,1000000)
+Due <-> Tick: n`
+}
+
+func BenchmarkStep(b *testing.B) {
+	for _, c := range [][2]string{
+		{"philosophers-5", philosophers(5)}, {"philosophers-5000", philosophers(5000)}, {"queue", queue},
+		{"ring-10", ring(10)}, {"ring-10000", ring(10000)}, {"calendar-10", calendar(10)}, {"calendar-10000", calendar(10000)},
+	} {
+		b.Run(c[0], func(b *testing.B) {
+			net := nettest.Compile(b, c[1])
+			b.ReportAllocs()
+			b.ResetTimer()
+			if result, err := simulate.Run(b.Context(), net, simulate.Options{MaxSteps: int64(b.N)}); result.Stop != simulate.StepLimit {
+				b.Fatal(result.Stop, err)
+			}
+		})
+	}
+}

@@ -1,0 +1,46 @@
+package core
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/cpnx/cpnx/internal/ml/value"
+)
+
+// The bags grow well beyond scanLimit, so that their indexes are built, grown and thinned.
+func TestBagAgreesWithAMap(t *testing.T) {
+	type key struct{ first, second, stamp int64 }
+	rapid.Check(t, func(t *rapid.T) {
+		var bag Bag
+		model, timed := map[key]int64{}, rapid.Bool().Draw(t, "timed")
+		for range 300 {
+			n := rapid.Int64Range(0, 1<<20).Draw(t, "move") * 7919
+			k, count := key{first: n % 7, second: n / 7 % 9}, 1+n/63%2
+			if timed {
+				k.stamp = n / 126 % 3
+			}
+			token := NewToken(0, value.Tuple(value.Int(k.first), value.Int(k.second)), count, Time(k.stamp))
+			if n/378%2 == 0 {
+				bag.Add(&token, timed)
+				model[k] += count
+			} else if removed := bag.Remove(&token, timed); removed != (model[k] >= count) {
+				t.Fatalf("removing %d of %d gave %v", count, model[k], removed)
+			} else if removed {
+				model[k] -= count
+			}
+			var size, selected, wantSelected int64
+			for other, count := range model {
+				if size += count; other.first == k.first {
+					wantSelected += count
+				}
+			}
+			for _, at := range bag.Select(nil, 0, value.Int(k.first)) {
+				selected += bag.Items[at].Count
+			}
+			if bag.Size != size || selected != wantSelected {
+				t.Fatalf("the bag has %d tokens and selects %d, want %d and %d", bag.Size, selected, size, wantSelected)
+			}
+		}
+	})
+}
