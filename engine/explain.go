@@ -37,7 +37,7 @@ func (m *Marking) Explain(ctx context.Context, t *Transition, given ...Value) ([
 		return nil, err
 	}
 	machine := m.state.Machine(ctx)
-	first, err := machine.First()
+	first, err := machine.First(m.net.compiled.Levels)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/core"
 )
 
@@ -33,11 +34,15 @@ func (m *Marking) Bindings(ctx context.Context, t *Transition, given ...Value) (
 }
 
 func (m *Marking) collect(machine *core.Machine, search func(visit func() bool) error) (bindings []Binding, err error) {
+	limit := m.net.compiled.Checked.Limits.UnfoldedNodes
 	if err := search(func() bool {
 		bindings = append(bindings, m.net.step(machine, nil).Binding)
-		return true
+		return len(bindings) <= limit
 	}); err != nil {
 		return nil, err
+	}
+	if len(bindings) > limit {
+		return nil, &cpn.LimitError{What: "bindings enabled in one marking", Limit: int64(limit), Flag: "max-unfolded"}
 	}
 	slices.SortFunc(bindings, func(a, b Binding) int {
 		return cmp.Or(a.Transition.Index-b.Transition.Index, slices.CompareFunc(a.Values, b.Values, Value.Compare))

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -73,4 +74,18 @@ func describeStart(t *testing.T, out *strings.Builder, source *cpn.Net) error {
 		}
 	}
 	return nil
+}
+
+func TestSearchesStopAtTheirLimits(t *testing.T) {
+	const net = "colset N = int with 1..1000; var a, b, c, d: N;\ntrans T | guard "
+	for guard, flag := range map[string]string{"[a+b+c+d < 0]": "max-eval-steps", "[a+b+c+d > 0]": "max-unfolded"} {
+		compiled, _, err := engine.Compile(t.Context(), nettest.Parse(net+guard), engine.Options{Limits: cpn.Limits{EvalSteps: 10_000, UnfoldedNodes: 20_000}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = compiled.Initial().Enabled(t.Context())
+		if limit, ok := errors.AsType[*cpn.LimitError](err); !ok || limit.Flag != flag {
+			t.Errorf("%s: got %v, want the limit %s", guard, err, flag)
+		}
+	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/simreport"
+	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/core"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
@@ -27,6 +28,9 @@ type reportScript struct {
 	report *simreport.Report
 	// named lists the transitions that a report cannot tell apart.
 	named map[reportName][]*engine.Transition
+	// urgent are the transitions, by priority, that must fire once they are enabled. That leaves out those whose guard
+	// reads a reference, the clock or a random draw, as CPN Tools looks at them only when their places change.
+	urgent [][]*core.Transition
 	// effects sums up those of all transitions.
 	effects ml.Effects
 	random  bool
@@ -43,6 +47,9 @@ func newReportScript(net *engine.Net, report *simreport.Report) *reportScript {
 		name := reportName{cpn.MLName(t.Page.Name), cpn.MLName(t.Node.Name), t.Number}
 		s.named[name] = append(s.named[name], t)
 		s.effects |= s.net.Transitions[t.Index].Effects
+	}
+	for _, level := range s.net.Levels {
+		s.urgent = append(s.urgent, slices.DeleteFunc(slices.Clone(level), func(t *core.Transition) bool { return !check.Pure(t.Enabling) }))
 	}
 	s.random = s.effects&value.Random != 0
 	return s

@@ -78,7 +78,7 @@ func (a *stepAttempt) setClock() (reasons []string, err error) {
 	m, time, format := a.machine, a.entry.Time, a.net.FormatTime
 	var first *core.Transition
 	if a.policy != ignoreTime {
-		if first, err = m.First(); err != nil {
+		if first, err = m.First(a.urgent); err != nil {
 			return nil, err
 		}
 	}
@@ -93,11 +93,11 @@ func (a *stepAttempt) setClock() (reasons []string, err error) {
 		return []string{fmt.Sprintf("the clock is at %s already, and cannot go back to %s", format(a.state.Clock), format(time))}, nil
 	case first != nil && next < time:
 		return []string{fmt.Sprintf("the clock cannot reach %s, as %s is enabled at time %s", format(time), first, format(next))}, nil
-	case a.policy != ignoreTime:
-		reasons = []string{fmt.Sprintf("no token makes the clock stop at %s", format(time))}
+	case !a.net.Timed:
+		return []string{"the net has no timed place, so its clock stays at 0"}, nil
 	}
 	m.SetNow(time)
-	return reasons, nil
+	return nil, nil
 }
 
 // bindings returns those that agree with the entry, in an order that does not depend on the history of the marking.

@@ -37,12 +37,12 @@ func TestRead(t *testing.T) {
 
 func TestReadErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                     "not a simulation report",
-		header[:50]:                            "ends within its header",
-		header + "1\t0\tSend @ (1:Po":          "line 5: expected a step",
-		header + " - n = 1":                    "line 5: expected a step",
-		header + "1\tNaN\tSend @ (1:Post)":     `line 5: "NaN" is not a model time`,
-		header + strings.Repeat("\n", 1000):    "--max-input",
+		"":                                  "not a simulation report",
+		header[:50]:                         "ends within its header",
+		header + "1\t0\tSend @ (1:Po":       "line 5: expected a step",
+		header + " - n = 1":                 "line 5: expected a step",
+		header + "1\tNaN\tSend @ (1:Post)":  `line 5: "NaN" is not a model time`,
+		header + strings.Repeat("\n", 1000): "--max-input",
 		header + "1 0 T @ (99999999999999999999:P)": "too large",
 	} {
 		if _, err := simreport.Read(strings.NewReader(text), cpn.Limits{InputBytes: 1000}); !strings.Contains(fmt.Sprint(err), want) {

@@ -193,3 +193,28 @@ func BenchmarkStep(b *testing.B) {
 		})
 	}
 }
+
+// Large places take paths of their own, which Marking.Enabled does not share.
+func TestLargeTimedPlacesFollowTheFiringRule(t *testing.T) {
+	net := nettest.Compile(t, `colset N = int with 0..39; colset T = N timed; colset P = product N * N timed; var n, m: N;
+place Due: T = N.all() ++ N.all()
+place Pairs: P = map (fn n => (n, n*7 mod 40)) (N.all())
+trans Tick | guard [n mod 3 > 0] | delay @+n
+Due -> Tick: n
+Tick -> Due: n*11 mod 40
+trans Join | priority 10 | delay @+50
+Due -> Join: n
+Pairs <-> Join: (n,m)
+Join -> Due: (m+1) mod 40 @+ 1+m`)
+	marking := net.Initial()
+	_, err := simulate.Run(t.Context(), net, simulate.Options{MaxSteps: 2000, OnStep: func(n int64, step engine.Step) error {
+		enabled, err := marking.Enabled(t.Context())
+		if !slices.ContainsFunc(enabled, func(b engine.Binding) bool { return b.String() == step.Binding.String() && b.Time == step.Time }) {
+			return fmt.Errorf("step %d is %s at %v, but enabled are %v, %v", n, step.Binding, step.Time, enabled, err)
+		}
+		return marking.Apply(step)
+	}})
+	if err != nil || marking.Time() < 100 {
+		t.Error(err, marking.Time())
+	}
+}

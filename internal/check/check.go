@@ -36,7 +36,6 @@ type Override struct {
 type checker struct {
 	*Net
 	ctx    context.Context
-	limits cpn.Limits
 	thread *ml.Thread
 	// stop is the limit or cancellation that ends the check.
 	stop   error
@@ -54,7 +53,7 @@ func Flatten(net *cpn.Net, limits cpn.Limits) (*Net, error) {
 }
 
 func flatten(net *cpn.Net, limits cpn.Limits) (*checker, error) {
-	c := &checker{Net: &Net{Source: net}, limits: limits.OrDefaults()}
+	c := &checker{Net: &Net{Source: net, Limits: limits.OrDefaults()}}
 	if err := c.instantiate(); err != nil {
 		return c, err
 	}
@@ -119,7 +118,7 @@ func (c *checker) declare(options Options) {
 	c.Env = ml.NewEnv(c.ctx, ml.Options{
 		RealTime: c.Source.RealTime, Overrides: overrides, Seed: options.Seed, Stdout: options.Output,
 		Dir: options.Dir, AllowFiles: options.AllowFiles, DiscardWrites: !options.WriteFiles,
-		MaxSteps: c.limits.EvalSteps, MaxDepth: c.limits.Nesting,
+		MaxSteps: c.Limits.EvalSteps, MaxDepth: c.Limits.Nesting,
 	})
 	for d := range c.Source.AllDeclarations() {
 		if c.stopped() {
@@ -167,7 +166,7 @@ func (c *checker) fail(where *cpn.Location, err error) {
 		fault = &Fault{*where, err}
 	}
 	if bad, ok := errors.AsType[*syntax.Error](err); ok && bad.TooDeep {
-		fault.Err = &cpn.LimitError{What: "levels of nesting", Limit: int64(c.limits.Nesting), Flag: "max-nesting"}
+		fault.Err = &cpn.LimitError{What: "levels of nesting", Limit: int64(c.Limits.Nesting), Flag: "max-nesting"}
 	}
 	err = fault.Explain("")
 	if invalid, ok := errors.AsType[*cpn.InvalidError](err); ok {

@@ -15,6 +15,7 @@ import (
 type Net struct {
 	Source      *cpn.Net
 	Env         *ml.Env
+	Limits      cpn.Limits
 	Diagnostics cpn.Diagnostics
 
 	Pages       []*PageInstance

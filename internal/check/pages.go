@@ -92,14 +92,14 @@ func describeCycle(path []*cpn.Page, start *cpn.Page) string {
 
 func (c *checker) expand(h *hierarchy, instance *PageInstance, stored *cpn.Instance) error {
 	page := instance.Page
-	if len(c.Pages) == c.limits.Instances {
-		return &cpn.LimitError{What: "page instances", Limit: int64(c.limits.Instances), Flag: "max-instances"}
+	if len(c.Pages) == c.Limits.Instances {
+		return &cpn.LimitError{What: "page instances", Limit: int64(c.Limits.Instances), Flag: "max-instances"}
 	}
 	if h.numbers[page]++; h.numbers[page] > 1 {
 		h.nodes += len(page.Places) + len(page.Transitions) + len(page.Arcs)
 	}
-	if h.nodes > c.limits.UnfoldedNodes {
-		return &cpn.LimitError{What: "nodes and arcs in repeated page instances", Limit: int64(c.limits.UnfoldedNodes), Flag: "max-unfolded"}
+	if h.nodes > c.Limits.UnfoldedNodes {
+		return &cpn.LimitError{What: "nodes and arcs in repeated page instances", Limit: int64(c.Limits.UnfoldedNodes), Flag: "max-unfolded"}
 	}
 	instance.Number = h.numbers[page]
 	c.Pages = append(c.Pages, instance)

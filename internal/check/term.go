@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // Term is one summand of an inscription: Count`Token@+Delay, or Multiset@+Delay.
@@ -66,6 +67,9 @@ func (t *Term) Expand(tokens []Token, thread *ml.Thread, frame []ml.Value, now f
 		for !v.IsNil() {
 			var token Token
 			token.Value, token.Count, v = v.Run()
+			if token.Count > value.MaxInt { // so that no run is long enough for a count to overflow
+				return tokens, colors.breach("too-many-tokens", "the multiset has a coefficient above %d", value.MaxInt)
+			}
 			tokens = append(tokens, token)
 		}
 	case count > 0:

@@ -34,9 +34,10 @@ type Bag struct {
 	// Size is the number of tokens.
 	Size int64
 
-	indexes []*index
-	scans   int
-	changed bool // a colour has come or gone since the items were sorted
+	indexes  []*index
+	schedule *schedule
+	scans    int
+	changed  bool // a colour has come or gone since the items were sorted
 }
 
 // A bag is indexed only once it is larger than scanLimit and has been scanned scanPatience times.
@@ -124,12 +125,12 @@ func (b *Bag) Append(v ml.Value, hash uint64) *Item {
 
 // Add puts tokens in the bag. The stamp counts only if the place is timed.
 func (b *Bag) Add(t *Token, timed bool) {
-	var item *Item
-	if i := b.Find(t.Value, t.Hash); i >= 0 {
-		item = &b.Items[i]
-	} else {
-		item = b.Append(t.Value, t.Hash)
+	i := b.Find(t.Value, t.Hash)
+	if i < 0 {
+		i = len(b.Items)
+		b.Append(t.Value, t.Hash)
 	}
+	item := &b.Items[i]
 	item.Count += t.Count
 	b.Size += t.Count
 	if !timed {
@@ -139,6 +140,9 @@ func (b *Bag) Add(t *Token, timed bool) {
 		item.Stamps[at].Count += t.Count
 	} else {
 		item.Stamps = slices.Insert(item.Stamps, at, Stamp{t.Stamp, t.Count})
+	}
+	if b.schedule != nil {
+		b.schedule.update(i, item.Stamps[0].Time)
 	}
 }
 
@@ -158,8 +162,13 @@ func (b *Bag) Remove(t *Token, timed bool) bool {
 		for _, x := range b.indexes {
 			x.replaceByLast(i)
 		}
+		if b.schedule != nil {
+			b.schedule.replaceByLast(i)
+		}
 		b.Items[i], b.Items[last] = b.Items[last], Item{Stamps: item.Stamps}
 		b.Items, b.changed = b.Items[:last], true
+	} else if b.schedule != nil {
+		b.schedule.update(i, item.Stamps[0].Time)
 	}
 	return true
 }

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -14,7 +15,7 @@ func TestBagAgreesWithAMap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var bag Bag
 		model, timed := map[key]int64{}, rapid.Bool().Draw(t, "timed")
-		for range 300 {
+		for move := range 300 {
 			n := rapid.Int64Range(0, 1<<20).Draw(t, "move") * 7919
 			k, count := key{first: n % 7, second: n / 7 % 9}, 1+n/63%2
 			if timed {
@@ -41,6 +42,23 @@ func TestBagAgreesWithAMap(t *testing.T) {
 			if bag.Size != size || selected != wantSelected {
 				t.Fatalf("the bag has %d tokens and selects %d, want %d and %d", bag.Size, selected, size, wantSelected)
 			}
+			if timed {
+				checkSchedule(t, &bag, Time(move/100))
+			}
 		}
 	})
+}
+
+func checkSchedule(t *rapid.T, bag *Bag, now Time) {
+	want, wantNext := []int32{}, Never
+	for i := range bag.Items {
+		if oldest := bag.Items[i].Stamps[0].Time; oldest <= now {
+			want = append(want, int32(i))
+		} else {
+			wantNext = min(wantNext, oldest)
+		}
+	}
+	if ready, next := bag.readyAt(now); !slices.Equal(slices.Sorted(slices.Values(ready)), want) || next != wantNext {
+		t.Fatalf("ready are %v until %v, want %v until %v", ready, next, want, wantNext)
+	}
 }

@@ -133,10 +133,10 @@ func (m *Machine) contents(place int) string {
 
 func oneLine(text string) string { return brief(strings.Join(strings.Fields(text), " ")) }
 
-// First moves on to the next time at which anything is enabled, and returns a transition of the best priority then.
-// It returns nil in a dead marking.
-func (m *Machine) First() (first *Transition, err error) {
-	err = m.Enabled(func() bool { first = m.transition; return false })
+// First moves on to the next time at which any of the transitions, which are grouped as in Net.Levels, is enabled.
+// It returns one of the best priority then, or nil if there is no such time.
+func (m *Machine) First(levels [][]*Transition) (first *Transition, err error) {
+	err = m.enabledAmong(levels, func() bool { first = m.transition; return false })
 	return first, err
 }
 

@@ -21,7 +21,8 @@ type Machine struct {
 	Thread *ml.Thread
 	// Bags is the marking, by place. A search changes none of its tokens.
 	Bags []*Bag
-	// Shuffle, if set, picks where each choice among colours starts.
+	// Shuffle, if set, makes each choice among colours at random. It is for simulation: a search must then end at its
+	// first binding, and the clock must never go back.
 	Shuffle *rand.Rand
 	// Wake is lowered by each search to the first later time at which a token that it wanted is ready.
 	Wake Time
@@ -39,7 +40,8 @@ type Machine struct {
 	given      mask
 	visit      func() bool
 	err        error
-	ticks      uint
+	// ticks counts the choices tried. lastFound is its value at the start of the search, or at its latest binding.
+	ticks, lastFound int64
 
 	holds      []hold
 	candidates []int32
@@ -97,6 +99,7 @@ func (m *Machine) mayBeEnabled(t *Transition) bool {
 
 func (m *Machine) begin(t *Transition, given []Value, strategy check.Strategy) {
 	m.transition, m.plan, m.err, m.Thread.Instance = t, t.rule.unaided, nil, t.Page.Number
+	m.lastFound = m.ticks
 	if given != nil || strategy != m.plan.strategy {
 		m.given = append(m.given[:0], make(mask, len(t.Variables))...)
 		for slot, v := range given {
@@ -116,7 +119,9 @@ func (m *Machine) begin(t *Transition, given []Value, strategy check.Strategy) {
 
 // Enabled applies the whole firing rule. It moves on to the first time at which any binding is enabled, and visits
 // those of the best priority then, until visit returns false. In a dead marking the time stays as it was.
-func (m *Machine) Enabled(visit func() bool) error {
+func (m *Machine) Enabled(visit func() bool) error { return m.enabledAmong(m.Net.Levels, visit) }
+
+func (m *Machine) enabledAmong(levels [][]*Transition, visit func() bool) error {
 	start, found, more := m.now, false, true
 	note := func() bool {
 		found, more = true, visit()
@@ -124,7 +129,7 @@ func (m *Machine) Enabled(visit func() bool) error {
 	}
 	for {
 		m.Wake = Never
-		for _, level := range m.Net.Levels {
+		for _, level := range levels {
 			for _, t := range level {
 				if err := m.Search(t, nil, note); err != nil || !more {
 					return err

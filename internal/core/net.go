@@ -10,6 +10,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // Net is a compiled net. It is safe for several goroutines, as far as its ML is pure.
@@ -22,6 +23,9 @@ type Net struct {
 	TimedPlaces []bool
 	Timed       bool
 	Seed        uint64
+
+	// watchesClock is set if a guard or an input arc reads the time, so that it matters where the clock stops.
+	watchesClock bool
 
 	colorSets sync.Map // from *ml.ColorSet to *ColorSet
 	threads   sync.Pool
@@ -62,6 +66,7 @@ func Compile(checked *check.Net, seed uint64) *Net {
 		if rules[t.Rule] == nil {
 			rules[t.Rule] = newRule(t.Rule)
 		}
+		n.watchesClock = n.watchesClock || t.Enabling&value.ReadsClock != 0
 		n.Transitions = append(n.Transitions, newTransition(t, rules[t.Rule]))
 	}
 	byPriority := slices.Clone(n.Transitions)

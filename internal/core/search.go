@@ -1,6 +1,9 @@
 package core
 
 import (
+	"fmt"
+
+	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
@@ -53,6 +56,7 @@ func (m *Machine) advance(steps []step) bool {
 			return true
 		}
 	}
+	m.lastFound = m.ticks
 	return m.visit()
 }
 
@@ -63,17 +67,46 @@ func (m *Machine) release(mark int) {
 	m.holds = m.holds[:mark]
 }
 
-// start returns where a choice among n begins.
-func (m *Machine) start(n int) int {
-	if m.Shuffle == nil || n < 2 {
-		return 0
+// choose tries the numbers below n until try returns false, and reports whether it never did.
+func (m *Machine) choose(n int, try func(int) bool) bool {
+	if m.Shuffle == nil || n == 1 {
+		for i := range n {
+			if !m.tick() || !try(i) {
+				return false
+			}
+		}
+		return true
 	}
-	return m.Shuffle.IntN(n)
+	// Blind draws, which may repeat, mostly save the cost of listing the numbers.
+	for range n / 8 {
+		if !m.tick() || !try(m.Shuffle.IntN(n)) {
+			return false
+		}
+	}
+	base, more := len(m.candidates), true
+	for i := range int32(n) {
+		m.candidates = append(m.candidates, i)
+	}
+	for ; n > 0 && more; n-- {
+		at := base + m.Shuffle.IntN(n)
+		drawn := m.candidates[at]
+		m.candidates[at] = m.candidates[base+n-1]
+		more = m.tick() && try(int(drawn))
+	}
+	m.candidates = m.candidates[:base]
+	return more
 }
 
 // tick reports whether the search may go on.
 func (m *Machine) tick() bool {
-	if m.ticks++; m.ticks%4096 == 0 {
+	m.ticks++
+	return m.ticks%4096 != 0 || m.poll()
+}
+
+func (m *Machine) poll() bool {
+	if limit := m.Net.Checked.Limits.EvalSteps; m.ticks-m.lastFound > limit {
+		m.err = fmt.Errorf("%s: %w", m.transition, &cpn.LimitError{What: "failed attempts at a binding", Limit: limit, Flag: "max-eval-steps"})
+	} else {
 		m.err = m.ctx.Err()
 	}
 	return m.err == nil
@@ -81,17 +114,10 @@ func (m *Machine) tick() bool {
 
 func (m *Machine) enumerate(s *step, rest []step) bool {
 	domain := s.Variable.Domain()
-	at := m.start(len(domain))
-	for range domain {
-		m.frame[s.Variable.Slot] = domain[at]
-		if !m.tick() || !m.run(rest) {
-			return false
-		}
-		if at++; at == len(domain) {
-			at = 0
-		}
-	}
-	return true
+	return m.choose(len(domain), func(i int) bool {
+		m.frame[s.Variable.Slot] = domain[i]
+		return m.run(rest)
+	})
 }
 
 func (m *Machine) assign(s *step) (bool, error) {
@@ -123,24 +149,32 @@ func (m *Machine) match(s *step, rest []step) bool {
 	if err != nil {
 		return m.raise(s, err)
 	}
-	base, n := len(m.candidates), len(bag.Items)
-	keyed := x.keyPart >= 0 && n > scanLimit
-	if keyed {
-		m.candidates = bag.Select(m.candidates, x.keyPart, m.frame[x.keySlot])
-		n = len(m.candidates) - base
-	}
-	more := true
-	for tried, at := 0, m.start(n); tried < n && more; tried++ {
-		if want.item = &bag.Items[at]; keyed {
-			want.item = &bag.Items[m.candidates[base+at]]
+	base := len(m.candidates)
+	positions, n := m.narrow(bag, x, want)
+	more := m.choose(n, func(i int) bool {
+		if positions != nil {
+			i = int(positions[i])
 		}
-		more = m.tick() && m.try(s, rest, want)
-		if at++; at == n {
-			at = 0
-		}
-	}
+		want.item = &bag.Items[i]
+		return m.try(s, rest, want)
+	})
 	m.candidates = m.candidates[:base]
 	return more
+}
+
+// narrow returns the n items of a bag that are worth matching. With no positions they are its first n.
+func (m *Machine) narrow(bag *Bag, x *matcher, want hold) (positions []int32, n int) {
+	switch base := len(m.candidates); {
+	case len(bag.Items) <= scanLimit:
+	case x.keyPart >= 0:
+		m.candidates = bag.Select(m.candidates, x.keyPart, m.frame[x.keySlot])
+		return m.candidates[base:], len(m.candidates) - base
+	case m.Shuffle != nil && len(bag.Items[0].Stamps) > 0 && want.count > 0 && want.early == 0 && !m.Net.watchesClock:
+		ready, next := bag.readyAt(m.now)
+		m.Wake = min(m.Wake, next)
+		return ready, len(ready)
+	}
+	return nil, len(bag.Items)
 }
 
 // try goes on with one colour for a pattern.

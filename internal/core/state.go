@@ -101,7 +101,7 @@ func (s *State) Sort(place int) {
 	compare := func(a, b Item) int { return set.Compare(a.Value, b.Value) }
 	if bag.changed {
 		slices.SortFunc(bag.Items, compare)
-		bag.indexes, bag.changed = nil, false
+		bag.indexes, bag.schedule, bag.changed = nil, nil, false
 	}
 }
 
