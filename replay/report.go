@@ -27,12 +27,13 @@ type ReportResult struct {
 // ReportMismatch is a step of a report that cannot happen.
 type ReportMismatch struct {
 	// Entry is the step's number, and Line its line in the report.
-	Entry, Line int
+	Entry int `json:"entry"`
+	Line  int `json:"line"`
 	// Kind is "data-flow" if the transition can fire, but not with those values, and otherwise "control-flow".
-	Kind string
+	Kind string `json:"kind"`
 	// Transition is named as in the report.
-	Transition string
-	Reasons    []string
+	Transition string   `json:"transition"`
+	Reasons    []string `json:"reasons"`
 }
 
 // Report replays a simulation report of CPN Tools or cpnx. Where the report leaves a binding or a random draw open,

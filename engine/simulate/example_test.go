@@ -36,5 +36,5 @@ func ExampleRun() {
 		log.Fatal(err)
 	}
 	fmt.Println(result.Stop, fired)
-	// Output:
+	// Output: dead map[Put Down:10 Take Left:15 Take Right:10]
 }

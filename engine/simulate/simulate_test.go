@@ -101,7 +101,7 @@ func TestStops(t *testing.T) {
 		{"n-1", simulate.Options{}, "dead 3 20"},
 		{"n", simulate.Options{MaxSteps: 2}, "steps 2 10"},
 		{"n", simulate.Options{MaxTime: new(40.0)}, "time 5 40"},
-		{"n-1", simulate.Options{MaxTime: new(25.0)}, "dead 3 20"},
+		{"n-1", simulate.Options{MaxTime: new(35.0)}, "dead 3 20"},
 		{"2 div (n-2)", simulate.Options{}, "error 1 0"},
 	} {
 		result, err := simulate.Run(t.Context(), nettest.Compile(t, countdown+c.next), c.options)

@@ -45,9 +45,7 @@ func (f *Fault) Explain(circumstances string) error {
 	case *syntax.Error:
 		d.Code, d.Where = "syntax-error", pointAt(d.Where, err.Span)
 	case *ml.Error:
-		if err.Kind == ml.Raised {
-			d.Code = "exception"
-		} else if d.Where.Column == 0 {
+		if d.Code = err.Code(); d.Where.Column == 0 {
 			d.Where = pointAt(d.Where, err.Span)
 		}
 	}
