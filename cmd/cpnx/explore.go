@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/cpnx/cpnx/engine/statespace"
+	"github.com/cpnx/cpnx/internal/sysmem"
+)
+
+// exploreFlags returns the flags of every command that builds a state space.
+func exploreFlags() []cli.Flag {
+	const category = "State space"
+	return []cli.Flag{
+		&cli.UintFlag{Category: category, Name: "max-depth", Usage: "keep the markings at most `N` steps from the start", DefaultText: "no limit"},
+		&cli.UintFlag{Category: category, Name: "max-states", Usage: "stop at `N` markings", DefaultText: "no limit", Action: atLeastOne("max-states")},
+		&cli.GenericFlag{Category: category, Name: "max-memory", Value: new(byteSize), Usage: "stop before the process holds `SIZE`", DefaultText: "3/4 of what is available"},
+		&cli.GenericFlag{Category: category, Name: "timeout", Value: new(timeSpan), Usage: "stop after `T`, such as 90s or 5m", DefaultText: "no limit"},
+		&cli.UintFlag{Category: category, Name: "workers", Usage: "search on `N` cores", DefaultText: "all", Action: atLeastOne("workers")},
+	}
+}
+
+func atLeastOne(flag string) func(*cli.Context, uint) error {
+	return func(c *cli.Context, n uint) error {
+		if n == 0 {
+			return usageError(c, "--%s must be at least 1", flag)
+		}
+		return nil
+	}
+}
+
+// exploreOptions returns what exploreFlags ask for, and a context that ends at the timeout. The caller must call done.
+func exploreOptions(c *cli.Context) (ctx context.Context, options statespace.Options, done func()) {
+	options = statespace.Options{MaxStates: c.Int("max-states"), MaxMemory: sizeOf(c, "max-memory"), Workers: c.Int("workers")}
+	if c.IsSet("max-depth") {
+		options.MaxDepth = new(c.Int("max-depth"))
+	}
+	if options.MaxMemory == 0 {
+		options.MaxMemory = sysmem.DefaultLimit()
+	}
+	// Left alone, the collector lets garbage grow as large as the graph.
+	debug.SetMemoryLimit(options.MaxMemory)
+
+	ctx, cancel := c.Context, func() {}
+	if timeout := time.Duration(*c.Generic("timeout").(*timeSpan)); timeout > 0 {
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout,
+			timeoutError(fmt.Sprintf("limit reached: more than %s (raise it with --timeout)", timeout)))
+	}
+	line := progressLine{start: time.Now()}
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		options.Progress = line.show
+	}
+	return ctx, options, func() {
+		cancel()
+		line.print("")
+	}
+}
+
+// progressLine is the last line of a terminal, rewritten while a search runs.
+type progressLine struct {
+	start time.Time
+	width int
+}
+
+func (l *progressLine) show(p statespace.Progress) {
+	if elapsed := time.Since(l.start); elapsed > time.Second {
+		l.print(fmt.Sprintf("%d states, %d arcs, depth %d, %.0f states/s, %s",
+			p.Nodes, p.Arcs, p.Depth, float64(p.Nodes)/elapsed.Seconds(), byteSize(p.Memory)))
+	}
+}
+
+// print uses no escape codes, which older Windows consoles lack.
+func (l *progressLine) print(text string) {
+	if l.width > 0 || text != "" {
+		fmt.Fprintf(os.Stderr, "\r%-*s\r", l.width, text)
+	}
+	l.width = len(text)
+}

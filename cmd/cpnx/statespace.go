@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/cpnx/cpnx/engine/spacereport"
+	"github.com/cpnx/cpnx/engine/statespace"
+)
+
+func init() { register(statespaceCommand()) }
+
+func statespaceCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "statespace",
+		Usage:     "explore a net and print CPN Tools' standard report",
+		ArgsUsage: "NET",
+		Description: `At a limit, or on Ctrl-C, it prints the size of the partial graph and exits with 3.
+
+Examples:
+   cpnx statespace philosophers.cpn
+   cpnx statespace large.pnml --count-only --max-memory 8GiB --json`,
+		Flags: runFlags(append(exploreFlags(),
+			&cli.BoolFlag{Name: "count-only", Usage: "keep no arcs, and report only counts and dead markings"},
+			jsonFlag(),
+		)...),
+		Action: reportStateSpace,
+	}
+}
+
+func reportStateSpace(c *cli.Context) error {
+	if err := wantArgs(c, 1, 1); err != nil {
+		return err
+	}
+	path := c.Args().First()
+	graph, err := exploreNet(c, path, func(options *statespace.Options) { options.CountOnly = c.Bool("count-only") })
+	if err != nil {
+		return err
+	}
+	if err := printStateSpace(c, path, graph); err != nil {
+		return inFile(path, err)
+	}
+	if !graph.Complete() {
+		return statusUndecided
+	}
+	return nil
+}
+
+func printStateSpace(c *cli.Context, path string, graph *statespace.Graph) error {
+	if c.Bool("json") {
+		summary, err := spacereport.Summarize(c.Context, graph)
+		if err != nil {
+			return err
+		}
+		return printJSON(c, summary)
+	}
+	report, err := spacereport.Of(c.Context, graph)
+	if err != nil {
+		return err
+	}
+	return report.Write(textOut(c), displayName(path))
+}
+
+// exploreNet builds the state space of a NET argument, and says if it is unreliable or partial.
+func exploreNet(c *cli.Context, path string, adjust func(*statespace.Options)) (*statespace.Graph, error) {
+	net, _, err := compileNet(c, path)
+	if err != nil {
+		return nil, err
+	}
+	printDiagnostics(c.App.ErrWriter, path, statespace.Warnings(net))
+	ctx, options, done := exploreOptions(c)
+	// Whoever limits the size of the graph wants that much of it, even if it is infinite.
+	options.StopUnbounded = options.MaxDepth == nil && options.MaxStates == 0
+	adjust(&options)
+	graph, err := statespace.Explore(ctx, net, options)
+	done()
+	if err != nil {
+		return nil, inFile(path, err)
+	}
+	if !graph.Complete() {
+		fmt.Fprintf(c.App.ErrWriter, "%s: the state space is partial: %v\n", displayName(path), graph.Stopped())
+	}
+	return graph, nil
+}

@@ -1,0 +1,66 @@
+package spacereport
+
+import (
+	"context"
+
+	"github.com/cpnx/cpnx/engine/statespace"
+)
+
+// Summary is the figures of a state space. They cost less than a [Report], which also judges each transition.
+type Summary struct {
+	// Status is "full" or "partial".
+	Status string `json:"status"`
+	// Stopped says why a graph is partial.
+	Stopped string `json:"stopped,omitempty"`
+	Nodes   int    `json:"nodes"`
+	Arcs    int64  `json:"arcs"`
+	// DeadMarkings counts those found so far if the graph is partial.
+	DeadMarkings int `json:"deadMarkings"`
+	// Properties is nil unless the graph is complete and has its arcs.
+	*Properties
+}
+
+// Properties is the part of a [Summary] that needs the whole graph.
+type Properties struct {
+	SCCNodes     int   `json:"sccNodes"`
+	SCCArcs      int64 `json:"sccArcs"`
+	HomeMarkings int   `json:"homeMarkings"`
+	// MaxTokensInPlace counts the tokens of one colour.
+	MaxTokensInPlace   int64 `json:"maxTokensInPlace"`
+	MaxTokensInMarking int64 `json:"maxTokensInMarking"`
+}
+
+// Summarize returns the figures of a graph.
+func Summarize(ctx context.Context, g *statespace.Graph) (*Summary, error) {
+	s := &Summary{Status: "full", Nodes: g.Nodes(), Arcs: g.Arcs(), DeadMarkings: len(g.Dead())}
+	if !g.Complete() {
+		s.Status = "partial"
+	}
+	if g.Stopped() != nil {
+		s.Stopped = g.Stopped().Error()
+	}
+	if !g.Complete() || g.CountOnly() {
+		return s, nil
+	}
+	bounds, components, err := analyse(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	s.Properties = &Properties{
+		SCCNodes: components.Len(), SCCArcs: components.Arcs(),
+		MaxTokensInPlace: bounds.MaxOfColor, MaxTokensInMarking: bounds.MaxInMarking,
+	}
+	for range components.Home() {
+		s.HomeMarkings++
+	}
+	return s, nil
+}
+
+func analyse(ctx context.Context, g *statespace.Graph) (*statespace.Bounds, *statespace.Components, error) {
+	bounds, err := g.Bounds(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	components, err := g.Components(ctx)
+	return bounds, components, err
+}

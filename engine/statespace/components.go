@@ -1,0 +1,130 @@
+package statespace
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/statespace/internal/store"
+)
+
+// Components holds the strongly connected components of a graph, numbered so that no arc leads to a higher one.
+// What follows from them is true of the net only if every node is expanded.
+type Components struct {
+	graph        *Graph
+	of           []uint32
+	count        int
+	terminals    int
+	arcs         int64
+	left, cyclic store.Bits
+}
+
+// Components finds the strongly connected components. It needs the arcs.
+func (g *Graph) Components(ctx context.Context) (*Components, error) {
+	if g.arcs == nil {
+		return nil, errNoArcs
+	}
+	t := newTarjan(g)
+	for n := range uint32(g.nodes) {
+		if t.search(ctx, n) {
+			return nil, ctx.Err()
+		}
+	}
+	c := &Components{graph: g, of: t.rank, count: int(t.components), terminals: int(t.components)}
+	for n, rank := range c.of {
+		c.of[n] = uint32(g.nodes) - rank
+	}
+	if c.count == 1 && g.nodes > 1 {
+		c.cyclic.Add(0)
+		return c, nil
+	}
+	for n, own := range c.of {
+		from, to := g.arcs.Range(n)
+		leaving := 0
+		for arc := from; arc < to; arc++ {
+			if c.of[g.arcs.Target(arc)] != own {
+				leaving++
+			}
+		}
+		if c.arcs += int64(leaving); leaving > 0 && c.Terminal(int(own)) {
+			c.left.Add(int(own))
+			c.terminals--
+		}
+		if leaving < to-from {
+			c.cyclic.Add(int(own))
+		}
+	}
+	return c, nil
+}
+
+// Len returns the number of components.
+func (c *Components) Len() int { return c.count }
+
+// Arcs returns the number of arcs between different components.
+func (c *Components) Arcs() int64 { return c.arcs }
+
+// Of returns the component of a node.
+func (c *Components) Of(n Node) int { return int(c.of[n]) }
+
+// Terminal reports whether no arc leaves a component.
+func (c *Components) Terminal(component int) bool { return !c.left.Has(component) }
+
+// Cyclic reports whether a component has an arc within it.
+func (c *Components) Cyclic(component int) bool { return c.cyclic.Has(component) }
+
+// Home yields the nodes that can be reached from every node, in rising order.
+func (c *Components) Home() iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		if c.terminals > 1 {
+			return
+		}
+		for n, component := range c.of {
+			if component == 0 && !yield(Node(n)) {
+				return
+			}
+		}
+	}
+}
+
+// Live returns the transitions that can always fire again: those with an arc in every terminal component.
+func (c *Components) Live() []*engine.Transition {
+	g := c.graph
+	if len(g.dead) > 0 {
+		return nil
+	}
+	var nodes []Node
+	for n := range Node(g.nodes) {
+		if c.Terminal(c.Of(n)) {
+			nodes = append(nodes, n)
+		}
+	}
+	slices.SortFunc(nodes, func(a, b Node) int { return cmp.Compare(c.of[a], c.of[b]) })
+	// streak counts the terminal components, from the first, in each of which a transition has an arc.
+	streak, passed, hits := make([]int, len(g.net.Transitions())), 0, 0
+	for i, n := range nodes {
+		if i > 0 && c.of[n] != c.of[nodes[i-1]] {
+			passed, hits = passed+1, 0
+		}
+		for arc, end := g.arcs.Range(int(n)); arc < end && hits < len(streak); arc++ {
+			if t := g.arcs.Label(arc); streak[t] == passed {
+				streak[t], hits = passed+1, hits+1
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(g.net.Transitions()), func(t *engine.Transition) bool { return streak[t.Index] <= passed })
+}
+
+// DeadTransitions returns the transitions that have no arc in the graph. It needs the arcs.
+func (g *Graph) DeadTransitions() ([]*engine.Transition, error) {
+	if g.arcs == nil {
+		return nil, errNoArcs
+	}
+	return slices.DeleteFunc(slices.Clone(g.net.Transitions()), func(t *engine.Transition) bool {
+		for range g.arcs.Sources(t.Index) {
+			return true
+		}
+		return false
+	}), nil
+}

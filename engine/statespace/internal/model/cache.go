@@ -1,0 +1,221 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/pins"
+)
+
+const (
+	// cacheWords bounds what one expander remembers. At the bound it starts afresh.
+	cacheWords = 4 << 20
+	sumBits    = 15
+)
+
+// cachingExpander remembers what each transition does. In an untimed net of pure transitions, the bindings depend only
+// on the places that are tested, and a binding only adds a multiset to each of the others.
+type cachingExpander struct {
+	model  *Interned
+	worker *pins.Worker
+	caches []transitionCache // by priority, then by index
+	words  int
+	sums   []sum
+	ids    []pins.ID
+	probe  []pins.ID // an empty state, but while the engine is asked
+	key    []pins.ID
+	total, addend []pins.Entry
+}
+
+type transitionCache struct {
+	transition, priority int
+	tests                []int
+	// A binding gives each replaced place a new multiset, and adds one to each increased place.
+	replaced, increased []int
+	// records holds, for each entry: the multisets of tests, the number of bindings, and the multisets of each binding.
+	records []pins.ID
+	slots   []uint32 // a hash table of positions in records, plus one
+	entries int
+}
+
+// sum remembers that a+b is total on a place.
+type sum struct {
+	place       uint32
+	a, b, total pins.ID
+}
+
+func newCachingExpander(ctx context.Context, m *Interned) *cachingExpander {
+	x := &cachingExpander{
+		model: m, worker: m.pins.NewWorker(ctx), sums: make([]sum, 1<<sumBits), probe: make([]pins.ID, m.pins.Slots()),
+	}
+	for t, group := range m.pins.Groups() {
+		c := transitionCache{transition: t, priority: group.Priority, tests: group.Tests, slots: make([]uint32, 8)}
+		resets := m.net.Transitions()[t].Resets()
+		for _, p := range group.Writes {
+			if slices.Contains(group.Tests, p) || slices.ContainsFunc(resets, func(r *engine.Place) bool { return r.Index == p }) {
+				c.replaced = append(c.replaced, p)
+			} else {
+				c.increased = append(c.increased, p)
+			}
+		}
+		x.caches = append(x.caches, c)
+	}
+	slices.SortStableFunc(x.caches, func(a, b transitionCache) int { return cmp.Compare(a.priority, b.priority) })
+	return x
+}
+
+func (x *cachingExpander) Expand(state []uint64, out *Successors) error {
+	if x.words > cacheWords {
+		x.forget()
+	}
+	x.ids = x.model.unpack(x.ids[:0], state)
+	before := len(out.Labels)
+	for i := range x.caches {
+		c := &x.caches[i]
+		if len(out.Labels) > before && c.priority != x.caches[i-1].priority {
+			break
+		}
+		record, err := x.recall(c)
+		if err != nil {
+			return err
+		}
+		changes := record[1:]
+		for range record[0] {
+			if err := x.apply(c, changes, out.push(c.transition, state)); err != nil {
+				return err
+			}
+			changes = changes[len(c.replaced)+len(c.increased):]
+		}
+	}
+	return nil
+}
+
+func (x *cachingExpander) apply(c *transitionCache, changes []pins.ID, next []uint64) error {
+	for i, p := range c.replaced {
+		if err := x.model.put(next, p, changes[i]); err != nil {
+			return err
+		}
+	}
+	for i, p := range c.increased {
+		if err := x.model.put(next, p, x.add(p, x.ids[p], changes[len(c.replaced)+i])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (x *cachingExpander) add(place int, a, b pins.ID) pins.ID {
+	if a == 0 || b == 0 {
+		return a | b
+	}
+	s := &x.sums[hashIDs([]pins.ID{uint32(place), a, b})>>(32-sumBits)]
+	if s.place != uint32(place) || s.a != a || s.b != b {
+		*s = sum{uint32(place), a, b, x.merge(place, a, b)}
+	}
+	return s.total
+}
+
+func (x *cachingExpander) merge(place int, a, b pins.ID) pins.ID {
+	tables := x.model.pins
+	x.total, x.addend = tables.Entries(place, a, x.total), tables.Entries(place, b, x.addend)
+	for _, entry := range x.addend {
+		color := tables.Color(place, entry.Color)
+		at, found := slices.BinarySearchFunc(x.total, entry, func(other, entry pins.Entry) int {
+			if other.Color == entry.Color {
+				return 0
+			}
+			return tables.Color(place, other.Color).Compare(color)
+		})
+		if found {
+			x.total[at].Count += entry.Count
+		} else {
+			x.total = slices.Insert(x.total, at, entry)
+		}
+	}
+	return tables.Intern(place, x.total)
+}
+
+func hashIDs(ids []pins.ID) uint32 {
+	var hash uint64
+	for _, id := range ids {
+		hash = (hash ^ hash>>32 ^ uint64(id)) * 0x9e3779b97f4a7c15
+	}
+	return uint32(hash >> 32)
+}
+
+// recall returns the record of a transition in the current state, from the number of bindings on.
+func (x *cachingExpander) recall(c *transitionCache) ([]pins.ID, error) {
+	key := x.key[:0]
+	for _, p := range c.tests {
+		key = append(key, x.ids[p])
+	}
+	x.key = key
+	slot := c.find(key)
+	if *slot != 0 {
+		return c.records[int(*slot)-1+len(key):], nil
+	}
+	start := len(c.records)
+	if err := x.record(c); err != nil {
+		c.records = c.records[:start]
+		return nil, err
+	}
+	*slot = uint32(start + 1)
+	x.words += len(c.records) - start + 4
+	if c.entries++; 2*c.entries > len(c.slots) {
+		c.grow()
+	}
+	return c.records[start+len(key):], nil
+}
+
+// record fires a transition with all places empty that it does not test, which leaves there just what it adds.
+func (x *cachingExpander) record(c *transitionCache) error {
+	for _, p := range c.tests {
+		x.probe[p] = x.ids[p]
+	}
+	c.records = append(append(c.records, x.key...), 0)
+	count := len(c.records) - 1
+	err := x.worker.Fire(c.transition, x.probe, func(_ int, next []pins.ID) bool {
+		c.records[count]++
+		for _, p := range c.replaced {
+			c.records = append(c.records, next[p])
+		}
+		for _, p := range c.increased {
+			c.records = append(c.records, next[p])
+		}
+		return true
+	})
+	for _, p := range c.tests {
+		x.probe[p] = 0
+	}
+	return err
+}
+
+// find returns the slot that holds a key, or the free one where it belongs.
+func (c *transitionCache) find(key []pins.ID) *uint32 {
+	for at := int(hashIDs(key)); ; at++ {
+		slot := &c.slots[at&(len(c.slots)-1)]
+		if *slot == 0 || slices.Equal(c.records[*slot-1:][:len(key)], key) {
+			return slot
+		}
+	}
+}
+
+func (c *transitionCache) grow() {
+	old := c.slots
+	c.slots = make([]uint32, 2*len(old))
+	for _, slot := range old {
+		if slot != 0 {
+			*c.find(c.records[slot-1:][:len(c.tests)]) = slot
+		}
+	}
+}
+
+func (x *cachingExpander) forget() {
+	for i := range x.caches {
+		c := &x.caches[i]
+		c.records, c.slots, c.entries = nil, make([]uint32, 8), 0
+	}
+	x.words = 0
+}

@@ -1,0 +1,57 @@
+// Package model encodes a net's markings as a few machine words each, and computes successors in that form.
+//
+// [Interned] works for every net. [Unfolded] is much faster, and works for nets that unfold to a small P/T net. Both
+// get their behaviour from the engine, and give the same successors in the same order.
+package model
+
+import (
+	"context"
+
+	"github.com/cpnx/cpnx/engine"
+)
+
+// Model is an encoding of a net. A state is a row of bit fields, and each colour of a place belongs to one field, or
+// to none if its count never changes. All methods but those of the Layout may be called concurrently.
+type Model interface {
+	Layout() *Layout
+	// NewExpander returns the means for one goroutine to compute successors.
+	NewExpander(ctx context.Context) Expander
+	// Relaid follows a change of the layout, which leaves the expanders valid.
+	Relaid()
+	// Transitions gives the index of the transition that each label stands for.
+	Transitions() []uint32
+	// Steps returns the steps from a state, in the order of its successors, and puts the successors in out.
+	Steps(ctx context.Context, state []uint64, out *Successors) ([]engine.Step, error)
+
+	// Constants returns the tokens that belong to no field.
+	Constants() []engine.Token
+	// Colors appends the colours that a value of a field stands for, each once, whatever their time stamps.
+	Colors(counts []ColorCount, field int, value uint64) []ColorCount
+	// Token spells out an entry that Colors gave.
+	Token(field int, c ColorCount) engine.Token
+	// Size returns the number of tokens on a place.
+	Size(state []uint64, place int) int64
+	// Sizes is Size for several states that lie side by side.
+	Sizes(sizes []int64, states []uint64, place int)
+	// Marking decodes a state.
+	Marking(state []uint64) *engine.Marking
+}
+
+// ColorCount is some tokens of one colour. Each field numbers its colours from 0.
+type ColorCount struct {
+	Color int
+	Count int64
+}
+
+// Expander computes successors.
+type Expander interface {
+	// Expand appends a successor for each enabled binding. It fails with an [*Overflow] if one does not fit the
+	// layout. After an error, what it has appended means nothing.
+	Expand(state []uint64, out *Successors) error
+}
+
+// Successors is a list of states, side by side, with a label for each.
+type Successors struct {
+	States []uint64
+	Labels []uint32
+}

@@ -1,0 +1,260 @@
+package model
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/statespace/internal/store"
+	"github.com/cpnx/cpnx/internal/unfold"
+)
+
+// maxWeight keeps every count within a field, since no path is longer than 2^32 steps.
+const maxWeight = 1 << 29
+
+// Unfolded encodes the markings of a net's P/T unfolding, whose places are called cells here. A cell that never
+// changes takes no bits. Cells that share one token share a field, which says where the token is. Each other cell has
+// a field for its count.
+type Unfolded struct {
+	net    *engine.Net
+	pt     *unfold.Net
+	layout Layout
+	homes  []home // for each cell
+	// cells holds, for each field, the cell that it counts, or the cell that each value stands for.
+	cells     [][]int
+	constants []engine.Token
+	sizes     []placeSize
+	program   program
+}
+
+const (
+	noField = -1
+	noCell  = -1
+)
+
+// home is where a cell is stored. In a shared field, code is the value that says that the cell is marked.
+type home struct {
+	field int
+	code  uint64
+}
+
+// placeSize says how to count the tokens on a coloured place.
+type placeSize struct {
+	constant int64
+	counters []int
+	shared   []sharedSize
+}
+
+type sharedSize struct {
+	field int
+	here  []uint8 // for each value, 1 if the token is on the place
+}
+
+// NewUnfolded returns the model of an unfolding, or nil if it cannot run it. It learns from the first states of a
+// search with another model, which convert turns into its own.
+func NewUnfolded(net *engine.Net, pt *unfold.Net, old Model, states *store.Set) (m *Unfolded, convert func(to, from []uint64)) {
+	if slices.ContainsFunc(pt.Transitions, unsupported) ||
+		slices.ContainsFunc(pt.Places, func(p unfold.Place) bool { return p.Initial > maxWeight }) {
+		return nil, nil
+	}
+	m = &Unfolded{net: net, pt: pt, homes: slices.Repeat([]home{{field: noField}}, len(pt.Places))}
+	sample := takeSample(pt, old, states)
+	m.assignFields(sample)
+	m.layout.arrange()
+	m.measurePlaces()
+	m.Relaid()
+	return m, func(to, from []uint64) { m.encode(to, sample.marked(from)) }
+}
+
+func unsupported(t unfold.Transition) bool {
+	heavy := func(w unfold.Weight) bool { return w.Count > maxWeight }
+	return len(t.Resets) > 0 || slices.ContainsFunc(t.Take, heavy) || slices.ContainsFunc(t.Give, heavy)
+}
+
+// assignFields gives a field to each cell that can change, in the order of the cells.
+func (m *Unfolded) assignFields(sample *sample) {
+	most, changes := make([]int64, len(m.pt.Places)), make([]bool, len(m.pt.Places))
+	for _, t := range m.pt.Transitions {
+		for _, change := range t.Effect() {
+			changes[change.Place] = true
+		}
+	}
+	reach := func(weights []unfold.Weight) {
+		for _, w := range weights {
+			most[w.Place] = max(most[w.Place], w.Count)
+		}
+	}
+	for _, values := range sample.known {
+		for _, marked := range values {
+			reach(marked)
+		}
+	}
+	for _, t := range m.pt.Transitions {
+		reach(t.Take)
+		reach(t.Give)
+	}
+	for _, cells := range sharedFields(m.pt, sample) {
+		for code, cell := range cells {
+			if cell != noCell {
+				m.homes[cell] = home{len(m.cells), uint64(code)}
+			}
+		}
+		m.addField(Field{need: bits.Len(uint(len(cells) - 1)), fixed: true}, cells)
+	}
+	for cell, p := range m.pt.Places {
+		switch {
+		case m.homes[cell].field != noField:
+		case changes[cell]:
+			m.homes[cell].field = len(m.cells)
+			m.addField(Field{need: bits.Len64(uint64(most[cell])), Counts: true}, []int{cell})
+		case p.Initial > 0:
+			m.constants = append(m.constants, m.token(cell, p.Initial))
+		}
+	}
+}
+
+func (m *Unfolded) addField(f Field, cells []int) {
+	m.layout.Fields, m.cells = append(m.layout.Fields, f), append(m.cells, cells)
+}
+
+func (m *Unfolded) measurePlaces() {
+	m.sizes = make([]placeSize, len(m.net.Places()))
+	for _, token := range m.constants {
+		m.sizes[token.Place.Index].constant += token.Count
+	}
+	for field, cells := range m.cells {
+		for code, cell := range cells {
+			if cell == noCell {
+				continue
+			}
+			size := &m.sizes[m.pt.Places[cell].Place.Index]
+			if m.layout.Fields[field].Counts {
+				size.counters = append(size.counters, field)
+				continue
+			}
+			if len(size.shared) == 0 || size.shared[len(size.shared)-1].field != field {
+				size.shared = append(size.shared, sharedSize{field, make([]uint8, len(cells))})
+			}
+			size.shared[len(size.shared)-1].here[code] = 1
+		}
+	}
+}
+
+// value returns what some tokens of a cell add to its field.
+func (m *Unfolded) value(w unfold.Weight) uint64 {
+	if at := m.homes[w.Place]; !m.layout.Fields[at.field].Counts {
+		return at.code
+	}
+	return uint64(w.Count)
+}
+
+func (m *Unfolded) encode(state []uint64, marked []unfold.Weight) {
+	for _, w := range marked {
+		if field := m.homes[w.Place].field; field != noField {
+			m.layout.Fields[field].set(state, m.value(w))
+		}
+	}
+}
+
+func (m *Unfolded) token(cell int, count int64) engine.Token {
+	return engine.Token{Place: m.pt.Places[cell].Place, Value: m.pt.Places[cell].Color, Count: count}
+}
+
+func (m *Unfolded) tokens(weights []unfold.Weight) []engine.Token {
+	tokens := make([]engine.Token, len(weights))
+	for i, w := range weights {
+		tokens[i] = m.token(w.Place, w.Count)
+	}
+	return tokens
+}
+
+func (m *Unfolded) Layout() *Layout { return &m.layout }
+
+func (m *Unfolded) Relaid() { m.program = m.compile() }
+
+func (m *Unfolded) NewExpander(context.Context) Expander { return &m.program }
+
+func (m *Unfolded) Transitions() []uint32 {
+	transitions := make([]uint32, len(m.pt.Transitions))
+	for i, t := range m.pt.Transitions {
+		transitions[i] = uint32(t.Transition.Index)
+	}
+	return transitions
+}
+
+func (m *Unfolded) Steps(_ context.Context, state []uint64, out *Successors) ([]engine.Step, error) {
+	before := len(out.Labels)
+	if err := m.program.Expand(state, out); err != nil {
+		return nil, err
+	}
+	var steps []engine.Step
+	for _, label := range out.Labels[before:] {
+		t := &m.pt.Transitions[label]
+		steps = append(steps, engine.Step{Binding: t.Binding, Consumed: m.tokens(t.Take), Produced: m.tokens(t.Give)})
+	}
+	return steps, nil
+}
+
+func (m *Unfolded) Constants() []engine.Token { return m.constants }
+
+func (m *Unfolded) Colors(counts []ColorCount, field int, value uint64) []ColorCount {
+	switch counter := m.layout.Fields[field].Counts; {
+	case counter && value > 0:
+		return append(counts, ColorCount{0, int64(value)})
+	case !counter && m.cells[field][value] != noCell:
+		return append(counts, ColorCount{int(value), 1})
+	}
+	return counts
+}
+
+func (m *Unfolded) Token(field int, c ColorCount) engine.Token {
+	return m.token(m.cells[field][c.Color], c.Count)
+}
+
+func (m *Unfolded) Sizes(sizes []int64, states []uint64, place int) {
+	size, words := &m.sizes[place], m.layout.Words
+	for i := range sizes {
+		sizes[i] = size.constant
+	}
+	for _, field := range size.counters {
+		f := m.layout.Fields[field]
+		for i := range sizes {
+			sizes[i] += int64(f.Of(states[i*words+f.Word]))
+		}
+	}
+	for _, shared := range size.shared {
+		f := m.layout.Fields[shared.field]
+		for i := range sizes {
+			sizes[i] += int64(shared.here[f.Of(states[i*words+f.Word])])
+		}
+	}
+}
+
+func (m *Unfolded) Size(state []uint64, place int) int64 {
+	fields, size := m.layout.Fields, &m.sizes[place]
+	total := size.constant
+	for _, field := range size.counters {
+		total += int64(fields[field].Get(state))
+	}
+	for i := range size.shared {
+		shared := &size.shared[i]
+		total += int64(shared.here[fields[shared.field].Get(state)])
+	}
+	return total
+}
+
+func (m *Unfolded) Marking(state []uint64) *engine.Marking {
+	tokens := slices.Clone(m.constants)
+	for field := range m.layout.Fields {
+		var buffer [1]ColorCount
+		for _, c := range m.Colors(buffer[:0], field, m.layout.Fields[field].Get(state)) {
+			tokens = append(tokens, m.Token(field, c))
+		}
+	}
+	marking := m.net.Empty()
+	for _, token := range tokens {
+		_ = marking.Add(token) // it refuses only tokens that the engine would not have produced
+	}
+	return marking
+}

@@ -1,0 +1,176 @@
+package statespace
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/cpnx/cpnx/engine/statespace/internal/model"
+	"github.com/cpnx/cpnx/engine/statespace/internal/store"
+)
+
+const (
+	// batchesAhead is how many batches, for each worker, may wait to be committed.
+	batchesAhead = 4
+	// batchWords keeps the successors of a batch in a core's own cache.
+	batchWords = 8 << 10
+)
+
+// search is a pipeline. Any worker claims the next nodes and computes their successors. Then one worker at a time
+// commits such batches to the graph, in the order of their nodes, so the graph is what one worker would have built.
+type search struct {
+	ctx     context.Context
+	options Options
+	tuning  tuning
+
+	// These belong to the worker that commits, and between runs to the caller.
+	graph       *Graph
+	expanders   []model.Expander
+	transitions []uint32 // for each label of the model
+	depth       int      // of the last node
+	levelStart  int      // the first node at that depth
+	fresh       []int
+	watch       watch
+	nextCover   int // the node at which to look for a covering marking
+	nextUnfold  int // the number of nodes at which to try unfolding
+	recoded     int // states that were converted to a wider layout
+
+	mutex      sync.Mutex
+	changed    sync.Cond
+	view       view
+	claimed    int      // the first node that no batch has
+	pending    []*batch // in the order of their nodes
+	spare      []*batch
+	committing bool
+	halted     bool
+	cause      error
+}
+
+// view is what a worker may read while another commits.
+type view struct {
+	states   store.Set
+	verdicts store.Column[uint8]
+	// open is the end of the nodes that may be expanded.
+	open int
+	// batchSize is the most nodes to claim at once.
+	batchSize int
+}
+
+// batch is a run of nodes with their successors.
+type batch struct {
+	from, to int
+	model.Successors
+	ends    []int // for each node that was expanded, where its successors end
+	hashes  []uint64
+	targets []uint32
+	err     error // why the node after those in ends was not expanded
+	ready   bool
+}
+
+func newSearch(ctx context.Context, g *Graph, options Options, tuning tuning) *search {
+	s := &search{ctx: ctx, graph: g, options: options, tuning: tuning}
+	s.changed.L = &s.mutex
+	s.view.batchSize = tuning.leastBatch
+	s.nextUnfold, s.nextCover = tuning.firstUnfolding, firstCoverCheck
+	return s
+}
+
+func (s *search) use(m model.Model) {
+	s.graph.model, s.transitions, s.expanders = m, m.Transitions(), nil
+	for range s.options.Workers {
+		s.expanders = append(s.expanders, m.NewExpander(s.ctx))
+	}
+}
+
+// run works until no node is open, or a commit ends the run, and returns the error of that commit.
+func (s *search) run() error {
+	s.claimed, s.pending, s.halted, s.cause = s.graph.done, nil, false, nil
+	s.publish()
+	var group sync.WaitGroup
+	for _, expander := range s.expanders[1:] {
+		group.Go(func() { s.work(expander) })
+	}
+	s.work(s.expanders[0])
+	group.Wait()
+	return s.cause
+}
+
+func (s *search) publish() {
+	s.view.states, s.view.verdicts, s.view.open = s.graph.states, s.graph.verdicts, s.graph.nodes
+	if s.options.MaxDepth != nil && s.depth >= *s.options.MaxDepth {
+		s.view.open = s.levelStart
+	}
+}
+
+func (s *search) work(expander model.Expander) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for !s.halted {
+		switch {
+		case !s.committing && len(s.pending) > 0 && s.pending[0].ready:
+			s.commitNext()
+		case s.claimed < s.view.open && len(s.pending) < batchesAhead*len(s.expanders):
+			s.expandNext(expander)
+		case !s.committing && len(s.pending) == 0:
+			s.halted = true
+		default:
+			s.changed.Wait()
+		}
+	}
+	s.changed.Broadcast()
+}
+
+// commitNext and expandNext are called with the mutex held, and release it while they work.
+func (s *search) commitNext() {
+	b := s.pending[0]
+	s.pending, s.committing = slices.Delete(s.pending, 0, 1), true
+	s.mutex.Unlock()
+	err := s.commit(b)
+	s.mutex.Lock()
+	s.spare, s.committing = append(s.spare, b), false
+	s.halted, s.cause = err != nil, err
+	s.publish()
+	s.view.batchSize = min(max(len(b.ends)*batchWords/(len(b.States)+1), 1), 2*s.view.batchSize, s.tuning.mostBatch)
+	if s.view.open-s.claimed > s.tuning.leastBatch {
+		s.changed.Broadcast()
+	}
+}
+
+func (s *search) expandNext(expander model.Expander) {
+	b := &batch{}
+	if last := len(s.spare) - 1; last >= 0 {
+		b, s.spare = s.spare[last], s.spare[:last]
+	}
+	view := s.view
+	size := min(max((view.open-s.claimed)/len(s.expanders), s.tuning.leastBatch), view.batchSize)
+	b.from, b.to, b.ready = s.claimed, min(s.claimed+size, view.open), false
+	// While batches queue up, the worker that commits is the bottleneck, and the others take over what they can.
+	help := len(s.pending) > 1 && s.pending[1].ready
+	s.claimed, s.pending = b.to, append(s.pending, b)
+	s.mutex.Unlock()
+	b.expand(expander, &view)
+	if help {
+		view.states.Find(b.States, b.hashes, b.targets)
+	}
+	s.mutex.Lock()
+	b.ready = true
+}
+
+func (b *batch) expand(expander model.Expander, view *view) {
+	b.States, b.Labels, b.ends, b.err = b.States[:0], b.Labels[:0], b.ends[:0], nil
+	for n := b.from; n < b.to; n++ {
+		if !isPruned(&view.verdicts, n) {
+			words, arcs := len(b.States), len(b.Labels)
+			if b.err = expander.Expand(view.states.State(n), &b.Successors); b.err != nil {
+				b.States, b.Labels = b.States[:words], b.Labels[:arcs]
+				break
+			}
+		}
+		b.ends = append(b.ends, len(b.Labels))
+	}
+	b.hashes = view.states.Hashes(b.hashes[:0], b.States)
+	b.targets = slices.Grow(b.targets[:0], len(b.hashes))[:len(b.hashes)]
+	for i := range b.targets {
+		b.targets[i] = store.Missing
+	}
+}
