@@ -1,0 +1,265 @@
+package statespace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/statespace/internal/model"
+	"github.com/cpnx/cpnx/internal/nettest"
+	"github.com/cpnx/cpnx/internal/sysmem"
+)
+
+// tokensOf lists a marking as the reference interpreter does.
+func tokensOf(m *engine.Marking) (tokens []string) {
+	for _, p := range m.Net().Places() {
+		for _, t := range m.Tokens(p) {
+			tokens = append(tokens, slices.Repeat([]string{fmt.Sprintf("%d %s@%v", p.Index, t.Value, t.Stamp)}, int(t.Count))...)
+		}
+	}
+	slices.Sort(tokens)
+	return tokens
+}
+
+// agree checks that a graph is the reference's, arc by arc.
+func agree(t *rapid.T, g *Graph, reference *nettest.Reference) {
+	states, seen := map[Node]nettest.State{0: reference.Initial()}, map[string]bool{}
+	for n := range Node(g.Nodes()) {
+		want, marking := states[n], g.Marking(n)
+		got := fmt.Sprint(marking.Time(), tokensOf(marking))
+		if got != fmt.Sprint(want.Clock, want.Tokens()) || seen[got] {
+			t.Fatalf("node %d is %s, want %v, and new", n, got, want)
+		}
+		seen[got] = true
+		steps, err := g.Steps(n)
+		if err != nil {
+			t.Fatal(err)
+		}
+		successors, arcs := reference.Successors(want), slices.Collect(g.Successors(n))
+		if g.Expanded(n) && (len(arcs) != len(successors) || slices.Contains(g.Dead(), n) != (len(arcs) == 0)) {
+			t.Fatalf("node %d has %d arcs, want %d; the dead nodes are %v", n, len(arcs), len(successors), g.Dead())
+		}
+		for i, arc := range arcs {
+			next, enabled := successors[steps[i].String()]
+			if known, ok := states[arc.Target]; !enabled || arc.Transition != steps[i].Transition.Index || ok && fmt.Sprint(known) != fmt.Sprint(next) {
+				t.Fatalf("%s does not lead from node %d to %d", steps[i], n, arc.Target)
+			}
+			delete(successors, steps[i].String())
+			states[arc.Target] = next
+		}
+	}
+}
+
+func dump(g *Graph) string {
+	var text strings.Builder
+	for n := range Node(g.Nodes()) {
+		steps, err := g.Steps(n)
+		fmt.Fprintln(&text, g.Marking(n), slices.Collect(g.Successors(n)), steps, err)
+	}
+	return text.String()
+}
+
+func TestEveryPathGivesTheReferenceGraph(t *testing.T) {
+	unfolded := 0
+	for _, nets := range []*rapid.Generator[string]{nettest.GenText(), nettest.GenText(nettest.Time, nettest.Priorities)} {
+		rapid.Check(t, func(t *rapid.T) {
+			text := nets.Draw(t, "net")
+			net, options := compile(t, text), Options{MaxStates: 80, Workers: 1}
+			plain := build(t, net, options, neverUnfold)
+			agree(t, plain, nettest.NewReference(nettest.Parse(text)))
+			options.Workers = 3
+			for _, tuning := range []tuning{neverUnfold, alwaysUnfold} {
+				g := build(t, net, options, tuning)
+				if got, want := dump(g), dump(plain); got != want {
+					t.Fatalf("with %+v:\n%s\nwant:\n%s", tuning, got, want)
+				}
+				if _, ok := g.model.(*model.Unfolded); ok {
+					unfolded++
+				}
+			}
+		})
+	}
+	if unfolded == 0 {
+		t.Error("no net was unfolded")
+	}
+}
+
+func TestKnownSizes(t *testing.T) {
+	for _, c := range []struct {
+		name, text string
+		nodes      int
+		arcs       int64
+	}{
+		{"philosophers", philosophers(20), 15_127, 167_240},
+		{"rings", rings(3, 3, 6), 28 * 28 * 28, 3 * 63 * 28 * 28},
+		{"counts that outgrow their fields", rings(1, 3, 200), 201 * 202 / 2, 3 * 200 * 201 / 2},
+		{"several words", rings(1, 150, 2), 150 * 151 / 2, 150 * 150},
+		{"queue", queue(7), 13_700, 2 * 13_699},
+	} {
+		for _, options := range []Options{{Workers: 1}, {Workers: 4, CountOnly: true}} {
+			g := build(t, compile(t, c.text), options, defaultTuning)
+			if !g.Complete() || g.Nodes() != c.nodes || g.Arcs() != c.arcs {
+				t.Errorf("%s: %d nodes and %d arcs, want %d and %d; stopped by %v", c.name, g.Nodes(), g.Arcs(), c.nodes, c.arcs, g.Stopped())
+			}
+		}
+	}
+}
+
+func TestTracesAreShortestAndCanBeFired(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		net := compile(t, nettest.GenText().Draw(t, "net"))
+		g := build(t, net, Options{MaxStates: 200, CountOnly: true}, alwaysUnfold)
+		n := Node(rapid.IntRange(0, g.Nodes()-1).Draw(t, "node"))
+		trace, err := g.Trace(n)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, step := range trace.Steps {
+			if _, err := trace.Start.Fire(t.Context(), step.Binding); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got, want := trace.Start.String(), g.Marking(n).String(); got != want {
+			t.Fatalf("the trace ends in %s, want %s", got, want)
+		}
+		if n > 0 && build(t, net, Options{MaxDepth: new(len(trace.Steps) - 1)}, neverUnfold).Nodes() > int(n) {
+			t.Fatalf("node %d is less than %d steps from the start", n, len(trace.Steps))
+		}
+	})
+}
+
+func TestMaxDepthCountsAsTheReferenceDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text, depth := nettest.GenText().Draw(t, "net"), rapid.IntRange(0, 2).Draw(t, "depth")
+		g := build(t, compile(t, text), Options{MaxDepth: &depth}, alwaysUnfold)
+		if want := nettest.NewReference(nettest.Parse(text)).Explore(depth); g.Nodes() != want.Nodes || g.Arcs() != int64(want.Arcs) {
+			t.Fatalf("%d nodes and %d arcs, want %+v", g.Nodes(), g.Arcs(), want)
+		}
+	})
+}
+
+func TestLimitsGiveAPartialGraph(t *testing.T) {
+	net := compile(t, rings(8, 4, 9))
+	for flag, options := range map[string]Options{
+		"max-states": {MaxStates: 5000},
+		"max-depth":  {MaxDepth: new(3)},
+		"max-memory": {MaxMemory: sysmem.Used() + 24<<20},
+	} {
+		g := build(t, net, options, defaultTuning)
+		if limit, ok := errors.AsType[*cpn.LimitError](g.Stopped()); !ok || limit.Flag != flag || g.Complete() || len(g.Dead()) > 0 {
+			t.Errorf("%s: stopped by %v, with %d dead nodes", flag, g.Stopped(), len(g.Dead()))
+		}
+	}
+	if g := build(t, compile(t, philosophers(5)), Options{MaxStates: 11}, defaultTuning); !g.Complete() {
+		t.Errorf("a graph that just fits was stopped by %v", g.Stopped())
+	}
+}
+
+func TestCancellingGivesAPartialGraph(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	g, err := Explore(ctx, compile(t, rings(8, 4, 9)), Options{Visit: func(_ *Graph, n Node) Verdict {
+		if n == 3000 {
+			cancel()
+		}
+		return Expand
+	}})
+	if err != nil || !errors.Is(g.Stopped(), context.Canceled) || g.Nodes() <= 3000 {
+		t.Fatalf("error %v, stopped by %v at %d nodes", err, g.Stopped(), g.Nodes())
+	}
+}
+
+func TestVisitPrunesAndStops(t *testing.T) {
+	net := compile(t, philosophers(18))
+	eating := net.Place("Eat").Index
+	visits := 0
+	g := build(t, net, Options{Visit: func(g *Graph, n Node) Verdict {
+		if visits++; g.Tokens(n, eating) == 4 {
+			return Prune
+		}
+		return Expand
+	}}, defaultTuning)
+	// A ring of 18 has so many sets of 0 to 4 places of which no two are neighbours.
+	if want := 1 + 18 + 135 + 546 + 1287; g.Nodes() != want || visits != want || g.Complete() || g.Stopped() != nil || len(g.Dead()) > 0 {
+		t.Errorf("%d nodes and %d visits, want %d; stopped by %v", g.Nodes(), visits, want, g.Stopped())
+	}
+	g = build(t, net, Options{Visit: func(g *Graph, n Node) Verdict {
+		if g.Tokens(n, eating) == 5 {
+			return Stop
+		}
+		return Expand
+	}}, defaultTuning)
+	if trace, err := g.Trace(Node(g.Nodes() - 1)); err != nil || len(trace.Steps) != 5 || g.Stopped() != ErrStopped {
+		t.Errorf("trace %v, error %v, stopped by %v", trace, err, g.Stopped())
+	}
+}
+
+func TestOnlyAReachableFaultIsAnError(t *testing.T) {
+	const text = `colset N = int with 0..9; var n: N;
+		place Turn: N = 1` + "`" + `%d
+		place A: N = 0
+		place B: N
+		trans Up | guard [n < 9]
+		A -> Up: n
+		Up -> A: n + 1
+		trans Divide
+		A <-> Divide: n
+		Turn -> Divide: %d
+		Divide -> B: 1 div (5 - n) * 0`
+	if g := build(t, compile(t, fmt.Sprintf(text, 1, 2)), Options{}, alwaysUnfold); g.Nodes() != 10 {
+		t.Errorf("%d nodes, want 10", g.Nodes())
+	}
+	_, err := explore(t.Context(), compile(t, fmt.Sprintf(text, 1, 1)), Options{}, alwaysUnfold)
+	if _, ok := errors.AsType[*cpn.InvalidError](err); !ok || !strings.Contains(err.Error(), "n = 5") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestUnboundedNetsAreProvedSo(t *testing.T) {
+	const pump = unit + `place Idle: UNIT = ()
+		place Busy: UNIT
+		place Buffer: UNIT
+		trans Start
+		trans Finish
+		Idle -> Start: ()
+		Start -> Busy: ()
+		Busy -> Finish: ()
+		Finish -> Idle: ()
+		Finish -> Buffer: ()
+		`
+	options := Options{StopUnbounded: true, MaxStates: 20_000}
+	g := build(t, compile(t, pump), options, defaultTuning)
+	proof, ok := errors.AsType[*UnboundedError](g.Stopped())
+	if !ok || fmt.Sprint(proof.Places) != "[Top'Buffer 1]" || len(proof.Transitions) != 2 {
+		t.Errorf("stopped by %v", g.Stopped())
+	}
+	// Markings cover earlier ones here too, but a more urgent transition ends the growth.
+	const valve = "trans Halt | priority 1\nBuffer -> Halt: 3000`()\nIdle -> Halt: ()"
+	if g := build(t, compile(t, pump+valve), options, defaultTuning); !g.Complete() {
+		t.Errorf("a bounded net was stopped by %v", g.Stopped())
+	}
+}
+
+func TestSideEffectsHappenOnceForEachArc(t *testing.T) {
+	net := compile(t, `colset N = int; var n, m: N;
+		val counter = ref 0;
+		place A: N = 0
+		trans Count | guard [n < 300] | code output (m); action (counter := !counter + 1; !counter)
+		A -> Count: n
+		Count -> A: m`)
+	g := build(t, net, Options{}, alwaysUnfold)
+	trace, err := g.Trace(Node(g.Nodes() - 1))
+	if err != nil || g.Nodes() != 301 || trace.Steps[299].Value("m").Int() != 300 {
+		t.Errorf("%d nodes, error %v", g.Nodes(), err)
+	}
+	if warnings := Warnings(net); len(warnings) != 1 || warnings[0].Code != "statespace-reference" {
+		t.Errorf("the warnings are %v", warnings)
+	}
+}
