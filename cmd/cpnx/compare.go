@@ -47,14 +47,14 @@ func compare(c *cli.Context) error {
 	if !saved.Full() {
 		fmt.Fprintf(c.App.ErrWriter, "%s: warning: the report's status is Partial, so its properties need not be the net's\n", displayName(reportPath))
 	}
-	graph, err := exploreNet(c, netPath, func(options *statespace.Options) {
+	ctx, graph, err := exploreNet(c, netPath, func(options *statespace.Options) {
 		// A graph far larger than the report's has nothing more to tell, and may be infinite.
 		options.MaxStates = cmp.Or(options.MaxStates, max(1_000_000, 10*min(saved.Nodes(), math.MaxInt32)))
 	})
 	if err != nil {
 		return err
 	}
-	computed, err := spacereport.Of(c.Context, graph)
+	computed, err := spacereport.Of(ctx, graph)
 	if err != nil {
 		return inFile(netPath, err)
 	}

@@ -35,7 +35,8 @@ func atLeastOne(flag string) func(*cli.Context, uint) error {
 	}
 }
 
-// exploreOptions returns what exploreFlags ask for, and a context that ends at the timeout. The caller must call done.
+// exploreOptions returns what exploreFlags ask for, and a context that ends at the timeout. The caller must call done
+// before it prints anything.
 func exploreOptions(c *cli.Context) (ctx context.Context, options statespace.Options, done func()) {
 	options = statespace.Options{MaxStates: c.Int("max-states"), MaxMemory: sizeOf(c, "max-memory"), Workers: c.Int("workers")}
 	if c.IsSet("max-depth") {
@@ -47,19 +48,11 @@ func exploreOptions(c *cli.Context) (ctx context.Context, options statespace.Opt
 	// Left alone, the collector lets garbage grow as large as the graph.
 	debug.SetMemoryLimit(options.MaxMemory)
 
-	ctx, cancel := c.Context, func() {}
-	if timeout := time.Duration(*c.Generic("timeout").(*timeSpan)); timeout > 0 {
-		ctx, cancel = context.WithTimeoutCause(ctx, timeout,
-			timeoutError(fmt.Sprintf("limit reached: more than %s (raise it with --timeout)", timeout)))
-	}
 	line := progressLine{start: time.Now()}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		options.Progress = line.show
 	}
-	return ctx, options, func() {
-		cancel()
-		line.print("")
-	}
+	return withTimeout(c), options, func() { line.print("") }
 }
 
 // progressLine is the last line of a terminal, rewritten while a search runs.

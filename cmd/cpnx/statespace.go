@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
@@ -34,39 +35,37 @@ func reportStateSpace(c *cli.Context) error {
 		return err
 	}
 	path := c.Args().First()
-	graph, err := exploreNet(c, path, func(options *statespace.Options) { options.CountOnly = c.Bool("count-only") })
+	ctx, graph, err := exploreNet(c, path, func(options *statespace.Options) { options.CountOnly = c.Bool("count-only") })
 	if err != nil {
 		return err
 	}
-	if err := printStateSpace(c, path, graph); err != nil {
-		return inFile(path, err)
+	var unfinished error
+	if c.Bool("json") {
+		var summary *spacereport.Summary
+		summary, unfinished = spacereport.Summarize(ctx, graph)
+		err = printJSON(c, summary)
+	} else {
+		var report *spacereport.Report
+		report, unfinished = spacereport.Of(ctx, graph)
+		err = report.Write(textOut(c), displayName(path))
 	}
-	if !graph.Complete() {
+	switch {
+	case err != nil:
+		return err
+	case unfinished != nil:
+		return inFile(path, fmt.Errorf("the state space is full, but its analysis is not: %w", unfinished))
+	case !graph.Complete():
 		return statusUndecided
 	}
 	return nil
 }
 
-func printStateSpace(c *cli.Context, path string, graph *statespace.Graph) error {
-	if c.Bool("json") {
-		summary, err := spacereport.Summarize(c.Context, graph)
-		if err != nil {
-			return err
-		}
-		return printJSON(c, summary)
-	}
-	report, err := spacereport.Of(c.Context, graph)
-	if err != nil {
-		return err
-	}
-	return report.Write(textOut(c), displayName(path))
-}
-
-// exploreNet builds the state space of a NET argument, and says if it is unreliable or partial.
-func exploreNet(c *cli.Context, path string, adjust func(*statespace.Options)) (*statespace.Graph, error) {
+// exploreNet builds the state space of a NET argument, and says if it is unreliable or partial. The context has what
+// is left of the timeout.
+func exploreNet(c *cli.Context, path string, adjust func(*statespace.Options)) (context.Context, *statespace.Graph, error) {
 	net, _, err := compileNet(c, path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	printDiagnostics(c.App.ErrWriter, path, statespace.Warnings(net))
 	ctx, options, done := exploreOptions(c)
@@ -76,10 +75,10 @@ func exploreNet(c *cli.Context, path string, adjust func(*statespace.Options)) (
 	graph, err := statespace.Explore(ctx, net, options)
 	done()
 	if err != nil {
-		return nil, inFile(path, err)
+		return nil, nil, inFile(path, err)
 	}
 	if !graph.Complete() {
 		fmt.Fprintf(c.App.ErrWriter, "%s: the state space is partial: %v\n", displayName(path), graph.Stopped())
 	}
-	return graph, nil
+	return ctx, graph, nil
 }

@@ -46,7 +46,8 @@ func (r *Report) Nodes() int {
 }
 
 // Of makes the report on a graph. It holds only what the graph supports: for a partial one, its size and the dead
-// markings so far, and without arcs, its size and dead markings.
+// markings so far, and without arcs, its size and dead markings. If the context ends, it returns the parts that are
+// finished, with the error.
 func Of(ctx context.Context, g *statespace.Graph) (*Report, error) {
 	r := &Report{entries: map[string][]entry{}}
 	r.add(stateSpace, nodes, strconv.Itoa(g.Nodes()))
@@ -64,7 +65,7 @@ func Of(ctx context.Context, g *statespace.Graph) (*Report, error) {
 	}
 	bounds, components, err := analyse(ctx, g)
 	if err != nil {
-		return nil, err
+		return r, err
 	}
 	r.addBounds(g.Net(), bounds)
 	r.add(sccGraph, nodes, strconv.Itoa(components.Len()))
@@ -72,13 +73,13 @@ func Of(ctx context.Context, g *statespace.Graph) (*Report, error) {
 	r.add(homeMarkings, "", homeText(g, components))
 	dead, err := g.DeadTransitions()
 	if err != nil {
-		return nil, err
+		return r, err
 	}
 	r.add(deadTransitions, "", transitionList(dead, len(g.Net().Transitions())))
 	r.add(liveTransitions, "", transitionList(components.Live(), len(g.Net().Transitions())))
 	kinds, err := components.Fairness(ctx)
 	if err != nil {
-		return nil, err
+		return r, err
 	}
 	r.addFairness(g.Net(), kinds)
 	return r, nil

@@ -30,7 +30,7 @@ type Properties struct {
 	MaxTokensInMarking int64 `json:"maxTokensInMarking"`
 }
 
-// Summarize returns the figures of a graph.
+// Summarize returns the figures of a graph. If the context ends, it returns the counts alone, with the error.
 func Summarize(ctx context.Context, g *statespace.Graph) (*Summary, error) {
 	s := &Summary{Status: "full", Nodes: g.Nodes(), Arcs: g.Arcs(), DeadMarkings: len(g.Dead())}
 	if !g.Complete() {
@@ -44,7 +44,7 @@ func Summarize(ctx context.Context, g *statespace.Graph) (*Summary, error) {
 	}
 	bounds, components, err := analyse(ctx, g)
 	if err != nil {
-		return nil, err
+		return s, err
 	}
 	s.Properties = &Properties{
 		SCCNodes: components.Len(), SCCArcs: components.Arcs(),

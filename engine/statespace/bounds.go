@@ -50,7 +50,7 @@ func (g *Graph) Bounds(ctx context.Context) (*Bounds, error) {
 		group.Go(func() { parts[i] = g.takeCensus(ctx, g.nodes*i/len(parts), g.nodes*(i+1)/len(parts)) })
 	}
 	if group.Wait(); ctx.Err() != nil {
-		return nil, ctx.Err()
+		return nil, context.Cause(ctx)
 	}
 	all := parts[0]
 	for _, part := range parts[1:] {

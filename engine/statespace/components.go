@@ -29,7 +29,7 @@ func (g *Graph) Components(ctx context.Context) (*Components, error) {
 	t := newTarjan(g)
 	for n := range uint32(g.nodes) {
 		if t.search(ctx, n) {
-			return nil, ctx.Err()
+			return nil, context.Cause(ctx)
 		}
 	}
 	c := &Components{graph: g, of: t.rank, count: int(t.components), terminals: int(t.components)}

@@ -94,7 +94,10 @@ func explore(ctx context.Context, net *engine.Net, options Options, tuning tunin
 	if !interned.Pure() {
 		options.Workers = 1
 	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	s := newSearch(ctx, g, options, tuning)
+	go s.watch.guard(ctx, cancel)
 	s.use(interned)
 	defer g.states.DropIndex()
 	s.start(initial)
@@ -113,12 +116,15 @@ func (s *search) advance() error {
 		s.widen(overflow)
 		return nil
 	}
+	_, limited := errors.AsType[*cpn.LimitError](err)
 	switch g := s.graph; {
 	case g.stopped != nil || g.done == g.nodes:
 	case s.ctx.Err() != nil:
 		g.stopped = context.Cause(s.ctx)
 	case err == errTimeToUnfold:
 		s.tryUnfolding()
+	case limited:
+		g.stopped = err
 	case err != nil:
 		return err
 	default:

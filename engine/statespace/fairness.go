@@ -48,7 +48,7 @@ func (c *Components) Fairness(ctx context.Context) ([]Fairness, error) {
 	}
 	close(todo)
 	group.Wait()
-	return kinds, ctx.Err()
+	return kinds, context.Cause(ctx)
 }
 
 // fairness looks for cycles without the transition, among the nodes that lie on any cycle: first for one along which

@@ -69,7 +69,7 @@ type batch struct {
 
 func newSearch(ctx context.Context, g *Graph, options Options, tuning tuning) *search {
 	s := &search{ctx: ctx, graph: g, options: options, tuning: tuning}
-	s.changed.L = &s.mutex
+	s.changed.L, s.watch.limit = &s.mutex, options.MaxMemory
 	s.view.batchSize = tuning.leastBatch
 	s.nextUnfold, s.nextCover = tuning.firstUnfolding, firstCoverCheck
 	return s

@@ -18,14 +18,14 @@ const (
 // cachingExpander remembers what each transition does. In an untimed net of pure transitions, the bindings depend only
 // on the places that are tested, and a binding only adds a multiset to each of the others.
 type cachingExpander struct {
-	model  *Interned
-	worker *pins.Worker
-	caches []transitionCache // by priority, then by index
-	words  int
-	sums   []sum
-	ids    []pins.ID
-	probe  []pins.ID // an empty state, but while the engine is asked
-	key    []pins.ID
+	model         *Interned
+	worker        *pins.Worker
+	caches        []transitionCache // by priority, then by index
+	words         int
+	sums          []sum
+	ids           []pins.ID
+	probe         []pins.ID // an empty state, but while the engine is asked
+	key           []pins.ID
 	total, addend []pins.Entry
 }
 

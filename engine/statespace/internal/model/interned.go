@@ -2,7 +2,7 @@ package model
 
 import (
 	"context"
-	"fmt"
+	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -28,6 +28,14 @@ type Interned struct {
 type expansion struct {
 	Successors
 	steps []engine.Step
+}
+
+func key(state []uint64) string {
+	var bytes []byte
+	for _, word := range state {
+		bytes = binary.AppendUvarint(bytes, word)
+	}
+	return string(bytes)
 }
 
 // NewInterned returns the model and its initial state.
@@ -123,7 +131,7 @@ func (m *Interned) put(state []uint64, field int, id pins.ID) error {
 
 func (m *Interned) Steps(ctx context.Context, state []uint64, out *Successors) ([]engine.Step, error) {
 	if m.history != nil {
-		past := m.history[fmt.Sprint(state)]
+		past := m.history[key(state)]
 		out.add(past.Successors)
 		return past.steps, nil
 	}
@@ -161,7 +169,7 @@ func (x *plainExpander) Expand(state []uint64, out *Successors) (err error) {
 	}
 	var now expansion
 	now.steps, err = x.steps(state, &now.Successors)
-	x.model.history[fmt.Sprint(state)] = now
+	x.model.history[key(state)] = now
 	out.add(now.Successors)
 	return err
 }
