@@ -65,6 +65,7 @@ type parser struct {
 	open     string
 	values   []string
 	openLine int
+	quotes   int // in values
 }
 
 func (p *parser) take(line string) error {
@@ -110,13 +111,21 @@ func (p *parser) takeEntry(line string) error {
 	case item != nil:
 		err := p.closeEntry()
 		p.open, p.values, p.openLine = item[1]+" "+item[2], []string{item[3]}, p.line
+		p.quotes = strings.Count(item[3], `"`)
 		return err
-	case p.openLine == 0:
+	case p.openLine == 0 || !p.continuedBy(line):
 		return p.unexpected(line)
 	default:
-		p.values = append(p.values, line)
+		p.values, p.quotes = append(p.values, line), p.quotes+strings.Count(line, `"`)
 	}
 	return nil
+}
+
+// continuedBy reports whether a line can belong to the open entry. Strings are printed without escapes, so they may
+// hold line breaks.
+func (p *parser) continuedBy(line string) bool {
+	before := p.values[len(p.values)-1]
+	return before == "" || p.quotes%2 == 1 || strings.HasSuffix(before, "++") || strings.HasPrefix(line, "++")
 }
 
 // takeFairness reads a line of the table that older versions of CPN Tools print: a transition and its kind.

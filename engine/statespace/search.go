@@ -85,6 +85,7 @@ func (s *search) use(m model.Model) {
 // run works until no node is open, or a commit ends the run, and returns the error of that commit.
 func (s *search) run() error {
 	s.claimed, s.pending, s.halted, s.cause = s.graph.done, nil, false, nil
+	s.graph.states.Reserve(0, len(s.expanders)) // recoding drops the index
 	s.publish()
 	var group sync.WaitGroup
 	for _, expander := range s.expanders[1:] {
