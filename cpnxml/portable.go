@@ -7,6 +7,10 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/cpnxml/internal/binding"
+	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/mlname"
 )
 
 // Options are for [Portable] and [Repair], which run a net's declarations.
@@ -17,15 +21,31 @@ type Options struct {
 	AllowFiles bool
 }
 
+func (o Options) check(ctx context.Context, net *cpn.Net) (*check.Net, error) {
+	return check.Check(ctx, net, check.Options{Limits: o.Limits, Dir: o.Dir, AllowFiles: o.AllowFiles})
+}
+
 // Portable says whether CPN Tools will take the file that [Write] makes of net. An error among the diagnostics is
-// something that it refuses to load, check or explore, or that it damages.
-// The error result is for a limit or a cancelled context.
+// something that it refuses to load, check or explore, or that it damages. The net's own faults, such as type errors,
+// are among them. The error result is for a limit or a cancelled context.
 func Portable(ctx context.Context, net *cpn.Net, options Options) (cpn.Diagnostics, error) {
+	checked, err := options.check(ctx, net)
+	if err != nil {
+		return nil, err
+	}
+	defer checked.Env.Close()
 	f, err := prepare(net, options.Limits)
 	if err != nil {
 		return nil, err
 	}
-	found := &findings{}
+	found := &findings{list: checked.Diagnostics}
+	for i, d := range found.list {
+		if d.Code == codeDangling && d.Fix == "" {
+			found.list[i].Fix = "connect it to something that exists, or remove it"
+		}
+	}
+	found.declarations(checked.Env)
+	found.transitions(checked)
 	found.names(f)
 	found.drawing(f.net)
 	if err := found.instances(f, options.Limits); err != nil {
@@ -44,6 +64,41 @@ type findings struct{ list cpn.Diagnostics }
 
 func (f *findings) add(severity cpn.Severity, code string, where cpn.Location, message, fix string) {
 	f.list = append(f.list, cpn.Diagnostic{Severity: severity, Code: code, Where: where, Message: message, Fix: fix})
+}
+
+func (f *findings) declarations(env *ml.Env) {
+	for _, set := range env.ColorSets() {
+		where := cpn.Location{Node: "colour set " + set.Name}
+		if mlname.BreaksStateSpace(set.Name, mlname.ColorSet) {
+			f.add(cpn.Error, "unsafe-name", where, "CPN Tools' state space tool has a structure of this name, and will not start", "rename the colour set")
+		}
+		for _, c := range set.Constructors {
+			if set.Base == nil && c.HasArg && mlname.BreaksStateSpace(c.Name, mlname.Constructor) {
+				f.add(cpn.Error, "unsafe-name", where,
+					fmt.Sprintf("the constructor %s has the name of a variable in CPN Tools' state space tool, which will not start", c.Name),
+					"rename the constructor, say to "+c.Name+"_")
+			}
+		}
+	}
+}
+
+func (f *findings) transitions(checked *check.Net) {
+	for _, page := range checked.Source.Pages {
+		for _, t := range page.Transitions {
+			rule, where := checked.Rules[t], page.LocateTransition(t)
+			if rule == nil {
+				continue
+			}
+			f.list = append(f.list, binding.Judge{Env: checked.Env}.Check(rule, where)...)
+			if rule.Priority < 0 {
+				where.Part, where.Text = "priority", t.Priority.Text
+				f.add(cpn.Error, "negative-priority", where, "a negative priority crashes CPN Tools' scheduler", "add a constant to all priorities")
+			}
+		}
+	}
+	if len(checked.Rules)+len(checked.BrokenRules) == 0 {
+		f.add(cpn.Error, "no-transition", cpn.Location{}, "CPN Tools' state space tool does not start on a net without transitions", "add a transition")
+	}
 }
 
 // locate describes an object by the id and name that the user knows it by.

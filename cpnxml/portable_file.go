@@ -30,9 +30,9 @@ type inspector struct {
 
 // use is an element that is of no use without what one of its attributes refers to.
 type use struct {
-	parent, node *node
-	id           string
-	severity     cpn.Severity
+	node     *node
+	id       string
+	severity cpn.Severity
 }
 
 func (f *findings) file(file *file) {
@@ -87,7 +87,7 @@ func inspect(file *file, root *node) []flaw {
 		if !in.ids[u.id] {
 			in.add(u.severity, codeDangling, cpn.Location{Node: "<" + u.node.tag + ">"}, fmt.Sprintf("it refers to %q, which does not exist", u.id),
 				"remove it"+useRepair, func() string {
-					u.parent.children = slices.DeleteFunc(u.parent.children, func(n *node) bool { return n == u.node })
+					*u.node = node{}
 					return fmt.Sprintf("removed, since %q does not exist", u.id)
 				})
 		}
@@ -118,7 +118,7 @@ func (in *inspector) walk(parent *node, where cpn.Location) {
 		n = n.expand()
 		here := cmp.Or(in.places[n.get("id")], where)
 		in.id(parent, n, here)
-		in.element(parent, n, here)
+		in.element(n, here)
 		in.walk(n, here)
 	}
 }
@@ -147,7 +147,7 @@ func (in *inspector) id(parent, n *node, where cpn.Location) {
 		})
 }
 
-func (in *inspector) element(parent, n *node, where cpn.Location) {
+func (in *inspector) element(n *node, where cpn.Location) {
 	switch n.key {
 	case "arc":
 		if _, known := arcKind(n.get("orientation")); !known {
@@ -166,11 +166,11 @@ func (in *inspector) element(parent, n *node, where cpn.Location) {
 				"a monitor without a name or a type crashes CPN Tools", "give it both, or remove it", nil)
 		}
 	case "cpnsheet":
-		in.uses = append(in.uses, use{parent, n, n.get("instance"), cpn.Error})
+		in.uses = append(in.uses, use{n, n.get("instance"), cpn.Error})
 	case "textsheet":
-		in.uses = append(in.uses, use{parent, n, n.get("decl"), cpn.Error})
+		in.uses = append(in.uses, use{n, n.get("decl"), cpn.Error})
 	case "node", "fusion_elm":
-		in.uses = append(in.uses, use{parent, n, n.get("idref"), cpn.Warning})
+		in.uses = append(in.uses, use{n, n.get("idref"), cpn.Warning})
 	case "text":
 		if strings.ContainsFunc(n.text, func(r rune) bool { return r > 0xFF }) {
 			in.add(cpn.Warning, "beyond-latin-1", where, "CPN Tools is not known to keep text outside Latin-1", "use Latin-1 if the net is to be saved there", nil)

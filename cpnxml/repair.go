@@ -15,9 +15,13 @@ func Repair(ctx context.Context, net *cpn.Net, options Options) (*cpn.Net, cpn.D
 	r := &repairer{net: net.Clone(), newIDs: map[string]string{}}
 	r.danglingReferences()
 	r.drawing()
+	if err := r.bindings(ctx, options); err != nil {
+		return nil, nil, err
+	}
 	if isNew(net.Kept) {
 		return r.net, r.list, nil // the rest is what Write does to such a net anyway
 	}
+	r.positions()
 	if err := r.identities(options.Limits); err != nil {
 		return nil, nil, err
 	}
@@ -72,19 +76,20 @@ func (r *repairer) drawing() {
 		declareUnit(r.net)
 		r.changed("undeclared-unit", cpn.Location{}, "declared the colour set UNIT")
 	}
-	unplaced := 0
 	for _, page := range r.net.Pages {
 		eachInscribedTest(page, func(arc *cpn.Arc, where cpn.Location) {
 			r.changed("needless-inscription", where, "removed the inscription %q", arc.Inscription.Text)
 			arc.Inscription.Text = ""
 		})
-		for _, place := range page.Places {
-			if place.Shape.Center == nil && !isNew(place.Kept) {
-				unplaced++
-			}
-		}
 	}
-	if unplaced > 0 {
+}
+
+func (r *repairer) positions() {
+	unplaced := func(page *cpn.Page) bool {
+		return slices.ContainsFunc(page.Places, func(place *cpn.Place) bool { return place.Shape.Center == nil }) ||
+			slices.ContainsFunc(page.Transitions, func(t *cpn.Transition) bool { return t.Shape.Center == nil })
+	}
+	if slices.ContainsFunc(r.net.Pages, unplaced) {
 		layout.Arrange(r.net)
 		r.changed("no-position", cpn.Location{}, "laid out the nodes that had no position")
 	}
@@ -145,6 +150,7 @@ func (r *repairer) file(ctx context.Context, limits cpn.Limits) (*cpn.Net, error
 			r.changed(flaw.Code, flaw.Where, "%s", flaw.mend())
 		}
 	}
+	sweep(root)
 	net, _, err := readTree(ctx, root, storedEnvelope(r.net.Kept.Of(remainderFormat)), limits)
 	return net, err
 }
@@ -162,5 +168,13 @@ func (r *repairer) settle(parent *node, ids *idPool) {
 			}
 		}
 		r.settle(n, ids)
+	}
+}
+
+// sweep drops the nodes that a mend has blanked.
+func sweep(parent *node) {
+	parent.children = slices.DeleteFunc(parent.children, func(n *node) bool { return n.tag == "" })
+	for _, n := range parent.children {
+		sweep(n)
 	}
 }

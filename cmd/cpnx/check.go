@@ -9,6 +9,7 @@ import (
 
 	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/cpnxml"
 	"github.com/cpnx/cpnx/engine"
 )
 
@@ -75,6 +76,12 @@ func findFaults(c *cli.Context, source *cpnx.Source) (cpn.Diagnostics, error) {
 	options, err := engineOptions(c, source)
 	if err != nil {
 		return nil, err
+	}
+	if c.Bool("portable") {
+		if options.Set != nil {
+			return nil, usageError(c, "--portable judges the net as it is saved, so it takes no --set")
+		}
+		return cpnxml.Portable(c.Context, source.Net, cpnxml.Options{Limits: options.Limits, Dir: options.Dir, AllowFiles: options.AllowFiles})
 	}
 	net, warnings, err := engine.Compile(c.Context, source.Net, options)
 	if invalid, ok := errors.AsType[*cpn.InvalidError](err); ok {

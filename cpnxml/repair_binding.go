@@ -1,0 +1,108 @@
+package cpnxml
+
+import (
+	"context"
+	"strings"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/cpnxml/internal/binding"
+	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/mlname"
+)
+
+// refusal is a transition whose variables CPN Tools cannot bind.
+type refusal struct {
+	page  *cpn.Page
+	rule  *check.Rule
+	code  string
+	where cpn.Location
+}
+
+// bindings tries the remedies for such transitions in turn, from the lightest.
+func (r *repairer) bindings(ctx context.Context, options Options) error {
+	for _, remedy := range []func([]refusal, binding.Judge){r.unnestGuards, r.rewritePatterns, r.supplyValues} {
+		checked, err := options.check(ctx, r.net)
+		if err != nil {
+			return err
+		}
+		judge := binding.Judge{Env: checked.Env}
+		refused := refusals(checked, judge)
+		remedy(refused, judge)
+		if err := checked.Env.Close(); err != nil || refused == nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func refusals(checked *check.Net, judge binding.Judge) (refused []refusal) {
+	for _, page := range checked.Source.Pages {
+		for _, t := range page.Transitions {
+			if rule, where := checked.Rules[t], page.LocateTransition(t); rule != nil {
+				if found := judge.Check(rule, where); found.HasErrors() {
+					refused = append(refused, refusal{page, rule, found[0].Code, where})
+				}
+			}
+		}
+	}
+	return refused
+}
+
+func (r *repairer) rewrote(t refusal) {
+	r.changed(t.code, t.where, "rewrote it so that CPN Tools can bind it; the guard is now %s",
+		strings.Join(strings.Fields(t.rule.Node.Guard.Text), " "))
+}
+
+func (r *repairer) unnestGuards(refused []refusal, judge binding.Judge) {
+	for _, t := range refused {
+		if judge.Unnest(t.rule) {
+			r.rewrote(t)
+		}
+	}
+}
+
+func (r *repairer) rewritePatterns(refused []refusal, judge binding.Judge) {
+	rewriter := &binding.Rewriter{Judge: judge}
+	for _, t := range refused {
+		if rewriter.Rewrite(t.rule) {
+			r.rewrote(t)
+		}
+	}
+	for _, d := range rewriter.Declarations {
+		r.changed("new-variable", cpn.Location{}, "declared %s", d.Text)
+	}
+	r.net.Declarations = append(r.net.Declarations, rewriter.Declarations...)
+}
+
+// supplyValues lets each variable that is left be read from a place that holds its whole colour set.
+// The transitions of a page share that place, whose marking never changes.
+func (r *repairer) supplyValues(refused []refusal, judge binding.Judge) {
+	type variableOn struct {
+		page *cpn.Page
+		name string
+	}
+	f, supplies := newFile(r.net), map[variableOn]*cpn.Place{}
+	f.claimKeptIDs(references(r.net))
+	var names mlname.Scope
+	for _, record := range f.records {
+		if f.ids.claim(*record.id); record.kind == "place" {
+			names.Reserve(cpn.MLName(*record.name))
+		}
+	}
+	for _, t := range refused {
+		for _, v := range judge.Lacking(t.rule) {
+			place := supplies[variableOn{t.page, v.Name}]
+			if place == nil {
+				place = &cpn.Place{
+					ID: f.ids.fresh(), Name: names.Node("Any "+v.Name, ""),
+					ColorSet: cpn.Label{Text: v.ColorSet.Name}, InitialMarking: cpn.Label{Text: v.ColorSet.Name + ".all()"},
+				}
+				supplies[variableOn{t.page, v.Name}], t.page.Places = place, append(t.page.Places, place)
+			}
+			t.page.Arcs = append(t.page.Arcs, &cpn.Arc{
+				ID: f.ids.fresh(), Kind: cpn.Double, Place: place.ID, Transition: t.rule.Node.ID, Inscription: cpn.Label{Text: v.Name},
+			})
+			r.changed(t.code, t.where, "it now reads %s from the new place %q, which holds %s", v.Name, place.Name, place.InitialMarking.Text)
+		}
+	}
+}
