@@ -1,8 +1,8 @@
 // Package pnml reads and writes the Petri Net Markup Language of ISO/IEC 15909-2.
 //
 // [Read] takes place/transition, symmetric and high-level nets, as the standard has them and as tools really write
-// them, and turns their terms into CPN ML. [Write] gives a high-level net that loses nothing, a symmetric net, or a
-// place/transition net.
+// them, and turns their terms into CPN ML. [Write] gives a high-level net that loses nothing, [WriteSymmetric] a
+// symmetric net, and [WritePT] a place/transition net.
 package pnml
 
 const (

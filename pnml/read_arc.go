@@ -19,6 +19,8 @@ type arc struct {
 	place, transition *node
 	// weight is the number of tokens where the inscription is a count, and otherwise -1.
 	weight int64
+	// formerText is the ML that we wrote for a structure which was edited since.
+	formerText string
 }
 
 func (a *arc) locate() cpn.Location {
@@ -220,6 +222,8 @@ func (r *reader) readInscription(a *arc) (t *term.Term, given bool) {
 	t, given = r.term(l, a.locate, "inscription")
 	if given || a.place.sort == nil && l.text != nil {
 		a.Inscription.Text, given = text(l.text), true
+	} else if l.extra("ml") != nil {
+		a.formerText = text(l.text)
 	}
 	if !special {
 		return t, given

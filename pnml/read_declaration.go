@@ -3,14 +3,12 @@ package pnml
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/internal/mlname"
 	"github.com/cpnx/cpnx/pnml/internal/term"
 )
 
@@ -38,6 +36,9 @@ func (r *reader) readDeclarations() {
 	for i := range labels {
 		l := &labels[i]
 		l.spell()
+		if l.extra("auxiliary") != nil {
+			continue // its symbols are declared when an edited term needs them
+		}
 		if l.given = l.block || len(l.decls) == 0 && l.structure == nil || l.isML(l.decls); l.given {
 			r.ml.Given(text(l.text), l.decls)
 		} else {
@@ -46,12 +47,23 @@ func (r *reader) readDeclarations() {
 	}
 	r.ml.Name(translated)
 	blocks := []*[]*cpn.Declaration{&r.net.Declarations}
+	var continuable *cpn.Declaration
 	for _, l := range labels {
+		if l.extra("auxiliary") != nil {
+			continue
+		}
+		if continuable != nil && l.given && attr(l.extra("ml"), "continued") == "true" {
+			continuable.Text += text(l.text)
+			continue
+		}
 		depth, _ := strconv.Atoi(attr(l.extra("ml"), "depth"))
 		blocks = blocks[:min(max(depth, 0)+1, len(blocks))]
 		into := blocks[len(blocks)-1]
 		if *into = append(*into, r.declare(l)...); l.block {
 			blocks = append(blocks, &(*into)[len(*into)-1].Children)
+		}
+		if continuable = nil; l.given && !l.block && l.extra("ml") != nil {
+			continuable = (*into)[len(*into)-1]
 		}
 	}
 }
@@ -74,28 +86,6 @@ func (r *reader) parseDeclaration(e *etree.Element) declaration {
 	return d
 }
 
-// spell says how the ML text that we wrote refers to the symbols of the structure.
-func (d declaration) spell() {
-	if d.extra("ml") == nil {
-		return
-	}
-	recorded := map[string]*etree.Element{}
-	for _, e := range d.extras {
-		if e.Tag == "symbol" {
-			recorded[attr(e, "for")] = e
-		}
-	}
-	for _, decl := range d.decls {
-		for _, symbol := range decl.Symbols() {
-			e := recorded[symbol.ID]
-			symbol.ML = term.Spelling{Form: term.Form(attr(e, "form")), Labels: strings.Fields(attr(e, "labels"))}
-			if name := cmp.Or(attr(e, "ml"), symbol.Name); name != "" && mlname.Identifier(name, "_") == name {
-				symbol.ML.Name = name
-			}
-		}
-	}
-}
-
 func (r *reader) declare(l declaration) []*cpn.Declaration {
 	ml := l.extra("ml")
 	if l.given {
@@ -106,7 +96,7 @@ func (r *reader) declare(l declaration) []*cpn.Declaration {
 			d.Kind = cpn.Block
 		case ml == nil && strings.TrimSpace(d.Text) == "":
 			return nil
-		case ml == nil || d.Kind == cpn.Block:
+		case ml == nil || attr(ml, "continued") == "true" || d.Kind == cpn.Block:
 			d.ID, d.Kind = r.ids.fresh("declaration"), cpn.Unparsed
 			r.warnTextOnly(l.label, cpn.Location{Part: "declaration"})
 		}
@@ -131,7 +121,7 @@ func (r *reader) declare(l declaration) []*cpn.Declaration {
 		if rest := residue(l.Element, "keptDeclaration"); rest != nil {
 			r.self.AddChild(rest)
 		}
-	} else if ml != nil {
+	} else if attr(ml, "id") != "" {
 		generated[len(generated)-1].ID = attr(ml, "id")
 	}
 	return generated
@@ -143,35 +133,13 @@ func (r *reader) takeGenerated(from *etree.Element) {
 	for _, g := range r.ml.Take() {
 		rest := cmp.Or(residue(from, "declaration"), etree.NewElement("declaration"))
 		if from = nil; g.Source != nil {
-			recordSymbols(rest, g.Source)
+			recordSymbols(rest, g)
 		}
 		d := &cpn.Declaration{ID: r.ids.fresh("declaration"), Kind: g.Kind, Text: g.Text}
 		if len(rest.Child)+len(rest.Attr) > 0 {
 			d.Kept = cpn.Kept{{Format: format, XML: rest}}
 		}
 		r.generated = append(r.generated, d)
-	}
-}
-
-// recordSymbols notes what the ML of a declaration does not tell.
-func recordSymbols(rest *etree.Element, d *term.Decl) {
-	for _, symbol := range d.Symbols() {
-		e := etree.NewElement("symbol")
-		e.CreateAttr("ml", symbol.ML.Name)
-		if symbol.ID != symbol.ML.Name {
-			e.CreateAttr("id", symbol.ID)
-		}
-		if symbol.Name != symbol.ML.Name {
-			e.CreateAttr("name", symbol.Name)
-		}
-		if slices.Contains([]term.DeclKind{term.Partition, term.ArbitrarySort, term.ArbitraryOperator}, symbol.Kind) {
-			e.CreateAttr("kind", string(symbol.Kind))
-		} else if symbol.Kind == term.NamedSort && (symbol.Sort.Kind == term.FiniteEnumeration || symbol.Sort.Kind == term.Multiset) {
-			e.CreateAttr("kind", string(symbol.Sort.Kind))
-		}
-		if len(e.Attr) > 1 {
-			rest.AddChild(e)
-		}
 	}
 }
 

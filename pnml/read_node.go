@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/pnml/internal/mlgen"
 	"github.com/cpnx/cpnx/pnml/internal/term"
 )
@@ -59,6 +60,9 @@ func (r *reader) readPlace(n *node) {
 	if t, given := r.term(marking, n.locate, "initial marking"); given || n.sort == nil && marking.text != nil {
 		p.InitialMarking.Text = text(marking.text)
 	} else if r.err == nil {
+		if marking.extra("ml") != nil && strings.Contains(text(marking.text), "@") {
+			r.ignore(n.locate(), editedTime)
+		}
 		p.InitialMarking.Text = r.ml.Marking(t, r.sortOf(n))
 		if err := r.ml.Err(); err != nil {
 			r.fail(in(n.locate(), "initial marking"), "%w", err)
@@ -164,9 +168,6 @@ func (r *reader) readRule(n *node) {
 	guard := r.label(n.object, "condition")
 	t.Guard = guard.look(t.Shape.Center)
 	condition, given := r.term(guard, n.locate, "condition")
-	if given {
-		condition, t.Guard.Text = nil, text(guard.text)
-	}
 	var arcs []*arc
 	var terms []mlgen.Arc
 	translate := !given
@@ -176,6 +177,11 @@ func (r *reader) readRule(n *node) {
 			terms = append(terms, mlgen.Arc{Term: inscription, Place: r.sortOf(a.place), Input: a.Kind != cpn.Output, Given: given})
 		}
 	}
+	if ml := guard.extra("ml"); given && !(translate && attr(ml, "auxiliary") == "true") {
+		condition, t.Guard.Text = nil, text(guard.text)
+	} else if attr(ml, "code") == "true" {
+		t.Code.Text = "" // the condition has its meaning
+	}
 	if !translate || r.err != nil {
 		return
 	}
@@ -183,10 +189,24 @@ func (r *reader) readRule(n *node) {
 	r.checkML(n.locate())
 	for i, a := range arcs {
 		if !terms[i].Given {
-			a.Inscription.Text = rule.Arcs[i]
+			a.Inscription.Text = r.keepDelay(rule.Arcs[i], a)
 		}
 	}
 	extendGuard(&t.Guard, rule.Before, slices.Concat(rule.Guard, rule.After))
+}
+
+const editedTime = "the structure was edited, so the time in the text is ignored"
+
+// keepDelay gives the ML for an edited structure the delay that the arc's text had.
+func (r *reader) keepDelay(tokens string, a *arc) string {
+	_, delay, timed := strings.Cut(a.formerText, "@+")
+	if _, err := syntax.ParseExpr(strings.TrimPrefix(delay, "+")); timed && err == nil && !strings.Contains(delay, "@") && !strings.Contains(a.formerText, "+++") {
+		return "(" + tokens + ") @+" + delay
+	}
+	if strings.Contains(a.formerText, "@") {
+		r.ignore(a.locate(), editedTime)
+	}
+	return tokens
 }
 
 // extendGuard puts conjuncts around those that a guard has.

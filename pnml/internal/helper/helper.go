@@ -38,17 +38,17 @@ func (k Kind) Text(name, colorSet string) string {
 
 var head = regexp.MustCompile(`^fun ([\w']+) (?:x' = ([\w']+)\.)?`)
 
-// Recognize tells which function a declaration is, and its name.
-func Recognize(text string) (Kind, string) {
-	text = strings.Join(strings.Fields(text), " ")
+// Recognize tells which function a declaration is, its name, and the colour set that it is for.
+func Recognize(text string) (kind Kind, name, colorSet string) {
+	text = strings.TrimSuffix(strings.Join(strings.Fields(text), " "), ";") + ";"
 	if match := head.FindStringSubmatch(text); match != nil {
 		for k := Successor; k <= Numeral; k++ {
 			if k.Text(match[1], match[2]) == text {
-				return k, match[1]
+				return k, match[1], match[2]
 			}
 		}
 	}
-	return None, ""
+	return None, "", ""
 }
 
 // Classifier names the function that maps a value to its class in a partition.

@@ -149,6 +149,9 @@ func (g *Generator) namedSort(d *term.Decl) *colors {
 		if definition == "" {
 			definition = g.definition(c.shape)
 		}
+		if d.ML.Timed {
+			definition += " timed"
+		}
 		g.emit(cpn.ColorSet, d, "colset %s = %s;", g.name(d), definition)
 	}
 	if c.name = g.name(d); c.firstName == "" {

@@ -171,7 +171,7 @@ func (g *Generator) Declare(d *term.Decl) {
 	if len(parameters) == 0 {
 		g.emit(cpn.ML, d, "val %s : %s = %s;", g.name(d), g.typeName(result), body)
 	} else {
-		g.emit(cpn.ML, d, "fun %s (%s) = %s;", g.name(d), strings.Join(parameters, ", "), body)
+		g.emit(cpn.ML, d, "fun %s (%s) : %s = %s;", g.name(d), strings.Join(parameters, ", "), g.typeName(result), body)
 	}
 }
 

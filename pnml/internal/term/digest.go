@@ -8,9 +8,17 @@ import (
 // Digest is a checksum that changes when a structure is edited, or something that it refers to is renamed. It does
 // not depend on ids, or on how the XML is laid out.
 func Digest(s Structure) string {
-	var text canonical
-	s.write(printer{&text, func(d *Decl) string { return d.Name }})
-	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(text))
+	return Checksum(Canonical(s, func(d *Decl) string { return d.Name }))
+}
+
+// Checksum is the CRC-32 of some text, in eight hexadecimal digits.
+func Checksum(text []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(text)) }
+
+// Canonical spells out a structure, with what refer gives in the place of each id.
+func Canonical(s Structure, refer func(*Decl) string) []byte {
+	text := make(canonical, 0, 256)
+	s.write(printer{&text, refer})
+	return text
 }
 
 // canonical spells each element as "(", its tag, each attribute's value or its text after a blank, its children, ")".

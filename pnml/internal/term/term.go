@@ -73,6 +73,7 @@ type Spelling struct {
 	Form Form
 	// Labels are a record's fields, an index's constructor, or those constructors of a union that take a value.
 	Labels []string
+	Timed  bool
 }
 
 // Form is a kind of colour set that is encoded in a standard sort.

@@ -1,0 +1,149 @@
+package pnml
+
+import (
+	"context"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/beevik/etree"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/pnml/internal/mlgen"
+)
+
+// IsPT reports whether net is a place/transition net as it stands: its places have the colour set UNIT, its markings
+// and inscriptions are numbers of tokens, and it has no guards, time, code, priorities, inhibitor arcs or reset arcs.
+func IsPT(net *cpn.Net) bool {
+	for d := range net.AllDeclarations() {
+		for _, definition := range unitDefinition.FindAllStringSubmatch(d.Text, -1) {
+			if strings.TrimSpace(definition[1]) != "unit" {
+				return false
+			}
+		}
+	}
+	return !slices.ContainsFunc(net.Pages, func(page *cpn.Page) bool { return !isPTPage(page) })
+}
+
+var unitDefinition = regexp.MustCompile(`\bcol(?:set|or)\s+UNIT\s*=([^;]*)`)
+
+func isPTPage(page *cpn.Page) bool {
+	places, transitions := make(map[string]bool, len(page.Places)), make(map[string]bool, len(page.Transitions))
+	for _, p := range page.Places {
+		_, counted := tokenCount(p.InitialMarking.Text, 0)
+		if set := strings.TrimSpace(p.ColorSet.Text); !counted || set != "" && set != mlgen.Unit {
+			return false
+		}
+		places[p.ID] = true
+	}
+	for _, t := range page.Transitions {
+		if strings.TrimSpace(t.Guard.Text+t.Delay.Text+t.Code.Text+t.Priority.Text) != "" {
+			return false
+		}
+		transitions[t.ID] = true
+	}
+	return !slices.ContainsFunc(page.Arcs, func(a *cpn.Arc) bool {
+		_, counted := tokenCount(a.Inscription.Text, 1)
+		return !counted || !places[a.Place] || !transitions[a.Transition] || a.Kind != cpn.Input && a.Kind != cpn.Output && a.Kind != cpn.Double
+	})
+}
+
+// tokenCount reads a number of UNIT tokens. Empty text stands for the usual number.
+func tokenCount(text string, usual int64) (n int64, ok bool) {
+	switch text = strings.TrimSpace(text); text {
+	case "":
+		return usual, true
+	case "()":
+		return 1, true
+	case "empty":
+		return 0, true
+	}
+	count, err := strconv.ParseUint(strings.TrimSuffix(text, "`()"), 10, 47)
+	return int64(count), err == nil
+}
+
+// WritePT writes a net for which [IsPT] holds as a place/transition net on one page.
+func WritePT(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) (cpn.Diagnostics, error) {
+	if !IsPT(net) {
+		return nil, errors.New("the net is not a place/transition net: unfold it first")
+	}
+	flattened, err := check.Flatten(net, limits)
+	if err != nil {
+		return nil, err
+	} else if err := flattened.Diagnostics.Err(); err != nil {
+		return nil, err
+	}
+	f := newFlat(newDocument(ctx, w), flattened)
+	transitions := f.weighArcs()
+	count := func(tag string, n, usual int64, offset *cpn.Point, rest *etree.Element) {
+		if n != usual || rest != nil {
+			f.Open(tag)
+			f.Text("text", strconv.FormatInt(n, 10))
+			f.annotation(offset, cpn.Style{}, rest)
+			f.Close()
+		}
+	}
+	rest := f.start("ptnet")
+	f.Open("page", "id", f.pageID)
+	f.places(func(place *check.Place, node *cpn.Place, rest *etree.Element) {
+		count("initialMarking", initialTokens(place), 0, offset(node.InitialMarking, node.Shape.Center), child(rest, "initialMarking"))
+	})
+	for _, t := range transitions {
+		f.closeObject(t.open(f))
+	}
+	for i := 0; i < len(transitions) && ctx.Err() == nil; i++ {
+		transitions[i].writeArcs(f, func(weight int64, offset *cpn.Point, rest *etree.Element) {
+			count("inscription", weight, 1, offset, rest)
+		})
+	}
+	f.Close()
+	f.keepOthers(rest)
+	return f.closeNet()
+}
+
+// initialTokens counts the first marking among the members of a place, where a port's does not count.
+func initialTokens(place *check.Place) int64 {
+	for i, m := range place.Members {
+		if text := m.Node.InitialMarking.Text; strings.TrimSpace(text) != "" && (i == 0 || m.Node.Port == cpn.NoPort) {
+			n, _ := tokenCount(text, 0)
+			return n
+		}
+	}
+	return 0
+}
+
+func (f *flat) weighArcs() []*flatTransition[int64] {
+	type address struct {
+		page *check.PageInstance
+		id   string
+	}
+	places := make(map[address]*check.Place, len(f.net.Places))
+	for _, place := range f.net.Places {
+		for _, m := range place.Members {
+			places[address{m.PageInstance, m.Node.ID}] = place
+		}
+	}
+	var transitions []*flatTransition[int64]
+	for _, instance := range f.net.Pages {
+		byID := make(map[string]*flatTransition[int64], len(instance.Page.Transitions))
+		for _, node := range instance.Page.Transitions {
+			if node.Substitution == nil {
+				byID[node.ID] = &flatTransition[int64]{id: f.instanceID(node.ID, node.Original, instance.Number), page: instance, node: node}
+				transitions = append(transitions, byID[node.ID])
+			}
+		}
+		for _, a := range instance.Page.Arcs {
+			if weight, _ := tokenCount(a.Inscription.Text, 1); weight > 0 && byID[a.Transition] != nil {
+				byID[a.Transition].connect(a, places[address{instance, a.Place}], weight)
+			}
+		}
+	}
+	for _, t := range transitions {
+		t.mergeParallel(func(a, b int64) int64 { return a + b })
+	}
+	return transitions
+}
