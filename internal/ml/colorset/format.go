@@ -2,9 +2,7 @@ package colorset
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/ml/value"
@@ -106,13 +104,9 @@ func (s *Set) Objection(t *value.Thread, v value.Value) string {
 	case s.Bounds != nil && s.Form != syntax.StringForm:
 		return fmt.Sprintf(" Illegal color: %s not in range %s..%s.", s.Format(v), s.Format(s.Bounds.Low), s.Format(s.Bounds.High))
 	case s.Form == syntax.UnionForm:
-		at, arg := s.alternative(v)
-		return s.Components[at].ColorSet.Objection(t, arg)
+		return "Illegal union color: " + s.Format(v) + "."
+	case s.Components != nil:
+		return "Illegal component in color: " + s.Format(v)
 	}
-	var parts []string
-	for _, c := range s.Components {
-		parts = append(parts, strings.TrimSpace(c.ColorSet.Objection(t, v.Field(c.Index))))
-	}
-	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-	return strings.Join(append([]string{"Illegal color: " + s.Format(v) + "."}, parts...), " ")
+	return "Illegal color: " + s.Format(v) + "."
 }

@@ -122,7 +122,9 @@ func (m setModule) components() {
 		multisets = append(multisets, types.List(c.ColorSet.Type))
 		m.define("set_"+cmp.Or(c.Label, strconv.Itoa(i+1)), types.Func(own, types.Func(c.ColorSet.Type, own)),
 			value.Binary(true, func(t *thread, v, part val) val {
-				t.Spend(int64(len(root.Components) / 4))
+				if t.Spend(int64(len(root.Components) / 4)); !c.ColorSet.Contains(t, part) {
+					t.Raise(cpnError, "%.200s", c.ColorSet.Objection(t, part))
+				}
 				fields := slices.Clone(v.Fields())
 				fields[c.Index] = part
 				return value.Tuple(fields...)
