@@ -1,0 +1,188 @@
+package query
+
+import (
+	"slices"
+
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/statespace"
+)
+
+// lassoEffort bounds the nodes visited in shortening a lasso, which at worst takes quadratic time.
+const lassoEffort = 20_000_000
+
+// move is an arc, given by its position among those of its source.
+type move struct {
+	from statespace.Node
+	arc  int
+}
+
+// path is a way through the graph, whose last loop moves form a cycle.
+type path struct {
+	moves []move
+	loop  int
+}
+
+func (p *path) trace(g *statespace.Graph) (*engine.Trace, error) {
+	trace := &engine.Trace{Start: g.Marking(0)}
+	return trace, extend(trace, g, p.moves...)
+}
+
+func extend(trace *engine.Trace, g *statespace.Graph, moves ...move) error {
+	for _, m := range moves {
+		steps, err := g.Steps(m.from)
+		if err != nil {
+			return err
+		}
+		trace.Steps = append(trace.Steps, steps[m.arc])
+	}
+	return nil
+}
+
+// evidence returns a path from n that shows why f has the given verdict there, or nil if it takes more than a path.
+func (l *labeller) evidence(f *formula, n statespace.Node, verdict Verdict) *path {
+	switch {
+	case f.need != needPaths:
+		return nil
+	case f.op == opNot:
+		return l.evidence(f.args[0], n, verdictOf(verdict == False))
+	case f.op == opAnd:
+		var shortest *path
+		for _, arg := range f.args {
+			if l.labels[arg].at(n) != verdict {
+				continue
+			}
+			if p := l.evidence(arg, n, verdict); p != nil && (shortest == nil || len(p.moves) < len(shortest.moves)) {
+				shortest = p
+			}
+		}
+		return shortest
+	case verdict == False:
+		return nil
+	case f.op == opEG:
+		return l.lasso(n, l.labels[f].sure)
+	}
+	last := f.args[len(f.args)-1]
+	moves, end := l.reach(f, n, l.labels[last].sure)
+	if rest := l.evidence(last, end, True); rest != nil {
+		return &path{append(moves, rest.moves...), rest.loop}
+	}
+	return &path{moves: moves}
+}
+
+// reach returns the moves that an EX or EU formula which holds at n takes to its goal.
+func (l *labeller) reach(f *formula, n statespace.Node, goal nodeSet) ([]move, statespace.Node) {
+	if f.op == opEX {
+		for arc, target := range l.successors(n) {
+			if goal.has(target) {
+				return []move{{n, arc}}, target
+			}
+		}
+	}
+	s := l.newSweep()
+	s.run(n, l.labels[f].sure.has, func(m statespace.Node, _ int) bool { return !goal.has(m) })
+	end := s.order[s.at]
+	return s.movesTo(end), end
+}
+
+// lasso returns a shortest path from n that stays within the set, and ends in a cycle or at a dead node.
+func (l *labeller) lasso(n statespace.Node, within nodeSet) *path {
+	best, effort := l.anyLasso(n, within), lassoEffort
+	stem, cycle, passed := l.newSweep(), l.newSweep(), newNodeSet(int(l.nodes))
+	stem.run(n, within.has, func(entry statespace.Node, distance int) bool {
+		if distance >= len(best.moves) {
+			return false
+		}
+		if (&state{graph: l.graph, node: entry}).dead() {
+			best = &path{moves: stem.movesTo(entry)}
+			return false
+		}
+		// A cycle through a node that was passed has been tried from there.
+		open := func(m statespace.Node) bool { return within.has(m) && !passed.has(m) }
+		cycle.run(entry, open, func(m statespace.Node, round int) bool {
+			if effort--; effort < 0 || distance+round+1 >= len(best.moves) {
+				return false
+			}
+			for arc, target := range l.successors(m) {
+				if target == entry {
+					best = &path{slices.Concat(stem.movesTo(entry), cycle.movesTo(m), []move{{m, arc}}), round + 1}
+					return false
+				}
+			}
+			return true
+		})
+		passed.add(entry)
+		return true
+	})
+	return best
+}
+
+// anyLasso follows the first arc that stays within the set. Every node there has one, or is dead.
+func (l *labeller) anyLasso(n statespace.Node, within nodeSet) *path {
+	p, seen := &path{}, newNodeSet(int(l.nodes))
+	for !seen.has(n) {
+		seen.add(n)
+		before := len(p.moves)
+		for arc, target := range l.successors(n) {
+			if within.has(target) {
+				p.moves, n = append(p.moves, move{n, arc}), target
+				break
+			}
+		}
+		if len(p.moves) == before {
+			return p
+		}
+	}
+	p.loop = len(p.moves) - slices.IndexFunc(p.moves, func(m move) bool { return m.from == n })
+	return p
+}
+
+// sweep is a breadth-first search that can be run again at a cost that follows the nodes it visits.
+type sweep struct {
+	*labeller
+	order  []statespace.Node
+	at     int // the position in order of the node being visited
+	seen   nodeSet
+	parent []statespace.Node
+}
+
+func (l *labeller) newSweep() *sweep {
+	return &sweep{labeller: l, seen: newNodeSet(int(l.nodes)), parent: make([]statespace.Node, l.nodes)}
+}
+
+// run visits the open nodes that start leads to, nearest first, until visit returns false.
+func (s *sweep) run(start statespace.Node, open func(statespace.Node) bool, visit func(n statespace.Node, distance int) bool) {
+	for _, n := range s.order {
+		s.seen.remove(n)
+	}
+	s.order = append(s.order[:0], start)
+	s.seen.add(start)
+	distance, levelEnd := 0, 1
+	for s.at = 0; s.at < len(s.order); s.at++ {
+		if s.at == levelEnd {
+			distance, levelEnd = distance+1, len(s.order)
+		}
+		n := s.order[s.at]
+		if !visit(n, distance) {
+			return
+		}
+		for _, target := range s.successors(n) {
+			if open(target) && !s.seen.has(target) {
+				s.seen.add(target)
+				s.order, s.parent[target] = append(s.order, target), n
+			}
+		}
+	}
+}
+
+func (s *sweep) movesTo(n statespace.Node) (moves []move) {
+	for ; n != s.order[0]; n = s.parent[n] {
+		for arc, target := range s.successors(s.parent[n]) {
+			if target == n {
+				moves = append(moves, move{s.parent[n], arc})
+				break
+			}
+		}
+	}
+	slices.Reverse(moves)
+	return moves
+}

@@ -1,0 +1,240 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine/statespace"
+)
+
+// truth is where a formula holds. Between its two sets lie the nodes at which that hangs on an unexplored part of
+// the graph, or on a predicate that raised an exception.
+type truth struct {
+	sure, possible nodeSet
+}
+
+func (t truth) at(n statespace.Node) Verdict {
+	switch {
+	case t.sure.has(n):
+		return True
+	case t.possible.has(n):
+		return Unknown
+	}
+	return False
+}
+
+// labeller evaluates CTL on a graph that may be partial.
+type labeller struct {
+	graph *statespace.Graph
+	nodes statespace.Node
+	// The predecessors of n are sources[starts[n]:starts[n+1]].
+	starts  []int
+	sources []statespace.Node
+
+	labels map[*formula]truth
+	// fault is the first exception that a predicate raised.
+	fault error
+}
+
+func newLabeller(g *statespace.Graph) *labeller {
+	l := &labeller{graph: g, nodes: statespace.Node(g.Nodes()), starts: make([]int, g.Nodes()+1)}
+	for n := range l.nodes {
+		for _, target := range l.successors(n) {
+			l.starts[target]++
+		}
+	}
+	for n := range l.nodes {
+		l.starts[n+1] += l.starts[n]
+	}
+	l.sources = make([]statespace.Node, l.starts[l.nodes])
+	for n := range l.nodes {
+		for _, target := range l.successors(n) {
+			l.starts[target]--
+			l.sources[l.starts[target]] = n
+		}
+	}
+	return l
+}
+
+// successors yields the arcs of an expanded node, by position.
+func (l *labeller) successors(n statespace.Node) iter.Seq2[int, statespace.Node] {
+	return func(yield func(int, statespace.Node) bool) {
+		if !l.graph.Expanded(n) {
+			return
+		}
+		at := 0
+		for arc := range l.graph.Successors(n) {
+			if !yield(at, arc.Target) {
+				return
+			}
+			at++
+		}
+	}
+}
+
+func (l *labeller) predecessors(n statespace.Node) []statespace.Node {
+	return l.sources[l.starts[n]:l.starts[n+1]]
+}
+
+// answer evaluates a formula in the initial marking.
+func (l *labeller) answer(ctx context.Context, f *formula) (Answer, error) {
+	l.labels, l.fault = map[*formula]truth{}, nil
+	if err := l.label(ctx, f); err != nil {
+		return Answer{}, err
+	}
+	answer := Answer{Verdict: l.labels[f].at(0)}
+	if answer.Verdict == Unknown {
+		return answer, l.fault
+	}
+	shown := l.evidence(f, 0, answer.Verdict)
+	if shown == nil {
+		return answer, nil
+	}
+	var err error
+	answer.Trace, err = shown.trace(l.graph)
+	answer.Loop = shown.loop
+	return answer, err
+}
+
+func (l *labeller) label(ctx context.Context, f *formula) error {
+	if _, done := l.labels[f]; done {
+		return nil
+	}
+	if f.need != needPaths {
+		return l.labelEach(ctx, f)
+	}
+	var sure, possible []nodeSet
+	for _, arg := range f.args {
+		if err := l.label(ctx, arg); err != nil {
+			return err
+		}
+		sure, possible = append(sure, l.labels[arg].sure), append(possible, l.labels[arg].possible)
+	}
+	if f.op == opNot {
+		sure, possible = possible, sure
+	}
+	t := truth{sure: l.apply(f.op, sure, false)}
+	if t.possible = t.sure; l.fault != nil || !l.graph.Complete() || !l.graph.Expanded(l.nodes-1) {
+		t.possible = l.apply(f.op, possible, true)
+	}
+	l.labels[f] = t
+	return context.Cause(ctx)
+}
+
+// labelEach evaluates a formula that looks at no path, node by node.
+func (l *labeller) labelEach(ctx context.Context, f *formula) error {
+	t := truth{newNodeSet(int(l.nodes)), newNodeSet(int(l.nodes))}
+	for n := range l.nodes {
+		if n%1024 == 0 && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if f.need != needMarking && !l.graph.Expanded(n) {
+			t.possible.add(n)
+			continue
+		}
+		holds, err := f.holds(&state{graph: l.graph, node: n})
+		if _, raised := errors.AsType[*cpn.InvalidError](err); raised {
+			// The formula may guard the predicate, as in "null P orelse EF (hd P = 1)".
+			l.fault = cmp.Or(l.fault, err)
+			t.possible.add(n)
+		} else if err != nil {
+			return err
+		} else if holds {
+			t.sure.add(n)
+			t.possible.add(n)
+		}
+	}
+	l.labels[f] = t
+	return nil
+}
+
+// apply computes an operator. With hope, whatever is wanted lies beyond each node that is not expanded.
+func (l *labeller) apply(op operator, args []nodeSet, hope bool) nodeSet {
+	switch op {
+	case opNot:
+		return args[0].complement()
+	case opEX:
+		return l.next(args[0], hope)
+	case opEU:
+		return l.until(args[0], args[1], hope)
+	case opEG:
+		return l.globally(args[0], hope)
+	}
+	all := slices.Clone(args[0])
+	for _, arg := range args[1:] {
+		all.intersect(arg)
+	}
+	return all
+}
+
+func (l *labeller) next(p nodeSet, hope bool) nodeSet {
+	found := newNodeSet(int(l.nodes))
+	for n := range l.nodes {
+		if hope && !l.graph.Expanded(n) {
+			found.add(n)
+		}
+		if p.has(n) {
+			for _, source := range l.predecessors(n) {
+				found.add(source)
+			}
+		}
+	}
+	return found
+}
+
+func (l *labeller) until(p, q nodeSet, hope bool) nodeSet {
+	found := newNodeSet(int(l.nodes))
+	var pending []statespace.Node
+	for n := range l.nodes {
+		if q.has(n) || hope && p.has(n) && !l.graph.Expanded(n) {
+			found.add(n)
+			pending = append(pending, n)
+		}
+	}
+	for i := 0; i < len(pending); i++ {
+		for _, source := range l.predecessors(pending[i]) {
+			if p.has(source) && !found.has(source) {
+				found.add(source)
+				pending = append(pending, source)
+			}
+		}
+	}
+	return found
+}
+
+// globally starts from p, and drops each node whose arcs all lead out of what is left.
+func (l *labeller) globally(p nodeSet, hope bool) nodeSet {
+	left, arcsInto := slices.Clone(p), make([]uint32, l.nodes)
+	var dropped []statespace.Node
+	for n := range l.nodes {
+		if !p.has(n) {
+			continue
+		}
+		mayEnd := hope || l.graph.Expanded(n)
+		for _, target := range l.successors(n) {
+			if mayEnd = false; p.has(target) {
+				arcsInto[n]++
+			}
+		}
+		if arcsInto[n] == 0 && !mayEnd {
+			left.remove(n)
+			dropped = append(dropped, n)
+		}
+	}
+	for i := 0; i < len(dropped); i++ {
+		for _, source := range l.predecessors(dropped[i]) {
+			if !left.has(source) {
+				continue
+			}
+			if arcsInto[source]--; arcsInto[source] == 0 {
+				left.remove(source)
+				dropped = append(dropped, source)
+			}
+		}
+	}
+	return left
+}

@@ -1,0 +1,105 @@
+// Package query answers questions about the markings that a net can reach: deadlock, reachability, invariants,
+// bounds and CTL. An answer comes with a shortest trace where one path can show it, and is [Unknown] where a limit
+// leaves it open.
+//
+// A predicate is a CPN ML expression that sees the net's declarations and these forms:
+//
+//	Place, Page'Place, place "any name"    the multiset on a place
+//	Mark.Page'Place 1 n                    the same for one instance, as in CPN Tools
+//	enabled Send, enabled "any name"       whether a transition can fire next
+//	dead                                   whether none can
+package query
+
+import "github.com/cpnx/cpnx/engine"
+
+// Question is something to [Ask]. It belongs to no net: its names are looked up when it is asked.
+type Question struct {
+	// Text is the question in words, or its id in a formula file.
+	Text string
+
+	compile func(*compiler) (goal, error)
+}
+
+// goal is a compiled question. Exactly one field is set.
+type goal struct {
+	formula *formula
+	measure *measure
+}
+
+func formulaQuestion(text string, compile func(*compiler) (*formula, error)) Question {
+	return Question{text, func(c *compiler) (goal, error) {
+		f, err := compile(c)
+		return goal{formula: f}, err
+	}}
+}
+
+// Deadlock asks whether a marking is reachable in which nothing can fire.
+func Deadlock() Question {
+	return formulaQuestion("deadlock", func(*compiler) (*formula, error) { return ef(deadAtom()), nil })
+}
+
+// Reachable asks whether the predicate holds in some reachable marking.
+func Reachable(predicate string) Question {
+	return formulaQuestion("reachable "+predicate, func(c *compiler) (*formula, error) { return c.parse(predicate, ef) })
+}
+
+// Invariant asks whether the predicate holds in every reachable marking.
+func Invariant(predicate string) Question {
+	return formulaQuestion("invariant "+predicate, func(c *compiler) (*formula, error) { return c.parse(predicate, ag) })
+}
+
+// Fireable asks whether the transition of the given name or ID can ever fire. The trace ends with its firing.
+func Fireable(transition string) Question {
+	return formulaQuestion("fireable "+transition, func(c *compiler) (*formula, error) {
+		transitions, err := c.transitions.find(transition)
+		if err != nil {
+			return nil, invalid(transition, err)
+		}
+		return ef(enabledAtom(transitions)), nil
+	})
+}
+
+// CTL asks whether a formula holds in the initial marking. It joins predicates with not, andalso and orelse, with
+// EX, EF, EG, AX, AF and AG, and with EU (p, q) and AU (p, q). A path ends at a dead marking, so there EX p is false,
+// AX p is true, and EG p and AF p both mean p.
+func CTL(text string) Question {
+	return formulaQuestion(text, func(c *compiler) (*formula, error) {
+		return c.parse(text, func(f *formula) *formula { return f })
+	})
+}
+
+// Bound asks for the least and the greatest number of tokens on the place of the given name or ID. In place of a name
+// it takes an integer expression over the marking.
+func Bound(place string) Question {
+	return Question{"bound " + place, func(c *compiler) (goal, error) {
+		m, err := c.parseMeasure(place)
+		return goal{measure: m}, err
+	}}
+}
+
+// Verdict is the outcome of a question.
+type Verdict string
+
+// The verdicts. For a bound, True means that it is exact, and False that there is none.
+const (
+	True    Verdict = "true"
+	False   Verdict = "false"
+	Unknown Verdict = "unknown"
+)
+
+// Answer is the answer to one question.
+type Answer struct {
+	Verdict Verdict
+	// Bound is set if a bound was asked for. Unless the verdict is True, it covers only the markings found.
+	Bound *Range
+	// Trace is a witness or a counterexample, or for a bound the way to its greatest value. It is nil where no single
+	// path shows the answer.
+	Trace *engine.Trace
+	// Loop is the number of steps at the end of Trace that can repeat for ever.
+	Loop int
+}
+
+// Range is the least and the greatest value of a count.
+type Range struct {
+	Min, Max int64
+}
