@@ -34,8 +34,6 @@ type formula struct {
 	args []*formula
 	need need
 	test func(*state) (bool, error)
-	// fires is set on an atom that asks whether one of these transitions is enabled.
-	fires []int
 }
 
 // measure is a number that depends on the marking.
@@ -93,9 +91,7 @@ func deadAtom() *formula {
 }
 
 func enabledAtom(transitions []int) *formula {
-	f := atom(needOwnArcs, func(s *state) (bool, error) { return s.arcOf(transitions) >= 0, nil })
-	f.fires = transitions
-	return f
+	return atom(needOwnArcs, func(s *state) (bool, error) { return s.arcOf(transitions) >= 0, nil })
 }
 
 func tokenCount(places []int) *measure {

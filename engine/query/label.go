@@ -88,7 +88,7 @@ func (l *labeller) answer(ctx context.Context, f *formula) (Answer, error) {
 	}
 	answer := Answer{Verdict: l.labels[f].at(0)}
 	if answer.Verdict == Unknown {
-		return answer, l.fault
+		return answer, nil
 	}
 	shown := l.evidence(f, 0, answer.Verdict)
 	if shown == nil {
@@ -118,7 +118,7 @@ func (l *labeller) label(ctx context.Context, f *formula) error {
 		sure, possible = possible, sure
 	}
 	t := truth{sure: l.apply(f.op, sure, false)}
-	if t.possible = t.sure; l.fault != nil || !l.graph.Complete() || !l.graph.Expanded(l.nodes-1) {
+	if t.possible = t.sure; l.fault != nil || !l.graph.Expanded(l.nodes-1) {
 		t.possible = l.apply(f.op, possible, true)
 	}
 	l.labels[f] = t

@@ -20,10 +20,12 @@ type Question struct {
 	compile func(*compiler) (goal, error)
 }
 
-// goal is a compiled question. Exactly one field is set.
+// goal is a compiled question: a formula or a measure.
 type goal struct {
 	formula *formula
 	measure *measure
+	// fires is set if the trace goes on to fire one of these transitions.
+	fires []int
 }
 
 func formulaQuestion(text string, compile func(*compiler) (*formula, error)) Question {
@@ -50,13 +52,10 @@ func Invariant(predicate string) Question {
 
 // Fireable asks whether the transition of the given name or ID can ever fire. The trace ends with its firing.
 func Fireable(transition string) Question {
-	return formulaQuestion("fireable "+transition, func(c *compiler) (*formula, error) {
+	return Question{"fireable " + transition, func(c *compiler) (goal, error) {
 		transitions, err := c.transitions.find(transition)
-		if err != nil {
-			return nil, invalid(transition, err)
-		}
-		return ef(enabledAtom(transitions)), nil
-	})
+		return goal{formula: ef(enabledAtom(transitions)), fires: transitions}, err
+	}}
 }
 
 // CTL asks whether a formula holds in the initial marking. It joins predicates with not, andalso and orelse, with
@@ -87,9 +86,18 @@ const (
 	Unknown Verdict = "unknown"
 )
 
+func verdictOf(holds bool) Verdict {
+	if holds {
+		return True
+	}
+	return False
+}
+
 // Answer is the answer to one question.
 type Answer struct {
 	Verdict Verdict
+	// Reason says what left the verdict Unknown, or for a bound that is False, what proves it.
+	Reason error
 	// Bound is set if a bound was asked for. Unless the verdict is True, it covers only the markings found.
 	Bound *Range
 	// Trace is a witness or a counterexample, or for a bound the way to its greatest value. It is nil where no single

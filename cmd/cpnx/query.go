@@ -1,0 +1,251 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/query"
+	"github.com/cpnx/cpnx/engine/simreport"
+	"github.com/cpnx/cpnx/engine/statespace"
+)
+
+func init() { register(queryCommand()) }
+
+func queryCommand() *cli.Command {
+	const category = "Questions"
+	return &cli.Command{
+		Name:      "query",
+		Usage:     "answer questions about the reachable markings, with a trace",
+		ArgsUsage: "NET QUESTION...",
+		Description: `A predicate is CPN ML, in which a place's name is its multiset. Questions may be repeated and combined.
+The exit code is 1 for a deadlock, an unbounded place or another answer of no, and 3 for an unknown one.
+
+Examples:
+   cpnx query philosophers.cpn --deadlock
+   cpnx query philosophers.cpn --reachable 'size Eat = 2' --trace two.txt
+   cpnx query philosophers.cpn --ctl 'AG EF (size Eat = 0)'`,
+		Flags: runFlags(slices.Concat([]cli.Flag{
+			&cli.BoolFlag{Category: category, Name: "deadlock", Usage: "look for a marking in which nothing can fire"},
+			&cli.StringSliceFlag{Category: category, Name: "reachable", Usage: "look for a marking in which `PREDICATE` holds"},
+			&cli.StringSliceFlag{Category: category, Name: "invariant", Usage: "check that `PREDICATE` holds in every marking"},
+			&cli.StringSliceFlag{Category: category, Name: "bound", Usage: "find the least and most tokens on `PLACE`, or values of an integer expression"},
+			&cli.StringSliceFlag{Category: category, Name: "fireable", Usage: "look for a way to fire `TRANSITION`"},
+			&cli.StringSliceFlag{Category: category, Name: "ctl", Usage: "check a CTL `FORMULA`"},
+			&cli.StringFlag{Category: category, Name: "formulas", Usage: "answer a Model Checking Contest formula `FILE`"},
+			&cli.StringFlag{Name: "trace", Usage: "save the trace of the one question in `FILE`, as a simulation report"},
+			jsonFlag(),
+		}, exploreFlags())...),
+		Action: runQuery,
+	}
+}
+
+// questionsOf returns the questions that the flags ask. A deadlock question comes first.
+func questionsOf(c *cli.Context) (questions []query.Question, err error) {
+	if c.Bool("deadlock") {
+		questions = append(questions, query.Deadlock())
+	}
+	for _, kind := range []struct {
+		flag string
+		ask  func(string) query.Question
+	}{{"reachable", query.Reachable}, {"invariant", query.Invariant}, {"bound", query.Bound}, {"fireable", query.Fireable}, {"ctl", query.CTL}} {
+		for _, text := range c.StringSlice(kind.flag) {
+			questions = append(questions, kind.ask(text))
+		}
+	}
+	switch path := c.String("formulas"); {
+	case path == "" && questions == nil:
+		return nil, usageError(c, "query needs a question, such as --deadlock")
+	case path != "" && questions != nil:
+		return nil, usageError(c, "--formulas goes with no other question")
+	case path != "":
+		file, err := openInput(c, path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		if questions, err = query.ReadFormulas(file, limits(c)); err != nil {
+			return nil, inFile(path, err)
+		}
+	}
+	if c.IsSet("trace") && len(questions) > 1 {
+		return nil, usageError(c, "--trace needs a single question")
+	}
+	return questions, nil
+}
+
+func runQuery(c *cli.Context) error {
+	if c.NArg() != 1 {
+		return usageError(c, "query takes one NET; questions are flags, such as --reachable PREDICATE")
+	}
+	questions, err := questionsOf(c)
+	if err != nil {
+		return err
+	}
+	path := c.Args().First()
+	net, _, err := compileNet(c, path)
+	if err != nil {
+		return err
+	}
+	defer net.Close()
+	printDiagnostics(c.App.ErrWriter, path, statespace.Warnings(net))
+	ctx, options, done := exploreOptions(c)
+	result, err := query.Ask(ctx, net, options, questions...)
+	done()
+	if _, ok := errors.AsType[*query.FormulaError](err); ok {
+		return inFile(c.String("formulas"), err)
+	} else if err != nil {
+		return inFile(path, err)
+	}
+	if err := saveQueryTrace(c, result.Answers[0].Trace); err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		if err := printJSON(c, queryJSONOf(questions, result)); err != nil {
+			return err
+		}
+	} else {
+		printAnswers(c, questions, result)
+	}
+	return queryStatus(c, result.Answers)
+}
+
+func saveQueryTrace(c *cli.Context, trace *engine.Trace) error {
+	if !c.IsSet("trace") {
+		return nil
+	}
+	if trace == nil {
+		fmt.Fprintf(c.App.ErrWriter, "cpnx: %s is not written, since no single trace shows this answer\n", c.String("trace"))
+		return nil
+	}
+	return writeOutput(c, c.String("trace"), func(w io.Writer) error { return simreport.Write(w, c.Args().First(), trace) })
+}
+
+func queryStatus(c *cli.Context, answers []query.Answer) error {
+	var outcome error
+	for i, answer := range answers {
+		finding := query.False
+		if i == 0 && c.Bool("deadlock") {
+			finding = query.True
+		}
+		if answer.Verdict == query.Unknown {
+			outcome = statusUndecided
+		} else if answer.Verdict == finding && !c.IsSet("formulas") {
+			return statusFinding
+		}
+	}
+	return outcome
+}
+
+func printAnswers(c *cli.Context, questions []query.Question, result *query.Result) {
+	w := textOut(c)
+	for i, answer := range result.Answers {
+		switch text := questions[i].Text; {
+		case !c.IsSet("formulas"):
+			fmt.Fprintf(w, "%s: %s\n", text, inWords(answer))
+			printTrace(w, answer)
+		case answer.Verdict == query.Unknown:
+			fmt.Fprintln(w, "FORMULA", text, "CANNOT_COMPUTE")
+			fmt.Fprintf(c.App.ErrWriter, "cpnx: %s: %s\n", text, inWords(answer))
+		case answer.Bound == nil:
+			fmt.Fprintln(w, "FORMULA", text, strings.ToUpper(string(answer.Verdict)))
+		case answer.Verdict == query.False:
+			fmt.Fprintln(w, "FORMULA", text, "+inf")
+		default:
+			fmt.Fprintln(w, "FORMULA", text, answer.Bound.Max)
+		}
+	}
+	if !c.IsSet("formulas") {
+		fmt.Fprintf(w, "Markings searched: %d\n", result.Nodes)
+	}
+}
+
+func inWords(answer query.Answer) string {
+	switch b := answer.Bound; {
+	case answer.Verdict == query.Unknown && b != nil:
+		return fmt.Sprintf("unknown, %d to %d so far; %v", b.Min, b.Max, answer.Reason)
+	case answer.Verdict == query.Unknown:
+		return fmt.Sprintf("unknown; %v", answer.Reason)
+	case b != nil && answer.Verdict == query.False:
+		return fmt.Sprintf("none; %v", answer.Reason)
+	case b != nil:
+		return fmt.Sprintf("%d to %d", b.Min, b.Max)
+	case answer.Verdict == query.True:
+		return "yes"
+	}
+	return "no"
+}
+
+func printTrace(w io.Writer, answer query.Answer) {
+	if answer.Trace == nil {
+		return
+	}
+	steps := answer.Trace.Steps
+	for i, step := range steps {
+		if i == len(steps)-answer.Loop {
+			fmt.Fprintln(w, "  and then, again and again:")
+		}
+		fmt.Fprintf(w, "  %*d. %s", len(strconv.Itoa(len(steps))), i+1, step)
+		if net := answer.Trace.Start.Net(); net.Timed() {
+			fmt.Fprint(w, " at time ", net.FormatTime(step.Time))
+		}
+		fmt.Fprintln(w)
+	}
+	if len(steps) == 0 {
+		fmt.Fprintln(w, "  in the initial marking:")
+	} else {
+		fmt.Fprintln(w, "  leads to:")
+	}
+	for i, marking := range answer.Trace.Markings() {
+		if i == len(steps) {
+			text := marking.String()
+			if text == "" {
+				text = "no tokens"
+			}
+			fmt.Fprintln(w, "    "+strings.ReplaceAll(text, "\n", "\n    "))
+		}
+	}
+}
+
+type queryJSON struct {
+	Answers []answerJSON `json:"answers"`
+	Nodes   int          `json:"nodes"`
+	Arcs    int64        `json:"arcs"`
+}
+
+type answerJSON struct {
+	Question string        `json:"question"`
+	Verdict  query.Verdict `json:"verdict"`
+	Reason   string        `json:"reason,omitempty"`
+	Min      *int64        `json:"min,omitempty"`
+	Max      *int64        `json:"max,omitempty"`
+	Trace    []string      `json:"trace,omitzero"`
+	Loop     int           `json:"loop,omitempty"`
+}
+
+func queryJSONOf(questions []query.Question, result *query.Result) queryJSON {
+	out := queryJSON{Nodes: result.Nodes, Arcs: result.Arcs}
+	for i, answer := range result.Answers {
+		a := answerJSON{Question: questions[i].Text, Verdict: answer.Verdict, Loop: answer.Loop}
+		if answer.Reason != nil {
+			a.Reason = answer.Reason.Error()
+		}
+		if answer.Bound != nil {
+			a.Min, a.Max = &answer.Bound.Min, &answer.Bound.Max
+		}
+		if answer.Trace != nil {
+			a.Trace = []string{}
+			for _, step := range answer.Trace.Steps {
+				a.Trace = append(a.Trace, step.String())
+			}
+		}
+		out.Answers = append(out.Answers, a)
+	}
+	return out
+}
