@@ -51,11 +51,15 @@ type state struct {
 	marking *engine.Marking // built on demand, since that costs far more than counting
 }
 
-func (s *state) tokens(place int) []engine.Token {
+func (s *state) whole() *engine.Marking {
 	if s.marking == nil {
 		s.marking = s.graph.Marking(s.node)
 	}
-	return s.marking.Tokens(s.graph.Net().Places()[place])
+	return s.marking
+}
+
+func (s *state) tokens(place int) []engine.Token {
+	return s.whole().Tokens(s.graph.Net().Places()[place])
 }
 
 func (s *state) count(places []int) (sum int64) {

@@ -56,6 +56,8 @@ func (d directory) add(node instance, page *cpn.Page, name string, original cpn.
 	d.byID[node.id] = append(d.byID[node.id], node)
 }
 
+func (d directory) knows(name string) bool { return d.byName[name] != nil || d.byID[name] != nil }
+
 // find returns the sorted indexes of all instances of the node with the given name, or else with that ID.
 func (d directory) find(name string) ([]int, error) {
 	found, err := d.instances(name)

@@ -1,0 +1,217 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/ml/syntax"
+)
+
+var (
+	prefixOperators = map[string]func(*formula) *formula{"EX": ex, "EF": ef, "EG": eg, "AX": ax, "AF": af, "AG": ag}
+	untilOperators  = map[string]func(p, q *formula) *formula{"EU": eu, "AU": au}
+)
+
+// compiler resolves questions against one net.
+type compiler struct {
+	net                 *engine.Net
+	checked             *check.Net
+	thread              *ml.Thread
+	places, transitions directory
+}
+
+func newCompiler(ctx context.Context, net *engine.Net) *compiler {
+	c := &compiler{net: net, checked: core.Of(net).Net.Checked}
+	c.thread = c.checked.Env.NewThread(ctx)
+	c.places, c.transitions = newDirectories(net)
+	return c
+}
+
+// source is the text of a question.
+type source struct {
+	*compiler
+	text string
+	// node is the name that stands for the marking in CPN Tools' Mark functions.
+	node string
+}
+
+func (c *compiler) read(text string) (*source, syntax.Expr, error) {
+	src := &source{c, text, "n"}
+	e, err := c.checked.Env.Parser().Expr(text)
+	if err != nil {
+		return nil, nil, src.fault(err)
+	}
+	if fn, ok := e.(*syntax.Fn); ok && len(fn.Rules) == 1 {
+		if node, ok := fn.Rules[0].Pattern.(*syntax.Ident); ok {
+			src.node, e = node.Name, fn.Rules[0].Body
+		}
+	}
+	return src, e, nil
+}
+
+func (src *source) where() cpn.Location { return cpn.Location{Part: "question", Text: src.text} }
+
+// fault explains an error from ML.
+func (src *source) fault(err error) error {
+	return (&check.Fault{Where: src.where(), Err: err}).Explain("")
+}
+
+func (src *source) faultAt(at syntax.Node, err error) error {
+	where := src.where()
+	where.Line, where.Column = syntax.LineColumn(src.text, at.Range().Start)
+	return cpn.Diagnostics{{Severity: cpn.Error, Code: "bad-question", Message: err.Error(), Where: where}}.Err()
+}
+
+// parse compiles a formula, and puts it under an operator.
+func (c *compiler) parse(text string, under func(*formula) *formula) (*formula, error) {
+	src, e, err := c.read(text)
+	if err != nil {
+		return nil, err
+	}
+	f, err := src.formula(e)
+	if err != nil {
+		return nil, err
+	}
+	return under(f), nil
+}
+
+func (c *compiler) parseMeasure(text string) (*measure, error) {
+	if c.places.knows(text) {
+		places, err := c.places.find(text)
+		return tokenCount(places), err
+	}
+	src, e, err := c.read(text)
+	if err != nil {
+		return nil, err
+	}
+	x, err := src.compile(e, ml.Int)
+	if err != nil {
+		return nil, err
+	}
+	return &measure{need: x.need, value: func(s *state) (int64, error) {
+		v, err := x.eval(s)
+		return v.Int(), err
+	}}, nil
+}
+
+func isTemporal(id *syntax.Ident) bool {
+	return len(id.Path) == 0 && (prefixOperators[id.Name] != nil || untilOperators[id.Name] != nil)
+}
+
+// temporalIn returns the first temporal operator that e applies to something.
+func temporalIn(e syntax.Expr) (found *syntax.Ident) {
+	syntax.Walk(e, func(n syntax.Node) bool {
+		if apply, ok := n.(*syntax.Apply); ok && found == nil {
+			chain := spine(apply)
+			for _, item := range chain[:len(chain)-1] {
+				if id, ok := item.(*syntax.Ident); ok && isTemporal(id) {
+					found = id
+					break
+				}
+			}
+			// The inner applications have been looked at.
+			for _, item := range chain {
+				if found == nil {
+					found = temporalIn(item)
+				}
+			}
+			return false
+		}
+		return found == nil
+	})
+	return found
+}
+
+// spine lists the function and the arguments of a curried application.
+func spine(e syntax.Expr) (chain []syntax.Expr) {
+	for apply, ok := e.(*syntax.Apply); ok; apply, ok = e.(*syntax.Apply) {
+		chain, e = append(chain, apply.Arg), apply.Func
+	}
+	chain = append(chain, e)
+	slices.Reverse(chain)
+	return chain
+}
+
+// formula leaves each largest part without temporal operators to ML, so that andalso and orelse guard as usual there.
+func (src *source) formula(e syntax.Expr) (*formula, error) {
+	operator := temporalIn(e)
+	if operator == nil {
+		return src.predicate(e)
+	}
+	switch e := e.(type) {
+	case *syntax.AndAlso:
+		return src.pair(e.Left, e.Right, func(p, q *formula) *formula { return and(p, q) })
+	case *syntax.OrElse:
+		return src.pair(e.Left, e.Right, func(p, q *formula) *formula { return or(p, q) })
+	case *syntax.Apply:
+		return src.chain(spine(e))
+	}
+	return nil, src.misplaced(operator)
+}
+
+func (src *source) misplaced(operator *syntax.Ident) error {
+	return src.faultAt(operator, errors.New(operator.Name+
+		" can stand only under not, andalso, orelse and other temporal operators; put its operand in parentheses, as in EF (size P > 1)"))
+}
+
+func (src *source) pair(left, right syntax.Expr, operator func(p, q *formula) *formula) (*formula, error) {
+	p, err := src.formula(left)
+	if err != nil {
+		return nil, err
+	}
+	q, err := src.formula(right)
+	if err != nil {
+		return nil, err
+	}
+	return operator(p, q), nil
+}
+
+// chain reads "AG EF enabled T", which ML groups to the left, as prefix operators.
+func (src *source) chain(chain []syntax.Expr) (*formula, error) {
+	if len(chain) == 1 {
+		return src.formula(chain[0])
+	}
+	head, _ := chain[0].(*syntax.Ident)
+	switch {
+	case head == nil || !isTemporal(head) && head.String() != "not":
+		e := chain[0]
+		for _, arg := range chain[1:] {
+			e = &syntax.Apply{Span: syntax.Span{Start: e.Range().Start, End: arg.Range().End}, Func: e, Arg: arg}
+		}
+		if operator := temporalIn(e); operator != nil {
+			return nil, src.misplaced(operator)
+		}
+		return src.predicate(e)
+	case untilOperators[head.Name] != nil:
+		operands, ok := chain[1].(*syntax.Tuple)
+		if !ok || len(chain) != 2 || len(operands.Items) != 2 {
+			return nil, src.faultAt(head, errors.New(head.Name+" takes a pair of formulas"))
+		}
+		return src.pair(operands.Items[0], operands.Items[1], untilOperators[head.Name])
+	}
+	p, err := src.chain(chain[1:])
+	if err != nil {
+		return nil, err
+	}
+	if head.Name == "not" {
+		return not(p), nil
+	}
+	return prefixOperators[head.Name](p), nil
+}
+
+func (src *source) predicate(e syntax.Expr) (*formula, error) {
+	x, err := src.compile(e, ml.Bool)
+	if err != nil {
+		return nil, err
+	}
+	return atom(x.need, func(s *state) (bool, error) {
+		v, err := x.eval(s)
+		return v.Bool(), err
+	}), nil
+}

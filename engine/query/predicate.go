@@ -1,0 +1,229 @@
+package query
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/ml/types"
+	"github.com/cpnx/cpnx/internal/ml/value"
+)
+
+// expression is ML over a marking. What it reads of the marking comes in as local variables.
+type expression struct {
+	*source
+	need    need
+	locals  []*ml.Variable
+	readers []func(*state) ml.Value
+
+	code       *ml.Code
+	readsClock bool
+	slots      []ml.Value
+}
+
+func (src *source) compile(e syntax.Expr, want ml.Type) (*expression, error) {
+	x := &expression{source: src}
+	if err := x.resolve(e); err != nil {
+		return nil, err
+	}
+	checked, err := src.checked.Env.CheckWith(e, want, x.locals)
+	if err != nil {
+		return nil, src.fault(err)
+	}
+	for _, v := range checked.Variables() {
+		if !slices.Contains(x.locals, v) {
+			return nil, src.faultAt(e, fmt.Errorf("the CPN variable %s has no value in a question", v.Name))
+		}
+	}
+	if checked.Effects()&^(value.ReadsClock|value.ReadsRefs) != 0 {
+		return nil, src.faultAt(e, errors.New("a question must depend on the marking alone, not on random draws, files or assignments"))
+	}
+	x.code = checked.Compile(func(v *ml.Variable) int { return slices.Index(x.locals, v) })
+	x.readsClock, x.slots = checked.Effects()&value.ReadsClock != 0, make([]ml.Value, len(x.locals))
+	return x, nil
+}
+
+func (x *expression) eval(s *state) (ml.Value, error) {
+	for i, read := range x.readers {
+		x.slots[i] = read(s)
+	}
+	if x.readsClock {
+		x.thread.Clock = x.checked.TimeValue(s.whole().Time())
+	}
+	v, err := x.code.Eval(x.thread, x.slots)
+	if err != nil {
+		circumstances := ", in the initial marking"
+		if s.node > 0 {
+			circumstances = ", in a reachable marking"
+		}
+		return v, (&check.Fault{Where: x.where(), Err: err}).Explain(circumstances)
+	}
+	return v, nil
+}
+
+// bind makes id stand for something read from the marking. The blank keeps its new name from any that ML can spell.
+func (x *expression) bind(id *syntax.Ident, t ml.Type, read func(*state) ml.Value) {
+	id.Path, id.Name = nil, id.String()+" "+strconv.Itoa(len(x.locals))
+	x.locals, x.readers = append(x.locals, &ml.Variable{Name: id.Name, Type: t}), append(x.readers, read)
+}
+
+// bindApplication makes a whole application stand for something read from the marking.
+func (x *expression) bindApplication(apply *syntax.Apply, t ml.Type, read func(*state) ml.Value) {
+	f, arg := &syntax.Ident{Span: apply.Span, Name: "f"}, &syntax.Ident{Span: apply.Span, Name: "x"}
+	identity := value.Unary(func(_ *ml.Thread, v ml.Value) ml.Value { return v })
+	x.bind(f, types.Func(t, t), func(*state) ml.Value { return identity })
+	x.bind(arg, t, read)
+	apply.Func, apply.Arg = f, arg
+}
+
+// resolve binds the names in e that speak of the marking.
+func (x *expression) resolve(e syntax.Expr) (err error) {
+	free := map[*syntax.Ident]bool{}
+	for _, id := range syntax.FreeIdents(e) {
+		free[id] = x.yields(id)
+	}
+	syntax.Walk(e, func(n syntax.Node) bool {
+		if err != nil {
+			return false
+		}
+		switch n := n.(type) {
+		case *syntax.Apply:
+			var done bool
+			done, err = x.resolveApplication(n, free)
+			return !done
+		case *syntax.Ident:
+			if free[n] {
+				err = x.resolveName(n)
+			}
+		}
+		return true
+	})
+	return err
+}
+
+// yields reports whether the net leaves a name free for questions to use.
+func (x *expression) yields(id *syntax.Ident) bool {
+	name := x.checked.Env.Resolve(id)
+	return name.Kind != ml.Declared && (name.Constructor == nil || name.Constructor.Shape == value.ExceptionShape)
+}
+
+func (x *expression) resolveName(id *syntax.Ident) error {
+	switch name := id.String(); {
+	case slices.Equal(id.Path, []string{"Mark"}):
+		return x.resolveMark(id)
+	case len(id.Path) > 0:
+	case name == "dead":
+		x.need = max(x.need, needExpansion)
+		x.bind(id, ml.Bool, func(s *state) ml.Value { return value.Bool(s.dead()) })
+	case name == x.node && strings.Contains(x.text, "Mark."):
+		x.bind(id, ml.Int, func(s *state) ml.Value { return value.Int(int64(s.node) + 1) })
+	case x.places.knows(name):
+		places, err := x.places.find(name)
+		if err != nil {
+			return x.faultAt(id, err)
+		}
+		x.bind(id, x.multisetType(places), colorsOn(places))
+	}
+	return nil
+}
+
+// resolveApplication binds "size P", "enabled T" and `place "name"`. Counting needs no multiset to be built.
+func (x *expression) resolveApplication(apply *syntax.Apply, free map[*syntax.Ident]bool) (done bool, err error) {
+	head, _ := apply.Func.(*syntax.Ident)
+	if head == nil || !free[head] || len(head.Path) > 0 {
+		return false, nil
+	}
+	free[head] = false // a function is no place
+	id, _ := apply.Arg.(*syntax.Ident)
+	literal, _ := apply.Arg.(*syntax.Literal)
+	var name string
+	if id != nil && len(id.Path) == 0 {
+		name = id.Name
+	} else if literal != nil && literal.Kind == syntax.String {
+		name = literal.Value
+	}
+	var found []int
+	switch {
+	case head.Name == "enabled" && name != "":
+		if found, err = x.transitions.find(name); err == nil {
+			x.need = needOwnArcs
+			x.bindApplication(apply, ml.Bool, func(s *state) ml.Value { return value.Bool(s.arcOf(found) >= 0) })
+		}
+	case head.Name == "place" && literal != nil:
+		if found, err = x.places.find(name); err == nil {
+			x.bindApplication(apply, x.multisetType(found), colorsOn(found))
+		}
+	case head.Name == "size" && free[id] && x.places.knows(name):
+		if found, err = x.places.find(name); err == nil {
+			x.bindApplication(apply, ml.Int, func(s *state) ml.Value { return value.Int(s.count(found)) })
+		}
+	default:
+		return false, nil
+	}
+	if err != nil {
+		return true, x.faultAt(apply.Arg, err)
+	}
+	return true, nil
+}
+
+func (x *expression) multisetType(places []int) ml.Type {
+	return ml.ListOf(x.checked.Places[places[0]].ColorSet.Type)
+}
+
+func colorsOn(places []int) func(*state) ml.Value {
+	return func(s *state) ml.Value {
+		var list value.ListBuilder
+		for _, p := range places {
+			for _, token := range s.tokens(p) {
+				list.AddRun(core.Value(token.Value).Raw(), token.Count)
+			}
+		}
+		return list.List()
+	}
+}
+
+// resolveMark binds CPN Tools' function from an instance and a node to a multiset, which has stamps on a timed place.
+func (x *expression) resolveMark(id *syntax.Ident) error {
+	instances, err := x.places.instances(id.Name)
+	if err != nil {
+		return x.faultAt(id, err)
+	}
+	name, set := id.String(), x.checked.Places[instances[0].index].ColorSet
+	token := set.Type
+	if set.Timed {
+		token = x.checked.Env.TimedOf(token)
+	}
+	var current *state
+	mark := value.Binary(true, func(t *ml.Thread, number, node ml.Value) ml.Value {
+		at := slices.IndexFunc(instances, func(i instance) bool { return int64(i.number) == number.Int() })
+		s := current
+		switch {
+		case at < 0:
+			return t.Raise(value.Fail, "%s has no instance %d", name, number.Int())
+		case node.Int() == 1:
+			s = &state{graph: s.graph}
+		case node.Int() != int64(s.node)+1:
+			return t.Raise(value.Fail, "%s takes the node %s, or 1 for the initial marking", name, x.node)
+		}
+		var list value.ListBuilder
+		for _, token := range s.tokens(instances[at].index) {
+			color := core.Value(token.Value).Raw()
+			if set.Timed {
+				color = value.Tuple(color, x.checked.TimeValue(token.Stamp))
+			}
+			list.AddRun(color, token.Count)
+		}
+		return list.List()
+	})
+	x.bind(id, types.Func(ml.Int, types.Func(ml.Int, ml.ListOf(token))), func(s *state) ml.Value {
+		current = s
+		return mark
+	})
+	return nil
+}
