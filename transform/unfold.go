@@ -16,7 +16,7 @@ import (
 )
 
 // Unfold returns a net over UNIT, with ordinary arcs only, that has the same state space: a place for each colour on
-// a place, and a transition for each binding. Their names show the node and the colour, as in "Eat(ph(1))".
+// a place, and a transition for each binding. Their names show the node and the colour, as in "Eating(phil(1))".
 //
 // A net over finite colour sets is unfolded without exploring it. One with infinite colour sets, inhibitor arcs or
 // reset arcs is explored first. Time, priorities and impure ML give a [cpn.InvalidError].

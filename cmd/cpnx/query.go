@@ -29,8 +29,8 @@ The exit code is 1 for a deadlock, an unbounded place or another answer of no, a
 
 Examples:
    cpnx query philosophers.cpn --deadlock
-   cpnx query philosophers.cpn --reachable 'size Eat = 2' --trace two.txt
-   cpnx query philosophers.cpn --ctl 'AG EF (size Eat = 0)'`,
+   cpnx query philosophers.cpn --reachable 'size Eating = 2' --trace two.txt
+   cpnx query philosophers.cpn --ctl 'AG EF (size Eating = 0)'`,
 		Flags: runFlags(slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Category: category, Name: "deadlock", Usage: "look for a marking in which nothing can fire"},
 			&cli.StringSliceFlag{Category: category, Name: "reachable", Usage: "look for a marking in which `PREDICATE` holds"},
