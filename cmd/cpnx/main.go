@@ -30,6 +30,7 @@ func run(ctx context.Context, args []string) status {
 		Name:                      "cpnx",
 		Usage:                     "convert, check, simulate and explore coloured Petri nets",
 		Commands:                  commands,
+		Version:                   version(),
 		Reader:                    os.Stdin,
 		Writer:                    stdout,
 		ErrWriter:                 plainWriter{os.Stderr},

@@ -233,8 +233,8 @@ func TestBadContestFormulas(t *testing.T) {
 		"<pnml/>":         "not a formula file",
 		"<property-set/>": "no <property>",
 		contestFile(""):   "property f0: <formula> holds 0 elements",
-		contestFile("<place-bound><place>Nowhere</place></place-bound>"):                  `no place "Nowhere"`,
-		contestFile("<all-paths><globally><next><true/></next></globally></all-paths>"):   "LTL is not supported",
+		contestFile("<place-bound><place>Nowhere</place></place-bound>"):                   `no place "Nowhere"`,
+		contestFile("<all-paths><globally><next><true/></next></globally></all-paths>"):    "LTL is not supported",
 		contestFile("<integer-le><integer-constant>x</integer-constant><a/></integer-le>"): `"x" is not an integer`,
 	} {
 		questions, err := ReadFormulas(strings.NewReader(text), cpn.Limits{})
