@@ -12,6 +12,7 @@ import (
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
 	"github.com/cpnx/cpnx/internal/nettest"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 	"github.com/cpnx/cpnx/transform"
 )
 
@@ -80,7 +81,7 @@ func TestWhatCannotBeUnfolded(t *testing.T) {
 		"colset N = int timed;\nplace A: N":                                      "unfold-time",
 		"trans A | priority 1\ntrans B":                                          "unfold-priority",
 		"colset N = int;\nplace A: N\ntrans T\nT -> A: discrete (1, 6)":          "unfold-impure",
-		"colset U = unit;\nplace A: U\ntrans Add\ntrans T\nAdd -> A: ()\nA -o T": "unfold-unbounded",
+		"colset U = unit;\nplace A: U\nplace B: U\ntrans Add\nAdd -> A: ()\nB -o Add": "unfold-unbounded",
 	} {
 		_, _, err := transform.Unfold(t.Context(), nettest.Compile(t, net), cpn.Limits{})
 		if invalid, ok := errors.AsType[*cpn.InvalidError](err); !ok || invalid.Diagnostics[0].Code != want {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cpnx/cpnx/engine/statespace"
 	"github.com/cpnx/cpnx/internal/nettest"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 )
 
 // A kripke lists the successors of each state. As a net, it is one token that holds the number of the state.

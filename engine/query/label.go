@@ -138,7 +138,7 @@ func (l *labeller) labelEach(ctx context.Context, f *formula) error {
 		}
 		holds, err := f.holds(&state{graph: l.graph, node: n})
 		if _, raised := errors.AsType[*cpn.InvalidError](err); raised {
-			// The formula may guard the predicate, as in "null P orelse EF (hd P = 1)".
+			// The formula may guard the predicate, as in "size P = 0 orelse EF (hd P = 1)".
 			l.fault = cmp.Or(l.fault, err)
 			t.possible.add(n)
 		} else if err != nil {

@@ -69,7 +69,7 @@ func (x *expression) eval(s *state) (ml.Value, error) {
 
 // bind makes id stand for something read from the marking. The blank keeps its new name from any that ML can spell.
 func (x *expression) bind(id *syntax.Ident, t ml.Type, read func(*state) ml.Value) {
-	id.Path, id.Name = nil, id.String()+" "+strconv.Itoa(len(x.locals))
+	id.Path, id.Name = nil, id.Name+" "+strconv.Itoa(len(x.locals))
 	x.locals, x.readers = append(x.locals, &ml.Variable{Name: id.Name, Type: t}), append(x.readers, read)
 }
 

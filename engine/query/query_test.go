@@ -104,13 +104,13 @@ func TestAnswers(t *testing.T) {
 		{ladder, Bound("foldl op+ 0 (Count ++ Out)"), "true 0..4 by Up Up Leave"},
 		{ladder, CTL("AG EF dead"), "true"},
 		{ladder, CTL("AF dead"), "false by Up [Up Down]"},
-		{ladder, CTL("EG not (enabled Never)"), "true by Up [Up Down]"},
+		{ladder, CTL("EG (Count <> [3] andalso not dead)"), "true by Up [Up Down]"},
 		{ladder, CTL("EX EX enabled Leave"), "true by Up Up"},
 		{ladder, CTL("AG EF enabled Up"), "false by Up Up Up"},
 		{ladder, CTL("EU (size Count = 1, dead andalso not (EX true) andalso AX false)"), "true by Up Up Up"},
 		{ladder, CTL("AU (size Out = 0, Count = [2])"), "true"},
 		{ladder, CTL("AU (Count = [0], Count = [2])"), "false by Up"},
-		{ladder, CTL("AG (null Count orelse (hd Count >= 0 andalso EF dead))"), "true"},
+		{ladder, CTL("AG (List.null Count orelse (hd Count >= 0 andalso EF dead))"), "true"},
 		{endless, Reachable("Count = [3]"), "true by Up Up Up"},
 		{endless, Invariant("size Heap < 2"), "false by Up Up"},
 		{endless, CTL("EF (size Heap = 1 andalso AX (size Heap = 2))"), "true by Up"},
@@ -147,7 +147,7 @@ func TestBadQuestions(t *testing.T) {
 		{ladder, Reachable("discrete (1, 6) = 7"), "marking alone"},
 		{ladder, Reachable("Mark.Top'Count 2 n = []"), "no instance 2"},
 		{ladder, Invariant("hd Count >= 0"), "Empty"},
-		{ladder, CTL("AG EF (hd Out = 3)"), "Empty"},
+		{ladder, CTL("AG EF (hd Out = 2)"), "Empty"},
 		{ladder, CTL("EF size Out > 1"), "put its operand in parentheses"},
 		{ladder, CTL("EU dead"), "takes a pair"},
 		{ladder, Fireable("Count"), `no transition "Count"`},
@@ -250,7 +250,7 @@ func TestBadContestFormulas(t *testing.T) {
 // FuzzQuestion takes its input as a formula file and as CTL. Either it is refused, or a finite net decides it.
 func FuzzQuestion(f *testing.F) {
 	f.Add(contestFile(contestFormulas...))
-	f.Add("AG (null Count orelse EU (enabled Up, size (Mark.Top'Out 1 n) = 2 andalso not dead))")
+	f.Add("AG (List.null Count orelse EU (enabled Up, size (Mark.Top'Out 1 n) = 2 andalso not dead))")
 	f.Add(`fn m => AF EX (place "Out" == Top'Count)`)
 	net := nettest.Compile(f, ladder)
 	f.Fuzz(func(t *testing.T, text string) {
