@@ -47,7 +47,7 @@ func defineMath(m module) {
 	m.constant("e : real", value.Real(math.E))
 	for name, fn := range map[string]func(float64) float64{
 		"sqrt": math.Sqrt, "sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
-		"exp": math.Exp, "ln": math.Log, "log10": math.Log10, "sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh,
+		"exp": math.Exp, "ln": math.Log, "sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh,
 	} {
 		m.fn1(name+" : real -> real", realFunc(fn))
 	}

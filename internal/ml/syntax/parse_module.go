@@ -53,6 +53,8 @@ func (p *parser) structure() Structure {
 	if p.accept("struct") {
 		decls := p.scopedDecls("end")
 		s = &Struct{p.from(start), decls}
+	} else if p.accept("let") {
+		s = p.letStructure(start)
 	} else if name := p.longName(); !p.accept("(") {
 		s = name
 	} else if p.is("struct") || p.tok.Kind == NameToken {
@@ -70,6 +72,17 @@ func (p *parser) structure() Structure {
 		s = &Ascription{p.from(start), s, signature, opaque}
 	}
 	return s
+}
+
+// letStructure reads "let D in S end" as "struct local D structure Let = S in open Let end end".
+func (p *parser) letStructure(start int) Structure {
+	hidden := p.scopedDecls("in")
+	body := p.structure()
+	p.expect("end")
+	whole := p.from(start)
+	name := &Ident{Span: whole, Name: "Let"}
+	hidden = append(hidden, &StructureDecl{whole, []StructureBinding{{name, body}}})
+	return &Struct{whole, []Decl{&LocalDecl{whole, hidden, []Decl{&OpenDecl{whole, []*Ident{name}}}}}}
 }
 
 func (p *parser) scopedDecls(closing string) []Decl {

@@ -26,12 +26,12 @@ func FormatDigits(x float64, digits int) string {
 	switch {
 	case math.IsNaN(x):
 		return "nan"
-	case math.Signbit(x) && x != 0:
+	case math.Signbit(x):
 		return "~" + FormatDigits(-x, digits)
 	case math.IsInf(x, 0):
 		return "inf"
 	}
-	mantissa, power, _ := strings.Cut(strconv.FormatFloat(math.Abs(x), 'E', max(digits-1, -1), 64), "E")
+	mantissa, power, _ := strings.Cut(strconv.FormatFloat(x, 'E', max(digits-1, -1), 64), "E")
 	exponent, _ := strconv.Atoi(power)
 	figures := mantissa[:1] + strings.TrimRight(mantissa[min(2, len(mantissa)):], "0")
 	if digits < 0 {

@@ -32,7 +32,7 @@ in
         | field #"a" = substring (dayName, 0, 3)
         | field #"B" = monthName
         | field #"b" = substring (monthName, 0, 3)
-        | field #"c" = fmt "%a %b %d %H:%M:%S %Y" d
+        | field #"c" = fmt "%a %b " d ^ StringCvt.padLeft #" " 2 (padded 1 (day d)) ^ fmt " %X %Y" d
         | field #"d" = padded 2 (day d)
         | field #"H" = padded 2 (hour d)
         | field #"I" = padded 2 ((hour d + 11) mod 12 + 1)
