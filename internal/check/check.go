@@ -61,6 +61,15 @@ func flatten(net *cpn.Net, limits cpn.Limits) (*checker, error) {
 	return c, nil
 }
 
+// Declare runs a net's declarations alone. The result has only Env and the warnings.
+func Declare(ctx context.Context, net *cpn.Net, options Options) (*Net, error) {
+	c := &checker{Net: &Net{Source: net, Limits: options.Limits.OrDefaults()}, ctx: ctx}
+	if c.declare(options); c.stopped() {
+		return nil, errors.Join(c.stop, c.Env.Close())
+	}
+	return c.Net, nil
+}
+
 // Check checks a net. Faults of the net are in the result's diagnostics. The error is for a limit, a cancelled
 // context, or an override that names nothing.
 func Check(ctx context.Context, net *cpn.Net, options Options) (*Net, error) {

@@ -73,15 +73,17 @@ func TestOverrides(t *testing.T) {
 	}
 }
 
-func TestStoredInstanceTreeFixesTheNumbers(t *testing.T) {
-	net := nettest.Parse("subst First Sub\nsubst Second Sub\npage Sub")
-	net.Instances = []*cpn.Instance{{Page: "page.Top", Children: []*cpn.Instance{{Transition: "Second"}}}}
-	flat, err := check.Flatten(net, cpn.Limits{})
+func TestInstancesAreNumberedByTheNamesOfTheirTransitions(t *testing.T) {
+	flat, err := check.Flatten(nettest.Parse("subst Z Mid\nsubst A Mid\npage Mid\nsubst Y Leaf\nsubst B Leaf\npage Leaf"), cpn.Limits{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(flat.Pages) != 3 || flat.Pages[1].Via.Name != "Second" || flat.Pages[2].Number != 2 {
-		t.Errorf("the instances are %+v", flat.Pages)
+	var got []string
+	for _, instance := range flat.Pages[1:] {
+		got = append(got, fmt.Sprint(instance.Via.Name, instance.Number))
+	}
+	if want := "Z2 Y4 B2 A1 Y3 B1"; strings.Join(got, " ") != want {
+		t.Errorf("the instances are %v, want %s", got, want)
 	}
 }
 

@@ -39,6 +39,8 @@ type PageInstance struct {
 	// Parent holds the substitution transition Via. Both are nil on a top page.
 	Parent *PageInstance
 	Via    *cpn.Transition
+	// Tied is set if CPN Tools may give it another number, as substitution transitions of one name lead to its page.
+	Tied bool
 
 	firstPlace int // the number of place instances on the page instances before this one
 }

@@ -16,8 +16,8 @@ type hierarchy struct {
 	nodes    int
 }
 
-// instantiate lists the page instances, parents first. A stored instance tree fixes the order, and so the numbers,
-// as far as it goes; what it leaves out follows in the order of the file.
+// instantiate lists the page instances, parents first. A stored instance tree fixes the order as far as it goes;
+// what it leaves out follows in the order of the file.
 func (c *checker) instantiate() error {
 	h := c.linkPages()
 	var roots []*cpn.Instance
@@ -39,7 +39,35 @@ func (c *checker) instantiate() error {
 			}
 		}
 	}
+	c.numberInstances(h)
 	return nil
+}
+
+// numberInstances numbers each page's instances as CPN Tools does: by the name of the substitution transition, then
+// by the number of its own page instance. A page that is a top page as well has that instance last.
+func (c *checker) numberInstances(h *hierarchy) {
+	var uses []*PageInstance
+	for _, instance := range c.Pages {
+		if instance.Parent != nil && instance.Parent.Number == 1 {
+			uses = append(uses, instance)
+		}
+	}
+	name := func(use *PageInstance) string { return cpn.MLName(use.Via.Name) }
+	slices.SortStableFunc(uses, func(a, b *PageInstance) int { return strings.Compare(name(a), name(b)) })
+	offsets, taken := map[*cpn.Transition]int{}, map[*cpn.Page]int{}
+	lastName, tied := map[*cpn.Page]string{}, map[*cpn.Page]bool{}
+	for _, use := range uses {
+		page := use.Page
+		tied[page] = tied[page] || taken[page] > 0 && lastName[page] == name(use)
+		offsets[use.Via], lastName[page] = taken[page], name(use)
+		taken[page] += h.numbers[use.Parent.Page]
+	}
+	for _, instance := range c.Pages {
+		if instance.Number = h.numbers[instance.Page]; instance.Parent != nil {
+			instance.Number = offsets[instance.Via] + instance.Parent.Number
+			instance.Tied = tied[instance.Page] || instance.Parent.Tied
+		}
+	}
 }
 
 func (c *checker) linkPages() *hierarchy {
@@ -101,7 +129,7 @@ func (c *checker) expand(h *hierarchy, instance *PageInstance, stored *cpn.Insta
 	if h.nodes > c.Limits.UnfoldedNodes {
 		return &cpn.LimitError{What: "nodes and arcs in repeated page instances", Limit: int64(c.Limits.UnfoldedNodes), Flag: "max-unfolded"}
 	}
-	instance.Number = h.numbers[page]
+	instance.Number = h.numbers[page] // until numberInstances
 	c.Pages = append(c.Pages, instance)
 
 	substitutions := slices.DeleteFunc(slices.Clone(page.Transitions), func(t *cpn.Transition) bool { return h.subpages[t] == nil })
