@@ -50,8 +50,14 @@ func Report(ctx context.Context, net *engine.Net, r io.Reader, limits cpn.Limits
 		}
 	}
 	exact, err := script.search(ctx, tryEveryDraw)
-	if err != nil || exact.complete() || exact.doubt == "" || !net.Timed() || !script.random {
+	if err != nil || exact.complete() || exact.doubt == "" || !script.random {
 		return exact.result(), err
+	}
+	// A wide draw often only decides between a few branches, which samples find.
+	if sampled, err := script.search(ctx, sampleDraws); err != nil || sampled.complete() {
+		return sampled.result(), err
+	} else if !net.Timed() {
+		return exact.result(), nil
 	}
 	// The delays may be all that is in doubt. What cannot happen even without them cannot happen at all.
 	timeless, err := script.search(ctx, ignoreTime)

@@ -41,11 +41,17 @@ type reportName struct {
 	instance         int
 }
 
+// anyInstance lists the transitions whose instance numbers may be others in CPN Tools.
+const anyInstance = -1
+
 func newReportScript(net *engine.Net, report *simreport.Report) *reportScript {
 	s := &reportScript{public: net, net: core.Of(net).Net, report: report, named: map[reportName][]*engine.Transition{}}
 	for _, t := range net.Transitions() {
 		name := reportName{cpn.MLName(t.Page.Name), cpn.MLName(t.Node.Name), t.Number}
 		s.named[name] = append(s.named[name], t)
+		if name.instance = anyInstance; report.Seed == nil && s.net.Transitions[t.Index].Page.Tied {
+			s.named[name] = append(s.named[name], t)
+		}
 		s.effects |= s.net.Transitions[t.Index].Effects
 	}
 	for _, level := range s.net.Levels {
@@ -68,6 +74,11 @@ type reading struct {
 func (s *reportScript) readings(entry *simreport.Entry) (readings []reading) {
 	for _, t := range s.named[reportName{entry.Page, entry.Transition, entry.Instance}] {
 		readings = append(readings, s.read(entry, t))
+	}
+	for _, t := range s.named[reportName{entry.Page, entry.Transition, anyInstance}] {
+		if t.Number != entry.Instance {
+			readings = append(readings, s.read(entry, t))
+		}
 	}
 	return readings
 }

@@ -16,12 +16,15 @@ type drawPolicy int
 const (
 	drawFromSeed drawPolicy = iota // repeat those of the seed that the report names
 	tryEveryDraw                   // try each outcome of a finite draw
-	ignoreTime                     // the same, but skip the delays and take every token as ready
+	sampleDraws                    // try some outcomes of the other draws too
+	ignoreTime                     // as tryEveryDraw, but skip the delays and take every token as ready
 )
 
 const (
 	// widestDraw is the most outcomes of one draw that are tried.
 	widestDraw = 10_000
+	// samples is how many outcomes of a wider draw are tried.
+	samples = 200
 	// spareAttempts bounds the attempts at steps, beyond a few for each.
 	spareAttempts, attemptsPerEntry = 100_000, 20
 )
@@ -82,6 +85,7 @@ type reportSearch struct {
 	ctx    context.Context
 	policy drawPolicy
 	state  *core.State
+	thread *value.Thread
 
 	current  *replayedStep
 	furthest *replayedStep
@@ -104,6 +108,7 @@ type seenState struct {
 func (script *reportScript) search(ctx context.Context, policy drawPolicy) (*reportSearch, error) {
 	s := &reportSearch{reportScript: script, ctx: ctx, policy: policy, state: script.net.Initial(), seen: map[seenState]bool{}}
 	machine := s.state.Machine(ctx)
+	s.thread = machine.Thread
 	defer machine.Thread.Undo(machine.Thread.Mark())
 	if machine.Timeless = policy == ignoreTime; policy == drawFromSeed {
 		machine.Thread.Seed(*s.report.Seed)
@@ -152,6 +157,9 @@ func (s *reportSearch) doubtStart() {
 
 func (s *reportSearch) draw(size int64) (int64, bool) {
 	if size == 0 || size > widestDraw || s.skipDraws {
+		if s.policy == sampleDraws && s.openDraws == 0 && !s.skipDraws {
+			s.thread.Seed(core.Mix(uint64(s.current.choices.choose(samples))))
+		}
 		s.openDraws++
 		return 0, false
 	}
@@ -182,7 +190,7 @@ func (s *reportSearch) backtrack(fired bool) bool {
 		if fired {
 			s.state.Undo(at.effect, at.clock)
 		}
-		s.state.Machine(s.ctx).Thread.Undo(at.mark)
+		s.thread.Undo(at.mark)
 		if at.choices.turn() {
 			s.current = new(*at) // the old one may be part of the furthest run
 			return true

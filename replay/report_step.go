@@ -9,6 +9,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine/simreport"
+	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/core"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
@@ -75,16 +76,20 @@ func (a *stepAttempt) fire() error {
 
 // setClock moves to the entry's time, and says why the firing rule does not let the transition fire then.
 func (a *stepAttempt) setClock() (reasons []string, err error) {
-	m, time, format := a.machine, a.entry.Time, a.net.FormatTime
+	m, format := a.machine, a.net.FormatTime
 	var first *core.Transition
 	if a.policy != ignoreTime {
 		if first, err = m.First(a.urgent); err != nil {
 			return nil, err
 		}
 	}
-	same := func(t core.Time) bool { return t == time || a.net.Checked.Source.RealTime && nearlyEqual(t, time) }
+	time := m.Now()
+	if !check.Pure(a.transition.Enabling) || !a.isTime(time) {
+		time = a.exactTime()
+	}
 	switch next := m.Now(); {
-	case same(next):
+	case a.isTime(next):
+		m.SetNow(max(next, time))
 		for _, reason := range core.Outrank(first, a.transition) {
 			reasons = append(reasons, reason.Message)
 		}
@@ -98,6 +103,30 @@ func (a *stepAttempt) setClock() (reasons []string, err error) {
 	}
 	m.SetNow(time)
 	return nil, nil
+}
+
+// isTime reports whether a time prints as that of the entry.
+func (a *stepAttempt) isTime(t core.Time) bool {
+	return t == a.entry.Time || a.net.Checked.Source.RealTime && nearlyEqual(t, a.entry.Time)
+}
+
+// exactTime returns the time that the entry has rounded: the clock or a stamp that the transition may wait for.
+func (a *stepAttempt) exactTime() core.Time {
+	var times []core.Time
+	if a.isTime(a.state.Clock) {
+		times = append(times, a.state.Clock)
+	}
+	for _, place := range a.transition.Needs {
+		for _, token := range a.state.Bags[place].Tokens(nil, place) {
+			if a.isTime(token.Stamp) {
+				times = append(times, token.Stamp)
+			}
+		}
+	}
+	if len(times) == 0 {
+		return a.entry.Time
+	}
+	return slices.Max(times)
 }
 
 // bindings returns those that agree with the entry, in an order that does not depend on the history of the marking.

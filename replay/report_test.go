@@ -70,6 +70,8 @@ func TestReportVerdicts(t *testing.T) {
 		{"many draws that wait on a place", draw + "discrete(1,50)",
 			strings.Repeat("0 Draw;", 8) + "0 Use x=50; 0 Use x=7; 0 Use x=33; 0 Use x=7; 0 Use x=12; 0 Use x=49; 0 Use x=2; 0 Use x=21", "replays 16|undecided"},
 		{"an endless draw is not", draw + "floor(exponential(0.001))", "0 Draw; 0 Use x=123456", "undecided: .*random draw"},
+		{"but one that picks a branch is sampled", draw + "if uniform(0.0,1.0) < 0.95 then 1 else 2", "0 Draw; 0 Draw; 0 Draw; 0 Use x=2; 0 Use x=1; 0 Use x=2", "replays 6"},
+		{"a guard that reads the clock, at a rounded time", "realtime\nplace A: T = 1\ntrans Go | guard [time() < 9.0] | delay @++1.0/3.0\nA <-> Go: x", "0.0 Go; 0.333333333333 Go; 0.666666666667 Go", "replays 3"},
 		{"unknown delays", wait, "0 Go x=1; 700 Go x=1", "undecided: the steps can occur in this order"},
 		{"do not excuse a wrong value", wait, "0 Go x=1; 700 Go x=2", "data-flow at 2"},
 		{"a recorded draw is believed", "place A: R\ntrans Go | code output (r); action uniform(0.0,1.0)\nGo -> A: r\ntrans Use\nA -> Use: r", "0 Go r=0.25; 0 Use r=0.25", "replays 2"},
@@ -115,5 +117,16 @@ func TestOurReportsRepeatTheirDraws(t *testing.T) {
 	report, _ := simulatedReport(t, net, 9, 200)
 	if got := reportVerdict(net, report); got != "replays 200" {
 		t.Error(got)
+	}
+}
+
+func TestReportMayNumberTiedInstancesEitherWay(t *testing.T) {
+	const net = "place A = 1\nplace B\nsubst %s Sub In=A\nsubst %s Sub In=B\npage Sub\nport In\ntrans Go\nIn -> Go"
+	report := strings.Replace(reportOf("0 Go"), "1:Top", "2:Sub", 1)
+	if got := reportVerdict(nettest.Compile(t, fmt.Sprintf(net, "Use.1", "Use.2")), report); got != "replays 1" {
+		t.Errorf("with one ML name: %s", got)
+	}
+	if got := reportVerdict(nettest.Compile(t, fmt.Sprintf(net, "Use1", "Use2")), report); !strings.HasPrefix(got, "control-flow at 1") {
+		t.Errorf("with two: %s", got)
 	}
 }
