@@ -78,12 +78,12 @@ func TestUnfoldedNames(t *testing.T) {
 
 func TestWhatCannotBeUnfolded(t *testing.T) {
 	for net, want := range map[string]string{
-		"colset N = int timed;\nplace A: N":                                      "unfold-time",
-		"trans A | priority 1\ntrans B":                                          "unfold-priority",
-		"colset N = int;\nplace A: N\ntrans T\nT -> A: discrete (1, 6)":          "unfold-impure",
-		"colset U = unit;\nplace A: U\nplace B: U\ntrans Add\nAdd -> A: ()\nB -o Add": "unfold-unbounded",
+		"colset N = int timed;\nplace A: N":                                                              "unfold-time",
+		"trans A | priority 1\ntrans B":                                                                  "unfold-priority",
+		"colset N = int;\nplace A: N\ntrans T\nT -> A: discrete (1, 6)":                                  "unfold-impure",
+		"colset N = int; var x: N;\nplace A: N\ntrans Add\ntrans T\nAdd -> A: 1\nA -> T: x\nT -> A: x+1": "unfold-unbounded",
 	} {
-		_, _, err := transform.Unfold(t.Context(), nettest.Compile(t, net), cpn.Limits{})
+		_, _, err := transform.Unfold(t.Context(), nettest.Compile(t, net), cpn.Limits{UnfoldedNodes: 5000})
 		if invalid, ok := errors.AsType[*cpn.InvalidError](err); !ok || invalid.Diagnostics[0].Code != want {
 			t.Errorf("got %v, want %s", err, want)
 		}

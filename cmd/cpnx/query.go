@@ -189,7 +189,7 @@ func printTrace(w io.Writer, answer query.Answer) {
 	steps := answer.Trace.Steps
 	for i, step := range steps {
 		if i == len(steps)-answer.Loop {
-			fmt.Fprintln(w, "  and then, again and again:")
+			fmt.Fprintln(w, "  again and again:")
 		}
 		fmt.Fprintf(w, "  %*d. %s", len(strconv.Itoa(len(steps))), i+1, step)
 		if net := answer.Trace.Start.Net(); net.Timed() {
