@@ -14,9 +14,12 @@ import (
 	"regexp"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/cpnxml"
 	"github.com/cpnx/cpnx/ibpf"
 	"github.com/cpnx/cpnx/internal/textio"
 	"github.com/cpnx/cpnx/internal/xmlio"
+	"github.com/cpnx/cpnx/pnml"
+	"github.com/cpnx/cpnx/transform"
 )
 
 // Kind is a kind of input.
@@ -39,6 +42,17 @@ type Options struct {
 	Design  DesignOptions
 }
 
+// OpenAPIOptions control how an OpenAPI document becomes a net.
+type OpenAPIOptions = transform.OpenAPIOptions
+
+// DesignOptions control how an IBPF design becomes a net.
+type DesignOptions struct {
+	// Flat puts the net on one page.
+	Flat bool
+	// Setup chooses the initial configuration. It also applies to an IBPF net that is read from .cpn or PNML.
+	Setup ibpf.Setup
+}
+
 // Source is an input that was read.
 type Source struct {
 	Kind Kind
@@ -49,10 +63,6 @@ type Source struct {
 	Dir    string
 	Limits cpn.Limits
 }
-
-type reader func(ctx context.Context, r io.Reader, options Options) (*cpn.Net, cpn.Diagnostics, error)
-
-var readers = map[Kind]reader{}
 
 // Open reads the file at path. Its errors name the file.
 func Open(ctx context.Context, path string, options Options) (*Source, error) {
@@ -82,15 +92,21 @@ func Read(ctx context.Context, r io.Reader, options Options) (*Source, error) {
 	if source.Kind, err = kindOf(data); err != nil {
 		return nil, err
 	}
-	read := readers[source.Kind]
-	if read == nil {
-		return nil, fmt.Errorf("no reader for %s", source.Kind)
-	}
-	if source.Net, source.Diagnostics, err = read(ctx, bytes.NewReader(data), options); err != nil {
-		return nil, err
-	}
 	if options.Design.Flat && source.Kind != KindDesign {
 		return nil, errors.New("only an IBPF design can be built flat")
+	}
+	switch r := bytes.NewReader(data); source.Kind {
+	case KindCPN:
+		source.Net, source.Diagnostics, err = cpnxml.Read(ctx, r, options.Limits)
+	case KindPNML:
+		source.Net, source.Diagnostics, err = pnml.Read(ctx, r, options.Limits)
+	case KindOpenAPI:
+		source.Net, source.Diagnostics, err = transform.FromOpenAPI(ctx, r, options.Path, options.Limits, options.OpenAPI)
+	case KindDesign:
+		source.Net, err = ibpf.Read(ctx, r, ibpf.ReadOptions{Flat: options.Design.Flat, Limits: options.Limits})
+	}
+	if err != nil {
+		return nil, err
 	}
 	if source.Net, err = ibpf.Configure(source.Net, options.Design.Setup); err != nil {
 		return nil, err
