@@ -13,13 +13,13 @@ import (
 const openAPICategory = "OpenAPI"
 
 func openAPIFlags() []cli.Flag {
-	return []cli.Flag{
+	return append(logFlags(),
 		&cli.IntFlag{Category: openAPICategory, Name: "clients", Value: 2, Usage: "simulate and explore with `N` clients"},
 		&cli.IntFlag{Category: openAPICategory, Name: "ids", Value: 1, Usage: "simulate and explore with `N` ids for each client"},
 		&cli.StringFlag{Category: openAPICategory, Name: "links", Usage: "add the links in `FILE`"},
 		&cli.BoolFlag{Category: openAPICategory, Name: "infer-links", Usage: "guess links from paths and schemas, and print each guess"},
 		&cli.StringFlag{Category: openAPICategory, Name: "write-links", Usage: "guess links, and write them to `FILE` for --links"},
-	}
+	)
 }
 
 func openAPIOptions(c *cli.Context) (options cpnx.OpenAPIOptions, err error) {

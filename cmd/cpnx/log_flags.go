@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/cpnx/cpnx"
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/replay"
+	"github.com/cpnx/cpnx/transform"
+)
+
+func logFlags() []cli.Flag {
+	const category = "HTTP logs"
+	return []cli.Flag{
+		&cli.StringSliceFlag{Category: category, Name: "log", KeepSpace: true, Usage: "make NET a net that plays `LOG`, and collects its violations on a place"},
+		&cli.StringFlag{Category: category, Name: "identity", Value: "auto", Usage: "`WHO` holds ids: auto, ip, token, header:NAME, cookie:NAME, field:NAME or jwt:CLAIM"},
+		&cli.StringFlag{Category: category, Name: "token-field", Usage: "a login issues its token in the field `NAME`", DefaultText: "token, access_token, accessToken or jwt"},
+		&cli.StringSliceFlag{Category: category, Name: "field", Usage: "say what the log calls a field, as in ip=remote_addr: `FIELD=NAME`,..."},
+		&cli.GenericFlag{Category: category, Name: "max-entry", Value: new(byteSize(replay.DefaultMaxEntryBytes)), Usage: "skip a log entry above `SIZE`"},
+		&cli.UintFlag{Category: category, Name: "max-log-entries", Value: 10_000, Usage: "put at most `N` entries into a net or trace", Action: atLeastOne("max-log-entries")},
+	}
+}
+
+func logOptions(c *cli.Context) (replay.Options, error) {
+	options := replay.Options{
+		Identity: c.String("identity"), TokenField: c.String("token-field"), Fields: map[string]string{},
+		MaxEntryBytes: sizeOf(c, "max-entry"), MaxPlays: c.Int("max-log-entries"),
+	}
+	for _, list := range c.StringSlice("field") {
+		for pair := range strings.SplitSeq(list, ",") {
+			field, name, _ := strings.Cut(strings.TrimSpace(pair), "=")
+			if options.Fields[field] = name; name == "" {
+				return options, usageError(c, "--field takes FIELD=NAME, not %q", pair)
+			}
+		}
+	}
+	printed := 0
+	options.OnBadLine = func(bad replay.BadLine) {
+		if printed++; printed <= replay.MaxBadLines {
+			fmt.Fprintf(c.App.ErrWriter, "%s: warning: line %d is skipped: %s [bad-line]\n", bad.Log, bad.Line, bad.Reason)
+		} else if printed == replay.MaxBadLines+1 {
+			fmt.Fprintln(c.App.ErrWriter, "cpnx: further bad lines are only counted")
+		}
+	}
+	return options, nil
+}
+
+// withLogs opens logs for as long as use runs.
+func withLogs(c *cli.Context, paths []string, use func([]replay.Log) error) error {
+	logs := make([]replay.Log, len(paths))
+	for i, path := range paths {
+		file, err := openInput(c, path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		logs[i] = replay.Log{Name: displayName(path), Reader: file}
+	}
+	return use(logs)
+}
+
+func printReplayDoubts(c *cli.Context, result *replay.Result) {
+	for _, warning := range result.Warnings {
+		fmt.Fprintln(c.App.ErrWriter, "cpnx: warning:", warning)
+	}
+	if result.Undecided != "" {
+		fmt.Fprintln(c.App.ErrWriter, "cpnx: undecided:", result.Undecided)
+	}
+}
+
+// playLogs makes the source's net one that plays the logs of --log, if there are any.
+func playLogs(c *cli.Context, source *cpnx.Source) error {
+	if !c.IsSet("log") {
+		return nil
+	}
+	options, err := logOptions(c)
+	if err != nil {
+		return err
+	}
+	net, _, err := engine.Compile(c.Context, source.Net, engine.Options{Limits: source.Limits, Dir: source.Dir})
+	if err != nil {
+		return err
+	}
+	return withLogs(c, c.StringSlice("log"), func(logs []replay.Log) error {
+		result, err := replay.HTTP(c.Context, net, logs, options)
+		if err != nil {
+			return err
+		}
+		if printReplayDoubts(c, result); result.Undecided != "" && result.DataFlow == 0 || c.Err() != nil {
+			return statusUndecided
+		}
+		source.Net, err = transform.WithLog(source.Net, result.Plays)
+		return err
+	})
+}

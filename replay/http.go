@@ -1,0 +1,226 @@
+// Package replay holds recorded behaviour against a net: HTTP logs against the net of an API, to find broken object
+// level authorization, and CPN Tools' simulation reports against any net.
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/internal/httpmap"
+	"github.com/cpnx/cpnx/internal/httpmap/httplog"
+	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
+	"github.com/cpnx/cpnx/transform"
+)
+
+// Log is an HTTP log: JSON objects one after another or in an array, or HAR; plain or gzipped.
+type Log struct {
+	Name   string
+	Reader io.Reader
+}
+
+// DefaultMaxEntryBytes is the size above which a log entry is skipped, unless the options say otherwise.
+const DefaultMaxEntryBytes = 16 << 20
+
+// Options control the replay of HTTP logs. The zero value gives the defaults.
+type Options struct {
+	// Identity says who holds ids: "ip", "token", "header:NAME", "cookie:NAME", "field:NAME" or "jwt:CLAIM".
+	// With "+ip" after it, the address holds them too, and stands in for a credential that holds none.
+	// The default, "auto", is "token+ip".
+	Identity string
+	// TokenField names the field in which a response issues a token, in place of the usual names.
+	TokenField string
+	// Fields maps the fields of the Links2CPN log format, such as "ip" and "uri", to their names in these logs.
+	Fields        map[string]string
+	MaxEntryBytes int64
+	// MaxPlays, if it is not 0, has the result keep the entries that bear on the net, and is their limit.
+	MaxPlays int
+	// OnViolation, if set, gets each violation as it is found, and the result keeps none. An error ends the replay.
+	OnViolation func(Violation) error
+	// OnBadLine, if set, gets each bad line as it is found.
+	OnBadLine func(BadLine)
+	// Progress, if set, is called every few thousand entries with their number.
+	Progress func(entries int)
+}
+
+// HTTP replays logs on a net made from an OpenAPI document, merging them by time stamp.
+// If the context ends first, the result is that of the entries so far, and is undecided.
+func HTTP(ctx context.Context, net *engine.Net, logs []Log, options Options) (*Result, error) {
+	r, err := newReplayer(net, options)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := openLogs(logs, options)
+	if err != nil {
+		return nil, err
+	}
+	for err == nil && ctx.Err() == nil {
+		var entry *httplog.Entry
+		if entry, err = entries.Next(); err == nil {
+			err = r.replay(ctx, entry)
+		} else if bad, ok := errors.AsType[*httplog.BadLine](err); ok {
+			err = r.skip(bad.Log, bad.Line, bad.Err)
+		}
+	}
+	switch {
+	case err != io.EOF && ctx.Err() != nil:
+		r.result.Undecided = "the replay was stopped before the end of the log"
+	case err != io.EOF:
+		return nil, err
+	case r.result.Entries == 0 && r.result.Undecided == "":
+		return nil, r.noEntries(logs)
+	}
+	r.summarise()
+	return &r.result, nil
+}
+
+func openLogs(logs []Log, options Options) (*httplog.Merger, error) {
+	fields, err := httplog.NewFields(options.Fields)
+	readers := make([]*httplog.Reader, len(logs))
+	for i := 0; i < len(logs) && err == nil; i++ {
+		readers[i], err = httplog.NewReader(logs[i].Name, logs[i].Reader, fields, cmp.Or(options.MaxEntryBytes, DefaultMaxEntryBytes))
+	}
+	return httplog.Merge(readers), err
+}
+
+type replayer struct {
+	judge
+	options  Options
+	router   *httpmap.Router
+	routes   []*route
+	exchange linkexpr.Exchange
+	result   Result
+	// requests counts the entries that have a method and a URI, and bodies those with a response body.
+	requests, bodies int
+}
+
+func newReplayer(net *engine.Net, options Options) (*replayer, error) {
+	m, err := httpmap.FromNet(net.Source())
+	if err != nil {
+		return nil, err
+	}
+	r := &replayer{judge: judge{marking: net.Initial()}, options: options, router: httpmap.NewRouter(m)}
+	r.result.Violations = []Violation{}
+	if r.identities, err = newIdentities(options.Identity, options.TokenField); err != nil {
+		return nil, err
+	}
+	r.routes, r.result.Warnings, err = newRoutes(net, m)
+	return r, err
+}
+
+func (r *replayer) noEntries(logs []Log) error {
+	if bad := r.result.BadLines; len(bad) > 0 {
+		return fmt.Errorf("%s: not a JSON log or a HAR file: no entry can be read (line %d: %s)", bad[0].Log, bad[0].Line, bad[0].Reason)
+	}
+	if len(logs) == 1 {
+		return fmt.Errorf("%s: the log is empty", logs[0].Name)
+	}
+	return errors.New("the logs are empty")
+}
+
+// skip counts a part of a log that cannot be judged. One that is too large leaves the whole undecided.
+func (r *replayer) skip(log string, line int, reason error) error {
+	bad := BadLine{Log: log, Line: line, Reason: reason.Error()}
+	if _, limit := errors.AsType[*cpn.LimitError](reason); limit || errors.Is(reason, linkexpr.ErrTooMany) {
+		r.result.Undecided = cmp.Or(r.result.Undecided, fmt.Sprintf("%s: line %d was not checked: %s", log, line, bad.Reason))
+	}
+	if r.result.Skipped++; r.result.Skipped <= MaxBadLines {
+		r.result.BadLines = append(r.result.BadLines, bad)
+	}
+	if r.options.OnBadLine != nil {
+		r.options.OnBadLine(bad)
+	}
+	return nil
+}
+
+var errNoRequest = errors.New("the entry has no method or no uri")
+
+func (r *replayer) replay(ctx context.Context, entry *httplog.Entry) error {
+	const progressEvery = 4096
+	if r.result.Entries++; r.result.Entries%progressEvery == 0 && r.options.Progress != nil {
+		r.options.Progress(r.result.Entries)
+	}
+	if entry.Method == "" || entry.URI == "" {
+		return r.skip(entry.Log, entry.Line, errNoRequest)
+	}
+	if r.requests++; entry.HasResponseBody() {
+		r.bodies++
+	}
+	index, values := r.router.Match(entry.Method, entry.URI)
+	if index < 0 {
+		return nil
+	}
+	route := r.routes[index]
+	route.summary.Requests++
+	o := route.outcome(entry.Status)
+	if o.firing == nil {
+		return nil
+	}
+	r.exchange = linkexpr.Exchange{Entry: entry, PathNames: route.pathNames, PathValues: values}
+	if r.options.MaxPlays > 0 {
+		r.play = &transform.Play{Entry: r.result.Entries, Transition: cpn.MLName(o.transition.Node.Name)}
+	}
+	err := r.judgeExchange(ctx, route, o)
+	if errors.Is(err, linkexpr.ErrTooMany) {
+		return r.skip(entry.Log, entry.Line, err)
+	}
+	return cmp.Or(err, r.keepPlay())
+}
+
+func (r *replayer) judgeExchange(ctx context.Context, route *route, o outcome) error {
+	asked, err := route.asks.rows(&r.exchange)
+	if err != nil {
+		return err
+	}
+	if len(route.Asks) == 0 && o.guarded {
+		asked = [][]string{nil}
+	}
+	var firstAsked []string
+	if len(asked) > 0 {
+		c := r.identities.judged(r.exchange.Entry)
+		c.Checked++
+		route.summary.Checked++
+		violation, err := r.check(ctx, o.firing, c, asked)
+		if err != nil {
+			return err
+		}
+		if violation != nil {
+			return r.report(*violation, route, c)
+		}
+		firstAsked = asked[0]
+	}
+	granted, err := r.grant(ctx, o, &r.exchange, firstAsked)
+	if granted {
+		route.summary.Grants++
+	}
+	return err
+}
+
+func (r *replayer) report(v Violation, route *route, c *client) error {
+	x := &r.exchange
+	v.Entry, v.Log, v.Line, v.Client, v.Address = r.result.Entries, x.Log, x.Line, c.Client, x.Address()
+	v.Operation, v.Request, v.Status, v.Outcome = route.String(), route.request(x), x.Status, outcomeOf(x.Status)
+	route.summary.count(v)
+	c.count(v)
+	if r.options.OnViolation != nil {
+		return r.options.OnViolation(v)
+	}
+	r.result.Violations = append(r.result.Violations, v)
+	return nil
+}
+
+func (r *replayer) keepPlay() error {
+	if r.play == nil || len(r.play.Asks)+len(r.play.Gives) == 0 {
+		return nil
+	}
+	if len(r.result.Plays) == r.options.MaxPlays {
+		return &cpn.LimitError{What: "log entries in a net", Limit: int64(r.options.MaxPlays), Flag: "max-log-entries"}
+	}
+	r.play.Asks, r.play.Gives = distinct(r.play.Asks), distinct(r.play.Gives)
+	r.result.Plays = append(r.result.Plays, *r.play)
+	return nil
+}

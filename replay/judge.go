@@ -1,0 +1,239 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/internal/httpmap"
+	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
+	"github.com/cpnx/cpnx/transform"
+)
+
+// maxHeld bounds the held ids that a violation lists.
+const maxHeld = 20
+
+// judge fires the net for log entries.
+//
+// An entry is first checked: its transition must fire for each id that the request names, handing out nothing.
+// Then the transition fires for each recipient and each id in the response, with its input tokens lent.
+type judge struct {
+	marking    *engine.Marking
+	identities *identities
+	// play, if not nil, collects the tokens of the present entry.
+	play       *transform.Play
+	recipients []*client
+	given      [][][]string
+}
+
+// check fires the transition for each row of ids that a request names, and says why if it cannot.
+func (j *judge) check(ctx context.Context, f *firing, c *client, rows [][]string) (*Violation, error) {
+	err := f.bindClient(c)
+	for _, variables := range f.gives {
+		err = cmp.Or(err, f.bind(variables, nil))
+	}
+	var first *Violation
+	for _, row := range rows {
+		if err = cmp.Or(err, f.bind(f.asks, row)); err != nil {
+			return nil, err
+		}
+		var fired bool
+		if j.play == nil {
+			fired, err = f.fire(ctx, j.marking, nil)
+		}
+		if !fired && err == nil {
+			first, err = j.checkClosely(ctx, f)
+		}
+		if first != nil {
+			break
+		}
+	}
+	return first, err
+}
+
+// checkClosely lends the tokens that are missing only because the request or a link left a parameter out,
+// and fires if no other is missing.
+func (j *judge) checkClosely(ctx context.Context, f *firing) (*Violation, error) {
+	var violation *Violation
+	var excused []input
+	for _, in := range f.owned {
+		token, err := f.token(in)
+		if err != nil {
+			return nil, err
+		}
+		if j.marking.Count(in.place, token.Value) == 0 {
+			asked := token.Value
+			var covered bool
+			if token.Value, covered = j.cover(token); covered {
+				excused = append(excused, in)
+			} else if violation == nil || violation.Kind == ControlFlow {
+				violation = j.violation(in.place, asked.Parts()[0], formatIDs(idsOf(asked)))
+			}
+		}
+		if j.play != nil {
+			j.play.Asks = appendClaim(j.play.Asks, token)
+		}
+	}
+	if violation != nil {
+		return violation, nil
+	}
+	if err := f.lend(j.marking, excused...); err != nil {
+		return nil, err
+	}
+	if fired, err := f.fire(ctx, j.marking, nil); fired || err != nil {
+		return nil, err
+	}
+	return j.explain(ctx, f)
+}
+
+// cover looks for a held token that agrees with the wanted one wherever both name an id.
+func (j *judge) cover(wanted engine.Token) (engine.Value, bool) {
+	asked := idsOf(wanted.Value)
+	if !namesID(asked) {
+		return wanted.Value, true
+	}
+	best, found := wanted.Value, false
+	if len(asked) == 1 {
+		return best, false
+	}
+	for token := range j.marking.WithFirst(wanted.Place, wanted.Value.Parts()[0]) {
+		held := idsOf(token.Value)
+		agrees := slices.EqualFunc(asked, held, func(a, h string) bool { return a == h || a == httpmap.NoID || h == httpmap.AnyID })
+		if agrees && namesID(held) && (!found || token.Value.Compare(best) < 0) {
+			best, found = token.Value, true
+		}
+	}
+	return best, found
+}
+
+// explain asks the engine why a transition does not fire, for a net that was edited beyond plain ownership.
+func (j *judge) explain(ctx context.Context, f *firing) (*Violation, error) {
+	var asked []string
+	for _, v := range f.asks {
+		if v >= 0 {
+			asked = append(asked, f.values[v].Text())
+		}
+	}
+	reasons, err := j.marking.Explain(ctx, f.transition, f.values...)
+	for _, reason := range reasons {
+		if p := reason.Place; p != nil && f.client >= 0 && !strings.HasPrefix(p.ColorSet.Name(), httpmap.Issued) {
+			return j.violation(p, f.values[f.client], formatIDs(asked)), err
+		}
+	}
+	return &Violation{Kind: DataFlow, Asked: formatIDs(asked), Held: []string{}}, err
+}
+
+func (j *judge) violation(place *engine.Place, client engine.Value, asked string) *Violation {
+	v := &Violation{Kind: ControlFlow, Place: placeName(place), Asked: asked, Held: []string{}}
+	if !holdsIDs(place) {
+		return v
+	}
+	for token := range j.marking.WithFirst(place, client) {
+		if ids := idsOf(token.Value); namesID(ids) {
+			v.Kind, v.Held = DataFlow, append(v.Held, formatIDs(ids))
+		}
+	}
+	slices.SortFunc(v.Held, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
+	v.HeldCount, v.Held = len(v.Held), slices.Clone(v.Held[:min(len(v.Held), maxHeld)])
+	return v
+}
+
+// grant hands out the ids in a response, and reports whether there were any.
+func (j *judge) grant(ctx context.Context, o outcome, x *linkexpr.Exchange, asked []string) (bool, error) {
+	j.given = j.given[:0]
+	firings := 0
+	for _, e := range o.extractors {
+		rows, err := e.rows(x)
+		if err != nil {
+			return false, err
+		}
+		j.given, firings = append(j.given, rows), max(firings, len(rows))
+	}
+	if firings == 0 {
+		return false, nil
+	}
+	j.recipients = j.identities.appendRecipients(j.recipients[:0], x.Entry)
+	err := o.bind(o.asks, asked)
+	for i := 0; i < firings && err == nil; i++ {
+		err = j.grantRow(ctx, o.firing, i)
+	}
+	for _, c := range j.recipients {
+		c.Grants++
+	}
+	return true, err
+}
+
+// grantRow fires for each recipient with the ith row of each tuple that the response gives.
+func (j *judge) grantRow(ctx context.Context, f *firing, i int) error {
+	for g, rows := range j.given {
+		var row []string
+		if i < len(rows) {
+			row = rows[i]
+		}
+		if err := f.bind(f.gives[g], row); err != nil {
+			return err
+		}
+	}
+	var produced func(engine.Token)
+	if j.play != nil {
+		produced = func(token engine.Token) { j.play.Gives = appendClaim(j.play.Gives, token) }
+	}
+	for _, c := range j.recipients {
+		if err := cmp.Or(f.bindClient(c), f.lend(j.marking, f.owned...)); err != nil {
+			return err
+		}
+		if _, err := f.fire(ctx, j.marking, produced); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func placeName(p *engine.Place) string { return cpn.MLName(p.Instances[0].Node.Name) }
+
+// holdsIDs reports whether a place's tokens are tuples of a client and ids.
+func holdsIDs(p *engine.Place) bool {
+	parts := p.ColorSet.Parts()
+	return len(parts) > 1 && !slices.ContainsFunc(parts, func(c *engine.ColorSet) bool { return c.Kind() != engine.StringKind })
+}
+
+// idsOf returns the parts of a token that follow its client.
+func idsOf(token engine.Value) []string {
+	parts := token.Parts()[1:]
+	ids := make([]string, len(parts))
+	for i, part := range parts {
+		ids[i] = part.Text()
+	}
+	return ids
+}
+
+func namesID(ids []string) bool {
+	return slices.ContainsFunc(ids, func(id string) bool { return id != httpmap.NoID && id != httpmap.AnyID })
+}
+
+func formatIDs(ids []string) string {
+	if len(ids) < 2 {
+		return strings.Join(ids, "")
+	}
+	return "(" + strings.Join(ids, ", ") + ")"
+}
+
+// appendClaim adds a token to a play, unless it names no id.
+func appendClaim(claims []transform.Claim, token engine.Token) []transform.Claim {
+	if !holdsIDs(token.Place) || !namesID(idsOf(token.Value)) {
+		return claims
+	}
+	return append(claims, transform.Claim{Place: placeName(token.Place), Client: token.Value.Parts()[0].Text(), IDs: idsOf(token.Value)})
+}
+
+// distinct sorts claims and drops repeats: an id that is asked for twice need be held only once.
+func distinct(claims []transform.Claim) []transform.Claim {
+	compare := func(a, b transform.Claim) int {
+		return cmp.Or(cmp.Compare(a.Place, b.Place), cmp.Compare(a.Client, b.Client), slices.Compare(a.IDs, b.IDs))
+	}
+	slices.SortFunc(claims, compare)
+	return slices.CompactFunc(claims, func(a, b transform.Claim) bool { return compare(a, b) == 0 })
+}

@@ -1,0 +1,118 @@
+package replay
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/internal/httpmap"
+	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
+)
+
+// route is an operation, tied to its transitions.
+type route struct {
+	*httpmap.Operation
+	summary   OperationSummary
+	pathNames []string
+	asks      extractor
+	// outcomes has an element for each response. undeclared checks a status that has no transition.
+	outcomes   []outcome
+	undeclared outcome
+}
+
+// outcome is what a status does. Its firing is nil if it neither asks nor gives.
+type outcome struct {
+	*firing
+	extractors []extractor
+}
+
+// extractor reads the values of variables from an exchange.
+type extractor struct {
+	values []httpmap.Value
+	tuple  *linkexpr.Tuple
+}
+
+func newExtractor(values []httpmap.Value) (extractor, error) {
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = v.From
+	}
+	tuple, err := linkexpr.NewTuple(texts...)
+	return extractor{values, tuple}, err
+}
+
+func (e extractor) rows(x *linkexpr.Exchange) ([][]string, error) {
+	rows, err := e.tuple.Rows(x)
+	for _, row := range rows {
+		for i, text := range row {
+			// The mark for any id must not be something that a client can have the server echo.
+			if text != httpmap.NoID && e.values[i].Secret || text == httpmap.AnyID {
+				row[i] = fingerprint(text)
+			}
+		}
+	}
+	return rows, err
+}
+
+// newRoutes ties a map to a net. A transition that is gone is a warning, since deleting one is a fair edit.
+func newRoutes(net *engine.Net, m *httpmap.Map) (routes []*route, warnings []string, _ error) {
+	transitions := map[string]*engine.Transition{}
+	for _, t := range slices.Backward(net.Transitions()) {
+		transitions[cpn.MLName(t.Node.Name)] = t
+	}
+	delete(transitions, "")
+	for _, op := range m.Operations {
+		r, err := newRoute(net, op, transitions)
+		if err != nil {
+			return nil, nil, fmt.Errorf("the net's replay data for %s is damaged: %w", op, err)
+		}
+		for _, response := range op.Responses {
+			if response.Transition != "" && transitions[response.Transition] == nil {
+				warnings = append(warnings, fmt.Sprintf("the net has no transition %s, so %s %s is read as an undeclared status", response.Transition, op, response.Status))
+			}
+		}
+		routes = append(routes, r)
+	}
+	return routes, warnings, nil
+}
+
+func newRoute(net *engine.Net, op *httpmap.Operation, transitions map[string]*engine.Transition) (_ *route, err error) {
+	r := &route{Operation: op, summary: OperationSummary{Operation: op.String()}, pathNames: httpmap.PathParameters(op.Path)}
+	if r.asks, err = newExtractor(op.Asks); err != nil {
+		return nil, err
+	}
+	r.outcomes = make([]outcome, len(op.Responses))
+	for i, response := range op.Responses {
+		t, o := transitions[response.Transition], &r.outcomes[i]
+		if t == nil {
+			continue
+		}
+		o.firing, o.extractors = newFiring(net, t, op.Asks, response.Gives), make([]extractor, len(response.Gives))
+		for j, values := range response.Gives {
+			if o.extractors[j], err = newExtractor(values); err != nil {
+				return nil, err
+			}
+		}
+		if r.summary.InNet = true; len(op.Asks) > 0 && r.undeclared.firing == nil {
+			r.undeclared.firing = o.firing
+		}
+	}
+	return r, nil
+}
+
+func (r *route) outcome(status int) outcome {
+	if i := r.Response(status); i >= 0 && r.outcomes[i].firing != nil {
+		return r.outcomes[i]
+	}
+	return r.undeclared
+}
+
+// request shows a request without its query, and without its path if that holds a secret.
+func (r *route) request(x *linkexpr.Exchange) string {
+	secret := slices.ContainsFunc(r.pathNames, httpmap.IsSecret) || slices.ContainsFunc(r.Asks, func(v httpmap.Value) bool { return v.Secret })
+	if secret {
+		return x.Method + " " + r.Path
+	}
+	return x.Method + " " + httpmap.RequestPath(x.URI)
+}
