@@ -23,15 +23,13 @@ func designFlags() []cli.Flag {
 
 func designOptions(c *cli.Context) (options cpnx.DesignOptions, err error) {
 	setup := ibpf.Setup{Configuration: c.String("configuration"), Sessions: map[string]int{}}
-	for _, list := range c.StringSlice("sessions") {
-		for item := range strings.SplitSeq(list, ",") {
-			participant, number, _ := strings.Cut(item, "=")
-			count, err := strconv.Atoi(number)
-			if err != nil || count < 1 {
-				return options, usageError(c, "--sessions takes PARTICIPANT=N, with N at least 1, not %q", item)
-			}
-			setup.Sessions[participant] = count
+	for _, item := range commaList(c, "sessions") {
+		participant, number, _ := strings.Cut(item, "=")
+		count, err := strconv.Atoi(number)
+		if err != nil || count < 1 {
+			return options, usageError(c, "--sessions takes PARTICIPANT=N, with N at least 1, not %q", item)
 		}
+		setup.Sessions[participant] = count
 	}
 	if setup.Taint, err = designTargets(c, "taint"); err != nil {
 		return options, err
@@ -52,4 +50,15 @@ func designTargets(c *cli.Context, flag string) ([]ibpf.Target, error) {
 		targets = append(targets, target)
 	}
 	return targets, nil
+}
+
+// commaList returns the items of a flag that may be repeated, or given a list.
+func commaList(c *cli.Context, flag string) []string {
+	var items []string
+	for _, list := range c.StringSlice(flag) {
+		for item := range strings.SplitSeq(list, ",") {
+			items = append(items, strings.TrimSpace(item))
+		}
+	}
+	return items
 }

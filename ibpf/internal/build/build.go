@@ -19,13 +19,15 @@ type builder struct {
 	design    *design.Design
 	processes []*process
 	nodes     mlname.Scope
+	pages     mlname.Scope
 	// lines holds the line of the design that each node comes from.
 	lines  map[structure.Node]int
 	lastID int
 }
 
 // Net builds the IBPF net of a design, in its first configuration. It has an overview page and a page for each
-// participant, or just one page if flat is set. A failed structural condition is one of [design.Mistakes].
+// participant, or one page for them all if flat is set, and then a page of queries.
+// A failed structural condition is one of [design.Mistakes].
 func Net(d *design.Design, flat bool) (*cpn.Net, error) {
 	b := &builder{vocabulary: newVocabulary(d), design: d, lines: map[structure.Node]int{}}
 	b.reserveNames()
@@ -43,10 +45,10 @@ func Net(d *design.Design, flat bool) (*cpn.Net, error) {
 	} else {
 		net.Pages = b.hierarchy()
 	}
-	net.Pages[0].Notes = []*cpn.Note{
-		{ID: b.newID(), Text: configure.NotePrefix},
-		{ID: b.newID(), Text: b.query(net.Pages[0], flat)},
-	}
+	net.Pages[0].Notes = []*cpn.Note{{ID: b.newID(), Text: configure.NotePrefix}}
+	queries := b.newPage("Queries")
+	queries.Notes = []*cpn.Note{{ID: b.newID(), Text: b.query(net.Pages[0], flat)}}
+	net.Pages = append(net.Pages, queries)
 	return b.configure(net)
 }
 
@@ -55,12 +57,17 @@ func (b *builder) newID() string {
 	return "ID" + strconv.Itoa(b.lastID)
 }
 
-// reserveNames keeps generated nodes from taking a name that the designer chose.
+func (b *builder) newPage(name string) *cpn.Page {
+	return &cpn.Page{ID: b.newID(), Name: b.pages.Node(name, "Page")}
+}
+
+// reserveNames keeps generated nodes and pages from taking a name that the designer chose.
 func (b *builder) reserveNames() {
 	for _, c := range b.design.Channels {
 		b.nodes.Reserve(c.Name.Text)
 	}
 	for _, p := range b.design.Participants {
+		b.pages.Reserve(p.Name.Text)
 		b.nodes.Reserve(p.Naming.Initial.Text, p.Naming.Terminal.Text, p.Naming.Memory.Text)
 		for _, s := range p.Stores {
 			b.nodes.Reserve(s.Name.Text)
@@ -88,7 +95,7 @@ func (b *builder) mistakes(faults []structure.Fault) error {
 
 // flatPage puts all processes on one page, where the two ports of a channel become one place.
 func (b *builder) flatPage() *cpn.Page {
-	page := &cpn.Page{ID: b.newID(), Name: "IBPF"}
+	page := b.newPage("IBPF")
 	byName, fused := map[string]string{}, map[string]string{}
 	for _, p := range b.processes {
 		for _, place := range p.page.Places {
@@ -108,11 +115,7 @@ func (b *builder) flatPage() *cpn.Page {
 
 // hierarchy returns an overview page, where the channels are sockets, and then the participants' pages.
 func (b *builder) hierarchy() []*cpn.Page {
-	var names mlname.Scope
-	for _, p := range b.processes {
-		names.Reserve(p.page.Name)
-	}
-	overview := &cpn.Page{ID: b.newID(), Name: names.Node("Overview", "Page")}
+	overview := b.newPage("Overview")
 	sockets := map[string]string{}
 	for _, c := range b.design.Channels {
 		socket := &cpn.Place{ID: b.newID(), Name: c.Name.Text, ColorSet: cpn.Label{Text: b.union}, Shape: cpn.Shape{Style: channelStyle}}

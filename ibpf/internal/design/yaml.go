@@ -38,10 +38,10 @@ func loadYAML(r io.Reader, limits cpn.Limits) (*yaml.Node, error) {
 	if err := loader.Load(&document); errors.Is(err, io.EOF) {
 		return nil, errors.New("the design is empty")
 	} else if err != nil {
-		return nil, loadError(err)
+		return nil, loadError(err, tooDeep)
 	}
 	if err := loader.Load(&next); err != nil && !errors.Is(err, io.EOF) {
-		return nil, loadError(err)
+		return nil, loadError(err, tooDeep)
 	} else if err == nil && !isNull(next.Content[0]) {
 		return nil, Mistakes{{next.Line, "a second YAML document starts here, but a file holds one design"}}
 	}
@@ -50,9 +50,9 @@ func loadYAML(r io.Reader, limits cpn.Limits) (*yaml.Node, error) {
 	return document.Content[0], e.walk(document.Content[0], 1, false)
 }
 
-func loadError(err error) error {
-	if limit, ok := errors.AsType[*cpn.LimitError](err); ok {
-		return limit
+func loadError(err error, tooDeep *cpn.LimitError) error {
+	if strings.Contains(err.Error(), tooDeep.Error()) { // the scanner keeps only the text of a plugin's error
+		return tooDeep
 	}
 	if failed, ok := errors.AsType[*yaml.LoadError](err); ok && failed.Mark.Line > 0 {
 		return Mistakes{{failed.Mark.Line, "not valid YAML: " + failed.Message}}

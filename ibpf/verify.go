@@ -1,0 +1,247 @@
+package ibpf
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/statespace"
+	"github.com/cpnx/cpnx/ibpf/internal/manifest"
+	"github.com/cpnx/cpnx/ibpf/internal/roles"
+	"github.com/cpnx/cpnx/ibpf/internal/search"
+)
+
+// asDrawn names the only configuration of a hand-drawn net.
+const asDrawn = "as-drawn"
+
+// VerifyOptions control [Verify]. The zero value verifies every configuration.
+type VerifyOptions struct {
+	// Configuration names the only configuration to verify.
+	Configuration string
+	// TaintAll tries each parameter that an untrusted participant sends, one at a time, on top of Configuration,
+	// or else of one session for each participant.
+	TaintAll bool
+	// Terminal and Memory name all terminal and memory places, and Untrusted all untrusted participants.
+	// Each is taken from the design, or inferred from the net, where it is empty.
+	Terminal, Memory, Untrusted []string
+	// Markings asks for [Result.Markings].
+	Markings bool
+	Engine   engine.Options
+	// Search bounds the state space of each configuration.
+	Search statespace.Options
+}
+
+// Verify checks Transaction-Logical Consistency under each initial configuration of a net, which may come from
+// [Read], from its export, or from someone's drawing. A limit or a cancelled context that ends a search is no
+// error: it gives the verdict [Unknown], unless a violation was already found.
+func Verify(ctx context.Context, net *cpn.Net, options VerifyOptions) (*Report, error) {
+	v := &verifier{options: options, net: net, report: &Report{Diagnostics: cpn.Diagnostics{}}, done: map[string]Result{}}
+	model, warnings, err := v.compile(ctx, net)
+	if err != nil {
+		return nil, err
+	}
+	v.describe(model, warnings)
+	plan, err := v.plan(model)
+	if err != nil {
+		return nil, err
+	}
+	for _, result := range plan {
+		if err := v.verify(ctx, &result); err != nil && (ctx.Err() == nil || !errors.Is(err, ctx.Err())) {
+			return nil, err
+		} else if err != nil {
+			result.Stopped = err.Error()
+		}
+		v.warnAbout(result)
+		v.report.Configurations = append(v.report.Configurations, result)
+	}
+	return v.report, nil
+}
+
+type verifier struct {
+	options VerifyOptions
+	net     *cpn.Net
+	report  *Report
+	// done holds the results so far, by the inscriptions of their nets.
+	done map[string]Result
+}
+
+func (v *verifier) compile(ctx context.Context, net *cpn.Net) (*roles.Model, cpn.Diagnostics, error) {
+	compiled, warnings, err := engine.Compile(ctx, net, v.options.Engine)
+	if err != nil {
+		return nil, nil, err
+	}
+	model, err := roles.Infer(compiled, roles.Overrides{Terminal: v.options.Terminal, Memory: v.options.Memory, Untrusted: v.options.Untrusted})
+	return model, warnings, err
+}
+
+func (v *verifier) describe(model *roles.Model, warnings cpn.Diagnostics) {
+	names := func(places []*engine.Place) []string {
+		list := []string{}
+		for _, place := range places {
+			list = append(list, model.PlaceName(place))
+		}
+		return list
+	}
+	for _, p := range model.Participants {
+		v.report.Participants = append(v.report.Participants, Participant{p.Name, p.Untrusted, names(p.Initial), names(p.Terminal), names(p.Memory)})
+	}
+	v.report.Diagnostics = append(v.report.Diagnostics, warnings...)
+	for _, fault := range model.Faults() {
+		v.warn("ibpf-structure", "%s", fault)
+	}
+}
+
+// plan lists the configurations to verify, as results without a verdict yet.
+func (v *verifier) plan(model *roles.Model) ([]Result, error) {
+	chosen, configurations := v.options.Configuration, model.Manifest.Configurations
+	if chosen == "" && v.options.TaintAll && len(configurations) > 0 {
+		chosen = manifest.OneSession
+	}
+	var plan []Result
+	if len(configurations) == 0 {
+		plan = []Result{{Name: asDrawn, Setup: Setup{Configuration: chosen}, Verdict: Unknown}}
+	} else if chosen != "" {
+		c, err := model.Manifest.Configuration(chosen)
+		if err != nil {
+			return nil, err
+		}
+		configurations = []manifest.Configuration{c}
+	}
+	for _, c := range configurations {
+		plan = append(plan, Result{Name: c.Name, Vulnerability: c.Vulnerability, Setup: Setup{Configuration: c.Name}, Verdict: Unknown})
+	}
+	if !v.options.TaintAll {
+		return plan, nil
+	}
+	tainted, err := taintEach(model, plan[0])
+	return append(plan, tainted...), err
+}
+
+func (v *verifier) verify(ctx context.Context, result *Result) error {
+	net, err := Configure(v.net, result.Setup)
+	if err != nil {
+		return err
+	}
+	key := inscriptions(net)
+	if same, ok := v.done[key]; ok {
+		same.SameAs, same.Name, same.Vulnerability, same.Setup = same.Name, result.Name, result.Vulnerability, result.Setup
+		*result = same
+		return nil
+	}
+	model, _, err := v.compile(ctx, net)
+	if err != nil {
+		return err
+	}
+	limits := v.options.Search
+	limits.CountOnly, limits.StopUnbounded, limits.Visit = false, true, nil
+	graph, err := statespace.Explore(ctx, model.Net, limits)
+	if err != nil {
+		return err
+	}
+	if err := v.judge(ctx, model, graph, result); err != nil {
+		return err
+	}
+	v.done[key] = *result
+	return nil
+}
+
+// inscriptions returns all that a configuration can change in a net.
+func inscriptions(net *cpn.Net) string {
+	var texts []string
+	for _, page := range net.Pages {
+		for _, place := range page.Places {
+			texts = append(texts, place.InitialMarking.Text)
+		}
+		for _, t := range page.Transitions {
+			texts = append(texts, t.Guard.Text)
+		}
+		for _, arc := range page.Arcs {
+			texts = append(texts, arc.Inscription.Text)
+		}
+	}
+	return strings.Join(texts, "\x00")
+}
+
+func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statespace.Graph, result *Result) (err error) {
+	s := search.New(model, graph)
+	outcome := s.Run()
+	result.Nodes, result.Arcs, result.Reachable = outcome.Nodes, outcome.Arcs, graph.Nodes()
+	result.Finished, result.Violating, result.Verdict = outcome.Finished, len(outcome.Omega), verdict(outcome)
+	for _, name := range outcome.Ambiguous {
+		v.warn("ibpf-ambiguous-finish", "Definition 5 cannot tell a long route of %s from a short one and part of another session, "+
+			"so a violation may be a false alarm; keep parameters only in the last step of each route", name)
+	}
+	for _, kind := range outcome.Kinds {
+		trace, err := graph.Trace(kind.Witness)
+		if err != nil {
+			return err
+		}
+		result.Findings = append(result.Findings, Finding{
+			Tainted: kind.Violation.Tainted, Mixed: kind.Violation.Mixed, Problems: kind.Violation.Problems, States: kind.States,
+			Steps: interactions(model, trace), Marking: markingOf(model, graph.Marking(kind.Witness)), Trace: trace, Net: model.Net,
+		})
+	}
+	if v.options.Markings {
+		for _, n := range outcome.Omega {
+			result.Markings = append(result.Markings, markingOf(model, graph.Marking(n)))
+		}
+	}
+	if stopped := graph.Stopped(); stopped != nil {
+		result.Stopped = stopped.Error()
+		if _, ok := errors.AsType[*statespace.UnboundedError](stopped); ok {
+			result.Bounded, result.Rational = new(false), new(false)
+		}
+		return nil
+	}
+	terminable, err := s.Terminable(ctx)
+	if err != nil {
+		return err
+	}
+	result.Bounded, result.Terminable, result.Rational = new(true), &terminable, &terminable
+	if result.Verdict == NeverFinishes {
+		result.Obstacles, err = s.Obstacles(ctx)
+	}
+	return err
+}
+
+func verdict(outcome *search.Outcome) Verdict {
+	switch {
+	case len(outcome.Omega) > 0:
+		return Vulnerable
+	case !outcome.Complete:
+		return Unknown
+	case outcome.Finished == 0:
+		return NeverFinishes
+	}
+	return Safe
+}
+
+func markingOf(model *roles.Model, marking *engine.Marking) Marking {
+	named := Marking{}
+	for _, place := range model.Net.Places() {
+		if marking.Size(place) > 0 {
+			named[model.PlaceName(place)] = marking.Format(place)
+		}
+	}
+	return named
+}
+
+func (v *verifier) warnAbout(result Result) {
+	if result.Verdict == NeverFinishes {
+		v.warn("ibpf-never-finishes", "no transaction finishes in configuration %q", result.Name)
+	}
+	if result.Rational != nil && !*result.Rational {
+		v.warn("ibpf-not-rational", "Definition 8: configuration %q is %s", result.Name, result.rationality())
+	}
+}
+
+func (v *verifier) warn(code, format string, args ...any) {
+	warning := cpn.Diagnostic{Severity: cpn.Warning, Code: code, Message: fmt.Sprintf(format, args...)}
+	if !slices.Contains(v.report.Diagnostics, warning) {
+		v.report.Diagnostics = append(v.report.Diagnostics, warning)
+	}
+}
