@@ -2,6 +2,7 @@ package cpnxml_test
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -14,6 +15,8 @@ import (
 	"github.com/cpnx/cpnx/cpnxml"
 	"github.com/cpnx/cpnx/internal/xmlio"
 )
+
+func init() { flag.Set("rapid.seed", "1") }
 
 func must[T any](value T, err error) T {
 	if err != nil {

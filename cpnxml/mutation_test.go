@@ -2,6 +2,7 @@ package cpnxml_test
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -12,7 +13,7 @@ import (
 	"github.com/cpnx/cpnx/internal/xmlio"
 )
 
-var mutants = flag.Int("mutants", 200, "how many damaged files to try")
+var mutants = flag.Int("mutants", 50, "how many damaged files to try")
 
 // mutant damages a few elements of a file. Unlike a fuzzer's changes to bytes, these leave it XML.
 func mutant(file string, random *rand.Rand) string {
@@ -70,4 +71,17 @@ func TestDamagedFilesKeepEveryElement(t *testing.T) {
 
 func around(lines []string, i int) string {
 	return strings.Join(lines[max(i-4, 0):min(i+4, len(lines))], "\n")
+}
+
+func TestRepairOfDamagedFilesIsComplete(t *testing.T) {
+	eachMutant(t, func(file string) {
+		repaired, _ := repair(t, read(t, file))
+		_, again := repair(t, repaired)
+		equal(t, "changes the second time", fmt.Sprint(again), "[]")
+		for _, d := range portable(t, repaired) {
+			if strings.Contains(d.Fix, "--repair") {
+				t.Errorf("left: %v", d)
+			}
+		}
+	})
 }

@@ -56,8 +56,9 @@ func Portable(ctx context.Context, net *cpn.Net, options Options) (cpn.Diagnosti
 }
 
 const (
-	codeDangling = "dangling-reference"
-	useRepair    = ", as convert --repair does"
+	codeDangling  = "dangling-reference"
+	codeDuplicate = "duplicate-id"
+	useRepair     = ", as convert --repair does"
 )
 
 type findings struct{ list cpn.Diagnostics }
@@ -70,7 +71,7 @@ func (f *findings) declarations(env *ml.Env) {
 	for _, set := range env.ColorSets() {
 		where := cpn.Location{Node: "colour set " + set.Name}
 		if mlname.BreaksStateSpace(set.Name, mlname.ColorSet) {
-			f.add(cpn.Error, "unsafe-name", where, "CPN Tools' state space tool has a structure of this name, and will not start", "rename the colour set")
+			f.add(cpn.Error, "unsafe-name", where, "CPN Tools' state space tool has a structure of this name, and will not start", "rename the colour set"+useRepair)
 		}
 		for _, c := range set.Constructors {
 			if set.Base == nil && c.HasArg && mlname.BreaksStateSpace(c.Name, mlname.Constructor) {

@@ -22,10 +22,17 @@ type flaw struct {
 type inspector struct {
 	file   *file
 	places map[string]cpn.Location // by id
-	ids    map[string]bool
-	loaded map[string]bool // the ids that must not repeat
-	uses   []use
-	flaws  []flaw
+	// The ids of all elements, and of page instances.
+	ids, instances map[string]bool
+	// The elements whose ids must not repeat.
+	objects, inscriptions []located
+	uses                  []use
+	flaws                 []flaw
+}
+
+type located struct {
+	*node
+	where cpn.Location
 }
 
 // use is an element that is of no use without what one of its attributes refers to.
@@ -77,14 +84,15 @@ func judgeID(r *record, assigned map[string]bool) (severity cpn.Severity, why st
 }
 
 func inspect(file *file, root *node) []flaw {
-	in := &inspector{file: file, places: map[string]cpn.Location{}, ids: map[string]bool{}, loaded: map[string]bool{}}
+	in := &inspector{file: file, places: map[string]cpn.Location{}, ids: map[string]bool{}, instances: map[string]bool{}}
 	for _, r := range file.records {
 		in.places[*r.id] = r.locate()
 	}
 	in.generator(root)
 	in.walk(root, cpn.Location{})
+	in.duplicates()
 	for _, u := range in.uses {
-		if !in.ids[u.id] {
+		if !in.ids[u.id] || u.node.key == "cpnsheet" && !in.instances[u.id] {
 			in.add(u.severity, codeDangling, cpn.Location{Node: "<" + u.node.tag + ">"}, fmt.Sprintf("it refers to %q, which does not exist", u.id),
 				"remove it"+useRepair, func() string {
 					*u.node = node{}
@@ -130,21 +138,35 @@ var (
 
 func (in *inspector) id(parent, n *node, where cpn.Location) {
 	id := n.get("id")
-	if in.ids[id] = id != ""; id == "" {
+	if id == "" {
 		return
 	}
-	if !slices.Contains(loadedByID, n.key) && !(slices.Contains(inscriptions, n.key) && slices.Contains(loadedByID, parent.key)) {
-		return
+	in.ids[id] = true
+	switch {
+	case n.key == "instance":
+		in.instances[id] = true
+		fallthrough
+	case slices.Contains(loadedByID, n.key) && (parent.key == "cpnet" || parent.key == "page"):
+		in.objects = append(in.objects, located{n, where})
+	case slices.Contains(inscriptions, n.key) && slices.Contains(loadedByID, parent.key):
+		in.inscriptions = append(in.inscriptions, located{n, where})
 	}
-	if !in.loaded[id] {
-		in.loaded[id] = true
-		return
+}
+
+// duplicates blames an inscription rather than an object, since nothing refers to it.
+func (in *inspector) duplicates() {
+	loaded := map[string]bool{}
+	for _, n := range slices.Concat(in.objects, in.inscriptions) {
+		id := n.get("id")
+		if loaded[id] {
+			in.add(cpn.Error, codeDuplicate, n.where, fmt.Sprintf("CPN Tools refuses the file, since the id %q of <%s> is used twice", id, n.tag),
+				"give it a new id"+useRepair, func() string {
+					n.find("id").value = in.file.ids.fresh()
+					return fmt.Sprintf("changed the id of <%s> from %q to %q", n.tag, id, n.get("id"))
+				})
+		}
+		loaded[id] = true
 	}
-	in.add(cpn.Error, "duplicate-id", where, fmt.Sprintf("CPN Tools refuses the file, since the id %q of <%s> is used before", id, n.tag),
-		"give it a new id"+useRepair, func() string {
-			n.find("id").value = in.file.ids.fresh()
-			return fmt.Sprintf("changed the id of <%s> from %q to %q", n.tag, id, n.get("id"))
-		})
 }
 
 func (in *inspector) element(n *node, where cpn.Location) {

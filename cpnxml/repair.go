@@ -12,9 +12,12 @@ import (
 // Repair returns a copy of net in which those findings of [Portable] are mended that need no decision, and lists its
 // changes as [cpn.Info] diagnostics. A net that ran before has the same state space after.
 func Repair(ctx context.Context, net *cpn.Net, options Options) (*cpn.Net, cpn.Diagnostics, error) {
-	r := &repairer{net: net.Clone(), newIDs: map[string]string{}}
+	r := &repairer{net: net.Clone(), newIDs: map[string]string{}, newInstanceIDs: map[string]string{}}
 	r.danglingReferences()
 	r.drawing()
+	if err := r.colorSetNames(ctx, options); err != nil {
+		return nil, nil, err
+	}
 	if err := r.bindings(ctx, options); err != nil {
 		return nil, nil, err
 	}
@@ -31,8 +34,10 @@ func Repair(ctx context.Context, net *cpn.Net, options Options) (*cpn.Net, cpn.D
 
 type repairer struct {
 	findings
-	net    *cpn.Net
-	newIDs map[string]string // by the old ids that nothing has any more
+	net *cpn.Net
+	// What the references in remainders must follow.
+	newIDs, newInstanceIDs map[string]string
+	newNames               renaming
 }
 
 func (r *repairer) changed(code string, where cpn.Location, format string, args ...any) {
@@ -104,7 +109,7 @@ func (r *repairer) identities(limits cpn.Limits) error {
 		if isNew(*record.kept) || record.kind == "declaration" || record.kind == "fusion" {
 			continue
 		}
-		code := "duplicate-id"
+		code := codeDuplicate
 		if _, why := judgeID(record, assigned); !seen[*record.id] && why != "" {
 			code = "unsafe-id"
 		} else if !seen[*record.id] {
@@ -131,7 +136,19 @@ func (r *repairer) identities(limits cpn.Limits) error {
 	if changed {
 		r.changed("instance-tree", cpn.Location{}, "rebuilt the instance tree")
 	}
+	r.instanceIDs(seen, f.ids)
 	return err
+}
+
+// instanceIDs gives a new id to each page instance that shares its own with an object.
+func (r *repairer) instanceIDs(taken map[string]bool, ids *idPool) {
+	eachInstance(r.net.Instances, func(instance *cpn.Instance) {
+		if old := instance.ID; taken[old] {
+			instance.ID = ids.fresh()
+			r.newInstanceIDs[old] = instance.ID
+			r.changed(codeDuplicate, cpn.Location{Node: "page instance"}, "changed the id from %q to %q", old, instance.ID)
+		}
+	})
 }
 
 // file mends what lies in the remainders, by way of the XML.
@@ -155,7 +172,8 @@ func (r *repairer) file(ctx context.Context, limits cpn.Limits) (*cpn.Net, error
 	return net, err
 }
 
-// settle renders the stand-ins, gives the fresh ids, and follows the references that remainders have to changed ids.
+// settle renders the stand-ins, gives the fresh ids, and follows the references that remainders have to changed ids
+// and names.
 func (r *repairer) settle(parent *node, ids *idPool) {
 	for i, n := range parent.children {
 		n = n.expand()
@@ -165,7 +183,12 @@ func (r *repairer) settle(parent *node, ids *idPool) {
 				n.attrs[j].value = ids.fresh()
 			} else if id := r.newIDs[a.value]; id != "" && a.name == "idref" {
 				n.attrs[j].value = id
+			} else if id := r.newInstanceIDs[a.value]; id != "" && (a.name == "instance" || a.name == "pageinstanceidref") {
+				n.attrs[j].value = id
 			}
+		}
+		if n.key == "monitor" {
+			r.newNames.inCode(n)
 		}
 		r.settle(n, ids)
 	}
