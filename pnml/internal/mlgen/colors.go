@@ -173,6 +173,9 @@ func (g *Generator) respell(c colors, d *term.Decl) colors {
 		s = shape{kind: term.Product, parts: []*colors{new(c)}, size: c.size}
 	case form == term.Record && s.kind == term.Product && labels == len(s.parts):
 	case form == term.Union && s.kind == term.Product && labels == len(s.parts)-1 && s.parts[0].kind == enumeration:
+		for _, constructor := range s.parts[0].constants {
+			g.declared[constructor] = true
+		}
 	case form == term.Index && s.kind == term.Integer && labels == 1:
 	default:
 		return c

@@ -143,7 +143,9 @@ func (g *Generator) Declare(d *term.Decl) {
 		g.namedSort(d)
 		return
 	case term.Constant, term.PartitionElement:
-		g.colorSet(g.colors(d.Owner))
+		if !g.declared[d] {
+			g.colorSet(g.colors(d.Owner))
+		}
 		return
 	}
 	if g.declared[d] {

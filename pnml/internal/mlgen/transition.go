@@ -71,7 +71,7 @@ func (g *Generator) Transition(condition *term.Term, arcs []Arc) Rule {
 	}
 	texts, free := b.bindGuard(conjuncts, variables)
 	for _, v := range free {
-		rule.Before = append(rule.Before, b.enumerate(v)...)
+		rule.Before = append(rule.Before, b.enumerate(v, conjuncts)...)
 	}
 	rule.Before, rule.Guard = append(rule.Before, texts[:len(b.tests)]...), texts[len(b.tests):len(conjuncts)]
 	rule.After = texts[len(conjuncts):]
@@ -309,10 +309,12 @@ func (b *binder) nextFree(conjuncts []*term.Term, variables []*term.Decl) *term.
 }
 
 // enumerate returns the conjuncts that count through a colour set too large for CPN Tools, digit by digit.
-func (b *binder) enumerate(v *term.Decl) []string {
+func (b *binder) enumerate(v *term.Decl, conjuncts []*term.Term) []string {
 	of := b.colors(v.Sort)
-	if of.size <= mostFreeValues || of.size > helper.MaxInt {
+	if of.size <= mostFreeValues {
 		return nil
+	} else if of.size > helper.MaxInt {
+		return b.pick(v, of, conjuncts)
 	}
 	digits := make([]string, int(math.Ceil(math.Log(of.size)/math.Log(mostFreeValues))))
 	base := int64(math.Pow(of.size, 1/float64(len(digits))))
@@ -327,4 +329,35 @@ func (b *binder) enumerate(v *term.Decl) []string {
 		fmt.Sprintf("%s < %d", number, int64(of.size)),
 		fmt.Sprintf("%s = %s.col (%s)", b.name(v), b.colorSet(of), number),
 	}
+}
+
+// pick binds a variable of an infinite sort, if a conjunct lists the constants that it can be.
+func (b *binder) pick(v *term.Decl, of *colors, conjuncts []*term.Term) []string {
+	for _, c := range conjuncts {
+		if c.Op != term.Or || slices.ContainsFunc(c.Args, func(t *term.Term) bool {
+			return t.Op != term.Equality || t.Args[0].Decl != v || !isLiteral(t.Args[1])
+		}) {
+			continue
+		}
+		values := make([]string, len(c.Args))
+		for i, equation := range c.Args {
+			values[i] = b.token(equation.Args[1], of).text
+		}
+		slices.Sort(values)
+		values = slices.Compact(values)
+		index := b.name(b.fresh("pick", b.colors(&term.Sort{Kind: term.Range, End: int64(len(values) - 1)})))
+		return []string{fmt.Sprintf("%s = List.nth ([%s], %s)", b.name(v), strings.Join(values, ", "), index)}
+	}
+	return nil
+}
+
+// isLiteral reports whether a term is built of constants alone, so that no other such term has its value.
+func isLiteral(t *term.Term) bool {
+	switch t.Op {
+	case term.UserOperator:
+		return t.Decl.Kind == term.Constant
+	case term.Tuple, term.MakeList:
+		return !slices.ContainsFunc(t.Args, func(arg *term.Term) bool { return !isLiteral(arg) })
+	}
+	return len(t.Args) == 0 && t.Op != term.Variable && t.Op != term.All
 }
