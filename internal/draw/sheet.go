@@ -13,6 +13,8 @@ type sheet struct {
 	*canvas
 	page  *cpn.Page
 	tags  layout.Tags
+	// numbers gives the index of each page by its ID, for links to subpages.
+	numbers map[string]int
 	lines [][]cpn.Point
 	space *layout.Space
 }
@@ -39,8 +41,8 @@ func arranged(net *cpn.Net, afresh bool) *cpn.Net {
 	return net
 }
 
-func newSheet(page *cpn.Page, tags layout.Tags) *sheet {
-	s := &sheet{canvas: newCanvas(), page: page, tags: tags, lines: layout.Lines(page)}
+func newSheet(page *cpn.Page, tags layout.Tags, numbers map[string]int) *sheet {
+	s := &sheet{canvas: newCanvas(), page: page, tags: tags, numbers: numbers, lines: layout.Lines(page)}
 	for _, note := range page.Notes {
 		s.note(note)
 	}
@@ -54,12 +56,12 @@ func newSheet(page *cpn.Page, tags layout.Tags) *sheet {
 	return s
 }
 
-// beside finds room next to a node for something that the page itself does not hold.
-func (s *sheet) beside(shape cpn.Shape, size layout.Size) layout.Box {
+// room is for what the page itself does not hold.
+func (s *sheet) room() *layout.Space {
 	if s.space == nil {
 		s.space = layout.SpaceOf(s.page, s.tags, s.lines)
 	}
-	return s.space.Beside(layout.BoxOf(shape), size)
+	return s.space
 }
 
 // fill tints a filled shape that has a name, so that the name stays legible.
@@ -128,7 +130,11 @@ func (s *sheet) place(i int, p *cpn.Place) {
 
 func (s *sheet) transition(i int, t *cpn.Transition) {
 	box, style := layout.BoxOf(t.Shape), t.Shape.Style
-	s.printf(`<g class="transition" data-transition="%d">`, i)
+	if subpage, ok := subpageOf(t, s.numbers); ok {
+		s.printf(`<g class="transition" data-subpage="%d">`, subpage)
+	} else {
+		s.printf(`<g class="transition" data-transition="%d">`, i)
+	}
 	s.rect(box, fill(style, t.Name, "#fff")+stroke(style))
 	if t.Substitution != nil {
 		s.rect(box.Grow(-2-max(style.Thickness, 1)), ` fill="none"`+stroke(cpn.Style{LineColor: style.LineColor}))
@@ -145,7 +151,7 @@ func (s *sheet) transition(i int, t *cpn.Transition) {
 func (s *sheet) name(name string, shape cpn.Shape) {
 	l, center := lettering{Style: shape.Style, centered: true}, *shape.Center
 	if size := l.size(name); size.W > shape.Width*1.1+6 {
-		center = s.beside(shape, size).Center()
+		center = s.room().Beside(layout.BoxOf(shape), size).Center()
 	}
 	s.text(name, center, l)
 }

@@ -22,21 +22,60 @@ type Options struct {
 	Page string
 	// Rearrange ignores stored positions.
 	Rearrange bool
+	// Run, unless nil, puts a marking on the net, which must be the source of the run's net.
+	Run *Run
+	// Instance, unless zero, is the one instance of each page that SVG shows a marking on.
+	Instance int
 }
 
-// SVG draws the pages of a net. Several pages stand in rows, each in a frame under its name.
+// SVG draws the pages of a net, or with a marking their instances. Several stand in rows, each under its name.
 func SVG(w io.Writer, net *cpn.Net, options Options) error {
 	pages, err := choosePages(net, options.Page)
-	if err != nil {
+	if err = cmp.Or(err, options.Run.check()); err != nil {
 		return err
 	}
 	net = arranged(net, options.Rearrange)
-	tags := layout.TagsOf(net)
+	tags, numbers := layout.TagsOf(net), pageNumbers(net)
+	blank := func(page int) *sheet { return newSheet(net.Pages[page], tags, numbers) }
 	var panels []panel
-	for _, i := range pages {
-		panels = append(panels, panel{net.Pages[i].Name, newSheet(net.Pages[i], tags).canvas})
+	if options.Run == nil {
+		for _, i := range pages {
+			panels = append(panels, panel{pageName(net.Pages[i]), blank(i).canvas})
+		}
+	} else if panels = markedPanels(pages, blank, options); panels == nil && options.Instance != 0 {
+		return fmt.Errorf("there is no page instance %d", options.Instance)
 	}
 	return tile(panels).writeSVG(w, options.Title)
+}
+
+func markedPanels(pages []int, blank func(page int) *sheet, options Options) (panels []panel) {
+	run, marking := options.Run, options.Run.marking()
+	a := atlasOf(marking.Net())
+	for _, page := range pages {
+		for i, places := range a.places[page] {
+			if options.Instance != 0 && options.Instance != i+1 {
+				continue
+			}
+			s := blank(page)
+			if run.Step > 0 {
+				if t := run.Trace.Steps[run.Step-1].Transition; a.pages[t.Page] == page && t.Number == i+1 {
+					s.markFired(a.transitions[t.Node])
+				}
+			}
+			s.mark(func(place int) content {
+				if places[place] == nowhere {
+					return content{}
+				}
+				return contentOf(marking, marking.Net().Places()[places[place]])
+			})
+			heading := pageName(s.page)
+			if len(a.places[page]) > 1 {
+				heading += fmt.Sprintf(" (%d)", i+1)
+			}
+			panels = append(panels, panel{heading, s.canvas})
+		}
+	}
+	return panels
 }
 
 // choosePages returns the indices of the pages that have a name or an ID, and of all pages for none.

@@ -139,7 +139,8 @@ func (g graph) store() {
 type Edge struct {
 	From, To int
 	Label    cpn.Label
-	Bends    []cpn.Point
+	// Line runs from the border of one box to that of the other.
+	Line []cpn.Point
 }
 
 // ArrangeGraph gives positions to boxes of known size, starting from the first, and to the edges between them.
@@ -154,6 +155,6 @@ func ArrangeGraph(boxes []cpn.Shape, edges []Edge) {
 	g.layOut(cpn.Point{}, effortFor(g.size()))
 	g.store()
 	for i, e := range g.edges {
-		edges[i].Bends = e.bends
+		edges[i].Line = e.visible(e.line())
 	}
 }

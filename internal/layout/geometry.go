@@ -46,6 +46,11 @@ func (b Box) Overlaps(o Box) bool {
 	return b.Left < o.Right && o.Left < b.Right && b.Bottom < o.Top && o.Bottom < b.Top
 }
 
+// Nearest returns the point of the box that is closest to p.
+func (b Box) Nearest(p cpn.Point) cpn.Point {
+	return cpn.Point{X: max(b.Left, min(b.Right, p.X)), Y: max(b.Bottom, min(b.Top, p.Y))}
+}
+
 // Empty reports whether the box holds no point.
 func (b Box) Empty() bool { return b.Left > b.Right }
 
@@ -118,8 +123,8 @@ func normal(p, q cpn.Point) cpn.Point {
 	return times(cpn.Point{X: p.Y - q.Y, Y: q.X - p.X}, 1/Distance(p, q))
 }
 
-// Border returns where the segment from a point inside an ellipse or a box to another point leaves it.
-func Border(box Box, round bool, inside, to cpn.Point) cpn.Point {
+// border returns where the segment from a point inside an ellipse or a box to another point leaves it.
+func border(box Box, round bool, inside, to cpn.Point) cpn.Point {
 	size := box.Size()
 	if size.W <= 0 || size.H <= 0 || inside == to {
 		return inside

@@ -128,7 +128,7 @@ func (e *edge) line() []cpn.Point {
 
 // visible returns the part of a line for the edge that lies outside its nodes.
 func (e *edge) visible(line []cpn.Point) []cpn.Point {
-	return Clip(slices.Clone(line), e.from.box(), e.from.round, e.to.box(), e.to.round)
+	return clip(slices.Clone(line), e.from.box(), e.from.round, e.to.box(), e.to.round)
 }
 
 // graphOf leaves out the arcs that lack an end.

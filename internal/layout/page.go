@@ -82,7 +82,7 @@ func Lines(page *cpn.Page) [][]cpn.Point {
 		switch t, p := transitions[a.Transition], places[a.Place]; {
 		case t == nil || p == nil || t.Center == nil || p.Center == nil:
 		case len(a.Bends) > 0:
-			lines[i] = Clip(slices.Concat([]cpn.Point{*t.Center}, a.Bends, []cpn.Point{*p.Center}), BoxOf(*t), false, BoxOf(*p), true)
+			lines[i] = clip(slices.Concat([]cpn.Point{*t.Center}, a.Bends, []cpn.Point{*p.Center}), BoxOf(*t), false, BoxOf(*p), true)
 		default:
 			straight[[2]*cpn.Shape{t, p}] = append(straight[[2]*cpn.Shape{t, p}], i)
 		}
@@ -101,15 +101,19 @@ func Lines(page *cpn.Page) [][]cpn.Point {
 		step := min(12, 0.9*min(t.Width, t.Height, p.Width, p.Height)/float64(len(arcs)))
 		for k, i := range arcs {
 			by := times(side, step*(float64(k)-float64(len(arcs)-1)/2))
-			lines[i] = Clip([]cpn.Point{plus(*t.Center, by), plus(*p.Center, by)}, BoxOf(*t), false, BoxOf(*p), true)
+			lines[i] = clip([]cpn.Point{plus(*t.Center, by), plus(*p.Center, by)}, BoxOf(*t), false, BoxOf(*p), true)
 		}
 	}
 	return lines
 }
 
-// Clip moves the ends of a line from inside two nodes to their borders.
-func Clip(line []cpn.Point, from Box, fromRound bool, to Box, toRound bool) []cpn.Point {
+// clip moves the ends of a line from inside two nodes to their borders.
+func clip(line []cpn.Point, from Box, fromRound bool, to Box, toRound bool) []cpn.Point {
+	// A bend on the side of a box is where the line starts.
+	if len(line) > 2 && !fromRound && from.Nearest(line[1]) == line[1] {
+		line = line[1:]
+	}
 	last := len(line) - 1
-	line[0], line[last] = Border(from, fromRound, line[0], line[1]), Border(to, toRound, line[last], line[last-1])
+	line[0], line[last] = border(from, fromRound, line[0], line[1]), border(to, toRound, line[last], line[last-1])
 	return line
 }

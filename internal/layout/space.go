@@ -151,6 +151,38 @@ func (s *Space) Beside(node Box, size Size) Box {
 	return size.At(s.claim(size, none, func(gap float64) iter.Seq[cpn.Point] { return around(node, size, gap, true) }))
 }
 
+// Take keeps a box clear of what comes later.
+func (s *Space) Take(b Box) { s.add(b) }
+
+// Near takes room of the given size by a node, as close to a point and as clear of arcs as can be, and returns it.
+func (s *Space) Near(node Box, size Size, to cpn.Point) Box {
+	const step, reach, perCost = 8, 12, 5
+	best, least := Box{}, math.Inf(1)
+	c, half := node.Center(), Size{(node.Size().W + size.W) / 2, (node.Size().H + size.H) / 2}
+	for ring := range reach {
+		gap := float64(2*clearance + 1 + ring*step)
+		if gap > least {
+			break
+		}
+		for share := -1.0; share <= 1; share += 0.125 {
+			w, h := half.W+gap, half.H+gap
+			for _, offset := range [...]cpn.Point{{X: w, Y: -share * h}, {X: -share * w, Y: h}, {X: share * w, Y: -h}, {X: -w, Y: share * h}} {
+				box := size.At(whole(plus(c, offset)))
+				if cost := gap + Distance(to, box.Nearest(to)); cost < least && s.free(box, none) {
+					if cost += perCost * float64(s.cost(box, none)); cost < least {
+						best, least = box, cost
+					}
+				}
+			}
+		}
+	}
+	if math.IsInf(least, 1) {
+		return s.Beside(node, size)
+	}
+	s.add(best)
+	return best
+}
+
 // around yields the spots at a gap from a node, beginning above or below it.
 func around(node Box, size Size, gap float64, upper bool) iter.Seq[cpn.Point] {
 	c, half := node.Center(), Size{node.Size().W / 2, node.Size().H / 2}

@@ -169,7 +169,7 @@ func (t *table) placeNodes() *Space {
 			if e.from.index > e.to.index {
 				p, q = q, p
 			}
-			middle := times(plus(Border(e.from.box(), e.from.round, e.from.center, e.to.center), Border(e.to.box(), e.to.round, e.to.center, e.from.center)), 0.5)
+			middle := times(plus(border(e.from.box(), e.from.round, e.from.center, e.to.center), border(e.to.box(), e.to.round, e.to.center, e.from.center)), 0.5)
 			e.bends = []cpn.Point{plus(middle, times(normal(p, q), twinGap*(float64(e.twinNumber)-float64(e.twins)/2)))}
 		}
 		s.lines = append(s.lines, e.line())

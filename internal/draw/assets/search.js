@@ -7,12 +7,12 @@ let searchable = null, matches = [], chosen = -1;
 
 function collectSearchable() {
   const drawn = pages.flatMap(({ svg }, page) =>
-    all(".place, .transition, .arc, .note", svg).map(element => ({
+    all(".place, .transition, .state, .step, .arc, .note", svg).map(element => ({
       element, page, text: squeeze(all("tspan", element).map(line => line.textContent).join(" ")),
     })));
   const declared = all("#declarations pre").map(element => ({ element, text: squeeze(element.textContent) }));
   // Nodes come first: a name is what people look for most.
-  const isNode = entry => entry.element.matches(".place, .transition");
+  const isNode = entry => entry.element.matches(".place, .transition, .state");
   return [...drawn.filter(isNode), ...declared, ...drawn.filter(entry => !isNode(entry))];
 }
 

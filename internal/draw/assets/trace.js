@@ -1,53 +1,10 @@
-// Markings, and stepping through a trace.
+// Stepping through a trace.
 
-const run = JSON.parse(byId("run").textContent);
 const listedSteps = 100; // on either side of the current one
-const instanceChoice = byId("instance");
 let position = 0;
 
-// run.marking is kept at the current position. A step's changes hold the contents on the other side of that step,
-// so swapping them in moves over it in either direction.
-function swap(step) {
-  for (const change of step.changes) [change.content, run.marking[change.place]] = [run.marking[change.place], change.content];
-}
-
-function drawContent(group, content) {
-  group.style.display = content.count === "0" ? "none" : "";
-  const [badge, count] = all(".count > *", group);
-  count.firstChild.textContent = content.count;
-  badge.setAttribute("rx", content.badge / 2);
-  const tokens = group.querySelector(".tokens");
-  if (!tokens) return;
-  // The box grows away from the place.
-  const [box, text] = tokens.children, { x, y, left, up } = tokens.dataset;
-  const corner = { x: x - left * content.width, y: y - up * content.height };
-  for (const [name, value] of Object.entries({ ...corner, width: content.width, height: content.height })) box.setAttribute(name, value);
-  text.removeAttribute("text-anchor");
-  text.replaceChildren(...content.text.split("\n").map((line, i) => {
-    const span = document.createElementNS(text.namespaceURI, "tspan");
-    span.setAttribute("x", corner.x + 3);
-    span.setAttribute("y", corner.y + 1 + run.lineHeight * (i + 0.8));
-    span.textContent = line;
-    return span;
-  }));
-}
-
-function drawState() {
-  const page = pages[shown], instances = run.places[shown] ?? [], step = run.steps[position - 1];
-  page.instance ??= 0;
-  instanceChoice.hidden = instances.length < 2;
-  if (instanceChoice.length !== instances.length) {
-    instanceChoice.replaceChildren(...instances.map((_, i) => new Option(`Instance ${i + 1}`, i)));
-  }
-  instanceChoice.value = page.instance;
-  for (const group of all(".marking", page.svg)) {
-    drawContent(group, run.marking[instances[page.instance][group.dataset.place]] ?? { count: "0", badge: 0, text: "", width: 0, height: 0 });
-  }
-  all(".fired", page.svg).forEach(element => element.classList.remove("fired"));
-  if (step?.page === shown && step.instance === page.instance) {
-    all(`[data-transition="${step.transition}"]`, page.svg).forEach(element => element.classList.add("fired"));
-  }
-  for (const row of all("[data-step]", page.svg)) {
+function drawSequence() {
+  for (const row of all("[data-step]", pages[shown].svg)) {
     row.classList.toggle("fired", +row.dataset.step === position);
     row.classList.toggle("future", position > 0 && +row.dataset.step > position);
   }
@@ -72,21 +29,17 @@ function drawControls() {
 
 function goTo(target) {
   target = Math.max(0, Math.min(run.steps.length, target));
-  while (position < target) swap(run.steps[position++]);
-  while (position > target) swap(run.steps[--position]);
-  const step = run.steps[position - 1], onSequence = shown >= run.places.length;
-  if (step) pages[step.page].instance = step.instance;
-  showPage(step && !onSequence ? step.page : shown);
+  while (position < target) applyMoves(run.steps[position++].moves, 1n);
+  while (position > target) applyMoves(run.steps[--position].moves, -1n);
+  stepped = run.steps[position - 1];
+  const onSequence = shown >= run.instances.length;
+  if (stepped) pages[stepped.page].instance = stepped.instance;
+  showPage(stepped && !onSequence ? stepped.page : shown);
   const fired = pages[shown].svg.querySelector(".fired:not(.arc)");
-  if (fired) reveal(fired);
+  if (fired) reveal(fired, 0.7);
   drawControls();
 }
 
-if (run) {
-  view.addEventListener("page", drawState);
-  instanceChoice.onchange = () => { pages[shown].instance = +instanceChoice.value; drawState(); };
-  drawState();
-}
 if (run?.steps.length > 0) {
   keys.set("n", () => goTo(position + 1)).set("p", () => goTo(position - 1));
   keys.set("Home", () => goTo(0)).set("End", () => goTo(Infinity));
@@ -97,5 +50,6 @@ if (run?.steps.length > 0) {
     const row = event.target.closest("[data-step]");
     if (row) goTo(+row.dataset.step);
   });
+  view.addEventListener("page", drawSequence);
   goTo(run.first);
 }

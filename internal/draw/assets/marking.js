@@ -1,0 +1,89 @@
+// The marking, on the page and as a list.
+
+const run = JSON.parse(byId("run").textContent);
+const instanceChoice = byId("instance");
+const listedColors = 200;
+// marking maps, for each place, the number of a token to its count.
+const marking = run?.places.map(() => new Map());
+// stepped is the step that led to the marking.
+let stepped = null;
+
+function applyMoves(moves, sign) {
+  for (const { p, t, n } of moves) {
+    const count = (marking[p].get(t) ?? 0n) + sign * BigInt(n);
+    if (count === 0n) marking[p].delete(t);
+    else marking[p].set(t, count);
+  }
+}
+
+function contentOf(place) {
+  const { tokens, ranks, plain } = run.places[place] ?? {};
+  const present = [...marking[place] ?? []].sort(([a], [b]) => ranks[a] - ranks[b]);
+  return {
+    count: present.reduce((sum, [, count]) => sum + count, 0n),
+    lines: plain ? [] : present.map(([token, count]) => `${count}\`${tokens[token]}`),
+  };
+}
+
+function excerpt(lines, rows, columns = Infinity) {
+  if (lines.length > rows) lines = [...lines.slice(0, rows - 1), `… ${lines.length - rows + 1} more`];
+  return lines.map(line => line.length > columns ? `${line.slice(0, columns - 1)}…` : line);
+}
+
+function drawContent(group, { count, lines }) {
+  group.style.display = count === 0n ? "none" : "";
+  group.querySelector(".count tspan").textContent = count;
+  const tokens = group.querySelector(".tokens");
+  if (!tokens || count === 0n) return;
+  const [box, text] = tokens.children, { x, y, left, up } = tokens.dataset;
+  text.removeAttribute("text-anchor");
+  text.replaceChildren(...excerpt(lines, run.lines, run.columns).map((line, i) => {
+    const span = document.createElementNS(text.namespaceURI, "tspan");
+    span.setAttribute("x", 3);
+    span.setAttribute("y", `${1.05 + 1.17 * i}em`);
+    span.textContent = line;
+    return span;
+  }));
+  // The box grows away from the place.
+  const extent = text.getBBox(), width = extent.width + 6, height = extent.height + 3;
+  for (const [name, value] of Object.entries({ x: 0, y: 0, width, height })) box.setAttribute(name, value);
+  tokens.setAttribute("transform", `translate(${x - left * width} ${y - up * height})`);
+}
+
+function listMarking(places) {
+  const changed = new Set(stepped?.moves.map(move => move.p));
+  byId("marking").replaceChildren(...[...new Set(places)].flatMap(place => {
+    const { count, lines } = contentOf(place);
+    if (count === 0n && !changed.has(place)) return [];
+    const name = document.createElement("dt"), tokens = document.createElement("dd");
+    name.textContent = run.places[place].name;
+    name.classList.toggle("changed", changed.has(place));
+    tokens.textContent = excerpt(lines, listedColors).join("\n") || count || "empty";
+    return [name, tokens];
+  }));
+}
+
+function drawMarking() {
+  const page = pages[shown], instances = run.instances[shown] ?? [];
+  page.instance ??= 0;
+  instanceChoice.hidden = instances.length < 2;
+  if (instanceChoice.length !== instances.length) {
+    instanceChoice.replaceChildren();
+    instances.forEach((_, i) => instanceChoice.add(new Option(`Instance ${i + 1}`, i)));
+  }
+  instanceChoice.value = page.instance;
+  const places = instances[page.instance];
+  for (const group of all(".marking", page.svg)) drawContent(group, contentOf(places[group.dataset.place]));
+  listMarking(places ?? marking.keys());
+  all(".fired", page.svg).forEach(element => element.classList.remove("fired"));
+  if (stepped?.page === shown && stepped.instance === page.instance) {
+    all(`[data-transition="${stepped.transition}"]`, page.svg).forEach(element => element.classList.add("fired"));
+  }
+}
+
+if (run) {
+  applyMoves(run.start, 1n);
+  view.addEventListener("page", drawMarking);
+  instanceChoice.onchange = () => { pages[shown].instance = +instanceChoice.value; showPage(shown); };
+  drawMarking();
+}

@@ -1,0 +1,92 @@
+package draw
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/statespace"
+)
+
+// Graph is a state space to draw or export.
+type Graph struct {
+	*statespace.Graph
+	Title string
+	// Brief leaves out markings and bindings.
+	Brief bool
+}
+
+// labeller words the nodes and arcs of a graph.
+type labeller struct {
+	Graph
+	atlas *atlas
+	dead  map[statespace.Node]bool
+}
+
+func (g Graph) labeller() labeller {
+	l := labeller{g, atlasOf(g.Net()), map[statespace.Node]bool{}}
+	for _, n := range g.Dead() {
+		l.dead[n] = true
+	}
+	return l
+}
+
+// heading numbers nodes from 1, as the state space report does.
+func (l labeller) heading(n statespace.Node) string {
+	heading := strconv.Itoa(int(n) + 1)
+	if net := l.Net(); net.Timed() && !l.Brief {
+		heading += " @" + net.FormatTime(l.Marking(n).Time())
+	}
+	return heading
+}
+
+// marking gives a line for each of the places that has tokens.
+func (l labeller) marking(n statespace.Node, places []*engine.Place) (lines []string) {
+	if l.Brief {
+		return nil
+	}
+	marking := l.Marking(n)
+	for _, p := range places {
+		switch size := marking.Size(p); {
+		case size == 0:
+		case countSuffices(p):
+			lines = append(lines, fmt.Sprintf("%s: %d", l.atlas.placeName(p), size))
+		default:
+			lines = append(lines, l.atlas.placeName(p)+": "+marking.Format(p))
+		}
+	}
+	return lines
+}
+
+// labelledArc is an arc with its transition and binding in words.
+type labelledArc struct {
+	target statespace.Node
+	label  string
+}
+
+func (l labeller) arcs(ctx context.Context, n statespace.Node) (arcs []labelledArc, err error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	transitions, bound := l.Net().Transitions(), false
+	for arc := range l.Successors(n) {
+		t := transitions[arc.Transition]
+		arcs, bound = append(arcs, labelledArc{arc.Target, l.atlas.transitionName(t)}), bound || len(t.Variables) > 0
+	}
+	if l.Brief || !bound {
+		return arcs, nil
+	}
+	steps, err := l.Steps(n)
+	if err != nil {
+		return nil, err
+	}
+	for i, step := range steps {
+		// Where a guard draws at random, the steps may not be those that the search saw.
+		if list := assignments(step.Binding); list != nil && arcs[i].label == l.atlas.transitionName(step.Transition) {
+			arcs[i].label += " {" + strings.Join(list, ",") + "}"
+		}
+	}
+	return arcs, nil
+}
