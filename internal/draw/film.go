@@ -28,7 +28,7 @@ type film struct {
 
 // filmPlace lists the tokens that are ever on a place.
 type filmPlace struct {
-Name string `json:"name"`
+	Name string `json:"name"`
 	// Tokens is in the order of first appearance, and Ranks says where each stands in the colour set's order.
 	Tokens []string `json:"tokens"`
 	Ranks  []int    `json:"ranks"`

@@ -11,12 +11,12 @@ import (
 // sheet is the picture of one page. Each node and arc is a group whose data attributes hold indices into the page.
 type sheet struct {
 	*canvas
-	page  *cpn.Page
-	tags  layout.Tags
+	page *cpn.Page
+	tags layout.Tags
 	// numbers gives the index of each page by its ID, for links to subpages.
 	numbers map[string]int
-	lines [][]cpn.Point
-	space *layout.Space
+	lines   [][]cpn.Point
+	space   *layout.Space
 }
 
 // arranged returns a copy of a net with all positions filled in, and inscriptions as they are shown.

@@ -1,10 +1,8 @@
 package layout
 
 import (
-	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,12 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cpnx/cpnx/cpn"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 )
-
-func TestMain(m *testing.M) {
-	flag.Set("rapid.seed", "1")
-	os.Exit(m.Run())
-}
 
 // randomNet returns a net of one page with no positions.
 func randomNet(seed uint64, places, transitions, arcs int) *cpn.Net {

@@ -138,8 +138,8 @@ func (g graph) difficulty() float64 {
 			}
 		}
 		if leaf := min(degree[e.from.index], degree[e.to.index]) == 1; e.oneWay {
-			upward += against(e.from.center.Y - e.to.center.Y, leaf)
-			leftward += against(e.to.center.X - e.from.center.X, leaf)
+			upward += against(e.from.center.Y-e.to.center.Y, leaf)
+			leftward += against(e.to.center.X-e.from.center.X, leaf)
 		}
 	}
 	disturbed := 0

@@ -1,0 +1,153 @@
+package draw_test
+
+import (
+	"io"
+	"math"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/sebdah/goldie/v2"
+	"pgregory.net/rapid"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/ibpf"
+	"github.com/cpnx/cpnx/internal/draw"
+	"github.com/cpnx/cpnx/internal/nettest"
+)
+
+// Run it with -update to draw the README's picture again.
+func TestThePictureInTheManualIsCurrent(t *testing.T) {
+	svg := svgOf(t, example(t, "shop.yaml"), draw.Options{Title: "shop.yaml"})
+	goldie.New(t, goldie.WithFixtureDir("../../docs"), goldie.WithNameSuffix(".svg")).Assert(t, "shop", svg)
+}
+
+func TestStoredLookIsKept(t *testing.T) {
+	net := nettest.Parse(`
+		colset N = int; var n: N;
+		place A: N = 1
+		place Stop: N
+		place Bin: N
+		trans T | guard [n>0]
+		A <-> T: n
+		Stop -o T
+		Bin -x T`)
+	page := net.Pages[0]
+	at := func(x, y float64) cpn.Shape { return cpn.Shape{Center: &cpn.Point{X: x, Y: y}, Width: 60, Height: 40} }
+	page.Places[0].Shape, page.Places[1].Shape, page.Places[2].Shape, page.Transitions[0].Shape = at(0, 0), at(200, 100), at(200, -100), at(200, 0)
+	page.Places[0].Shape.Style = cpn.Style{LineColor: "Fucia", FillColor: "Yellow", Filled: true, Thickness: 3, Line: "Dashed"}
+	page.Arcs[0].Bends = []cpn.Point{{X: 100, Y: 60}}
+	page.Notes = []*cpn.Note{{Kind: cpn.BoxNote, Text: "a note", Shape: at(0, -100)}}
+	net.Fusions = []*cpn.Fusion{{Name: "Shared", Places: []string{"Bin"}}}
+	goldie.New(t, goldie.WithNameSuffix(".svg")).Assert(t, "stored", svgOf(t, net, draw.Options{}))
+}
+
+func TestEveryExampleIsDrawnWhole(t *testing.T) {
+	files, err := os.ReadDir("../../examples")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range files {
+		if name := file.Name(); strings.HasSuffix(name, ".cpn") || strings.HasSuffix(name, ".yaml") {
+			checkWhole(t, example(t, name))
+		}
+	}
+}
+
+func TestGeneratedNetsAreDrawnWhole(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) { checkWhole(t, nettest.Gen().Draw(t, "net")) })
+}
+
+func checkWhole(t nettest.Fataler, net *cpn.Net) {
+	before := net.Clone()
+	picture := parse(t, svgOf(t, net, draw.Options{}))
+	counts := map[string]int{}
+	for _, page := range net.Pages {
+		counts["place"] += len(page.Places)
+		counts["transition"] += len(page.Transitions)
+		counts["arc"] += len(page.Arcs)
+	}
+	for class, count := range counts {
+		if drawn := len(texts(picture, class)); drawn != count {
+			t.Fatalf("%d of class %s are drawn, want %d", drawn, class, count)
+		}
+	}
+	if !reflect.DeepEqual(net.Clone(), before) {
+		t.Fatalf("drawing changed the net")
+	}
+}
+
+func TestMarkingIsShownOnEachInstance(t *testing.T) {
+	net := nettest.Compile(t, relay)
+	run := runOf(t, net, 100)
+	want(t, texts(parse(t, svgOf(t, net.Source(), draw.Options{Run: run})), "marking"), "2`9@0|1`10@0|3", "2`9@0|1`10@0|3")
+
+	run.Step = 6
+	picture := parse(t, svgOf(t, net.Source(), draw.Options{Run: run, Page: "Stage", Instance: 2}))
+	want(t, texts(picture, "marking"), "2`11@10|1`12@10|3", "6")
+	want(t, []int{len(picture.FindElements("//rect[@class='fired']"))}, 1)
+	picture = parse(t, svgOf(t, net.Source(), draw.Options{Run: run, Page: "Stage", Instance: 1}))
+	want(t, texts(picture, "marking"), "6")
+	want(t, []int{len(picture.FindElements("//rect[@class='fired']"))}, 0)
+}
+
+func TestLongMarkingsSayWhatIsLeftOut(t *testing.T) {
+	net := nettest.Compile(t, `
+		colset N = int with 1..100; colset S = string;
+		place A: N = N.all()
+		place B: S = "`+strings.Repeat("x", 100)+`"`)
+	picture := parse(t, svgOf(t, net.Source(), draw.Options{Run: runOf(t, net, 1)}))
+	want(t, texts(picture, "marking"), "1`1|1`2|1`3|1`4|… 96 more|100", "1`\""+strings.Repeat("x", 40)+"…|1")
+}
+
+func TestWhatDoesNotExistIsAnError(t *testing.T) {
+	net := nettest.Compile(t, relay)
+	run := runOf(t, net, 2)
+	for message, options := range map[string]draw.Options{
+		`no page is named "Nope"; the pages are "Top", "Stage"`: {Page: "Nope"},
+		"there is no page instance 3":                           {Run: run, Instance: 3},
+		"there is no step 3: the trace has 2":                   {Run: &draw.Run{Trace: run.Trace, Step: 3}},
+	} {
+		if err := draw.SVG(io.Discard, net.Source(), options); err == nil || err.Error() != message {
+			t.Errorf("got %v, want %s", err, message)
+		}
+	}
+}
+
+func TestBrokenNetsAreDrawn(t *testing.T) {
+	net := nettest.Parse(relay)
+	top, stage := net.Pages[0], net.Pages[1]
+	top.Places[0].InitialMarking.Text = "1`("
+	top.Places[1].Shape = cpn.Shape{Center: &cpn.Point{X: math.NaN(), Y: math.Inf(1)}, Width: -5, Height: 1e308}
+	top.Arcs = append(top.Arcs, &cpn.Arc{Kind: cpn.Input, Place: "missing", Transition: "First"})
+	top.Transitions[1].Substitution.Subpage = "missing"
+	stage.Transitions[0].Substitution = &cpn.Substitution{Subpage: top.ID}
+	want(t, []int{len(texts(parse(t, svgOf(t, net, draw.Options{})), "place"))}, 7)
+	want(t, []int{strings.Count(string(htmlOf(t, net, draw.Options{})), "<button data-page=")}, 3)
+	parse(t, svgOf(t, &cpn.Net{}, draw.Options{}))
+}
+
+func TestNamesStayTextInSVG(t *testing.T) {
+	net := nettest.Parse("place A: UNIT")
+	net.Pages[0].Places[0].Name = "</text><script>&amp;\x1b\u009b注文"
+	net.Pages[0].Places[0].Shape.Style = cpn.Style{LineColor: `"/><script>`, Line: `"/><script>`}
+	picture := parse(t, svgOf(t, net, draw.Options{Title: "</title><script>"}))
+	want(t, texts(picture, "place"), "</text><script>&amp;\uFFFD\uFFFD注文")
+	want(t, []int{len(picture.FindElements("//script"))}, 0)
+}
+
+func TestSequenceSaysWhoseMessageIsTaken(t *testing.T) {
+	order := func(parameters ...string) []ibpf.Message {
+		return []ibpf.Message{{Channel: "Order", From: "Shopper", To: "Shop", Parameters: parameters, Tainted: parameters[0] == "price(a2)"}}
+	}
+	diagram := &ibpf.Diagram{Participants: []string{"Shopper", "Shop"}, Steps: []ibpf.Interaction{
+		{Participant: "Shopper", Session: "a1", Step: "Buy", Sends: order("price(a1)", "id(a1)")},
+		{Participant: "Shopper", Session: "a2", Step: "Buy", Sends: order("price(a2)", "id(a2)")},
+		{Participant: "Shop", Session: "b1", Step: "Ship", Receives: order("price(a2)", "id(a1)")},
+	}}
+	picture := parse(t, written(t, func(w io.Writer) error { return draw.Sequence(w, diagram, "") }))
+	want(t, texts(picture, "participant"), "Shopper", "Shop")
+	want(t, texts(picture, "step"),
+		"1. Buy (a1)|Order: price(a1) id(a1)", "2. Buy (a2)|Order (tainted): price(a2) id(a2)", "3. Ship (b1)|takes Order from 1, 2")
+}
