@@ -34,6 +34,13 @@ func number(v float64) string { return strconv.FormatFloat(math.Round(v*10)/10+0
 func coordinates(p cpn.Point) string { return number(p.X) + " " + number(-p.Y) }
 
 func escape(text string) string {
+	// XML allows these control characters, but a terminal may act on them.
+	text = strings.Map(func(r rune) rune {
+		if r > '~' && unicode.IsControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
 	var b strings.Builder
 	xml.EscapeText(&b, []byte(text)) // a Builder never fails
 	return b.String()

@@ -13,8 +13,7 @@ import (
 // film is a run as the viewer's script reads it. It holds each token's text once, and for each step only what moves,
 // so that its size follows the length of the trace.
 type film struct {
-	// Instances is [atlas.places].
-	Instances [][][]int    `json:"instances"`
+	Instances [][]instance `json:"instances"`
 	Places    []*filmPlace `json:"places"`
 	Start     []move       `json:"start"`
 	Steps     []frame      `json:"steps"`
@@ -59,11 +58,14 @@ type frame struct {
 	Moves      []move `json:"moves"`
 }
 
-func filmOf(run *Run) *film {
+func filmOf(run *Run) (*film, error) {
 	net := run.Trace.Start.Net()
-	a := atlasOf(net)
+	a, err := atlasOf(net)
+	if err != nil {
+		return nil, err
+	}
 	f := &film{
-		Instances: a.places, Places: []*filmPlace{}, Start: []move{}, Steps: []frame{}, First: run.Step,
+		Instances: a.instances, Places: []*filmPlace{}, Start: []move{}, Steps: []frame{}, First: run.Step,
 		Lines: tokenLines, Columns: tokenColumns, net: net,
 	}
 	for _, p := range net.Places() {
@@ -85,7 +87,7 @@ func filmOf(run *Run) *film {
 	for _, p := range f.Places {
 		p.rank()
 	}
-	return f
+	return f, nil
 }
 
 func (f *film) record(moves []move, tokens []engine.Token, sign int64) []move {
@@ -135,10 +137,7 @@ func (p *filmPlace) rank() {
 func (f *film) fullest(page, place int) (c content) {
 	widest, colors := "", 0
 	for _, instance := range f.Instances[page] {
-		if instance[place] == nowhere {
-			continue
-		}
-		p := f.Places[instance[place]]
+		p := f.Places[instance.Places[place]]
 		if c.count = max(c.count, p.mostSize); !p.Plain {
 			colors = max(colors, p.mostColors)
 		}

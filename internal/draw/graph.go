@@ -25,12 +25,13 @@ type labeller struct {
 	dead  map[statespace.Node]bool
 }
 
-func (g Graph) labeller() labeller {
-	l := labeller{g, atlasOf(g.Net()), map[statespace.Node]bool{}}
+func (g Graph) labeller() (labeller, error) {
+	a, err := atlasOf(g.Net())
+	l := labeller{g, a, map[statespace.Node]bool{}}
 	for _, n := range g.Dead() {
 		l.dead[n] = true
 	}
-	return l
+	return l, err
 }
 
 // heading numbers nodes from 1, as the state space report does.

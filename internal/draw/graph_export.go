@@ -15,7 +15,11 @@ var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `
 
 // DOT writes the graph for Graphviz, with an edge for each binding.
 func (g Graph) DOT(ctx context.Context, w io.Writer) error {
-	l, out := g.labeller(), bufio.NewWriter(w)
+	l, err := g.labeller()
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "digraph \"%s\" {\n  node [shape=box, style=rounded];\n", dotEscaper.Replace(oneLine(g.Title)))
 	for n := range statespace.Node(g.Nodes()) {
 		label, look := l.heading(n), ""
@@ -48,7 +52,11 @@ func (g Graph) DOT(ctx context.Context, w io.Writer) error {
 // Aldebaran writes the graph as a labelled transition system in the .aut format, which numbers states from 0. The
 // format has no way to escape a quotation mark, so a label has ML's code for it.
 func (g Graph) Aldebaran(ctx context.Context, w io.Writer) error {
-	l, out := g.labeller(), bufio.NewWriter(w)
+	l, err := g.labeller()
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "des (0,%d,%d)\n", g.Arcs(), g.Nodes())
 	for n := range statespace.Node(g.Nodes()) {
 		arcs, err := l.arcs(ctx, n)

@@ -47,7 +47,10 @@ type state struct {
 }
 
 func (g Graph) picture(ctx context.Context) (*canvas, error) {
-	l := g.labeller()
+	l, err := g.labeller()
+	if err != nil {
+		return nil, err
+	}
 	varying := g.varyingPlaces()
 	states, boxes := make([]state, g.Nodes()), make([]cpn.Shape, g.Nodes())
 	var edges []layout.Edge

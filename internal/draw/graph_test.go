@@ -19,7 +19,7 @@ import (
 
 // choice has parallel arcs, a loop, a dead marking, a constant place, and characters that each format treats specially.
 const choice = `
-	colset S = string; var s: S;
+	colset UNIT = unit; colset S = string; var s: S;
 	place Menu: S = ["a\\", "&amp;"]
 	place Ready: UNIT = ()
 	place Chosen: UNIT
@@ -54,7 +54,7 @@ func TestExports(t *testing.T) {
 func TestPictureOfAStateSpace(t *testing.T) {
 	picture := parse(t, export(t, graphOf(t, nettest.Compile(t, choice), 0).SVG))
 	want(t, texts(picture, "state"), "1|Ready: 1|↻ Wait", "2|Chosen: 1")
-	want(t, texts(picture, "arc"), `Choose {s="a\\"}|Choose {s="&amp;"}`)
+	want(t, texts(picture, "arc"), `Choose {s="&amp;"}|Choose {s="a\"}`)
 	want(t, []int{len(picture.FindElements("//rect[@stroke='#f00']"))}, 1)
 }
 

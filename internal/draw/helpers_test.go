@@ -20,7 +20,7 @@ import (
 
 // relay passes timed tokens through two instances of a subpage.
 const relay = `
-	colset N = int timed; var n: N;
+	colset UNIT = unit; colset N = int timed; var n: N;
 	place Start: N = 1` + "`10++2`9" + `
 	place Middle: N
 	place End: N

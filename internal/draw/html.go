@@ -40,7 +40,9 @@ func HTML(w io.Writer, net *cpn.Net, options Options) error {
 	}
 	v := viewer{Title: options.Title, Tree: pageTree(net), Declarations: net.Declarations}
 	if options.Run != nil {
-		v.Run = filmOf(options.Run)
+		if v.Run, err = filmOf(options.Run); err != nil {
+			return err
+		}
 	}
 	net = arranged(net, options.Rearrange)
 	tags, numbers := layout.TagsOf(net), pageNumbers(net)

@@ -3,13 +3,14 @@ package draw
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"math"
 	"strings"
 	"unicode"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/ibpf"
+	"github.com/cpnx/cpnx/internal/check"
 )
 
 // Run is a trace to show on its net.
@@ -39,16 +40,30 @@ func (r *Run) marking() (marking *engine.Marking) {
 
 // atlas ties a compiled net to its pages.
 type atlas struct {
-	// places has the index of a compiled place for each page, each of its instances and each of its places.
-	places [][][]int
+	// instances lists those of each page, by number.
+	instances [][]instance
 	// pages and transitions give positions in the net as drawn, and on the page.
 	pages       map[*cpn.Page]int
 	transitions map[*cpn.Transition]int
 }
 
-func atlasOf(net *engine.Net) *atlas {
+// instance is one use of a page.
+type instance struct {
+	Name string `json:"name"`
+	// Places has the index of the compiled place for each place on the page.
+	Places []int `json:"places"`
+	// Below has, for the index of each substitution transition, that of its subpage's instance.
+	Below map[int]int `json:"below"`
+}
+
+func atlasOf(net *engine.Net) (*atlas, error) {
+	// Compiling has held the net against the limits already.
+	flat, err := check.Flatten(net.Source(), cpn.Limits{Instances: math.MaxInt, Nesting: math.MaxInt})
+	if err != nil {
+		return nil, err
+	}
 	pages := net.Source().Pages
-	a := &atlas{make([][][]int, len(pages)), map[*cpn.Page]int{}, map[*cpn.Transition]int{}}
+	a := &atlas{make([][]instance, len(pages)), map[*cpn.Page]int{}, map[*cpn.Transition]int{}}
 	positions := map[*cpn.Place]int{}
 	for i, page := range pages {
 		a.pages[page] = i
@@ -58,37 +73,36 @@ func atlasOf(net *engine.Net) *atlas {
 		for k, t := range page.Transitions {
 			a.transitions[t] = k
 		}
-		a.instance(page, 1)
+	}
+	for _, use := range flat.Pages {
+		page := a.pages[use.Page]
+		a.instances[page] = append(a.instances[page], instance{Places: make([]int, len(use.Page.Places)), Below: map[int]int{}})
+	}
+	for _, use := range flat.Pages {
+		if use.Parent != nil {
+			a.instance(use.Page, use.Number).Name = fmt.Sprintf("%d: %s", use.Number, a.name(use.Parent.Page, use.Parent.Number, use.Via.Name, use.Via.ID))
+			a.instance(use.Parent.Page, use.Parent.Number).Below[a.transitions[use.Via]] = use.Number - 1
+		}
 	}
 	for _, p := range net.Places() {
 		for _, drawn := range p.Instances {
-			a.instance(drawn.Page, drawn.Number)[positions[drawn.Node]] = p.Index
+			a.instance(drawn.Page, drawn.Number).Places[positions[drawn.Node]] = p.Index
 		}
 	}
-	for _, t := range net.Transitions() {
-		a.instance(t.Page, t.Number)
-	}
-	return a
+	return a, nil
 }
 
-// nowhere stands for the places of a page that has no instance.
-const nowhere = -1
-
-func (a *atlas) instance(page *cpn.Page, number int) []int {
-	instances := &a.places[a.pages[page]]
-	for len(*instances) < number {
-		*instances = append(*instances, slices.Repeat([]int{nowhere}, len(page.Places)))
-	}
-	return (*instances)[number-1]
+func (a *atlas) instance(page *cpn.Page, number int) *instance {
+	return &a.instances[a.pages[page]][number-1]
 }
 
 // name calls a node as it is drawn, with its page and instance only where the net has several.
 func (a *atlas) name(page *cpn.Page, number int, name, id string) string {
 	name = cmp.Or(oneLine(name), oneLine(id))
-	if len(a.places) > 1 {
+	if len(a.instances) > 1 {
 		name = oneLine(page.Name) + "'" + name
 	}
-	if len(a.places[a.pages[page]]) > 1 {
+	if len(a.instances[a.pages[page]]) > 1 {
 		name += fmt.Sprint(" ", number)
 	}
 	return name

@@ -27,6 +27,7 @@ func arranged(net *cpn.Net, afresh bool) *cpn.Net {
 	}
 	tags := layout.TagsOf(net)
 	for _, page := range net.Pages {
+		layout.ForgetAbsurd(page)
 		layout.Abbreviate(page)
 		for _, a := range page.Arcs {
 			if a.Kind == cpn.Inhibitor || a.Kind == cpn.Reset {
@@ -130,11 +131,11 @@ func (s *sheet) place(i int, p *cpn.Place) {
 
 func (s *sheet) transition(i int, t *cpn.Transition) {
 	box, style := layout.BoxOf(t.Shape), t.Shape.Style
+	s.printf(`<g class="transition" data-transition="%d"`, i)
 	if subpage, ok := subpageOf(t, s.numbers); ok {
-		s.printf(`<g class="transition" data-subpage="%d">`, subpage)
-	} else {
-		s.printf(`<g class="transition" data-transition="%d">`, i)
+		s.printf(` data-subpage="%d"`, subpage)
 	}
+	s.printf(">")
 	s.rect(box, fill(style, t.Name, "#fff")+stroke(style))
 	if t.Substitution != nil {
 		s.rect(box.Grow(-2-max(style.Thickness, 1)), ` fill="none"`+stroke(cpn.Style{LineColor: style.LineColor}))

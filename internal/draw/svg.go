@@ -42,17 +42,20 @@ func SVG(w io.Writer, net *cpn.Net, options Options) error {
 		for _, i := range pages {
 			panels = append(panels, panel{pageName(net.Pages[i]), blank(i).canvas})
 		}
-	} else if panels = markedPanels(pages, blank, options); panels == nil && options.Instance != 0 {
-		return fmt.Errorf("there is no page instance %d", options.Instance)
+	} else if panels, err = markedPanels(pages, blank, options); err != nil {
+		return err
 	}
 	return tile(panels).writeSVG(w, options.Title)
 }
 
-func markedPanels(pages []int, blank func(page int) *sheet, options Options) (panels []panel) {
+func markedPanels(pages []int, blank func(page int) *sheet, options Options) (panels []panel, err error) {
 	run, marking := options.Run, options.Run.marking()
-	a := atlasOf(marking.Net())
+	a, err := atlasOf(marking.Net())
+	if err != nil {
+		return nil, err
+	}
 	for _, page := range pages {
-		for i, places := range a.places[page] {
+		for i, instance := range a.instances[page] {
 			if options.Instance != 0 && options.Instance != i+1 {
 				continue
 			}
@@ -62,20 +65,18 @@ func markedPanels(pages []int, blank func(page int) *sheet, options Options) (pa
 					s.markFired(a.transitions[t.Node])
 				}
 			}
-			s.mark(func(place int) content {
-				if places[place] == nowhere {
-					return content{}
-				}
-				return contentOf(marking, marking.Net().Places()[places[place]])
-			})
+			s.mark(func(place int) content { return contentOf(marking, marking.Net().Places()[instance.Places[place]]) })
 			heading := pageName(s.page)
-			if len(a.places[page]) > 1 {
-				heading += fmt.Sprintf(" (%d)", i+1)
+			if len(a.instances[page]) > 1 {
+				heading += " (" + instance.Name + ")"
 			}
 			panels = append(panels, panel{heading, s.canvas})
 		}
 	}
-	return panels
+	if panels == nil && options.Instance != 0 {
+		return nil, fmt.Errorf("there is no page instance %d", options.Instance)
+	}
+	return panels, nil
 }
 
 // choosePages returns the indices of the pages that have a name or an ID, and of all pages for none.

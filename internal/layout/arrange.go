@@ -143,7 +143,7 @@ type Edge struct {
 	Line []cpn.Point
 }
 
-// ArrangeGraph gives positions to boxes of known size, starting from the first, and to the edges between them.
+// ArrangeGraph gives positions to boxes of known size, which come in reading order, and to the edges between them.
 func ArrangeGraph(boxes []cpn.Shape, edges []Edge) {
 	var g graph
 	for i := range boxes {

@@ -1,10 +1,45 @@
 package layout
 
 import (
+	"math"
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
 )
+
+// ForgetAbsurd removes the positions and sizes that no picture can have, so that [Arrange] finds others.
+func ForgetAbsurd(page *cpn.Page) {
+	absurd := func(p cpn.Point) bool { return !(math.Abs(p.X) < 1e8 && math.Abs(p.Y) < 1e8) }
+	forget := func(center **cpn.Point, style *cpn.Style) {
+		if *center != nil && absurd(**center) {
+			*center = nil
+		}
+		if !(math.Abs(style.Thickness) < 1000) {
+			style.Thickness = 0
+		}
+	}
+	forgetNode := func(s *cpn.Shape, labels ...*cpn.Label) {
+		if forget(&s.Center, &s.Style); absurd(cpn.Point{X: s.Width, Y: s.Height}) {
+			s.Width, s.Height = 0, 0
+		}
+		for _, l := range labels {
+			forget(&l.Center, &l.Style)
+		}
+	}
+	for _, p := range page.Places {
+		forgetNode(&p.Shape, &p.ColorSet, &p.InitialMarking)
+	}
+	for _, t := range page.Transitions {
+		forgetNode(&t.Shape, &t.Guard, &t.Delay, &t.Priority, &t.Code)
+	}
+	for _, n := range page.Notes {
+		forgetNode(&n.Shape)
+	}
+	for _, a := range page.Arcs {
+		forget(&a.Inscription.Center, &a.Style)
+		a.Bends = slices.DeleteFunc(a.Bends, absurd)
+	}
+}
 
 // Loosen prepares a page for [Arrange] whose positions were meant for another editor's small nodes and other
 // text. The picture keeps its form: it is stretched if that lets names fit into nodes that have no size, labels

@@ -44,7 +44,11 @@ func (g graph) layOutPart(e effort) {
 	}
 	g.markOneWay()
 	c := contest{graph: g, least: math.Inf(1)}
-	for _, l := range []*layering{layersAlong(g, g.flowSequence()), layersAlong(g, g.spectralSequence()), byDistance} {
+	other := g.spectralSequence()
+	if g.edges[0].arc == nil {
+		slices.Sort(other)
+	}
+	for _, l := range []*layering{layersAlong(g, g.flowSequence()), layersAlong(g, other), byDistance} {
 		if l == nil {
 			continue
 		}

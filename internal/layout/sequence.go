@@ -87,7 +87,9 @@ func (g graph) spectralSequence() []int {
 func (g graph) markOneWay() {
 	strict, all := g.successors(false), g.successors(true)
 	for _, e := range g.edges {
-		if e.loose { // a place that is only read comes first, unless the flow says otherwise
+		if e.arc == nil { // the nodes of a plain graph come in reading order
+			e.oneWay = e.from.index < e.to.index
+		} else if e.loose { // a place that is only read comes first, unless the flow says otherwise
 			e.oneWay = e.twins == 0 && !reaches(all, e.to.index, e.from.index)
 		} else {
 			e.oneWay = !reaches(strict, e.to.index, e.from.index)

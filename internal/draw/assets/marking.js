@@ -17,8 +17,8 @@ function applyMoves(moves, sign) {
 }
 
 function contentOf(place) {
-  const { tokens, ranks, plain } = run.places[place] ?? {};
-  const present = [...marking[place] ?? []].sort(([a], [b]) => ranks[a] - ranks[b]);
+  const { tokens, ranks, plain } = run.places[place];
+  const present = [...marking[place]].sort(([a], [b]) => ranks[a] - ranks[b]);
   return {
     count: present.reduce((sum, [, count]) => sum + count, 0n),
     lines: plain ? [] : present.map(([token, count]) => `${count}\`${tokens[token]}`),
@@ -67,12 +67,13 @@ function drawMarking() {
   const page = pages[shown], instances = run.instances[shown] ?? [];
   page.instance ??= 0;
   instanceChoice.hidden = instances.length < 2;
-  if (instanceChoice.length !== instances.length) {
+  if (instanceChoice.page !== page) {
+    instanceChoice.page = page;
     instanceChoice.replaceChildren();
-    instances.forEach((_, i) => instanceChoice.add(new Option(`Instance ${i + 1}`, i)));
+    instances.forEach(({ name }, i) => instanceChoice.add(new Option(name, i)));
   }
   instanceChoice.value = page.instance;
-  const places = instances[page.instance];
+  const places = instances[page.instance]?.places;
   for (const group of all(".marking", page.svg)) drawContent(group, contentOf(places[group.dataset.place]));
   listMarking(places ?? marking.keys());
   all(".fired", page.svg).forEach(element => element.classList.remove("fired"));
@@ -84,6 +85,9 @@ function drawMarking() {
 if (run) {
   applyMoves(run.start, 1n);
   view.addEventListener("page", drawMarking);
+  view.addEventListener("descend", ({ detail: { subpage, transition } }) => {
+    pages[subpage].instance = run.instances[shown][pages[shown].instance].below[transition];
+  });
   instanceChoice.onchange = () => { pages[shown].instance = +instanceChoice.value; showPage(shown); };
   drawMarking();
 }

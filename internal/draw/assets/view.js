@@ -60,7 +60,18 @@ function reveal(element, leastScale = 0) {
   const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   const inside = (2 * Math.abs(middle.x - x) + box.width) * scale <= view.clientWidth &&
     (2 * Math.abs(middle.y - y) + box.height) * scale <= view.clientHeight;
-  if (!inside || scale < leastScale) moveCamera({ ...middle, scale: Math.max(scale, leastScale) });
+  if (inside && scale >= leastScale) return;
+  // The window stays over the picture as far as it can.
+  const { bounds } = pages[shown], wanted = Math.max(scale, leastScale);
+  const within = (at, from, length, pixels) => {
+    const half = Math.min(length, pixels / wanted) / 2;
+    return Math.max(from + half, Math.min(from + length - half, at));
+  };
+  moveCamera({
+    x: within(middle.x, bounds.x, bounds.width, view.clientWidth),
+    y: within(middle.y, bounds.y, bounds.height, view.clientHeight),
+    scale: wanted,
+  });
 }
 
 function listItem(text, action) {
@@ -106,7 +117,12 @@ addEventListener("pointermove", event => {
   pan(dragged.clientX - event.clientX, dragged.clientY - event.clientY);
   dragged = event;
 });
-view.ondblclick = event => showPage(+event.target.closest("[data-subpage]")?.dataset.subpage);
+view.ondblclick = event => {
+  const detail = event.target.closest("[data-subpage]")?.dataset;
+  if (!detail) return;
+  view.dispatchEvent(new CustomEvent("descend", { detail }));
+  showPage(+detail.subpage);
+};
 
 byId("tree").onclick = event => showPage(+event.target.dataset.page);
 byId("zoom-in").onclick = keys.get("+");

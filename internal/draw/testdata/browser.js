@@ -73,8 +73,8 @@ const keyboard = states => {
   press("Enter", "Escape");
   same("declaration", text("#declarations .chosen").includes("colset N = int timed"), true);
 
-  one("[data-subpage] rect").dispatchEvent(new MouseEvent("dblclick", { bubbles: true }));
-  same("subpage", text("#heading"), "Stage");
+  every("[data-subpage]")[1].dispatchEvent(new MouseEvent("dblclick", { bubbles: true }));
+  same("subpage", [text("#heading"), one("#instance").selectedOptions[0].text], ["Stage", "2: Top'Second"]);
 };
 
 const markupStaysText = markup => {
@@ -87,7 +87,7 @@ const markupStaysText = markup => {
     "title", "h1", "#heading", "#tree", "#results", "#declarations summary", "#declarations details pre", "#fired", "#steps",
     "#marking dt", ".place", ".transition", ".arc", ".note", ".participant", ".step",
   ]) same(`text of ${selector}`, text(selector).includes(markup), true);
-  for (const selector of ["#binding", "#marking dd", ".tokens"]) same(`text of ${selector}`, text(selector).includes("</script><img"), true);
+  for (const selector of ["#binding", "#marking dd", ".tokens"]) same(`text of ${selector}`, text(selector).includes("<\/script><img"), true);
   same("elements", [every("img").length, every("script").length, every("svg").length], [0, 3, 2]);
 };
 
