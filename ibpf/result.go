@@ -70,6 +70,8 @@ type Result struct {
 	Findings []Finding `json:"findings,omitempty"`
 	// Obstacles says what keeps transactions from finishing, if none does.
 	Obstacles []string `json:"obstacles,omitempty"`
+	// Blocked is set if parameters are tainted and no transaction finishes. It says whether some do without the taint.
+	Blocked *bool `json:"blocked,omitempty"`
 	// Markings is Ω, the set of all violating markings. It is filled in on request.
 	Markings []Marking `json:"markings,omitempty"`
 }

@@ -5,9 +5,10 @@ import (
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/ibpf/internal/roles"
+	"github.com/cpnx/cpnx/ibpf/internal/search"
 )
 
-// ErrNotIBPF says that no participant could be found in a net.
+// ErrNotIBPF says that a net has no participants with a channel between them.
 var ErrNotIBPF = roles.ErrNone
 
 // Diagram is a trace told as an exchange of messages.
@@ -15,6 +16,8 @@ type Diagram struct {
 	Participants []string
 	// Steps has one entry for each step of the trace.
 	Steps []Interaction
+	// Problems is as in a [Finding], if the trace ends in a violating state.
+	Problems []string
 }
 
 // Interaction is one step of one session. Participant and Session are empty where they are not known.
@@ -24,6 +27,8 @@ type Interaction struct {
 	Step        string    `json:"step"`
 	Receives    []Message `json:"receives,omitempty"`
 	Sends       []Message `json:"sends,omitempty"`
+	// Remarks say what goes wrong here: a parameter is tampered with or kept tainted, or sessions are first mixed up.
+	Remarks []string `json:"remarks,omitempty"`
 }
 
 // Message is what one step puts on a channel, or takes from it.
@@ -36,17 +41,14 @@ type Message struct {
 	Tainted    bool     `json:"tainted,omitempty"`
 }
 
-// Sequence tells a trace of a generated, exported or hand-drawn IBPF net as a sequence diagram. It returns
-// [ErrNotIBPF] unless the net has participants with a channel between them.
+// Sequence tells a trace of a generated, exported or hand-drawn IBPF net as a sequence diagram. For other nets
+// the error is [ErrNotIBPF].
 func Sequence(net *engine.Net, trace *engine.Trace) (*Diagram, error) {
 	model, err := roles.Infer(net, roles.Overrides{})
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(net.Places(), model.IsChannel) {
-		return nil, ErrNotIBPF
-	}
-	diagram := &Diagram{Steps: interactions(model, trace)}
+	diagram := &Diagram{Steps: interactions(model, trace), Problems: search.JudgeEnd(model, trace).Problems}
 	for _, p := range model.Participants {
 		diagram.Participants = append(diagram.Participants, p.Name)
 	}
@@ -54,9 +56,9 @@ func Sequence(net *engine.Net, trace *engine.Trace) (*Diagram, error) {
 }
 
 func interactions(model *roles.Model, trace *engine.Trace) []Interaction {
-	list := make([]Interaction, len(trace.Steps))
+	list, remarks := make([]Interaction, len(trace.Steps)), model.Remarks(trace)
 	for i, step := range trace.Steps {
-		list[i].Step = model.StepName(step.Transition)
+		list[i].Step, list[i].Remarks = model.StepName(step.Transition), remarks[i]
 		owner := model.Owner(step.Transition)
 		if owner == nil {
 			continue
@@ -93,7 +95,7 @@ func messages(model *roles.Model, tokens []engine.Token, direction func(senders,
 			i, list = len(list), append(list, Message{Channel: channel, From: from, To: to})
 		}
 		list[i].Parameters = append(list[i].Parameters, token.Value.String())
-		list[i].Tainted = list[i].Tainted || slices.ContainsFunc(model.Facts(token.Value), func(f roles.Fact) bool { return f.Participant == nil })
+		list[i].Tainted = list[i].Tainted || len(model.Tainted(token)) > 0
 	}
 	return list
 }

@@ -59,6 +59,17 @@ func (c Result) rationality() string {
 	return "bounded, terminable and rational"
 }
 
+// contrast continues "no transaction finishes" with what that says about the attack.
+func (c Result) contrast() string {
+	switch {
+	case c.Blocked == nil:
+		return ""
+	case *c.Blocked:
+		return ", though some do without the taint: the attack is blocked"
+	}
+	return ", nor does any without the taint: this says nothing about the attack"
+}
+
 func (c Result) writeDetails(w io.Writer) {
 	if c.SameAs != "" {
 		fmt.Fprintf(w, "\n%s: the same net as %s\n", cell(c.Name), cell(c.SameAs))
@@ -72,7 +83,7 @@ func (c Result) writeDetails(w io.Writer) {
 	case Safe:
 		fmt.Fprintln(w, "  Transactions finish, and every finished state is consistent.")
 	case NeverFinishes:
-		fmt.Fprintln(w, "  No transaction finishes.")
+		fmt.Fprintf(w, "  No transaction finishes%s.\n", c.contrast())
 	}
 	for _, obstacle := range c.Obstacles {
 		fmt.Fprintf(w, "  - %s\n", cell(obstacle))
@@ -95,13 +106,12 @@ func (f Finding) write(w io.Writer) {
 	for i, step := range f.Steps {
 		var sends []string
 		for _, m := range step.Sends {
-			text := fmt.Sprintf("to %s: %s", m.To, cell(m.Parameters...))
-			if m.Tainted {
-				text += " (tainted)"
-			}
-			sends = append(sends, text)
+			sends = append(sends, fmt.Sprintf("to %s: %s", m.To, cell(m.Parameters...)))
 		}
 		fmt.Fprintf(w, "    %2d\t%s\t%s\t%s\n", i+1, cell(step.Participant+" "+step.Session), step.Step, strings.Join(sends, "; "))
+		for _, remark := range step.Remarks {
+			fmt.Fprintf(w, "\t\t\t! %s\n", cell(remark))
+		}
 	}
 	fmt.Fprintln(w, "  It ends in:")
 	f.Marking.write(w)

@@ -10,6 +10,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
+	"github.com/cpnx/cpnx/ibpf/internal/configure"
 	"github.com/cpnx/cpnx/ibpf/internal/manifest"
 	"github.com/cpnx/cpnx/ibpf/internal/roles"
 	"github.com/cpnx/cpnx/ibpf/internal/search"
@@ -39,7 +40,7 @@ type VerifyOptions struct {
 // [Read], from its export, or from someone's drawing. A limit or a cancelled context that ends a search is no
 // error: it gives the verdict [Unknown], unless a violation was already found.
 func Verify(ctx context.Context, net *cpn.Net, options VerifyOptions) (*Report, error) {
-	v := &verifier{options: options, net: net, report: &Report{Diagnostics: cpn.Diagnostics{}}, done: map[string]Result{}}
+	v := &verifier{options: options, net: net, report: &Report{Diagnostics: cpn.Diagnostics{}}, done: map[string]Result{}, finishes: map[string]*bool{}}
 	model, warnings, err := v.compile(ctx, net)
 	if err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func Verify(ctx context.Context, net *cpn.Net, options VerifyOptions) (*Report, 
 		if err := v.verify(ctx, &result); err != nil && (ctx.Err() == nil || !errors.Is(err, ctx.Err())) {
 			return nil, err
 		} else if err != nil {
-			result.Stopped = err.Error()
+			result.Stopped = context.Cause(ctx).Error()
 		}
 		v.warnAbout(result)
 		v.report.Configurations = append(v.report.Configurations, result)
@@ -65,8 +66,9 @@ type verifier struct {
 	options VerifyOptions
 	net     *cpn.Net
 	report  *Report
-	// done holds the results so far, by the inscriptions of their nets.
-	done map[string]Result
+	// done holds the results so far, and finishes whether any transaction does, by the inscriptions of the nets.
+	done     map[string]Result
+	finishes map[string]*bool
 }
 
 func (v *verifier) compile(ctx context.Context, net *cpn.Net) (*roles.Model, cpn.Diagnostics, error) {
@@ -132,21 +134,57 @@ func (v *verifier) verify(ctx context.Context, result *Result) error {
 		*result = same
 		return nil
 	}
-	model, _, err := v.compile(ctx, net)
-	if err != nil {
-		return err
-	}
-	limits := v.options.Search
-	limits.CountOnly, limits.StopUnbounded, limits.Visit = false, true, nil
-	graph, err := statespace.Explore(ctx, model.Net, limits)
+	model, graph, err := v.explore(ctx, net)
 	if err != nil {
 		return err
 	}
 	if err := v.judge(ctx, model, graph, result); err != nil {
 		return err
 	}
-	v.done[key] = *result
+	if result.Verdict == NeverFinishes {
+		if result.Blocked, err = v.blocked(ctx, result.Setup, key); err != nil {
+			return err
+		}
+	}
+	if v.done[key] = *result; result.Verdict != Unknown {
+		v.finishes[key] = new(result.Finished > 0)
+	}
 	return nil
+}
+
+func (v *verifier) explore(ctx context.Context, net *cpn.Net) (*roles.Model, *statespace.Graph, error) {
+	model, _, err := v.compile(ctx, net)
+	if err != nil {
+		return nil, nil, err
+	}
+	limits := v.options.Search
+	limits.CountOnly, limits.StopUnbounded, limits.Visit = false, true, nil
+	graph, err := statespace.Explore(ctx, model.Net, limits)
+	return model, graph, err
+}
+
+// blocked tells an attack that a validation stops from a design that cannot finish at all, by searching once more
+// without the taint. It returns nil if there is no taint to take out, or if a limit ends that search.
+func (v *verifier) blocked(ctx context.Context, setup Setup, tainted string) (*bool, error) {
+	net, err := Configure(v.net, Setup{Configuration: setup.Configuration})
+	if err == nil {
+		net, err = configure.Untainted(net)
+	}
+	if err != nil {
+		return nil, err
+	}
+	key := inscriptions(net)
+	if finishes, ok := v.finishes[key]; ok || key == tainted {
+		return finishes, nil
+	}
+	model, graph, err := v.explore(ctx, net)
+	if err != nil {
+		return nil, err
+	}
+	if outcome := search.New(model, graph).Run(); verdict(outcome) != Unknown {
+		v.finishes[key] = new(outcome.Finished > 0)
+	}
+	return v.finishes[key], nil
 }
 
 // inscriptions returns all that a configuration can change in a net.
@@ -166,73 +204,9 @@ func inscriptions(net *cpn.Net) string {
 	return strings.Join(texts, "\x00")
 }
 
-func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statespace.Graph, result *Result) (err error) {
-	s := search.New(model, graph)
-	outcome := s.Run()
-	result.Nodes, result.Arcs, result.Reachable = outcome.Nodes, outcome.Arcs, graph.Nodes()
-	result.Finished, result.Violating, result.Verdict = outcome.Finished, len(outcome.Omega), verdict(outcome)
-	for _, name := range outcome.Ambiguous {
-		v.warn("ibpf-ambiguous-finish", "Definition 5 cannot tell a long route of %s from a short one and part of another session, "+
-			"so a violation may be a false alarm; keep parameters only in the last step of each route", name)
-	}
-	for _, kind := range outcome.Kinds {
-		trace, err := graph.Trace(kind.Witness)
-		if err != nil {
-			return err
-		}
-		result.Findings = append(result.Findings, Finding{
-			Tainted: kind.Violation.Tainted, Mixed: kind.Violation.Mixed, Problems: kind.Violation.Problems, States: kind.States,
-			Steps: interactions(model, trace), Marking: markingOf(model, graph.Marking(kind.Witness)), Trace: trace, Net: model.Net,
-		})
-	}
-	if v.options.Markings {
-		for _, n := range outcome.Omega {
-			result.Markings = append(result.Markings, markingOf(model, graph.Marking(n)))
-		}
-	}
-	if stopped := graph.Stopped(); stopped != nil {
-		result.Stopped = stopped.Error()
-		if _, ok := errors.AsType[*statespace.UnboundedError](stopped); ok {
-			result.Bounded, result.Rational = new(false), new(false)
-		}
-		return nil
-	}
-	terminable, err := s.Terminable(ctx)
-	if err != nil {
-		return err
-	}
-	result.Bounded, result.Terminable, result.Rational = new(true), &terminable, &terminable
-	if result.Verdict == NeverFinishes {
-		result.Obstacles, err = s.Obstacles(ctx)
-	}
-	return err
-}
-
-func verdict(outcome *search.Outcome) Verdict {
-	switch {
-	case len(outcome.Omega) > 0:
-		return Vulnerable
-	case !outcome.Complete:
-		return Unknown
-	case outcome.Finished == 0:
-		return NeverFinishes
-	}
-	return Safe
-}
-
-func markingOf(model *roles.Model, marking *engine.Marking) Marking {
-	named := Marking{}
-	for _, place := range model.Net.Places() {
-		if marking.Size(place) > 0 {
-			named[model.PlaceName(place)] = marking.Format(place)
-		}
-	}
-	return named
-}
-
 func (v *verifier) warnAbout(result Result) {
 	if result.Verdict == NeverFinishes {
-		v.warn("ibpf-never-finishes", "no transaction finishes in configuration %q", result.Name)
+		v.warn("ibpf-never-finishes", "no transaction finishes in configuration %q%s", result.Name, result.contrast())
 	}
 	if result.Rational != nil && !*result.Rational {
 		v.warn("ibpf-not-rational", "Definition 8: configuration %q is %s", result.Name, result.rationality())

@@ -23,9 +23,14 @@ func playTokenGame(c *cli.Context, net *engine.Net, path string) error {
 	if path == "-" {
 		return usageError(c, "--interactive reads its commands from standard input, so NET must be a file")
 	}
+	for _, flag := range []string{"steps", "time", "quiet", "csv", "json"} {
+		if c.IsSet(flag) {
+			return usageError(c, "--%s does not go with --interactive", flag)
+		}
+	}
 	var saveErr error
 	save := func(name string, trace *engine.Trace) error {
-		saveErr = writeOutput(c, name, func(w io.Writer) error { return simreport.Write(w, path, trace) })
+		saveErr = saveGame(c, path, name, trace)
 		return saveErr
 	}
 	game, err := tokengame.New(c.Context, net, tokengame.Options{Out: textOut(c), Save: save, Seed: c.Uint64("seed")})
@@ -55,7 +60,20 @@ func playTokenGame(c *cli.Context, net *engine.Net, path string) error {
 	if saveErr != nil {
 		return statusCannotRun
 	}
-	return nil
+	return net.Close()
+}
+
+func saveGame(c *cli.Context, path, name string, trace *engine.Trace) error {
+	model, _ := os.Stat(path) // os.SameFile is false of a file that is not there
+	if target, _ := os.Stat(name); os.SameFile(model, target) {
+		return fmt.Errorf("%s is the net itself: save the steps under another name", name)
+	}
+	return writeOutput(c, name, func(w io.Writer) error {
+		if name == "-" {
+			w = plainWriter{w}
+		}
+		return simreport.Write(w, path, trace)
+	})
 }
 
 // nextLine waits for a line or an interrupt.

@@ -90,7 +90,7 @@ func verifyNet(c *cli.Context, path string) (*ibpf.Report, error) {
 	}
 	result, err := ibpf.Verify(ctx, source.Net, options)
 	if errors.Is(err, ibpf.ErrNotIBPF) {
-		err = fmt.Errorf("%w; name the places with --terminal and --memory", err)
+		err = fmt.Errorf("%w; if it is one, name its places with --terminal and --memory", err)
 	}
 	return result, inFile(path, err)
 }

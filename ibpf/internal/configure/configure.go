@@ -39,20 +39,23 @@ func Net(net *cpn.Net, name string, amendment manifest.Configuration) (*cpn.Net,
 	case name == m.Applied && amendment.ChangesNothing():
 		return net, nil
 	}
+	m.Amendment = m.Amendment.With(amendment)
+	return newEditor(net, m).enter(cmp.Or(name, m.Applied))
+}
+
+// Untainted returns the net without the taints of its present configuration. An arc that was edited since stays as it is.
+func Untainted(net *cpn.Net) (*cpn.Net, error) {
+	m, err := manifest.Of(net)
+	if m == nil {
+		return net, err
+	}
 	e := newEditor(net, m)
-	if err := e.undo(); err != nil {
-		return nil, err
+	for _, change := range slices.Backward(m.Changes) {
+		if change.Step != "" && change.Place != "" {
+			e.restore(change)
+		}
 	}
-	m.Applied, m.Amendment = cmp.Or(name, m.Applied), m.Amendment.With(amendment)
-	c, err := m.Configuration(m.Applied)
-	if err != nil {
-		return nil, err
-	}
-	if err := e.apply(c); err != nil {
-		return nil, err
-	}
-	e.annotate(c)
-	return e.net, m.Store(e.net)
+	return e.net, nil
 }
 
 // editor changes a copy of a net, and records the changes in the manifest.
@@ -65,6 +68,23 @@ type editor struct {
 
 func newEditor(net *cpn.Net, m *manifest.Manifest) *editor {
 	return &editor{Manifest: m, net: net.Clone(), flags: flagNames(net)}
+}
+
+// enter takes the net out of its present configuration, and puts it into the named one.
+func (e *editor) enter(name string) (*cpn.Net, error) {
+	if err := e.undo(); err != nil {
+		return nil, err
+	}
+	c, err := e.Configuration(name)
+	if err != nil {
+		return nil, err
+	}
+	if err := e.apply(c); err != nil {
+		return nil, err
+	}
+	e.Applied = name
+	e.annotate(c)
+	return e.net, e.Store(e.net)
 }
 
 func (e *editor) apply(c manifest.Configuration) error {
@@ -164,42 +184,46 @@ func (e *editor) flagsOf(arc *cpn.Arc, parameter string) []*syntax.Ident {
 // undo restores the inscriptions that the present configuration changed.
 func (e *editor) undo() error {
 	for _, change := range slices.Backward(e.Changes) {
-		label, err := e.label(change)
-		if err != nil {
-			return err
-		}
-		if label == nil || !slices.Equal(strings.Fields(label.Text), strings.Fields(change.Is)) {
+		if !e.restore(change) {
 			return fmt.Errorf("an inscription of %s was edited after the export, so the net cannot leave configuration %q; choose that one, or export the design again",
 				cmp.Or(change.Step, change.Place), e.Applied)
 		}
-		label.Text = change.Was
 	}
 	e.Changes = nil
 	return nil
 }
 
-// label returns the inscription that a change concerns, or nil if its arc is gone.
-func (e *editor) label(change manifest.Change) (*cpn.Label, error) {
+// restore takes back a change, unless its inscription is gone or was edited since.
+func (e *editor) restore(change manifest.Change) bool {
+	label := e.label(change)
+	if label == nil || !slices.Equal(strings.Fields(label.Text), strings.Fields(change.Is)) {
+		return false
+	}
+	label.Text = change.Was
+	return true
+}
+
+// label returns the inscription that a change concerns, or nil if its node or arc is gone.
+func (e *editor) label(change manifest.Change) *cpn.Label {
 	if change.Step == "" {
-		place, err := e.place(change.Place)
-		if err != nil {
-			return nil, err
+		if place, err := e.place(change.Place); err == nil {
+			return &place.InitialMarking
 		}
-		return &place.InitialMarking, nil
+		return nil
 	}
 	page, t, err := e.step(change.Step)
 	if err != nil {
-		return nil, err
+		return nil
 	}
 	if change.Place == "" {
-		return &t.Guard, nil
+		return &t.Guard
 	}
 	for _, arc := range page.Arcs {
 		if arc.Transition == t.ID && arc.Kind == cpn.Output && placeName(page, arc) == change.Place {
-			return &arc.Inscription, nil
+			return &arc.Inscription
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 func (e *editor) annotate(c manifest.Configuration) {

@@ -14,8 +14,8 @@ import (
 	"github.com/cpnx/cpnx/ibpf/internal/structure"
 )
 
-// ErrNone says that a net has no participant.
-var ErrNone = errors.New("not an IBPF net: no place without outgoing arcs is reached from a place without incoming arcs through places of one colour set")
+// ErrNone says that a net has no participants that exchange messages.
+var ErrNone = errors.New("not an IBPF net")
 
 // Overrides replace what would be inferred, where they are not empty.
 type Overrides struct {
@@ -72,9 +72,12 @@ func Infer(net *engine.Net, overrides Overrides) (*Model, error) {
 		}
 	}
 	if len(m.Participants) == 0 {
-		return nil, ErrNone
+		return nil, fmt.Errorf("%w: no session runs from a place without incoming arcs to one without outgoing arcs", ErrNone)
 	}
 	m.assignSteps()
+	if terminal == nil && !slices.ContainsFunc(net.Places(), m.IsChannel) {
+		return nil, fmt.Errorf("%w: no place is a channel from one participant to another", ErrNone)
+	}
 	m.assignMemory(memory)
 	for _, p := range m.Participants {
 		p.Terminal = slices.DeleteFunc(p.Terminal, func(place *engine.Place) bool { return terminal != nil && !slices.Contains(terminal, place) })

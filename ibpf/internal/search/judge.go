@@ -47,14 +47,17 @@ func judge(model *roles.Model, marking *engine.Marking) (v Violation) {
 	}
 	for _, p := range model.Participants {
 		for i, place := range slices.Concat(p.Terminal, p.Memory) {
-			name, terminal := model.PlaceName(place), i < len(p.Terminal)
+			name, terminal, unnamed := model.PlaceName(place), i < len(p.Terminal), "the entry"
+			if terminal {
+				unnamed = "the session"
+			}
 			for _, token := range marking.Tokens(place) {
 				if terminal {
 					v.finishers = append(v.finishers, token.Value.String())
 				}
 				for _, fact := range model.Facts(token.Value) {
 					if fact.Participant != nil {
-						sessions[fact.Participant].add(fact.Session, cmp.Or(fact.Parameter, "the token")+" in "+name)
+						sessions[fact.Participant].add(fact.Session, cmp.Or(fact.Parameter, unnamed)+" in "+name)
 					} else if !terminal {
 						tainted.add(cmp.Or(fact.Parameter, name), fmt.Sprintf("%s keeps it in %s", p.Name, name))
 					}

@@ -4,11 +4,11 @@ package search
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
 	"github.com/cpnx/cpnx/ibpf/internal/roles"
-	"github.com/cpnx/cpnx/ibpf/internal/structure"
 )
 
 // Outcome is what Algorithm 1 saw.
@@ -21,8 +21,8 @@ type Outcome struct {
 	Omega []statespace.Node
 	// Kinds holds the kinds of violation, nearest first.
 	Kinds []*Kind
-	// Ambiguous lists the participants for which Definition 5 cannot tell one transaction from parts of two.
-	Ambiguous []string
+	// Unjudged counts the states in which each participant has ended one session, but which are not finished.
+	Unjudged int
 }
 
 // Kind is a set of violating states in which the same parameters are tainted and the same participants mixed up.
@@ -39,93 +39,59 @@ type Kind struct {
 type Search struct {
 	model *roles.Model
 	graph *statespace.Graph
-	// gifts holds, for each transition that occurs, how many tokens it was seen to add to each of its outputs.
-	gifts [][][]int
-	goals []goal
-}
-
-// goal says, for each route of a participant, how many tokens a finished session leaves on its end places.
-type goal struct {
-	places []*engine.Place
-	sizes  [][]int
+	gifts gifts
+	goals goals
+	// judged holds the judgements so far, by the tokens on the end places, which many states have in common.
+	judged map[string]Violation
 }
 
 // New prepares a search of the model's state space, which may be partial.
 func New(model *roles.Model, graph *statespace.Graph) *Search {
-	s := &Search{model: model, graph: graph, gifts: make([][][]int, len(model.Net.Transitions()))}
-	s.measure()
-	return s
+	seen := giftsInGraph(graph)
+	return &Search{model: model, graph: graph, gifts: seen, goals: newGoals(model, seen), judged: map[string]Violation{}}
 }
 
-// measure finds the sizes of the arc inscriptions that Definition 5 speaks of. It watches the transitions occur,
-// which works for any ML that an inscription may hold.
-func (s *Search) measure() {
-	var outputs [][]*engine.Place
-	for _, t := range s.model.Net.Transitions() {
-		outputs = append(outputs, t.Outputs())
-	}
-	for n := range statespace.Node(s.graph.Nodes()) {
-		if !s.graph.Expanded(n) {
-			continue
-		}
-		for arc := range s.graph.Successors(n) {
-			if s.gifts[arc.Transition] == nil {
-				s.gifts[arc.Transition] = make([][]int, len(outputs[arc.Transition]))
-			}
-			gifts := s.gifts[arc.Transition]
-			for i, place := range outputs[arc.Transition] {
-				if added := s.graph.Tokens(arc.Target, place.Index) - s.graph.Tokens(n, place.Index); !slices.Contains(gifts[i], added) {
-					gifts[i] = append(gifts[i], added)
-				}
-			}
-		}
-	}
-}
-
-func (s *Search) occurs(t *engine.Transition) bool { return s.gifts[t.Index] != nil }
-
-func (s *Search) tokens(t *engine.Transition, place *engine.Place) []int {
-	if !s.occurs(t) || slices.Contains(t.Inputs(), place) {
-		return []int{1}
-	}
-	return s.gifts[t.Index][slices.Index(t.Outputs(), place)]
-}
-
-func (s *Search) setGoals() (ambiguous []string) {
-	s.goals = nil
-	for _, p := range s.model.Participants {
-		process := s.model.Process(p, s.tokens)
-		finish := process.Finish(func(n structure.Node) bool { return s.model.IsControl(p, process.Places[n]) })
-		s.goals = append(s.goals, goal{slices.Concat(p.Terminal, p.Memory), finish.Sizes})
-		if finish.Ambiguous {
-			ambiguous = append(ambiguous, p.Name)
-		}
-	}
-	return ambiguous
-}
-
-// finished is Definition 5.
-func (s *Search) finished(n statespace.Node) bool {
-	holds := func(place *engine.Place, size int) bool { return s.graph.Tokens(n, place.Index) == size }
+// Ambiguous lists the participants for which Definition 5 cannot tell one transaction from parts of two.
+func (s *Search) Ambiguous() (names []string) {
 	for _, g := range s.goals {
-		if !slices.ContainsFunc(g.sizes, func(sizes []int) bool { return slices.EqualFunc(g.places, sizes, holds) }) {
-			return false
+		if g.Ambiguous {
+			names = append(names, g.Name)
 		}
 	}
-	return true
+	return names
+}
+
+func (s *Search) judge(n statespace.Node) Violation {
+	marking := s.graph.Marking(n)
+	var key strings.Builder
+	for _, g := range s.goals {
+		for _, place := range g.places {
+			key.WriteString(marking.Format(place) + "\n")
+		}
+	}
+	violation, ok := s.judged[key.String()]
+	if !ok {
+		violation = judge(s.model, marking)
+		s.judged[key.String()] = violation
+	}
+	return violation
 }
 
 // Run is Algorithm 1: a breadth-first search that does not go on from a violating state.
 func (s *Search) Run() *Outcome {
-	outcome := &Outcome{Complete: true, Ambiguous: s.setGoals()}
+	outcome := &Outcome{Complete: true}
 	seen := make([]bool, s.graph.Nodes())
 	seen[0] = true
 	for depth, level := 0, []statespace.Node{0}; len(level) > 0; depth++ {
 		var next []statespace.Node
 		for _, n := range level {
-			if outcome.Nodes++; s.finished(n) {
+			outcome.Nodes++
+			switch s.goals.progress(func(p *engine.Place) int { return s.graph.Tokens(n, p.Index) }) {
+			case ended:
+				outcome.Unjudged++
+			case finished:
 				outcome.Finished++
-				if violation := judge(s.model, s.graph.Marking(n)); violation.Exists() {
+				if violation := s.judge(n); violation.Exists() {
 					outcome.record(n, depth, violation)
 					continue
 				}

@@ -26,7 +26,7 @@ func (s *Search) Terminable(ctx context.Context) (bool, error) {
 // their inputs; failing that, the first step of each participant that never occurs.
 func (s *Search) Obstacles(ctx context.Context) ([]string, error) {
 	const deadMarkingsTried = 32 // the last ones, in which the transaction got furthest
-	idle := slices.DeleteFunc(slices.Clone(s.model.Net.Transitions()), s.occurs)
+	idle := slices.DeleteFunc(slices.Clone(s.model.Net.Transitions()), s.gifts.occurs)
 	dead := s.graph.Dead()
 	var refused, starved []string
 	for _, n := range slices.Backward(dead[max(0, len(dead)-deadMarkingsTried):]) {

@@ -1,0 +1,80 @@
+package ibpf
+
+import (
+	"context"
+	"errors"
+
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/statespace"
+	"github.com/cpnx/cpnx/ibpf/internal/roles"
+	"github.com/cpnx/cpnx/ibpf/internal/search"
+)
+
+// judge fills in a result from the state space of its configuration.
+func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statespace.Graph, result *Result) (err error) {
+	s := search.New(model, graph)
+	outcome := s.Run()
+	result.Nodes, result.Arcs, result.Reachable = outcome.Nodes, outcome.Arcs, graph.Nodes()
+	result.Finished, result.Violating, result.Verdict = outcome.Finished, len(outcome.Omega), verdict(outcome)
+	for _, name := range s.Ambiguous() {
+		v.warn("ibpf-ambiguous-finish", "Definition 5 cannot tell a long route of %s from a short one and part of another session, "+
+			"so a violation may be a false alarm; keep parameters only in the last step of each route", name)
+	}
+	if outcome.Unjudged > 0 && result.Verdict != Vulnerable {
+		v.warn("ibpf-unjudged", "Definition 5 passes over states of configuration %q in which each participant has ended a session, because another session "+
+			"has already kept a parameter; a violation may be missed, so keep parameters only in the last step of each route", result.Name)
+	}
+	for _, kind := range outcome.Kinds {
+		trace, err := graph.Trace(kind.Witness)
+		if err != nil {
+			return err
+		}
+		result.Findings = append(result.Findings, Finding{
+			Tainted: kind.Violation.Tainted, Mixed: kind.Violation.Mixed, Problems: kind.Violation.Problems, States: kind.States,
+			Steps: interactions(model, trace), Marking: markingOf(model, graph.Marking(kind.Witness)), Trace: trace, Net: model.Net,
+		})
+	}
+	if v.options.Markings {
+		for _, n := range outcome.Omega {
+			result.Markings = append(result.Markings, markingOf(model, graph.Marking(n)))
+		}
+	}
+	if stopped := graph.Stopped(); stopped != nil {
+		result.Stopped = stopped.Error()
+		if _, ok := errors.AsType[*statespace.UnboundedError](stopped); ok {
+			result.Bounded, result.Rational = new(false), new(false)
+		}
+		return nil
+	}
+	terminable, err := s.Terminable(ctx)
+	if err != nil {
+		return err
+	}
+	result.Bounded, result.Terminable, result.Rational = new(true), &terminable, &terminable
+	if result.Verdict == NeverFinishes {
+		result.Obstacles, err = s.Obstacles(ctx)
+	}
+	return err
+}
+
+func verdict(outcome *search.Outcome) Verdict {
+	switch {
+	case len(outcome.Omega) > 0:
+		return Vulnerable
+	case !outcome.Complete:
+		return Unknown
+	case outcome.Finished == 0:
+		return NeverFinishes
+	}
+	return Safe
+}
+
+func markingOf(model *roles.Model, marking *engine.Marking) Marking {
+	named := Marking{}
+	for _, place := range model.Net.Places() {
+		if marking.Size(place) > 0 {
+			named[model.PlaceName(place)] = marking.Format(place)
+		}
+	}
+	return named
+}
