@@ -2,7 +2,6 @@ package cpnxml_test
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -13,10 +12,9 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/cpnxml"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 	"github.com/cpnx/cpnx/internal/xmlio"
 )
-
-func init() { flag.Set("rapid.seed", "1") }
 
 func must[T any](value T, err error) T {
 	if err != nil {

@@ -43,10 +43,19 @@ func (b Behavior) String() string {
 		return "behaviour not compared: " + b.Detail
 	case b.Verdict == Different:
 		return "different behaviour: " + b.Detail
-	case b.Depth != nil:
-		return fmt.Sprintf("same behaviour for %d steps (%d markings, %d arcs)", *b.Depth, b.Nodes, b.Arcs)
 	}
-	return fmt.Sprintf("same behaviour (%d markings, %d arcs)", b.Nodes, b.Arcs)
+	reach := ""
+	if b.Depth != nil {
+		reach = " for " + amount(*b.Depth, "step")
+	}
+	return fmt.Sprintf("same behaviour%s (%s, %s)", reach, amount(b.Nodes, "marking"), amount(int(b.Arcs), "arc"))
+}
+
+func amount(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // outline sums up a state space in a way that does not depend on names, ids or order.
@@ -64,7 +73,7 @@ func (o *outline) String() string {
 	if o.fault != "" {
 		return "does not run (" + o.fault + ")"
 	}
-	return fmt.Sprintf("has %d markings and %d arcs", o.nodes, o.arcs)
+	return "has " + amount(o.nodes, "marking") + " and " + amount(int(o.arcs), "arc")
 }
 
 // survey explores the original as far as the limit allows whole levels of its state space.
@@ -83,6 +92,7 @@ func explore(ctx context.Context, net *cpn.Net, depth *int, options Options) (*s
 	if err != nil {
 		return nil, err
 	}
+	defer compiled.Close()
 	graph, err := statespace.Explore(ctx, compiled, statespace.Options{MaxDepth: depth, MaxStates: cmp.Or(options.MaxStates, DefaultMaxStates)})
 	return graph, cmp.Or(ctx.Err(), err)
 }

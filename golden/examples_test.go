@@ -2,9 +2,14 @@ package golden_test
 
 import (
 	"bytes"
+	"compress/zlib"
 	"context"
+	"encoding/base64"
+	"io"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/sebdah/goldie/v2"
@@ -35,8 +40,26 @@ func TestConversions(t *testing.T) {
 		{"../examples/delivery.ibpf.yaml", cpnx.ToPNML, "delivery.pnml"},
 		{"testdata/philosophers.pt.pnml", cpnx.ToCPN, "philosophers.pt.cpn"},
 	} {
-		t.Run(c.output, func(t *testing.T) { files.Assert(t, c.output, convert(t, open(t, c.input), c.target)) })
+		t.Run(c.output, func(t *testing.T) { files.Assert(t, c.output, unpackData(t, convert(t, open(t, c.input), c.target))) })
 	}
+}
+
+var packedData = regexp.MustCompile(`(\(\* cpnx-data .*\n)([^*]*)`)
+
+// unpackData spells out the data block of a .cpn file, whose compressed form depends on the version of Go.
+func unpackData(t *testing.T, file []byte) []byte {
+	return packedData.ReplaceAllFunc(file, func(block []byte) []byte {
+		parts := packedData.FindSubmatch(block)
+		unzipper, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(parts[2])))
+		if err != nil {
+			t.Fatal(err)
+		}
+		data, err := io.ReadAll(unzipper)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return slices.Concat(parts[1], bytes.ReplaceAll(data, []byte("},"), []byte("},\n")))
+	})
 }
 
 func convert(t *testing.T, source *cpnx.Source, target cpnx.Target) []byte {

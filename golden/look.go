@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/beevik/etree"
@@ -123,11 +124,14 @@ func (d *differ) kept(where cpn.Location, original, copied cpn.Kept) {
 	}
 	defer d.asLayout(len(d.found))
 	for _, remainder := range original {
-		have := map[string]bool{}
+		have := map[string]int{}
 		for _, fact := range facts(nil, "", copied.Of(remainder.Format)) {
-			have[fact] = true
+			have[fact]++
 		}
-		lost := slices.DeleteFunc(facts(nil, "", remainder.XML), func(fact string) bool { return have[fact] })
+		lost := slices.DeleteFunc(facts(nil, "", remainder.XML), func(fact string) bool {
+			have[fact]--
+			return have[fact] >= 0
+		})
 		if len(lost) > 0 {
 			where.Part = "data kept from " + remainder.Format
 			d.add(Removed, where, strings.Join(lost[:min(len(lost), 5)], "\n"), "")
@@ -144,7 +148,7 @@ func facts(list []string, path string, e *etree.Element) []string {
 	path += "/" + e.Tag
 	for _, a := range e.Attr {
 		if !strings.HasPrefix(a.Key, "_") && !strings.HasPrefix(a.FullKey(), "xmlns") {
-			list = append(list, fmt.Sprintf("%s/@%s = %s", path, a.Key, a.Value))
+			list = append(list, fmt.Sprintf("%s/@%s = %s", path, a.Key, plainNumber(a.Value)))
 		}
 	}
 	if text := strings.TrimSpace(e.Text()); text != "" {
@@ -154,4 +158,13 @@ func facts(list []string, path string, e *etree.Element) []string {
 		list = facts(list, path, child)
 	}
 	return list
+}
+
+// plainNumber gives one spelling to a decimal fraction, which a writer may round. Other text stays as it is.
+func plainNumber(text string) string {
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || !strings.Contains(text, ".") {
+		return text
+	}
+	return strconv.FormatFloat(math.Round(number*100)/100, 'f', -1, 64)
 }

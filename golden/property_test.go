@@ -1,16 +1,15 @@
 package golden_test
 
 import (
-	"flag"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/golden"
+	"github.com/cpnx/cpnx/internal/nettest"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 )
-
-func init() { flag.Set("rapid.seed", "1") }
 
 // awkward draws text with what XML, ML comments and the two formats' names find hard.
 var awkward = rapid.StringOfN(rapid.RuneFrom([]rune("abP1_'\"<&>(*) \néß東")), 0, 8, -1)
@@ -110,8 +109,9 @@ func (d drawing) net() *cpn.Net {
 
 func TestGeneratedNetsSurvive(t *testing.T) {
 	ctx := t.Context()
+	drawn := rapid.Custom(func(t *rapid.T) *cpn.Net { return drawing{t, map[string]bool{}}.net() })
 	rapid.Check(t, func(t *rapid.T) {
-		for _, trip := range survives(ctx, t, drawing{t, map[string]bool{}}.net()) {
+		for _, trip := range survives(ctx, t, rapid.OneOf(drawn, nettest.Gen()).Draw(t, "net")) {
 			if trip.Behavior.Verdict == golden.NotCompared {
 				t.Errorf("the generator made a net that does not run: %v", trip.Behavior)
 			}
