@@ -96,11 +96,15 @@ func (m *Marking) WithFirst(p *Place, first Value) iter.Seq[Token] {
 			return
 		}
 		var found []core.Token
-		for _, at := range bag.Select(nil, part.Index, raw) {
-			found = bag.Items[at].Tokens(found, p.Index)
+		if part.Index >= core.KeyParts {
+			found = bag.Tokens(nil, p.Index)
+		} else {
+			for _, at := range bag.Select(nil, core.Key{}.With(part.Index, raw)) {
+				found = bag.Items[at].Tokens(found, p.Index)
+			}
 		}
 		for _, t := range found {
-			if !yield(Token{p, p.ColorSet.known(t.Value), t.Count, t.Stamp}) {
+			if value.Equal(t.Value.Field(part.Index), raw) && !yield(Token{p, p.ColorSet.known(t.Value), t.Count, t.Stamp}) {
 				return
 			}
 		}

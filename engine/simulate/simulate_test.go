@@ -218,3 +218,27 @@ Join -> Due: (m+1) mod 40 @+ 1+m`)
 		t.Error(err, marking.Time())
 	}
 }
+
+// The run is long enough for the machine to remember what terms gave, and has more of them than it can hold.
+func TestRememberedTermsGiveTheRightTokens(t *testing.T) {
+	net := nettest.Compile(t, `colset N = int with 0..63; colset P = product N * N; var a, b: N;
+place Pairs: P = P.all()
+place Low: P
+place High: P
+trans T
+Pairs -> T: (a,b)
+T -> Pairs: (b,(a+1) mod 64)
+T -> Low: (a div 2,b)
+T -> High: (a,b div 2 + 32)`)
+	_, err := simulate.Run(t.Context(), net, simulate.Options{MaxSteps: 20_000, OnStep: func(_ int64, step engine.Step) error {
+		a, b := step.Value("a").Int(), step.Value("b").Int()
+		got := fmt.Sprint(step.Produced[0].Value, step.Produced[1].Value, step.Produced[2].Value)
+		if want := fmt.Sprintf("(%d,%d) (%d,%d) (%d,%d)", b, (a+1)%64, a/2, b, a, b/2+32); got != want {
+			return fmt.Errorf("%s gives %s, want %s", step.Binding, got, want)
+		}
+		return nil
+	}})
+	if err != nil {
+		t.Error(err)
+	}
+}

@@ -38,8 +38,9 @@ type checker struct {
 	ctx    context.Context
 	thread *ml.Thread
 	// stop is the limit or cancellation that ends the check.
-	stop   error
-	errors int
+	stop           error
+	errors         int
+	repeatingTerms int
 
 	placeIndex map[*cpn.Place]int // on its page
 	placeOf    []*Place           // by place instance

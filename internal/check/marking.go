@@ -142,10 +142,14 @@ func (c *checker) evaluateMarking(place *Place) bool {
 	c.thread.Instance = place.Members[0].Number
 	c.RandomStart = c.RandomStart || place.Initial.Effects&value.Random != 0
 	for _, term := range place.Initial.Terms {
-		first := len(place.Tokens)
-		tokens, err := term.Expand(place.Tokens, c.thread, nil, 0)
+		var stamp float64
+		tokens, err := term.Expand(place.Tokens, c.thread, nil)
 		if err == nil {
-			err = term.CheckColors(c.thread, tokens[first:])
+			stamp, err = term.After(c.thread, nil, 0)
+		}
+		for i := len(place.Tokens); i < len(tokens) && err == nil; i++ {
+			tokens[i].Stamp += stamp
+			err = term.CheckColor(c.thread, tokens[i].Value)
 		}
 		if err != nil {
 			c.fail(nil, err)

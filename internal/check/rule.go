@@ -186,6 +186,9 @@ func (b *ruleBuilder) readArc(drawn drawnArc) {
 			return
 		}
 		b.Arcs, b.Effects = append(b.Arcs, arc), b.Effects|arc.Inscription.Effects
+		for _, term := range arc.Inscription.Terms {
+			b.noteRepeats(term)
+		}
 		if !arc.Takes() {
 			return
 		}

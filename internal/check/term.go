@@ -16,6 +16,11 @@ type Term struct {
 	Stamped bool
 	// Pattern is that of Token, on an arc that takes tokens.
 	Pattern *Pattern
+	// Repeats is set if the tokens depend on nothing but the variables in the slots Key, which have few values.
+	// Serial then tells the term from the net's others.
+	Repeats bool
+	Key     []int
+	Serial  int
 
 	// restricted is the place's colour set, if the term may give a value outside it.
 	restricted *ml.ColorSet
@@ -34,10 +39,38 @@ func (t *Term) FixedCount() (n int64, ok bool) {
 	return max(t.Count.constant.Int(), 0), t.Count.code == nil && t.Count.slot == noSlot
 }
 
-// WithoutDelay returns a copy that has no delay.
-func (t Term) WithoutDelay() *Term {
-	t.Delay = nil
-	return &t
+// LoneVariable returns the slot of the variable, if the term is one token of it.
+func (t *Term) LoneVariable() (slot int, ok bool) {
+	if t.Count != nil || t.Token == nil {
+		return 0, false
+	}
+	return t.Token.slot, t.Token.slot != noSlot
+}
+
+// colors returns the one of Token and Multiset that is set.
+func (t *Term) colors() *Expr {
+	if t.Token != nil {
+		return t.Token
+	}
+	return t.Multiset
+}
+
+// noteRepeats works out Repeats.
+func (b *ruleBuilder) noteRepeats(t *Term) {
+	const fewBindings = 4096
+	slots, effects := t.colors().Vars, t.colors().Effects
+	if t.Count != nil {
+		slots, effects = slices.Concat(slots, t.Count.Vars), effects|t.Count.Effects
+	}
+	slots = slices.Compact(slices.Sorted(slices.Values(slots)))
+	bindings := 1.0
+	for _, slot := range slots {
+		bindings *= b.Variables[slot].size
+	}
+	if effects == 0 && bindings <= fewBindings {
+		b.repeatingTerms++
+		t.Repeats, t.Key, t.Serial = true, slots, b.repeatingTerms
+	}
 }
 
 // canMatch reports whether tokens can give the term's variables their values. With a coefficient that may be
@@ -47,17 +80,14 @@ func (t *Term) canMatch() bool {
 	return fixed && t.Pattern != nil
 }
 
-// Expand appends the term's tokens, stamped as if the clock stood at now. Its error is a [Fault].
-func (t *Term) Expand(tokens []Token, thread *ml.Thread, frame []ml.Value, now float64) ([]Token, error) {
-	first, colors, count := len(tokens), t.Multiset, int64(1)
+// Expand appends the term's tokens, with stamps only if it is Stamped. Its error is a [Fault].
+func (t *Term) Expand(tokens []Token, thread *ml.Thread, frame []ml.Value) ([]Token, error) {
+	first, colors, count := len(tokens), t.colors(), int64(1)
 	if t.Count != nil {
 		n, err := t.Count.Eval(thread, frame)
 		if count = n.Int(); err != nil {
 			return tokens, err
 		}
-	}
-	if colors == nil {
-		colors = t.Token
 	}
 	v, err := colors.Eval(thread, frame)
 	switch {
@@ -75,32 +105,26 @@ func (t *Term) Expand(tokens []Token, thread *ml.Thread, frame []ml.Value, now f
 	case count > 0:
 		tokens = append(tokens, Token{Value: v, Count: count})
 	}
-	if t.Delay != nil {
-		now, err = t.Delay.EvalDelay(thread, frame, now)
-	}
-	for i := first; i < len(tokens) && err == nil; i++ {
+	for i := first; t.Stamped && i < len(tokens) && err == nil; i++ {
 		token := &tokens[i]
-		if token.Stamp = now; t.Stamped {
-			token.Stamp, err = colors.addTime(token.Value.Field(1), 0)
-			token.Value = token.Value.Field(0)
-		}
+		token.Stamp, err = colors.addTime(token.Value.Field(1), 0)
+		token.Value = token.Value.Field(0)
 	}
 	return tokens, err
 }
 
-// CheckColors fails if one of the tokens that the term gave is not in its place's colour set.
-func (t *Term) CheckColors(thread *ml.Thread, tokens []Token) error {
+// After returns now plus the term's delay, if it has one.
+func (t *Term) After(thread *ml.Thread, frame []ml.Value, now float64) (float64, error) {
+	if t.Delay == nil {
+		return now, nil
+	}
+	return t.Delay.EvalDelay(thread, frame, now)
+}
+
+// CheckColor fails if a colour that the term gave is not in its place's colour set.
+func (t *Term) CheckColor(thread *ml.Thread, v ml.Value) error {
 	if t.restricted == nil {
 		return nil
 	}
-	colors := t.Token
-	if colors == nil {
-		colors = t.Multiset
-	}
-	for i := range tokens {
-		if err := colors.CheckColor(thread, t.restricted, tokens[i].Value); err != nil {
-			return err
-		}
-	}
-	return nil
+	return t.colors().CheckColor(thread, t.restricted, v)
 }

@@ -76,37 +76,35 @@ func (b *Bag) Find(v ml.Value, hash uint64) int {
 	return -1
 }
 
-// Select appends to found the positions of the tuples whose given part is v.
-func (b *Bag) Select(found []int32, part int, v ml.Value) []int32 {
-	if x := b.indexOn(part); x != nil {
-		for i := x.first(value.Hash(v)); i >= 0; i = x.after(i) {
-			if value.Equal(b.Items[i].Value.Field(part), v) {
-				found = append(found, int32(i))
-			}
+// Select appends to found the positions of the tuples that have a key. A few others may be among them.
+func (b *Bag) Select(found []int32, key Key) []int32 {
+	if x := b.indexOn(key.parts); x != nil {
+		for i := x.first(key.hash); i >= 0; i = x.after(i) {
+			found = append(found, int32(i))
 		}
 		return found
 	}
 	for i := range b.Items {
-		if value.Equal(b.Items[i].Value.Field(part), v) {
+		if hashParts(&b.Items[i], key.parts) == key.hash {
 			found = append(found, int32(i))
 		}
 	}
 	return found
 }
 
-func (b *Bag) indexOn(part int) *index {
+func (b *Bag) indexOn(parts uint64) *index {
 	if len(b.Items) <= scanLimit {
 		return nil
 	}
 	for _, x := range b.indexes {
-		if x.part == part {
+		if x.parts == parts {
 			return x
 		}
 	}
 	if b.scans++; b.scans <= scanPatience {
 		return nil
 	}
-	x := newIndex(part, b.Items)
+	x := newIndex(parts, b.Items)
 	b.indexes = append(b.indexes, x)
 	return x
 }

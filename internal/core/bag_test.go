@@ -36,7 +36,7 @@ func TestBagAgreesWithAMap(t *testing.T) {
 					wantSelected += count
 				}
 			}
-			for _, at := range bag.Select(nil, 0, value.Int(k.first)) {
+			for _, at := range bag.Select(nil, Key{}.With(0, value.Int(k.first))) {
 				selected += bag.Items[at].Count
 			}
 			if bag.Size != size || selected != wantSelected {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
@@ -96,9 +95,14 @@ func appendOldest(tokens []Token, place int, item *Item) []Token {
 func (m *Machine) produce() (err error) {
 	t, delay := m.transition, Time(0)
 	if t.Delay != nil && !m.Timeless {
-		if delay, err = t.Delay.EvalDelay(m.Thread, m.frame, 0); err != nil {
+		var from Time
+		if !m.Net.Checked.Source.RealTime {
+			from = m.now // so that the sum is held against the range of integer time
+		}
+		if delay, err = t.Delay.EvalDelay(m.Thread, m.frame, from); err != nil {
 			return err
 		}
+		delay -= from
 	}
 	for i, arc := range t.Arcs {
 		if arc.Gives() && !t.rule.reads[i] {
@@ -111,33 +115,40 @@ func (m *Machine) produce() (err error) {
 }
 
 // appendArc appends the tokens that an arc gives.
-func (m *Machine) appendArc(tokens []Token, arc int, delay Time) (_ []Token, err error) {
+func (m *Machine) appendArc(tokens []Token, arc int, delay Time) ([]Token, error) {
 	place := m.transition.places[arc]
 	for _, term := range m.transition.Arcs[arc].Inscription.Terms {
-		if m.Timeless {
-			term = term.WithoutDelay()
-		}
-		if m.scratch, err = term.Expand(m.scratch[:0], m.Thread, m.frame, m.now); err != nil {
+		e, err := m.expand(term)
+		if err != nil {
 			return tokens, err
 		}
-		if err := term.CheckColors(m.Thread, m.scratch); err != nil {
-			return tokens, err
-		}
-		for _, made := range m.scratch {
-			if made.Stamp += delay; m.Timeless {
-				made.Stamp = -math.MaxFloat64
+		for i := 0; !e.legal && i < len(e.tokens); i++ {
+			if err := term.CheckColor(m.Thread, e.tokens[i].Value); err != nil {
+				return tokens, err
 			}
-			tokens = append(tokens, m.Net.token(place, made))
+		}
+		e.legal = true
+		stamp := -math.MaxFloat64
+		if !m.Timeless {
+			if stamp, err = term.After(m.Thread, m.frame, m.now); err != nil {
+				return tokens, err
+			}
+		}
+		first := len(tokens)
+		tokens = append(tokens, e.tokens...)
+		for i := first; i < len(tokens); i++ {
+			t := &tokens[i]
+			switch t.Place = place; {
+			case !m.Net.TimedPlaces[place]:
+				t.Stamp = 0
+			case term.Stamped && !m.Timeless:
+				t.Stamp += delay
+			default:
+				t.Stamp = stamp + delay
+			}
 		}
 	}
 	return tokens, nil
-}
-
-func (n *Net) token(place int, made check.Token) Token {
-	if !n.TimedPlaces[place] {
-		made.Stamp = 0
-	}
-	return NewToken(place, made.Value, made.Count, made.Stamp)
 }
 
 // NewToken returns a token with its hash.

@@ -3,17 +3,31 @@ package core
 import (
 	"math/bits"
 
+	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
-// wholeValue is the part of an index that hashes whole colours.
-const wholeValue = -1
+// Key is the values of some of a tuple's first [KeyParts] parts.
+type Key struct {
+	parts, hash uint64
+}
 
-// index finds the items of a bag by the hash of one tuple part. Its chains are doubly linked, so that removing an
+// KeyParts is the number of parts that a [Key] can tell apart.
+const KeyParts = 64
+
+// With adds a part, which must come after those that the key has.
+func (k Key) With(part int, v ml.Value) Key {
+	return Key{k.parts | 1<<part, Mix(k.hash) + value.Hash(v)}
+}
+
+// wholeValue stands for the parts of an index that hashes whole colours.
+const wholeValue = 0
+
+// index finds the items of a bag by the hash of some tuple parts. Its chains are doubly linked, so that removing an
 // item costs the same however many share its key. A fresh index lists items in the order of a scan, which keeps the
 // order of bindings on a bag that never changes independent of whether it was indexed.
 type index struct {
-	part  int
+	parts uint64
 	heads []int32
 	links []link // parallel to Bag.Items
 }
@@ -23,20 +37,25 @@ type link struct {
 	prev, next int32
 }
 
-func newIndex(part int, items []Item) *index {
-	x := &index{part: part, links: make([]link, len(items))}
+func newIndex(parts uint64, items []Item) *index {
+	x := &index{parts: parts, links: make([]link, len(items))}
 	for i := range items {
-		x.links[i].hash = x.hash(&items[i])
+		x.links[i].hash = hashParts(&items[i], parts)
 	}
 	x.rebuild()
 	return x
 }
 
-func (x *index) hash(item *Item) uint64 {
-	if x.part == wholeValue {
+func hashParts(item *Item, parts uint64) uint64 {
+	if parts == wholeValue {
 		return item.Hash
 	}
-	return value.Hash(item.Value.Field(x.part))
+	var key Key
+	for ; parts != 0; parts &= parts - 1 {
+		part := bits.TrailingZeros64(parts)
+		key = key.With(part, item.Value.Field(part))
+	}
+	return key.hash
 }
 
 func (x *index) rebuild() {
@@ -81,7 +100,7 @@ func (x *index) unlink(i int) {
 }
 
 func (x *index) push(item *Item) {
-	if x.links = append(x.links, link{hash: x.hash(item)}); len(x.links) > len(x.heads) {
+	if x.links = append(x.links, link{hash: hashParts(item, x.parts)}); len(x.links) > len(x.heads) {
 		x.rebuild()
 	} else {
 		x.link(len(x.links) - 1)

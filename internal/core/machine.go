@@ -45,7 +45,7 @@ type Machine struct {
 
 	holds      []hold
 	candidates []int32
-	scratch    []check.Token
+	memo       memo
 	effect     Effect
 	// onMiss, if set, is told why each attempt at a binding fails.
 	onMiss func(miss)

@@ -17,8 +17,8 @@ type matcher struct {
 	after []computed
 	// ranges are the new variables that may get a value outside their colour set.
 	ranges []*check.Variable
-	// keyPart is a tuple part whose value is in the slot keySlot before the match, or -1.
-	keyPart, keySlot int
+	// keyParts has a bit for each part of a tuple whose value is known before the match.
+	keyParts uint64
 }
 
 type computed struct {
@@ -52,11 +52,11 @@ type matcherBuilder struct {
 
 // newMatcher compiles the pattern of s. It marks the new variables in bound, and takes scratch slots from slots.
 func newMatcher(r *rule, s *step, bound mask, slots *int) *matcher {
-	b := &matcherBuilder{&matcher{keyPart: -1}, r, s.bound, bound, slots}
+	b := &matcherBuilder{&matcher{}, r, s.bound, bound, slots}
 	b.root = b.compile(s.Pattern)
-	if b.root.kind == tupleNode {
-		if b.keyPart = slices.IndexFunc(s.Pattern.Parts, b.known); b.keyPart >= 0 {
-			b.keySlot = b.root.parts[b.keyPart].slot
+	for i, part := range s.Pattern.Parts {
+		if b.root.kind == tupleNode && b.known(part) {
+			b.keyParts |= 1 << i
 		}
 	}
 	return b.matcher

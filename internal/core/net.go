@@ -141,7 +141,10 @@ func (n *Net) Normalize(tokens []Token) []Token {
 		if a.Place != b.Place {
 			return a.Place - b.Place
 		}
-		return cmp.Or(n.ColorSet(a.Place).Compare(a.Value, b.Value), cmp.Compare(a.Stamp, b.Stamp))
+		if order := n.ColorSet(a.Place).Compare(a.Value, b.Value); order != 0 {
+			return order
+		}
+		return cmp.Compare(a.Stamp, b.Stamp)
 	}
 	slices.SortFunc(tokens, compare)
 	merged := tokens[:0]

@@ -2,11 +2,11 @@ package core
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
-	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // hold is some tokens of one colour that the binding under construction needs.
@@ -142,9 +142,8 @@ func (m *Machine) match(s *step, rest []step) bool {
 	want := hold{arc: int32(s.Arc)}
 	err := m.prepare(x)
 	if s.Term != nil && err == nil {
-		if want.count, _ = s.Term.FixedCount(); s.Term.Delay != nil {
-			want.early, err = s.Term.Delay.EvalDelay(m.Thread, m.frame, 0)
-		}
+		want.count, _ = s.Term.FixedCount()
+		want.early, err = s.Term.After(m.Thread, m.frame, 0)
 	}
 	if err != nil {
 		return m.raise(s, err)
@@ -166,8 +165,13 @@ func (m *Machine) match(s *step, rest []step) bool {
 func (m *Machine) narrow(bag *Bag, x *matcher, want hold) (positions []int32, n int) {
 	switch base := len(m.candidates); {
 	case len(bag.Items) <= scanLimit:
-	case x.keyPart >= 0:
-		m.candidates = bag.Select(m.candidates, x.keyPart, m.frame[x.keySlot])
+	case x.keyParts != 0:
+		var key Key
+		for parts := x.keyParts; parts != 0; parts &= parts - 1 {
+			part := bits.TrailingZeros64(parts)
+			key = key.With(part, m.frame[x.root.parts[part].slot])
+		}
+		m.candidates = bag.Select(m.candidates, key)
 		return m.candidates[base:], len(m.candidates) - base
 	case m.Shuffle != nil && len(bag.Items[0].Stamps) > 0 && want.count > 0 && want.early == 0 && !m.Net.watchesClock:
 		ready, next := bag.readyAt(m.now)
@@ -192,23 +196,28 @@ func (m *Machine) try(s *step, rest []step, want hold) bool {
 	return more
 }
 
-func (m *Machine) demand(s *step) (ok bool, err error) {
-	if m.scratch, err = s.Term.Expand(m.scratch[:0], m.Thread, m.frame, 0); err != nil {
+func (m *Machine) demand(s *step) (bool, error) {
+	e, err := m.expand(s.Term)
+	if err != nil {
+		return false, err
+	}
+	early, err := s.Term.After(m.Thread, m.frame, 0)
+	if err != nil {
 		return false, err
 	}
 	bag := m.Bags[m.transition.places[s.Arc]]
-	for i := range m.scratch {
-		token := &m.scratch[i]
-		at := bag.Find(token.Value, value.Hash(token.Value))
+	for i := range e.tokens {
+		token := &e.tokens[i]
+		at := bag.Find(token.Value, token.Hash)
 		if at < 0 {
 			if m.onMiss != nil {
 				m.onMiss(miss{step: s, item: &Item{Value: token.Value}, count: token.Count})
 			}
 			return false, nil
 		}
-		want := hold{item: &bag.Items[at], count: token.Count, early: token.Stamp, arc: int32(s.Arc)}
+		want := hold{item: &bag.Items[at], count: token.Count, early: early, arc: int32(s.Arc)}
 		if s.Term.Stamped {
-			want.early -= m.now
+			want.early = token.Stamp - m.now
 		}
 		if !m.reserve(s, want) {
 			return false, nil

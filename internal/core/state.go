@@ -31,7 +31,7 @@ func (n *Net) Initial() *State {
 	s := n.Empty()
 	for _, place := range n.Checked.Places {
 		for _, made := range place.Tokens {
-			s.Add(n.token(place.Index, made))
+			s.Add(NewToken(place.Index, made.Value, made.Count, made.Stamp))
 		}
 	}
 	return s
