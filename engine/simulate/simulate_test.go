@@ -242,3 +242,24 @@ T -> High: (a,b div 2 + 32)`)
 		t.Error(err)
 	}
 }
+
+// Big starts as the smaller place, so that the first plan begins there, and then outgrows Few.
+func TestPlansFollowPlacesThatGrow(t *testing.T) {
+	net := nettest.Compile(t, `colset N = int; var n, m: N;
+place Next: N = 0
+place Big: N
+place Few: N = [~1,~2,~3,~4,~5,1500]
+place Done: N
+trans Grow | guard [n < 2000] | priority 2
+Next -> Grow: n
+Grow -> Next: n+1
+Grow -> Big: n
+trans Join | priority 1
+Big -> Join: m
+Few -> Join: m
+Join -> Done: m`)
+	result, err := simulate.Run(t.Context(), net, simulate.Options{})
+	if err != nil || result.Steps != 2001 || result.Marking.Format(net.Place("Done")) != "1`1500" {
+		t.Errorf("got %v after %d steps, with %s done", err, result.Steps, result.Marking.Format(net.Place("Done")))
+	}
+}

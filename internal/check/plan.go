@@ -52,6 +52,7 @@ const MaxEnumerated = 1_000_000
 
 type planner struct {
 	rule     *Rule
+	colors   []int
 	strategy Strategy
 	bound    []bool
 	terms    []Step // the input terms, as Demand steps, that are not in the plan yet
@@ -62,7 +63,19 @@ type planner struct {
 // Plan orders the search for bindings. The variables whose slots are set in given, which may be nil, have their
 // values from the start.
 func (r *Rule) Plan(given []bool, strategy Strategy) *Plan {
-	p := &planner{rule: r, strategy: strategy, bound: make([]bool, len(r.Variables)), guard: slices.Clone(r.Guard)}
+	colors := make([]int, len(r.Arcs))
+	for i, arc := range r.Arcs {
+		colors[i] = max(arc.colors, typicalColors)
+	}
+	return r.PlanFor(colors, given, strategy)
+}
+
+// typicalColors is a guess at how many colours a place comes to hold that starts with fewer.
+const typicalColors = 4
+
+// PlanFor is [Rule.Plan] for a marking in which the place of each arc holds so many colours.
+func (r *Rule) PlanFor(colors []int, given []bool, strategy Strategy) *Plan {
+	p := &planner{rule: r, colors: colors, strategy: strategy, bound: make([]bool, len(r.Variables)), guard: slices.Clone(r.Guard)}
 	copy(p.bound, given)
 	for i, arc := range r.Arcs {
 		if arc.Takes() {
@@ -185,8 +198,8 @@ func (p *planner) match() bool {
 
 // branches guesses how many colours match a term: the place's colours, thinned by each part that is known.
 func (p *planner) branches(s Step) float64 {
-	const typicalColors, thinning = 4, 8
-	n := float64(max(p.rule.Arcs[s.Arc].colors, typicalColors))
+	const thinning = 8
+	n := float64(p.colors[s.Arc])
 	for _, part := range s.Term.Pattern.Parts {
 		if p.known(part.Expr) {
 			n /= thinning

@@ -47,6 +47,7 @@ type Machine struct {
 	candidates []int32
 	memo       memo
 	effect     Effect
+	tunings    []tuning // by transition
 	// onMiss, if set, is told why each attempt at a binding fails.
 	onMiss func(miss)
 }
@@ -79,7 +80,11 @@ func (m *Machine) Search(t *Transition, given []Value, visit func() bool) error 
 	}
 	m.begin(t, given, t.rule.strategy())
 	m.visit = visit
+	before := m.ticks
 	m.run(m.plan.steps)
+	if choices := m.ticks - before; m.Shuffle != nil && choices > scanLimit && check.Pure(t.Enabling) {
+		m.tune(t, choices)
+	}
 	return m.err
 }
 
@@ -108,6 +113,8 @@ func (m *Machine) begin(t *Transition, given []Value, strategy check.Strategy) {
 			}
 		}
 		m.plan = t.rule.plan(m.given, strategy)
+	} else if m.tunings != nil && m.tunings[t.Index].plan != nil {
+		m.plan = m.tunings[t.Index].plan
 	}
 	if len(m.frame) < m.plan.slots {
 		m.frame = make([]ml.Value, m.plan.slots)

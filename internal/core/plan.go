@@ -45,7 +45,7 @@ func newRule(checked *check.Rule) *rule {
 		r.reads = append(r.reads, arc.Takes() && arc.Gives() && !arc.Place.ColorSet.Timed && check.Pure(arc.Inscription.Effects) && !resets)
 		r.takesEarly = r.takesEarly || arc.Takes() && arc.Inscription.Timed
 	}
-	r.unaided = r.compile(make(mask, len(r.Variables)), r.strategy())
+	r.unaided = r.compile(r.Plan(nil, r.strategy()), make(mask, len(r.Variables)), r.strategy())
 	return r
 }
 
@@ -62,7 +62,11 @@ func (r *rule) plan(given mask, strategy check.Strategy) *plan {
 	p := r.plans[strategy][string(given)]
 	r.mutex.RUnlock()
 	if p == nil {
-		p = r.compile(given, strategy)
+		flags := make([]bool, len(given))
+		for slot := range given {
+			flags[slot] = given[slot] == 1
+		}
+		p = r.compile(r.Plan(flags, strategy), given, strategy)
 		r.mutex.Lock()
 		r.plans[strategy][string(given)] = p
 		r.mutex.Unlock()
@@ -70,13 +74,10 @@ func (r *rule) plan(given mask, strategy check.Strategy) *plan {
 	return p
 }
 
-func (r *rule) compile(given mask, strategy check.Strategy) *plan {
+func (r *rule) compile(order *check.Plan, given mask, strategy check.Strategy) *plan {
 	p := &plan{strategy: strategy, slots: len(r.Variables)}
-	bound, flags := slices.Clone(given), make([]bool, len(given))
-	for slot := range given {
-		flags[slot] = given[slot] == 1
-	}
-	for _, planned := range r.Plan(flags, strategy).Steps {
+	bound := slices.Clone(given)
+	for _, planned := range order.Steps {
 		s := step{Step: planned, bound: bound}
 		switch s.Kind {
 		case check.Match, check.Assign:
@@ -89,4 +90,30 @@ func (r *rule) compile(given mask, strategy check.Strategy) *plan {
 		p.steps = append(p.steps, s)
 	}
 	return p
+}
+
+// tuning is what a simulation has learnt about the plan of one transition.
+type tuning struct {
+	plan *plan
+	// spent counts the choices that searches have tried since the plan was made.
+	spent int64
+}
+
+// replanAfter is the number of choices that outweighs the cost of making a plan.
+const replanAfter = 20_000
+
+// tune charges a search to its transition, and now and then plans anew for the places as they have become.
+func (m *Machine) tune(t *Transition, choices int64) {
+	if m.tunings == nil {
+		m.tunings = make([]tuning, len(m.Net.Transitions))
+	}
+	tuned := &m.tunings[t.Index]
+	if tuned.spent += choices; tuned.spent < replanAfter {
+		return
+	}
+	colors := make([]int, len(t.places))
+	for arc, place := range t.places {
+		colors[arc] = len(m.Bags[place].Items)
+	}
+	*tuned = tuning{plan: t.rule.compile(t.PlanFor(colors, nil, check.Eager), make(mask, len(t.Variables)), check.Eager)}
 }
