@@ -13,7 +13,9 @@ var errTimeToUnfold = errors.New("the graph is large enough to try unfolding")
 func (s *search) start(initial []uint64) {
 	states := &s.graph.states
 	states.Reserve(1, 1)
-	states.Add(initial, states.Hashes(nil, initial), []uint32{store.Missing}, nil)
+	var lookup store.Lookup
+	states.Prepare(&lookup, initial)
+	states.Add(&lookup)
 	s.graph.parents.Add(0)
 	s.graph.nodes = 1
 	s.graph.stopped = s.visit(0)
@@ -22,13 +24,13 @@ func (s *search) start(initial []uint64) {
 // commit adds a batch to the graph. An error ends the run; it ends the search too if it is the graph's stopped.
 func (s *search) commit(b *batch) error {
 	g := s.graph
-	if g.stopped = s.checkResources(g.states.Growth(len(b.targets))); g.stopped != nil {
+	if g.stopped = s.checkResources(g.states.Growth(len(b.Numbers))); g.stopped != nil {
 		return g.stopped
 	}
-	g.states.Reserve(len(b.targets), len(s.expanders))
-	s.fresh = g.states.Add(b.States, b.hashes, b.targets, s.fresh[:0])
+	g.states.Reserve(len(b.Numbers), len(s.expanders))
+	g.states.Add(&b.Lookup)
 	parent := 0
-	for _, arc := range s.fresh {
+	for _, arc := range b.Fresh {
 		for b.ends[parent] <= arc {
 			parent++
 		}
@@ -119,7 +121,7 @@ func (s *search) addArcs(b *batch, from, to int, ends []int) {
 	for i, label := range labels {
 		labels[i] = s.transitions[label]
 	}
-	g.arcs.Add(b.targets, b.Labels, from, ends)
+	g.arcs.Add(b.Numbers, b.Labels, from, ends)
 }
 
 // start returns where the successors of the batch's i-th node start.

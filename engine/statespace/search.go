@@ -29,7 +29,6 @@ type search struct {
 	transitions []uint32 // for each label of the model
 	depth       int      // of the last node
 	levelStart  int      // the first node at that depth
-	fresh       []int
 	watch       watch
 	nextCover   int // the node at which to look for a covering marking
 	nextUnfold  int // the number of nodes at which to try unfolding
@@ -60,11 +59,10 @@ type view struct {
 type batch struct {
 	from, to int
 	model.Successors
-	ends    []int // for each node that was expanded, where its successors end
-	hashes  []uint64
-	targets []uint32
-	err     error // why the node after those in ends was not expanded
-	ready   bool
+	store.Lookup
+	ends  []int // for each node that was expanded, where its successors end
+	err   error // why the node after those in ends was not expanded
+	ready bool
 }
 
 func newSearch(ctx context.Context, g *Graph, options Options, tuning tuning) *search {
@@ -151,7 +149,7 @@ func (s *search) expandNext(expander model.Expander) {
 	s.mutex.Unlock()
 	b.expand(expander, &view)
 	if help {
-		view.states.Find(b.States, b.hashes, b.targets)
+		view.states.Find(&b.Lookup)
 	}
 	s.mutex.Lock()
 	b.ready = true
@@ -169,9 +167,5 @@ func (b *batch) expand(expander model.Expander, view *view) {
 		}
 		b.ends = append(b.ends, len(b.Labels))
 	}
-	b.hashes = view.states.Hashes(b.hashes[:0], b.States)
-	b.targets = slices.Grow(b.targets[:0], len(b.hashes))[:len(b.hashes)]
-	for i := range b.targets {
-		b.targets[i] = store.Missing
-	}
+	view.states.Prepare(&b.Lookup, b.States)
 }

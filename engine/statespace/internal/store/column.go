@@ -40,6 +40,9 @@ func (c *Column[T]) Row(i int) []T {
 	return c.segments[i>>(c.shift&63)][at : at+c.stride]
 }
 
+// first returns the first element of row i.
+func (c *Column[T]) first(i int) *T { return &c.segments[i>>(c.shift&63)][i&c.mask*c.stride] }
+
 // Run returns the rows from one up to another, or as many of them as lie side by side.
 func (c *Column[T]) Run(from, to int) []T {
 	at := from & c.mask

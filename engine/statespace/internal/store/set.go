@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
@@ -12,8 +13,8 @@ import (
 const (
 	// MaxStates is the most states that a Set can number.
 	MaxStates = 3_000_000_000
-	// Missing stands for a state that has no number yet.
-	Missing = math.MaxUint32
+	// missing stands for a state that has no number yet.
+	missing = math.MaxUint32
 )
 
 // Set numbers states in the order of their arrival. One goroutine adds to it. A copy of a Set is a snapshot, in
@@ -40,8 +41,8 @@ func (s *Set) State(n int) []uint64 { return s.states.Row(n) }
 // Run returns the states from one number up to another, or as many of them as lie side by side.
 func (s *Set) Run(from, to int) []uint64 { return s.states.Run(from, to) }
 
-// Hashes appends the hash of each of the states, which lie side by side.
-func (s *Set) Hashes(hashes, states []uint64) []uint64 {
+// hashes appends the hash of each of the states, which lie side by side.
+func (s *Set) hashes(hashes, states []uint64) []uint64 {
 	words := s.states.stride
 	if words == 1 {
 		for _, word := range states {
@@ -64,71 +65,9 @@ func mix(x uint64) uint64 {
 	return high ^ low
 }
 
-// prefetch reads the first slot of each hash. The reads do not depend on each other, so their cache misses overlap,
-// and the probes that follow find the slots in the cache.
-func (s *Set) prefetch(hashes []uint64) {
-	slots, shift := s.slots, (64-s.numberBits)&63
-	for _, hash := range hashes {
-		atomic.LoadUint32(&slots[hash>>shift])
-	}
-}
-
-// probe returns a state's number, or else Missing and the slot where it belongs.
-func (s *Set) probe(state []uint64, hash uint64) (number uint32, free *uint32) {
-	slots, tag := s.slots, s.tag(hash)
-slots:
-	for at := int(hash >> ((64 - s.numberBits) & 63)); ; at = (at + 1) & (len(slots) - 1) {
-		slot := atomic.LoadUint32(&slots[at])
-		if slot == 0 {
-			return Missing, &slots[at]
-		}
-		// Another tag leaves high bits set, and a state that is newer than this snapshot has a high number.
-		if number = (slot ^ tag) - 1; int(number) >= s.count {
-			continue
-		}
-		for i, word := range s.states.Row(int(number)) {
-			if word != state[i] {
-				continue slots
-			}
-		}
-		return number, nil
-	}
-}
+func (s *Set) home(hash uint64) int { return int(hash >> ((64 - s.numberBits) & 63)) }
 
 func (s *Set) tag(hash uint64) uint32 { return uint32(hash << (s.numberBits & 63)) }
-
-// Find sets numbers[i] to the number of the i-th state, or to Missing. A snapshot may miss a state that it holds.
-func (s *Set) Find(states, hashes []uint64, numbers []uint32) {
-	s.prefetch(hashes)
-	words := s.states.stride
-	for i, hash := range hashes {
-		numbers[i], _ = s.probe(states[i*words:], hash)
-	}
-}
-
-// Add numbers the states whose entry in numbers is Missing, and appends to fresh the positions of those that are
-// new to the set. The set must have room for them; see [Set.Reserve].
-func (s *Set) Add(states, hashes []uint64, numbers []uint32, fresh []int) []int {
-	s.prefetch(hashes)
-	words := s.states.stride
-	for i, hash := range hashes {
-		if numbers[i] != Missing {
-			continue
-		}
-		number, free := s.probe(states[i*words:], hash)
-		if free != nil {
-			for _, word := range states[i*words:][:words] {
-				s.states.Push(word)
-			}
-			number = uint32(s.count)
-			s.count++
-			atomic.StoreUint32(free, s.tag(hash)|(number+1))
-			fresh = append(fresh, i)
-		}
-		numbers[i] = number
-	}
-	return fresh
-}
 
 // slotsFor returns the size of an index with room for more states.
 func (s *Set) slotsFor(more int) int {
@@ -162,14 +101,18 @@ func (s *Set) Reserve(more, workers int) {
 
 // index enters stored states, which are known to differ, beside other goroutines that do the same.
 func (s *Set) index(from, to int) {
-	const block = 1024
+	const block = 128
+	var addresses [block]uintptr
 	hashes := make([]uint64, 0, block)
 	for from < to {
-		hashes = s.Hashes(hashes[:0], s.Run(from, min(from+block, to)))
-		s.prefetch(hashes)
+		hashes = s.hashes(hashes[:0], s.Run(from, min(from+block, to)))
+		for i, hash := range hashes {
+			addresses[i] = uintptr(unsafe.Pointer(&s.slots[s.home(hash)]))
+		}
+		sysmem.Prefetch(addresses[:len(hashes)])
 		for _, hash := range hashes {
 			from++
-			at, slot := int(hash>>(64-s.numberBits)), s.tag(hash)|uint32(from)
+			at, slot := s.home(hash), s.tag(hash)|uint32(from)
 			for atomic.LoadUint32(&s.slots[at]) != 0 || !atomic.CompareAndSwapUint32(&s.slots[at], 0, slot) {
 				at = (at + 1) & (len(s.slots) - 1)
 			}

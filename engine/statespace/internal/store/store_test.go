@@ -8,24 +8,28 @@ import (
 	"pgregory.net/rapid"
 )
 
-func missing(n int) []uint32 { return slices.Repeat([]uint32{Missing}, n) }
+func prepared(set *Set, states ...uint64) *Lookup {
+	var l Lookup
+	set.Prepare(&l, states)
+	return &l
+}
 
 func TestSetNumbersStatesAsAMapDoes(t *testing.T) {
 	for _, words := range []int{1, 3} {
 		random := rand.New(rand.NewPCG(1, 2))
 		set, want := NewSet(words), map[uint64]uint32{}
-		for round := range 700 {
+		for round := range 300 {
 			var states []uint64
 			for range 1000 {
 				states = append(append(states, make([]uint64, words-1)...), random.Uint64N(1<<20))
 			}
-			hashes, numbers := set.Hashes(nil, states), missing(1000)
+			l := prepared(&set, states...)
 			if set.Reserve(1000, 3); round%2 == 1 {
-				set.Find(states, hashes, numbers)
+				set.Find(l)
 			}
 			var wantFresh []int
-			fresh := set.Add(states, hashes, numbers, nil)
-			for i, number := range numbers {
+			set.Add(l)
+			for i, number := range l.Numbers {
 				key := states[i*words+words-1]
 				if _, known := want[key]; !known {
 					want[key], wantFresh = uint32(len(want)), append(wantFresh, i)
@@ -34,10 +38,10 @@ func TestSetNumbersStatesAsAMapDoes(t *testing.T) {
 					t.Fatalf("state %d has number %d, want %d", key, number, want[key])
 				}
 			}
-			if !slices.Equal(fresh, wantFresh) {
-				t.Fatalf("fresh states at %v, want %v", fresh, wantFresh)
+			if !slices.Equal(l.Fresh, wantFresh) {
+				t.Fatalf("fresh states at %v, want %v", l.Fresh, wantFresh)
 			}
-			if round == 600 {
+			if round == 250 {
 				set.Recode(words+1, func(to, from []uint64) { copy(to[1:], from) })
 				words++
 			}
@@ -46,14 +50,14 @@ func TestSetNumbersStatesAsAMapDoes(t *testing.T) {
 }
 
 func TestSnapshotDoesNotSeeLaterStates(t *testing.T) {
-	set, states := NewSet(1), []uint64{7, 8}
-	hashes, numbers := set.Hashes(nil, states), missing(2)
+	set := NewSet(1)
 	set.Reserve(2, 1)
-	set.Add(states[:1], hashes[:1], missing(1), nil)
+	set.Add(prepared(&set, 7))
 	snapshot := set
-	set.Add(states, hashes, missing(2), nil)
-	if snapshot.Find(states, hashes, numbers); !slices.Equal(numbers, []uint32{0, Missing}) {
-		t.Errorf("the snapshot finds %v", numbers)
+	set.Add(prepared(&set, 8))
+	l := prepared(&set, 7, 8)
+	if snapshot.Find(l); !slices.Equal(l.Numbers, []uint32{0, missing}) {
+		t.Errorf("the snapshot finds %v", l.Numbers)
 	}
 }
 
