@@ -2,8 +2,10 @@ package statespace
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine/statespace/internal/model"
 	"github.com/cpnx/cpnx/engine/statespace/internal/store"
 )
 
@@ -35,13 +37,13 @@ func (s *search) commit(b *batch) error {
 			parent++
 		}
 		if g.nodes == s.options.MaxStates {
-			return s.stopAt(b, parent, arc, &cpn.LimitError{What: "states", Limit: int64(g.nodes), Flag: "max-states"})
+			return s.stopAt(b, parent, arc, 0, &cpn.LimitError{What: "states", Limit: int64(g.nodes), Flag: "max-states"})
 		}
 		if s.options.Visit != nil {
 			s.settle(b, parent)
 		}
 		if err := s.addNode(b.from + parent); err != nil {
-			return s.stopAt(b, parent, arc+1, err)
+			return s.stopAt(b, parent, arc, 1, err)
 		}
 	}
 	s.settle(b, len(b.ends))
@@ -95,7 +97,9 @@ func (s *search) settle(b *batch, upTo int) {
 	start := b.start(first)
 	previous := start
 	for i, end := range b.ends[first:upTo] {
-		if n := g.done + i; end == previous && !isPruned(&g.verdicts, n) {
+		omitted := b.omitted[first+i]
+		g.arcCount += int64(omitted)
+		if n := g.done + i; end-previous+omitted == 0 && !isPruned(&g.verdicts, n) {
 			g.dead = append(g.dead, Node(n))
 		}
 		previous = end
@@ -104,10 +108,16 @@ func (s *search) settle(b *batch, upTo int) {
 	g.done = b.from + upTo
 }
 
-// stopAt ends the search within a node's arcs. It keeps those before the given one, so each node has an arc to it.
-func (s *search) stopAt(b *batch, node, arc int, cause error) error {
+// stopAt ends the search within a node's arcs. It keeps those before the given one and so many more, so that each
+// node has an arc to it.
+func (s *search) stopAt(b *batch, node, arc, more int, cause error) error {
 	s.settle(b, node)
-	s.addArcs(b, b.start(node), arc, []int{arc})
+	if g := s.graph; b.omitted[node] > 0 {
+		var all model.Successors
+		_ = g.model.NewExpander(s.ctx).Expand(g.states.State(b.from+node), model.NoArrival, &all) // it has worked before
+		g.arcCount += int64(slices.Index(all.Labels, b.Labels[arc]) - (arc - b.start(node)))
+	}
+	s.addArcs(b, b.start(node), arc+more, []int{arc + more})
 	s.graph.stopped = cause
 	return cause
 }

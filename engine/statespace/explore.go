@@ -99,6 +99,7 @@ func explore(ctx context.Context, net *engine.Net, options Options, tuning tunin
 	s := newSearch(ctx, g, options, tuning)
 	go s.watch.guard(ctx, cancel)
 	s.use(interned)
+	s.interned = interned
 	defer g.states.DropIndex()
 	s.start(initial)
 	for g.stopped == nil && g.done < g.nodes {

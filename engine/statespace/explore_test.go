@@ -91,6 +91,45 @@ func TestEveryPathGivesTheReferenceGraph(t *testing.T) {
 	}
 }
 
+// anyPT generates P/T nets with much concurrency.
+var anyPT = rapid.Custom(func(t *rapid.T) string {
+	text, number := unit, func(most int) int { return rapid.IntRange(0, most).Draw(t, "number") }
+	for p := range 7 {
+		text += fmt.Sprintf("place P%d: UNIT = %d`()\n", p, []int{1, 0, 3, 300}[number(3)])
+	}
+	for i := range 2 + number(6) {
+		text += fmt.Sprintf("trans T%d\nP%d -> T%[1]d: ()\nT%[1]d -> P%[3]d: ()\n", i, number(6), number(6))
+		extra := []string{"", "P%d -o T%d\n", "P%d <-> T%d: ()\n", "P%d -> T%d: 2`()\n", "T%[2]d -> P%[1]d: ()\n"}[number(4)]
+		if extra != "" {
+			text += fmt.Sprintf(extra, number(6), i)
+		}
+	}
+	return text
+})
+
+func TestCountingAloneGivesTheSameNodes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		net, options := compile(t, anyPT.Draw(t, "net")), Options{MaxStates: 300, Workers: 2}
+		if rapid.Bool().Draw(t, "prune") {
+			options.Visit = func(_ *Graph, n Node) Verdict { return map[Node]Verdict{20: Prune, 33: Prune}[n] }
+		}
+		describe := func(g *Graph) string {
+			text := fmt.Sprintln(g.Nodes(), g.Arcs(), g.Dead())
+			for n := range Node(g.Nodes()) {
+				for p := range net.Places() {
+					text += fmt.Sprint(g.Tokens(n, p), " ")
+				}
+			}
+			return text
+		}
+		want := describe(build(t, net, options, neverUnfold))
+		options.CountOnly = true
+		if got := describe(build(t, net, options, alwaysUnfold)); got != want {
+			t.Fatalf("%s\nwant:\n%s", got, want)
+		}
+	})
+}
+
 func TestKnownSizes(t *testing.T) {
 	for _, c := range []struct {
 		name, text string

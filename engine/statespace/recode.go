@@ -35,10 +35,13 @@ func (s *search) tryUnfolding() {
 		return // the net's own faults show when the search reaches them
 	}
 	s.nextUnfold = math.MaxInt
-	unfolded, convert := model.NewUnfolded(g.net, pt, g.model, &g.states)
+	// A bit for every colour can take far more room than the numbers of the few multisets that occur.
+	words := g.model.Layout().Words + int(s.interned.TableBytes()/8)/g.nodes
+	unfolded, convert := model.NewUnfolded(g.net, pt, g.model, &g.states, 3*words+6)
 	if unfolded != nil {
 		g.states.Recode(unfolded.Layout().Words, convert)
 		s.use(unfolded)
+		s.interned = nil
 	}
 }
 
@@ -57,7 +60,7 @@ func (s *search) widen(overflow *model.Overflow) {
 		}
 	}
 	s.recoded += g.nodes
-	wasteful := s.recoded > recodingBudget*g.nodes+1<<20
+	wasteful := s.recoded > recodingBudget*g.nodes+1<<22
 	if wasteful {
 		s.recoded = 0
 	}

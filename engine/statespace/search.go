@@ -25,6 +25,7 @@ type search struct {
 
 	// These belong to the worker that commits, and between runs to the caller.
 	graph       *Graph
+	interned    *model.Interned // until the net is unfolded
 	expanders   []model.Expander
 	transitions []uint32 // for each label of the model
 	depth       int      // of the last node
@@ -40,6 +41,7 @@ type search struct {
 	claimed    int      // the first node that no batch has
 	pending    []*batch // in the order of their nodes
 	spare      []*batch
+	arrivals   arrivals
 	committing bool
 	halted     bool
 	cause      error
@@ -58,11 +60,13 @@ type view struct {
 // batch is a run of nodes with their successors.
 type batch struct {
 	from, to int
+	arrivals []uint32
 	model.Successors
 	store.Lookup
-	ends  []int // for each node that was expanded, where its successors end
-	err   error // why the node after those in ends was not expanded
-	ready bool
+	ends    []int // for each node that was expanded, where its successors end
+	omitted []int // and how many of its successors are not listed
+	err     error // why the node after those in ends was not expanded
+	ready   bool
 }
 
 func newSearch(ctx context.Context, g *Graph, options Options, tuning tuning) *search {
@@ -84,6 +88,7 @@ func (s *search) use(m model.Model) {
 func (s *search) run() error {
 	s.claimed, s.pending, s.halted, s.cause = s.graph.done, nil, false, nil
 	s.graph.states.Reserve(0, len(s.expanders)) // recoding drops the index
+	s.arrivals.reset(s.graph.nodes - s.claimed)
 	s.publish()
 	var group sync.WaitGroup
 	for _, expander := range s.expanders[1:] {
@@ -128,6 +133,7 @@ func (s *search) commitNext() {
 	s.mutex.Lock()
 	s.spare, s.committing = append(s.spare, b), false
 	s.halted, s.cause = err != nil, err
+	s.arrivals.push(b, s.options.CountOnly && !s.graph.anyPruned)
 	s.publish()
 	s.view.batchSize = min(max(len(b.ends)*batchWords/(len(b.States)+1), 1), 2*s.view.batchSize, s.tuning.mostBatch)
 	if s.view.open-s.claimed > s.tuning.leastBatch {
@@ -146,6 +152,7 @@ func (s *search) expandNext(expander model.Expander) {
 	// While batches queue up, the worker that commits is the bottleneck, and the others take over what they can.
 	help := len(s.pending) > 1 && s.pending[1].ready
 	s.claimed, s.pending = b.to, append(s.pending, b)
+	s.arrivals.pop(b)
 	s.mutex.Unlock()
 	b.expand(expander, &view)
 	if help {
@@ -156,16 +163,17 @@ func (s *search) expandNext(expander model.Expander) {
 }
 
 func (b *batch) expand(expander model.Expander, view *view) {
-	b.States, b.Labels, b.ends, b.err = b.States[:0], b.Labels[:0], b.ends[:0], nil
+	b.States, b.Labels, b.ends, b.omitted, b.err = b.States[:0], b.Labels[:0], b.ends[:0], b.omitted[:0], nil
 	for n := b.from; n < b.to; n++ {
+		b.Omitted = 0
 		if !isPruned(&view.verdicts, n) {
 			words, arcs := len(b.States), len(b.Labels)
-			if b.err = expander.Expand(view.states.State(n), &b.Successors); b.err != nil {
+			if b.err = expander.Expand(view.states.State(n), b.arrivals[n-b.from], &b.Successors); b.err != nil {
 				b.States, b.Labels = b.States[:words], b.Labels[:arcs]
 				break
 			}
 		}
-		b.ends = append(b.ends, len(b.Labels))
+		b.ends, b.omitted = append(b.ends, len(b.Labels)), append(b.omitted, b.Omitted)
 	}
 	view.states.Prepare(&b.Lookup, b.States)
 }

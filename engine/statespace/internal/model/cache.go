@@ -66,7 +66,7 @@ func newCachingExpander(ctx context.Context, m *Interned) *cachingExpander {
 	return x
 }
 
-func (x *cachingExpander) Expand(state []uint64, out *Successors) error {
+func (x *cachingExpander) Expand(state []uint64, _ uint32, out *Successors) error {
 	if x.words > cacheWords {
 		x.forget()
 	}

@@ -67,6 +67,9 @@ func (m *Interned) Pure() bool {
 
 func (m *Interned) Layout() *Layout { return &m.layout }
 
+// TableBytes estimates the memory that the multisets and colours take.
+func (m *Interned) TableBytes() int64 { return m.pins.Bytes() }
+
 func (m *Interned) Relaid() {}
 
 func (m *Interned) Transitions() []uint32 {
@@ -163,7 +166,7 @@ type plainExpander struct {
 	ids    []pins.ID
 }
 
-func (x *plainExpander) Expand(state []uint64, out *Successors) (err error) {
+func (x *plainExpander) Expand(state []uint64, _ uint32, out *Successors) (err error) {
 	if x.model.history == nil {
 		return x.expand(state, out, func() {})
 	}

@@ -23,6 +23,8 @@ type Field struct {
 
 	need  int  // bits
 	fixed bool // the value never outgrows need
+	// family is the same for the counts of one coloured place, which tend to grow alike.
+	family int
 }
 
 // Get returns the field's value in a state.
@@ -52,25 +54,17 @@ type Overflow struct {
 
 func (o *Overflow) Error() string { return fmt.Sprintf("field %d needs %d bits", o.field, o.need) }
 
-// arrange gives each field the bits that it needs, in the first word with room, and then shares out the rest.
+// arrange gives each field the bits that it needs, in as few words as it readily can, and shares out the rest.
 func (l *Layout) arrange() {
-	const lookBack = 8
-	used := []int{0}
-	for i := range l.Fields {
-		f := &l.Fields[i]
-		f.Word = max(len(used)-lookBack, 0)
-		for f.Word < len(used) && used[f.Word]+f.need > wordBits {
-			f.Word++
-		}
-		if f.Word == len(used) {
-			used = append(used, 0)
-		}
-		used[f.Word] += f.need
-		f.Max = 1<<f.need - 1
+	// Words that are equally full leave spare bits for every field.
+	words, fill := len(l.pack(wordBits)), wordBits
+	for fill > wordBits/2 && len(l.pack(fill-1)) == words {
+		fill--
 	}
-	for range maxSpare {
+	used := l.pack(fill)
+	for width := range wordBits { // the narrowest first
 		for i := range l.Fields {
-			if f := &l.Fields[i]; !f.fixed && used[f.Word] < wordBits {
+			if f := &l.Fields[i]; !f.fixed && f.width() == width && width < f.need+maxSpare && used[f.Word] < wordBits {
 				f.Max = f.Max<<1 | 1
 				used[f.Word]++
 			}
@@ -85,9 +79,29 @@ func (l *Layout) arrange() {
 	l.Words = len(used)
 }
 
-// Widen makes room for the value that overflowed. Since that costs a pass over all states, it can also add a bit to
-// every other field that may overflow soon. Union is the bitwise or of all states. The result converts a state to the
-// new layout.
+// pack puts each field in the first of the latest words that it does not fill beyond so many bits, and returns the
+// bits used in each word.
+func (l *Layout) pack(fill int) []int {
+	const lookBack = 8
+	used := []int{0}
+	for i := range l.Fields {
+		f := &l.Fields[i]
+		f.Word = max(len(used)-lookBack, 0)
+		for f.Word < len(used) && used[f.Word] > 0 && used[f.Word]+f.need > fill {
+			f.Word++
+		}
+		if f.Word == len(used) {
+			used = append(used, 0)
+		}
+		used[f.Word] += f.need
+		f.Max = 1<<f.need - 1
+	}
+	return used
+}
+
+// Widen makes room for the value that overflowed, in its field's whole family. Since that costs a pass over all states,
+// it can also add a bit to every other field that may overflow soon. Union is the bitwise or of all states. The result
+// converts a state to the new layout.
 func (l *Layout) Widen(overflow *Overflow, union []uint64, others bool) (convert func(to, from []uint64)) {
 	old := slices.Clone(l.Fields)
 	for i := range l.Fields {
@@ -96,9 +110,11 @@ func (l *Layout) Widen(overflow *Overflow, union []uint64, others bool) (convert
 		if others && !f.fixed && used <= overflow.need {
 			used++
 		}
+		if i == overflow.field || f.Counts && f.family == old[overflow.field].family {
+			used = max(used, overflow.need)
+		}
 		f.need = min(max(f.need, used), wordBits)
 	}
-	l.Fields[overflow.field].need = max(l.Fields[overflow.field].need, overflow.need)
 	l.arrange()
 	moves := movesBetween(old, l.Fields)
 	return func(to, from []uint64) {

@@ -6,6 +6,7 @@ package model
 
 import (
 	"context"
+	"math"
 
 	"github.com/cpnx/cpnx/engine"
 )
@@ -43,15 +44,23 @@ type ColorCount struct {
 	Count int64
 }
 
+// NoArrival asks an [Expander] for all successors.
+const NoArrival = math.MaxUint32
+
 // Expander computes successors.
 type Expander interface {
 	// Expand appends a successor for each enabled binding. It fails with an [*Overflow] if one does not fit the
 	// layout. After an error, what it has appended means nothing.
-	Expand(state []uint64, out *Successors) error
+	//
+	// Arrival is NoArrival, or the label of the arc by which a breadth-first search that expands every state first
+	// reached this one. Expand may then omit successors that such a search has already stored.
+	Expand(state []uint64, arrival uint32, out *Successors) error
 }
 
 // Successors is a list of states, side by side, with a label for each.
 type Successors struct {
 	States []uint64
 	Labels []uint32
+	// Omitted counts those that are not listed.
+	Omitted int
 }

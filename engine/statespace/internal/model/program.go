@@ -14,15 +14,17 @@ const windowBits = 8
 type program struct {
 	layout *Layout
 	// borders has, for each word, the bit above each field. A borrow or a carry that leaves a field changes it.
-	borders []uint64
-	blocks  []block
+	borders   []uint64
+	blocks    []block
+	commuting [][]uint64 // see [commutingBefore]
 }
 
 // block holds up to 64 rules. Its windows rule out nearly all that are not enabled, without a branch.
 type block struct {
-	all     uint64
-	windows []window
-	rules   []rule
+	// all has the rules that can ever be enabled, and exact those for which the windows have the last word.
+	all, exact uint64
+	windows    []window
+	rules      []rule
 }
 
 // window tells, for each value of some neighbouring fields, which rules of a block those fields do not disable.
@@ -58,10 +60,19 @@ func (p *patch) apply(word, borders uint64) (next, carries uint64) {
 	return next, (left ^ p.give ^ next) & borders
 }
 
-func (p *program) Expand(state []uint64, out *Successors) error {
+func (p *program) Expand(state []uint64, arrival uint32, out *Successors) error {
+	var known []uint64
+	if arrival != NoArrival {
+		known = p.commuting[arrival]
+	}
 	for i := range p.blocks {
 		b := &p.blocks[i]
 		candidates := b.candidates(state)
+		if i < len(known) {
+			omitted := candidates & known[i] & b.exact
+			out.Omitted += bits.OnesCount64(omitted)
+			candidates &^= omitted
+		}
 		if candidates == 0 {
 			continue
 		}
@@ -142,14 +153,14 @@ func (f *Field) border() uint64 { return (f.Max + 1) << f.Shift }
 
 // compile makes the program for the current layout.
 func (m *Unfolded) compile() program {
-	p := program{layout: &m.layout, borders: make([]uint64, m.layout.Words)}
+	p := program{layout: &m.layout, commuting: m.commuting, borders: make([]uint64, m.layout.Words)}
 	for _, f := range m.layout.Fields {
 		p.borders[f.Word] |= f.border()
 	}
-	var rules []rule
+	rules := make([]*rule, len(m.pt.Transitions))
 	for label := range m.pt.Transitions {
 		if patches, possible := m.patches(&m.pt.Transitions[label]); possible {
-			rules = append(rules, rule{uint32(label), patches[0], patches[1:]})
+			rules[label] = &rule{uint32(label), patches[0], patches[1:]}
 		}
 	}
 	windows := m.layout.windows()
@@ -237,10 +248,16 @@ func (l *Layout) windows() [][]window {
 	return windows
 }
 
-func (p *program) newBlock(rules []rule, windows [][]window) block {
-	b := block{all: 1<<len(rules) - 1, rules: rules}
+// newBlock takes nil for a rule that is never enabled.
+func (p *program) newBlock(rules []*rule, windows [][]window) block {
+	b := block{rules: make([]rule, len(rules))}
 	for i, r := range rules {
+		if r == nil {
+			continue
+		}
+		b.rules[i], b.all, b.exact = *r, b.all|1<<i, b.exact|1<<i
 		for _, whole := range append([]patch{r.first}, r.rest...) {
+			unseen := whole.take | whole.zero
 			for _, w := range windows[whole.word] {
 				mask := uint64(w.mask) << w.shift
 				part := patch{take: whole.take & mask, zero: whole.zero & mask}
@@ -248,11 +265,15 @@ func (p *program) newBlock(rules []rule, windows [][]window) block {
 					continue
 				}
 				allows := b.table(w)
+				unseen &^= mask
 				for value := range uint64(w.mask) + 1 {
 					if part.blocked(value<<w.shift, p.borders[w.word]) != 0 {
 						allows[value] &^= 1 << i
 					}
 				}
+			}
+			if unseen != 0 {
+				b.exact &^= 1 << i
 			}
 		}
 	}
@@ -268,7 +289,7 @@ func (b *block) table(w window) *[1 << windowBits]uint64 {
 	}
 	w.allows = new([1 << windowBits]uint64)
 	for value := range w.allows {
-		w.allows[value] = b.all
+		w.allows[value] = ^uint64(0)
 	}
 	b.windows = append(b.windows, w)
 	return w.allows

@@ -26,6 +26,7 @@ type Unfolded struct {
 	constants []engine.Token
 	sizes     []placeSize
 	program   program
+	commuting [][]uint64
 }
 
 const (
@@ -51,9 +52,9 @@ type sharedSize struct {
 	here  []uint8 // for each value, 1 if the token is on the place
 }
 
-// NewUnfolded returns the model of an unfolding, or nil if it cannot run it. It learns from the first states of a
-// search with another model, which convert turns into its own.
-func NewUnfolded(net *engine.Net, pt *unfold.Net, old Model, states *store.Set) (m *Unfolded, convert func(to, from []uint64)) {
+// NewUnfolded returns the model of an unfolding, or nil if it cannot run it in states of at most maxWords. It learns
+// from the first states of a search with another model, which convert turns into its own.
+func NewUnfolded(net *engine.Net, pt *unfold.Net, old Model, states *store.Set, maxWords int) (m *Unfolded, convert func(to, from []uint64)) {
 	if slices.ContainsFunc(pt.Transitions, unsupported) ||
 		slices.ContainsFunc(pt.Places, func(p unfold.Place) bool { return p.Initial > maxWeight }) {
 		return nil, nil
@@ -62,7 +63,11 @@ func NewUnfolded(net *engine.Net, pt *unfold.Net, old Model, states *store.Set) 
 	sample := takeSample(pt, old, states)
 	m.assignFields(sample)
 	m.layout.arrange()
+	if m.layout.Words > maxWords {
+		return nil, nil
+	}
 	m.measurePlaces()
+	m.commuting = commutingBefore(pt)
 	m.Relaid()
 	return m, func(to, from []uint64) { m.encode(to, sample.marked(from)) }
 }
@@ -107,7 +112,7 @@ func (m *Unfolded) assignFields(sample *sample) {
 		case m.homes[cell].field != noField:
 		case changes[cell]:
 			m.homes[cell].field = len(m.cells)
-			m.addField(Field{need: bits.Len64(uint64(most[cell])), Counts: true}, []int{cell})
+			m.addField(Field{need: bits.Len64(uint64(most[cell])), Counts: true, family: p.Place.Index}, []int{cell})
 		case p.Initial > 0:
 			m.constants = append(m.constants, m.token(cell, p.Initial))
 		}
@@ -185,7 +190,7 @@ func (m *Unfolded) Transitions() []uint32 {
 
 func (m *Unfolded) Steps(_ context.Context, state []uint64, out *Successors) ([]engine.Step, error) {
 	before := len(out.Labels)
-	if err := m.program.Expand(state, out); err != nil {
+	if err := m.program.Expand(state, NoArrival, out); err != nil {
 		return nil, err
 	}
 	var steps []engine.Step

@@ -73,7 +73,7 @@ func (s *Set) tag(hash uint64) uint32 { return uint32(hash << (s.numberBits & 63
 func (s *Set) slotsFor(more int) int {
 	size := max(len(s.slots), 1<<10)
 	for size*7 < (s.count+more)*10 {
-		if size *= 2; size < 1<<20 {
+		if size *= 2; size < 1<<22 {
 			size *= 2
 		}
 	}
@@ -131,6 +131,15 @@ func (s *Set) DropIndex() {
 func (s *Set) Recode(words int, convert func(to, from []uint64)) {
 	s.DropIndex()
 	old, state := s.states, make([]uint64, words)
+	if words == old.stride {
+		for n := range s.count {
+			row := old.Row(n)
+			copy(state, row)
+			clear(row)
+			convert(row, state)
+		}
+		return
+	}
 	s.states = NewColumn[uint64](words)
 	for n := range s.count {
 		clear(state)
