@@ -1,6 +1,7 @@
 package pnml
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"strconv"
@@ -48,7 +49,7 @@ type highLevel struct {
 
 func (h *highLevel) write() {
 	h.listSheets()
-	id := h.newID(h.net.ID)
+	id := h.newID(cmp.Or(h.net.ID, "net"))
 	rest := leftovers(h.net.Kept)
 	for d := range h.net.AllDeclarations() {
 		for _, piece := range h.terms.Pieces[d] {

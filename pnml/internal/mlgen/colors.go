@@ -309,11 +309,17 @@ func (g *Generator) anyValue(c *colors) string {
 	case c.kind == term.String:
 		return `""`
 	case c.kind == term.Product:
-		parts := make([]string, len(c.parts))
-		for i, part := range c.parts {
-			parts[i] = g.anyValue(part)
+		// A constant for each product keeps nested ones from doubling the text.
+		wanted := "any_" + g.colorSet(c)
+		if g.helpers[wanted] == "" {
+			parts := make([]string, len(c.parts))
+			for i, part := range c.parts {
+				parts[i] = g.anyValue(part)
+			}
+			g.helpers[wanted] = g.scope.Name(wanted, mlname.Value)
+			g.emit(cpn.ML, nil, "val %s = %s;", g.helpers[wanted], tuple(parts...).text)
 		}
-		return "(" + strings.Join(parts, ", ") + ")"
+		return g.helpers[wanted]
 	}
 	return "[]"
 }

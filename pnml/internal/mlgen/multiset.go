@@ -3,6 +3,7 @@ package mlgen
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cpnx/cpnx/pnml/internal/helper"
 	"github.com/cpnx/cpnx/pnml/internal/term"
@@ -55,7 +56,11 @@ func (g *Generator) sum(summands []summand, of *colors) code {
 	codes := make([]code, len(summands))
 	for i, s := range summands {
 		if s.token {
-			codes[i] = code{integer(s.count) + "`" + g.token(s.term, of).at(application), coefficient}
+			token := g.token(s.term, of).at(application)
+			if strings.HasPrefix(token, "~") {
+				token = "(" + token + ")" // or `~ would be one name
+			}
+			codes[i] = code{integer(s.count) + "`" + token, coefficient}
 		} else if codes[i] = g.compound(s.term, of); s.count > 1 {
 			codes[i] = scale(atom(integer(s.count)), codes[i])
 		}

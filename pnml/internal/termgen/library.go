@@ -1,6 +1,9 @@
 package termgen
 
 import (
+	"strconv"
+	"strings"
+
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/pnml/internal/helper"
 	"github.com/cpnx/cpnx/pnml/internal/term"
@@ -177,7 +180,27 @@ func (g *generator) colorSetFunction(set *colors, id *syntax.Ident) *node {
 			return lacks("the standard has nothing like %s", id)
 		})
 	}
+	if label, sets := strings.CutPrefix(id.Name, "set_"); sets && set.kind == productKind {
+		return curried(func(whole, value *node) *node { return g.update(set, whole, label, value) })
+	}
 	return lacks("the standard has nothing like %s", id)
+}
+
+// update returns a product or record with one component replaced.
+func (g *generator) update(set *colors, whole *node, label string, value *node) *node {
+	args := make([]*node, len(set.parts))
+	for i := range args {
+		own := strconv.Itoa(i + 1)
+		if set.labels != nil {
+			own = set.labels[i]
+		}
+		if args[i] = value; own != label {
+			args[i] = g.field(whole, own)
+		}
+	}
+	tuple := operation(term.Tuple, args...)
+	tuple.labels = set.labels
+	return tuple
 }
 
 // helperFunction returns the operator that one of the functions which import declares stands for.

@@ -1,0 +1,111 @@
+package pnml_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/beevik/etree"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/cpnxml"
+	"github.com/cpnx/cpnx/pnml"
+)
+
+const (
+	benchDeclarations = `<declaration><structure><declarations>
+ <namedsort id="C" name="C"><cyclicenumeration><feconstant id="a" name="a"/><feconstant id="b" name="b"/></cyclicenumeration></namedsort>
+ <namedsort id="N" name="N"><finiteintrange start="1" end="1000"/></namedsort>
+ <namedsort id="P" name="P"><productsort><usersort declaration="C"/><usersort declaration="N"/></productsort></namedsort>
+ <variabledecl id="c" name="c"><usersort declaration="C"/></variabledecl>
+ <variabledecl id="n" name="n"><usersort declaration="N"/></variabledecl>
+</declarations></structure></declaration>`
+	benchConstant = `<finiteintrangeconstant value="%[4]d"><finiteintrange start="1" end="1000"/></finiteintrangeconstant>`
+	benchOne      = `<subterm><numberconstant value="1"><positive/></numberconstant></subterm>`
+	benchPlace    = `<place id="p%[1]d"><name><text>Place %[1]d</text></name><graphics><position x="%[2]d" y="%[3]d"/></graphics>`
+	benchStep     = `<transition id="t%[1]d"><name><text>Step %[1]d</text></name><graphics><position x="%[2]d" y="%[3]d.5"/></graphics>`
+
+	coloredLink = benchPlace + `<type><text>P</text><structure><usersort declaration="P"/></structure></type></place>
+` + benchStep + `<condition><structure><inequality><subterm><variable refvariable="n"/></subterm><subterm>` + benchConstant + `</subterm></inequality></structure></condition></transition>
+<arc id="i%[1]d" source="p%[1]d" target="t%[1]d"><hlinscription><structure><numberof>` + benchOne + `<subterm><tuple>
+ <subterm><variable refvariable="c"/></subterm><subterm><variable refvariable="n"/></subterm></tuple></subterm></numberof></structure></hlinscription></arc>
+<arc id="o%[1]d" source="t%[1]d" target="p%[5]d"><hlinscription><structure><numberof>` + benchOne + `<subterm><tuple>
+ <subterm><successor><subterm><variable refvariable="c"/></subterm></successor></subterm><subterm>` + benchConstant + `</subterm></tuple></subterm></numberof></structure></hlinscription></arc>
+`
+	plainLink = benchPlace + `<initialMarking><text>%[4]d</text></initialMarking></place>
+` + benchStep + `</transition>
+<arc id="i%[1]d" source="p%[1]d" target="t%[1]d"><inscription><text>2</text></inscription></arc>
+<arc id="o%[1]d" source="t%[1]d" target="p%[5]d"><inscription><text>1</text></inscription></arc>
+`
+)
+
+// chain repeats a place, a transition and two arcs until the file has the size.
+func chain(declarations, link string, size int) []byte {
+	text := []byte(`<pnml><net id="net">` + declarations + `<page id="page">`)
+	for i := 0; len(text) < size; i++ {
+		text = fmt.Appendf(text, link, i, i%100*200, i/100*200, i%1000+1, max(i-1, 0))
+	}
+	return append(text, `</page></net></pnml>`...)
+}
+
+// cost returns the time that f takes and the bytes that it allocates.
+func cost(b *testing.B, f func() error) (seconds, bytes float64) {
+	var before, after runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	if err := f(); err != nil {
+		b.Fatal(err)
+	}
+	seconds = time.Since(start).Seconds()
+	runtime.ReadMemStats(&after)
+	return seconds, float64(after.TotalAlloc - before.TotalAlloc)
+}
+
+// BenchmarkConvert holds reading and writing a net against etree's bare reading and writing of the same file.
+func BenchmarkConvert(b *testing.B) {
+	writers := map[string]func(*cpn.Net) (cpn.Diagnostics, error){
+		"cpn":  func(n *cpn.Net) (cpn.Diagnostics, error) { return cpnxml.Write(ctx, io.Discard, n, cpn.Limits{}) },
+		"pnml": func(n *cpn.Net) (cpn.Diagnostics, error) { return pnml.Write(ctx, io.Discard, n, pnml.Options{}) },
+		"pnml-sn": func(n *cpn.Net) (cpn.Diagnostics, error) {
+			return pnml.WriteSymmetric(ctx, io.Discard, n, pnml.Options{})
+		},
+		"pnml-pt": func(n *cpn.Net) (cpn.Diagnostics, error) { return pnml.WritePT(ctx, io.Discard, n, cpn.Limits{}) },
+	}
+	for _, c := range []struct{ net, declarations, link, to string }{
+		{"colored", benchDeclarations, coloredLink, "pnml"}, {"colored", benchDeclarations, coloredLink, "pnml-sn"},
+		{"colored", benchDeclarations, coloredLink, "cpn"},
+		{"plain", "", plainLink, "pnml"}, {"plain", "", plainLink, "pnml-pt"}, {"plain", "", plainLink, "cpn"},
+	} {
+		for _, megabytes := range []int{3, 30} {
+			b.Run(fmt.Sprintf("%s/%s/%dMB", c.net, c.to, megabytes), func(b *testing.B) {
+				file := chain(c.declarations, c.link, megabytes*1e6)
+				var ours, bare, allocated float64
+				for b.Loop() {
+					seconds, _ := cost(b, func() error {
+						doc := etree.NewDocument()
+						if err := doc.ReadFromBytes(file); err != nil {
+							return err
+						}
+						_, err := doc.WriteTo(io.Discard)
+						return err
+					})
+					bare += seconds
+					seconds, allocated = cost(b, func() error {
+						net, _, err := pnml.Read(ctx, bytes.NewReader(file), cpn.Limits{})
+						if err == nil {
+							_, err = writers[c.to](net)
+						}
+						return err
+					})
+					ours += seconds
+				}
+				b.ReportMetric(ours/bare, "x-etree")
+				b.ReportMetric(allocated/float64(len(file)), "B/input-byte")
+			})
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package pnml_test
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/nettest"
+	"github.com/cpnx/cpnx/pnml"
+)
+
+var small = cpn.Limits{EvalSteps: 10_000, Instances: 100}
+
+// requireWritable writes a net in each form that takes it, and reads each back.
+func requireWritable(t *testing.T, net *cpn.Net) {
+	options := pnml.Options{Limits: small}
+	for name, write := range map[string]func(io.Writer) (cpn.Diagnostics, error){
+		"pnml":    func(w io.Writer) (cpn.Diagnostics, error) { return pnml.Write(ctx, w, net, options) },
+		"pnml-sn": func(w io.Writer) (cpn.Diagnostics, error) { return pnml.WriteSymmetric(ctx, w, net, options) },
+		"pnml-pt": func(w io.Writer) (cpn.Diagnostics, error) { return pnml.WritePT(ctx, w, net, small) },
+	} {
+		var out bytes.Buffer
+		diagnostics, err := write(&out)
+		if err != nil {
+			continue
+		}
+		back, _, err := pnml.Read(ctx, bytes.NewReader(out.Bytes()), small)
+		if err != nil {
+			t.Fatalf("%s cannot be read back: %v\n%s", name, err, &out)
+		}
+		if replaced := strings.Contains(strings.Join(codes(diagnostics), " "), "illegal-character"); name == "pnml" && !replaced && describe(back) != describe(net) {
+			t.Fatalf("got\n%s\nwant\n%s", describe(back), describe(net))
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for name := range dialects {
+		f.Add(dialect(f, name))
+	}
+	f.Add(highLevel(f, nettest.Parse(workshop)))
+	f.Fuzz(func(t *testing.T, text string) {
+		if net, _, err := pnml.Read(ctx, strings.NewReader(text), small); err == nil {
+			requireWritable(t, net)
+		}
+	})
+}
+
+var termLeaves = []string{
+	`<variable refvariable="vx"/>`, `<variable refvariable="vi"/>`, `<useroperator declaration="s1"/>`, `<useroperator declaration="low"/>`,
+	`<all><usersort declaration="site"/></all>`, `<empty><usersort declaration="pair"/></empty>`, `<dotconstant/>`,
+	`<numberconstant value="2"><positive/></numberconstant>`, `<numberconstant value="-1"><integer/></numberconstant>`,
+	`<booleanconstant value="true"/>`, `<stringconstant value="a"/>`, `<emptylist><integer/></emptylist>`,
+	`<finiteintrangeconstant value="1"><finiteintrange start="1" end="2"/></finiteintrangeconstant>`,
+}
+
+var termOperators = strings.Fields(`tuple and or not imply equality inequality lessthan successor ltp partitionelementof lt
+	addition div lts stringconcatenation stringlength substring makelist listappend listconcatenation listlength memberatindex
+	sublist numberof add subtract scalarproduct cardinality cardinalityof contains`)
+
+// growTerm spells bytes as a well-formed term, which changes to the bytes of XML would seldom give.
+func growTerm(genes *bytes.Reader) string {
+	gene, err := genes.ReadByte()
+	if err != nil || gene < 128 {
+		return termLeaves[int(gene)%len(termLeaves)]
+	}
+	tag := termOperators[int(gene/4)%len(termOperators)]
+	text := "<" + tag + ` refpartition="half" index="0" start="0" length="1">`
+	if tag == "makelist" {
+		text += "<integer/>"
+	}
+	for range gene % 4 {
+		text += "<subterm>" + growTerm(genes) + "</subterm>"
+	}
+	return text + "</" + tag + ">"
+}
+
+func FuzzTerms(f *testing.F) {
+	f.Add([]byte{254, 0, 1}, []byte{222, 7, 0})
+	f.Fuzz(func(t *testing.T, inscription, condition []byte) {
+		more := `<transition id="more"><condition><structure>` + growTerm(bytes.NewReader(condition)) + `</structure></condition></transition>
+			<arc id="in" source="ring" target="more"><hlinscription><structure>` + growTerm(bytes.NewReader(inscription)) + `</structure></hlinscription></arc></page>`
+		if net, _, err := pnml.Read(ctx, strings.NewReader(strings.Replace(dialect(t, "symmetric"), "</page>", more, 1)), small); err == nil {
+			requireWritable(t, net)
+		}
+	})
+}
+
+func FuzzInscriptions(f *testing.F) {
+	for _, expression := range expressions {
+		parts := strings.Split(expression, "; ")
+		f.Add(parts[0], strings.ReplaceAll(parts[1], "'", "`"))
+	}
+	f.Fuzz(func(t *testing.T, colorSet, inscription string) {
+		net := netFor("I; 1; i l s p n u")
+		page := net.Pages[0]
+		page.Places[len(page.Places)-1].ColorSet.Text, page.Arcs[0].Inscription.Text = colorSet, inscription
+		requireWritable(t, net)
+	})
+}
