@@ -52,9 +52,13 @@ func (d *document) spelling(symbol *term.Decl) {
 
 // recordSymbols notes what the ML of a declaration does not tell.
 func recordSymbols(rest *etree.Element, g mlgen.Declaration) {
-	for _, symbol := range g.Source.Symbols() {
+	for _, symbol := range g.Source.WithParameters() {
 		e := etree.NewElement("symbol")
-		e.CreateAttr("ml", symbol.ML.Name)
+		if symbol != g.Source && symbol.Kind == term.VariableDecl {
+			e.CreateAttr("ml", termgen.ParameterKey(g.Source.ML.Name, symbol.ML.Name))
+		} else {
+			e.CreateAttr("ml", symbol.ML.Name)
+		}
 		if symbol.ID != symbol.ML.Name {
 			e.CreateAttr("id", symbol.ID)
 		}
@@ -87,8 +91,9 @@ func recordedSymbols(net *cpn.Net) map[string]termgen.Symbol {
 	for d := range net.AllDeclarations() {
 		for _, e := range children(d.Kept.Of(format), "symbol") {
 			ml := attr(e, "ml")
+			own := ml[strings.LastIndex(ml, ".")+1:]
 			symbols[ml] = termgen.Symbol{
-				ID: e.SelectAttrValue("id", ml), Name: e.SelectAttrValue("name", ml), Kind: attr(e, "kind"),
+				ID: e.SelectAttrValue("id", own), Name: e.SelectAttrValue("name", own), Kind: attr(e, "kind"),
 				Divides: attr(e, "divides"), Unedited: attr(e, "text") == textChecksum(d.Text),
 			}
 		}

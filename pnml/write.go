@@ -23,7 +23,11 @@ type Options struct {
 // has its CPN ML as text and, where the standard can express it, as a structure. Diagnostics of severity [cpn.Info]
 // name those that only the text or our tool-specific data describe.
 func Write(ctx context.Context, w io.Writer, net *cpn.Net, options Options) (cpn.Diagnostics, error) {
-	terms, err := termgen.HighLevel(ctx, net, options.check(), recordedSymbols(net))
+	translate := termgen.HighLevel
+	if IsPT(net) {
+		translate = countTerms
+	}
+	terms, err := translate(ctx, net, options.check(), recordedSymbols(net))
 	if err != nil {
 		return nil, err
 	}
@@ -31,6 +35,38 @@ func Write(ctx context.Context, w io.Writer, net *cpn.Net, options Options) (cpn
 	h.diagnostics = terms.Diagnostics
 	h.write()
 	return h.closeNet()
+}
+
+// countTerms is [termgen.HighLevel] for a place/transition net, whose inscriptions need no checking one by one.
+func countTerms(ctx context.Context, net *cpn.Net, options check.Options, recorded map[string]termgen.Symbol) (*termgen.Net, error) {
+	sample := &cpn.Place{}
+	terms, err := termgen.HighLevel(ctx, &cpn.Net{Declarations: net.Declarations, Pages: []*cpn.Page{{Places: []*cpn.Place{sample}}}}, options, recorded)
+	if err != nil {
+		return nil, err
+	}
+	if terms.Flat, err = check.Flatten(net, options.Limits); err != nil || terms.Places[sample].Sort == nil {
+		return terms, err
+	}
+	sort := terms.Places[sample].Sort
+	known := map[int64]*term.Term{0: {Op: term.Empty, Sort: sort}}
+	tokens := func(text string, usual int64) *term.Term {
+		n, _ := tokenCount(text, usual)
+		if known[n] == nil {
+			known[n] = term.New(term.NumberOf, term.Number(n), term.New(term.DotConstant))
+		}
+		return known[n]
+	}
+	for _, page := range net.Pages {
+		for _, p := range page.Places {
+			if terms.Places[p] = (termgen.Place{Sort: sort}); p.InitialMarking.Text != "" {
+				terms.Places[p] = termgen.Place{Sort: sort, Marking: tokens(p.InitialMarking.Text, 0)}
+			}
+		}
+		for _, a := range page.Arcs {
+			terms.Arcs[a] = tokens(a.Inscription.Text, 1)
+		}
+	}
+	return terms, nil
 }
 
 func (o Options) check() check.Options { return check.Options{Limits: o.Limits, Dir: o.Dir} }

@@ -55,11 +55,7 @@ func (d *document) newID(wanted string) string { return d.ids.fresh(xmlName(want
 // nameSymbols makes the ids of declarations free XML names.
 func (d *document) nameSymbols(decls term.Declarations) {
 	for _, decl := range decls {
-		symbols := decl.Symbols()
-		if decl.Kind == term.NamedOperator {
-			symbols = append(symbols, decl.Parts...)
-		}
-		for _, symbol := range symbols {
+		for _, symbol := range decl.WithParameters() {
 			symbol.ID = d.newID(symbol.ID)
 		}
 	}

@@ -3,6 +3,7 @@ package pnml
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/beevik/etree"
 
@@ -60,9 +61,13 @@ func (h *highLevel) listSheets() {
 
 // markedMember returns the member whose initial marking is that of the place.
 func markedMember(place *check.Place) check.Member {
-	for _, member := range place.Members {
-		if place.PlaceDecl != nil && member.Node == place.Node {
-			return member
+	for i, m := range place.Members {
+		if place.PlaceDecl != nil {
+			if m.Node == place.Node {
+				return m
+			}
+		} else if strings.TrimSpace(m.Node.InitialMarking.Text) != "" && (i == 0 || m.Node.Port == cpn.NoPort) {
+			return m
 		}
 	}
 	return place.Members[0]

@@ -89,8 +89,9 @@ func WritePT(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) 
 	}
 	rest := f.start("ptnet")
 	f.Open("page", "id", f.pageID)
-	f.places(func(place *check.Place, node *cpn.Place, rest *etree.Element) {
-		count("initialMarking", initialTokens(place), 0, offset(node.InitialMarking, node.Shape.Center), child(rest, "initialMarking"))
+	f.places(func(_ *check.Place, node *cpn.Place, rest *etree.Element) {
+		tokens, _ := tokenCount(node.InitialMarking.Text, 0)
+		count("initialMarking", tokens, 0, offset(node.InitialMarking, node.Shape.Center), child(rest, "initialMarking"))
 	})
 	for _, t := range transitions {
 		f.closeObject(t.open(f))
@@ -103,17 +104,6 @@ func WritePT(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) 
 	f.Close()
 	f.keepOthers(rest)
 	return f.closeNet()
-}
-
-// initialTokens counts the first marking among the members of a place, where a port's does not count.
-func initialTokens(place *check.Place) int64 {
-	for i, m := range place.Members {
-		if text := m.Node.InitialMarking.Text; strings.TrimSpace(text) != "" && (i == 0 || m.Node.Port == cpn.NoPort) {
-			n, _ := tokenCount(text, 0)
-			return n
-		}
-	}
-	return 0
 }
 
 func (f *flat) weighArcs() []*flatTransition[int64] {

@@ -128,7 +128,7 @@ func TestDialectsSurviveRoundTrips(t *testing.T) {
 			"//namedsort[@id='pair'][@name='Site x Round']", "//feconstant[@id='s2'][@name='2']", "//successor", "//subtract", "//lessthan",
 			"//partition[@id='half']/partitionelement[@id='high']/useroperator[@declaration='s3']", "//partitionelementof",
 		},
-		"highlevel": {"//namedoperator[@id='double']//mult", "//arbitraryoperator[@id='oracle']", "//multisetsort", "//natural", "//listappend", "//contains"},
+		"highlevel": {"//namedoperator[@id='double']//mult", "//parameter/variabledecl[@id='vk']", "//arbitraryoperator[@id='oracle']", "//multisetsort", "//natural", "//listappend", "//contains"},
 	}
 	for name, want := range dialects {
 		t.Run(name, func(t *testing.T) {

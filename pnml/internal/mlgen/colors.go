@@ -259,7 +259,11 @@ func (g *Generator) colorSet(c *colors) string {
 	case c.firstName == "":
 		definition := g.definition(c.shape)
 		c.firstName = g.scope.Name(g.suggestName(c.shape), mlname.ColorSet)
-		g.emit(cpn.ColorSet, nil, "colset %s = %s;", c.firstName, definition)
+		var source *term.Decl
+		if c.kind == term.Multiset { // which its ML does not tell from a list
+			source = &term.Decl{Kind: term.NamedSort, ID: c.firstName, Name: c.firstName, Sort: &term.Sort{Kind: c.kind}, ML: term.Spelling{Name: c.firstName}}
+		}
+		g.emit(cpn.ColorSet, source, "colset %s = %s;", c.firstName, definition)
 	}
 	return c.firstName
 }

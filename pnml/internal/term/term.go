@@ -285,6 +285,14 @@ func (d *Decl) Symbols() []*Decl {
 	return symbols
 }
 
+// WithParameters is [Decl.Symbols] and the parameters of a named operator: all that has an id.
+func (d *Decl) WithParameters() []*Decl {
+	if d.Kind == NamedOperator {
+		return append(d.Symbols(), d.Parts...)
+	}
+	return d.Symbols()
+}
+
 // Indicator returns the number that is 1 where a condition holds, and otherwise 0. PNML has no conditional, but it
 // can count how often the condition's value occurs in 1`true.
 func Indicator(condition *Term) *Term {

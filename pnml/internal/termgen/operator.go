@@ -11,6 +11,9 @@ import (
 	"github.com/cpnx/cpnx/pnml/internal/term"
 )
 
+// ParameterKey is the name under which a [Symbol] is recorded for a parameter of a function.
+func ParameterKey(function, parameter string) string { return function + "." + parameter }
+
 func parameters(p syntax.Pattern) []syntax.Pattern {
 	if tuple, ok := p.(*syntax.TuplePattern); ok && len(tuple.Items) > 0 {
 		return tuple.Items
@@ -56,7 +59,10 @@ func (g *generator) operator(name *syntax.Ident, params []syntax.Pattern, result
 		} else if _, ok := typed.Pattern.(*syntax.Wildcard); !ok {
 			return nil
 		}
-		parameter.ID = decl.ID + "." + parameter.Name
+		parameter.ID = ParameterKey(name.Name, parameter.Name)
+		if recorded, found := g.recorded[parameter.ID]; found {
+			parameter.ID, parameter.Name = recorded.ID, recorded.Name
+		}
 		decl.Parts, sets = append(decl.Parts, parameter), append(sets, set)
 	}
 	if recorded := g.recorded[name.Name]; recorded.Kind == string(term.ArbitraryOperator) && recorded.Unedited {
