@@ -11,6 +11,7 @@ import (
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/nettest"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 )
 
 func TestRunsAgreeWithTheReference(t *testing.T) {

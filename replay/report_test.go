@@ -14,6 +14,7 @@ import (
 	"github.com/cpnx/cpnx/engine/simreport"
 	"github.com/cpnx/cpnx/engine/simulate"
 	"github.com/cpnx/cpnx/internal/nettest"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 	"github.com/cpnx/cpnx/replay"
 )
 

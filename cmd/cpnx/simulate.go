@@ -26,13 +26,15 @@ or with --quiet to standard output.
 
 Examples:
    cpnx simulate philosophers.cpn --steps 20 --seed 7
-   cpnx simulate queue.cpn --time 480 --set servers=3 --quiet --csv trace.csv`,
+   cpnx simulate philosophers.cpn --set seats=3 --interactive
+   cpnx simulate workshop.cpn --time 480 --quiet --csv trace.csv`,
 		Flags: runFlags(
 			&cli.Uint64Flag{Name: "steps", Usage: "stop after `N` steps; 0 is no limit", DefaultText: fmt.Sprint(defaultSteps, ", or no limit with --time")},
 			&cli.Float64Flag{Name: "time", Usage: "fire nothing after model time `T`", DefaultText: "no limit"},
 			&cli.BoolFlag{Name: "quiet", Aliases: []string{"q"}, Usage: "print the final marking, and no report"},
 			&cli.StringFlag{Name: "csv", Usage: "write the steps as CSV to `FILE`; - is standard output, in place of the report"},
 			&cli.BoolFlag{Name: "write-files", Usage: "let the model write files; otherwise what it writes is dropped"},
+			&cli.BoolFlag{Name: "interactive", Aliases: []string{"i"}, Usage: "play the token game: choose each step yourself"},
 			jsonFlag(),
 		),
 		Action: simulateNet,
@@ -50,6 +52,9 @@ func simulateNet(c *cli.Context) error {
 	net, _, err := compileNet(c, path)
 	if err != nil {
 		return err
+	}
+	if c.Bool("interactive") {
+		return playTokenGame(c, net, path)
 	}
 	run := &simulationRun{c: c, net: net, path: path, options: simulate.Options{Seed: c.Uint64("seed"), MaxSteps: defaultSteps}}
 	if c.IsSet("time") {

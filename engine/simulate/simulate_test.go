@@ -14,6 +14,7 @@ import (
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/simulate"
 	"github.com/cpnx/cpnx/internal/nettest"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 )
 
 func TestRunsAreThoseOfTheReference(t *testing.T) {

@@ -88,8 +88,12 @@ func Check(ctx context.Context, net *cpn.Net, options Options) (*Net, error) {
 		c.checkPlaces(page)
 	}
 	c.markPlaces(options.Set)
+	instances := map[*cpn.Page]*PageInstance{}
+	for _, instance := range c.Pages {
+		instances[instance.Page] = instance
+	}
 	for _, page := range net.Pages {
-		c.checkTransitions(page)
+		c.checkTransitions(page, instances[page])
 	}
 	c.instantiateTransitions()
 	if c.stopped() {

@@ -133,3 +133,30 @@ func FuzzInscriptions(f *testing.F) {
 		}
 	})
 }
+
+// The time for each part should not depend on their number.
+func BenchmarkCheck(b *testing.B) {
+	for _, c := range [][4]string{
+		{"pages", "", "subst S P%[1]d\npage P%[1]d\nplace A: N\ntrans T\nA -> T: a\n", ""},
+		{"transitions", "place A: P\n", "trans T%[1]d | guard [a < %[1]d]\nA -> T%[1]d: (a,b)\nT%[1]d -> A: (b,a)\n", ""},
+		{"arcs", "trans T\n", "place A%[1]d: N\nA%[1]d -> T: a\n", ""},
+		{"tokens", "place A: INT = ", "1`%d++", "empty"},
+		{"delays", "colset T = int timed;\nplace A: T = ", "1`%[1]d@+%[1]d+++", "1`0@+0"},
+	} {
+		for _, parts := range []int{2000, 20_000} {
+			b.Run(fmt.Sprint(c[0], "-", parts), func(b *testing.B) {
+				var text strings.Builder
+				for i := range parts {
+					fmt.Fprintf(&text, c[2], i)
+				}
+				net := nettest.Parse(declarations + c[1] + text.String() + c[3])
+				for b.Loop() {
+					if checked, err := check.Check(b.Context(), net, check.Options{}); err != nil || checked.Diagnostics.HasErrors() {
+						b.Fatal(err, checked)
+					}
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*parts), "ns/part")
+			})
+		}
+	}
+}

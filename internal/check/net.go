@@ -174,9 +174,8 @@ type Inscription struct {
 // Conjunct is one condition of a guard.
 type Conjunct struct {
 	*Expr
-	// Element is its index in the guard's list, and Nested is set if andalso joins it to others there.
-	Element int
-	Nested  bool
+	// Nested is set if andalso joins it to others.
+	Nested bool
 	// Sides are set if it is an equation.
 	Sides [2]*Pattern
 }

@@ -17,7 +17,7 @@ type drawnArc struct {
 	place *cpn.Place
 }
 
-func (c *checker) checkTransitions(page *cpn.Page) {
+func (c *checker) checkTransitions(page *cpn.Page, instance *PageInstance) {
 	places, transitions := placesByID(page), map[string]*cpn.Transition{}
 	for _, t := range page.Transitions {
 		transitions[t.ID] = t
@@ -31,15 +31,11 @@ func (c *checker) checkTransitions(page *cpn.Page) {
 			arcs[t] = append(arcs[t], drawnArc{arc, place})
 		}
 	}
-	first := slices.IndexFunc(c.Pages, func(instance *PageInstance) bool { return instance.Page == page })
 	for _, t := range page.Transitions {
 		if t.Substitution != nil || c.stopped() {
 			continue
 		}
-		b := &ruleBuilder{scope: scope{c, map[string]*Variable{}}, Rule: &Rule{Node: t}, page: page, where: page.LocateTransition(t)}
-		if first >= 0 {
-			b.instance = c.Pages[first]
-		}
+		b := &ruleBuilder{scope: scope{c, map[string]*Variable{}}, Rule: &Rule{Node: t}, page: page, instance: instance, where: page.LocateTransition(t)}
 		if b.build(arcs[t]) {
 			c.Rules[t] = b.Rule
 		} else {
@@ -68,7 +64,7 @@ type ruleBuilder struct {
 	scope
 	*Rule
 	page     *cpn.Page
-	instance *PageInstance // the first, if the page has any
+	instance *PageInstance // any one, if the page has any
 	where    cpn.Location
 	later    []func()
 	complete bool
@@ -125,39 +121,6 @@ func (b *ruleBuilder) variable(id *syntax.Ident) *Variable {
 		b.variables[id.Name] = v
 	}
 	return b.variables[id.Name]
-}
-
-func (b *ruleBuilder) readGuard() {
-	text := b.Node.Guard.Text
-	if syntax.IsBlank(text) {
-		return
-	}
-	site := part(b.where, "guard", text)
-	b.read(site, text, func(ast syntax.Expr) {
-		elements := []syntax.Expr{ast}
-		if list, ok := ast.(*syntax.List); ok {
-			elements = list.Items
-		}
-		for i, element := range elements {
-			b.addConjuncts(site, element, Conjunct{Element: i})
-		}
-	})
-}
-
-func (b *ruleBuilder) addConjuncts(site *cpn.Location, ast syntax.Expr, c Conjunct) {
-	if both, ok := ast.(*syntax.AndAlso); ok {
-		c.Nested = true
-		b.addConjuncts(site, both.Left, c)
-		b.addConjuncts(site, both.Right, c)
-		return
-	}
-	if c.Expr = b.expr(site, ast, ml.Bool); c.Expr == nil {
-		return
-	}
-	if left, right, ok := b.operands(ast, "="); ok {
-		c.Sides = [2]*Pattern{b.pattern(b.sub(c.Expr, left), nil), b.pattern(b.sub(c.Expr, right), nil)}
-	}
-	b.Guard, b.Enabling = append(b.Guard, &c), b.Enabling|c.Effects
 }
 
 func (b *ruleBuilder) readArc(drawn drawnArc) {

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cpnx/cpnx/internal/ml/value"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 )
 
 // The bags grow well beyond scanLimit, so that their indexes are built, grown and thinned.
