@@ -2,6 +2,7 @@ package spacereport
 
 import (
 	"bytes"
+	"context"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,7 +13,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
 	"github.com/cpnx/cpnx/internal/nettest"
 )
@@ -47,11 +47,7 @@ const (
 
 func reportOn(t testing.TB, text string, options statespace.Options) *Report {
 	t.Helper()
-	net, _, err := engine.Compile(t.Context(), nettest.Parse(text), engine.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	g, err := statespace.Explore(t.Context(), net, options)
+	g, err := statespace.Explore(t.Context(), nettest.Compile(t, text), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -96,6 +92,21 @@ func TestReportsAreWrittenAndReadBack(t *testing.T) {
 		if again := written(t, read(t, text)); again != text {
 			t.Errorf("%s reads back as:\n%s", name, again)
 		}
+	}
+}
+
+func TestAnInterruptedAnalysisKeepsTheCounts(t *testing.T) {
+	g, err := statespace.Explore(t.Context(), nettest.Compile(t, desk), statespace.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if report, err := Of(ctx, g); err != context.Canceled || report.Nodes() != 3 || strings.Contains(written(t, report), "Bounds") {
+		t.Errorf("error %v, report:\n%s", err, written(t, report))
+	}
+	if summary, err := Summarize(ctx, g); err != context.Canceled || summary.Arcs != 4 || summary.Properties != nil {
+		t.Errorf("error %v, summary %+v", err, summary)
 	}
 }
 

@@ -3,6 +3,8 @@ package statespace
 import (
 	"fmt"
 	"testing"
+
+	"github.com/cpnx/cpnx/internal/nettest"
 )
 
 func BenchmarkExplore(b *testing.B) {
@@ -21,7 +23,7 @@ func BenchmarkExplore(b *testing.B) {
 	} {
 		for _, workers := range []int{1, 2} {
 			b.Run(fmt.Sprintf("%s/workers=%d", c.name, workers), func(b *testing.B) {
-				net, arcs := compile(b, c.text), int64(0)
+				net, arcs := nettest.Compile(b, c.text), int64(0)
 				for b.Loop() {
 					arcs += build(b, net, Options{Workers: workers, CountOnly: true}, c.tuning).Arcs()
 				}
@@ -32,7 +34,7 @@ func BenchmarkExplore(b *testing.B) {
 }
 
 func BenchmarkAnalyse(b *testing.B) {
-	g := build(b, compile(b, rings(4, 3, 6)), Options{Workers: 1}, defaultTuning)
+	g := build(b, nettest.Compile(b, rings(4, 3, 6)), Options{Workers: 1}, defaultTuning)
 	components, err := g.Components(b.Context())
 	if err != nil {
 		b.Fatal(err)

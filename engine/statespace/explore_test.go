@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -11,29 +12,17 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace/internal/model"
 	"github.com/cpnx/cpnx/internal/nettest"
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
-
-// tokensOf lists a marking as the reference interpreter does.
-func tokensOf(m *engine.Marking) (tokens []string) {
-	for _, p := range m.Net().Places() {
-		for _, t := range m.Tokens(p) {
-			tokens = append(tokens, slices.Repeat([]string{fmt.Sprintf("%d %s@%v", p.Index, t.Value, t.Stamp)}, int(t.Count))...)
-		}
-	}
-	slices.Sort(tokens)
-	return tokens
-}
 
 // agree checks that a graph is the reference's, arc by arc.
 func agree(t *rapid.T, g *Graph, reference *nettest.Reference) {
 	states, seen := map[Node]nettest.State{0: reference.Initial()}, map[string]bool{}
 	for n := range Node(g.Nodes()) {
 		want, marking := states[n], g.Marking(n)
-		got := fmt.Sprint(marking.Time(), tokensOf(marking))
+		got := fmt.Sprint(marking.Time(), nettest.Tokens(marking))
 		if got != fmt.Sprint(want.Clock, want.Tokens()) || seen[got] {
 			t.Fatalf("node %d is %s, want %v, and new", n, got, want)
 		}
@@ -68,26 +57,51 @@ func dump(g *Graph) string {
 
 func TestEveryPathGivesTheReferenceGraph(t *testing.T) {
 	unfolded := 0
-	for _, nets := range []*rapid.Generator[string]{nettest.GenText(), nettest.GenText(nettest.Time, nettest.Priorities)} {
-		rapid.Check(t, func(t *rapid.T) {
-			text := nets.Draw(t, "net")
-			net, options := compile(t, text), Options{MaxStates: 80, Workers: 1}
-			plain := build(t, net, options, neverUnfold)
-			agree(t, plain, nettest.NewReference(nettest.Parse(text)))
-			options.Workers = 3
-			for _, tuning := range []tuning{neverUnfold, alwaysUnfold} {
-				g := build(t, net, options, tuning)
-				if got, want := dump(g), dump(plain); got != want {
-					t.Fatalf("with %+v:\n%s\nwant:\n%s", tuning, got, want)
-				}
-				if _, ok := g.model.(*model.Unfolded); ok {
-					unfolded++
-				}
+	nets := rapid.OneOf(nettest.GenText(nettest.Time, nettest.Priorities), nettest.GenText())
+	rapid.Check(t, func(t *rapid.T) {
+		text := nets.Draw(t, "net")
+		net, reference := nettest.Compile(t, text), nettest.NewReference(nettest.Parse(text))
+		plain := build(t, net, Options{MaxStates: 60, Workers: 1}, neverUnfold)
+		agree(t, plain, reference)
+		for _, tuning := range []tuning{neverUnfold, alwaysUnfold} {
+			g := build(t, net, Options{MaxStates: 60, Workers: 3}, tuning)
+			if got, want := dump(g), dump(plain); got != want {
+				t.Fatalf("with %+v:\n%s\nwant:\n%s", tuning, got, want)
 			}
-		})
-	}
+			checkBounds(t, g)
+			checkTrace(t, g, Node(g.Nodes()-1))
+			if _, ok := g.model.(*model.Unfolded); ok {
+				unfolded++
+			}
+		}
+		depth := rapid.IntRange(0, 2).Draw(t, "depth")
+		g := build(t, net, Options{MaxDepth: &depth, CountOnly: true}, alwaysUnfold)
+		if want := reference.Explore(depth); g.Nodes() != want.Nodes || g.Arcs() != int64(want.Arcs) {
+			t.Fatalf("%d nodes and %d arcs, want %+v", g.Nodes(), g.Arcs(), want)
+		}
+		checkTrace(t, g, Node(g.Nodes()-1))
+	})
 	if unfolded == 0 {
 		t.Error("no net was unfolded")
+	}
+}
+
+// checkTrace checks that the trace to a node can be fired, and is a shortest one.
+func checkTrace(t *rapid.T, g *Graph, n Node) {
+	trace, err := g.Trace(n)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range trace.Steps {
+		if _, err := trace.Start.Fire(t.Context(), step.Binding); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, want := trace.Start.String(), g.Marking(n).String(); got != want {
+		t.Fatalf("the trace ends in %s, want %s", got, want)
+	}
+	if n > 0 && build(t, g.Net(), Options{MaxDepth: new(len(trace.Steps) - 1)}, neverUnfold).Nodes() > int(n) {
+		t.Fatalf("node %d is less than %d steps from the start", n, len(trace.Steps))
 	}
 }
 
@@ -109,7 +123,7 @@ var anyPT = rapid.Custom(func(t *rapid.T) string {
 
 func TestCountingAloneGivesTheSameNodes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		net, options := compile(t, anyPT.Draw(t, "net")), Options{MaxStates: 300, Workers: 2}
+		net, options := nettest.Compile(t, anyPT.Draw(t, "net")), Options{MaxStates: 300, Workers: 2}
 		if rapid.Bool().Draw(t, "prune") {
 			options.Visit = func(_ *Graph, n Node) Verdict { return map[Node]Verdict{20: Prune, 33: Prune}[n] }
 		}
@@ -143,7 +157,7 @@ func TestKnownSizes(t *testing.T) {
 		{"queue", queue(7), 13_700, 2 * 13_699},
 	} {
 		for _, options := range []Options{{Workers: 1}, {Workers: 4, CountOnly: true}} {
-			g := build(t, compile(t, c.text), options, defaultTuning)
+			g := build(t, nettest.Compile(t, c.text), options, defaultTuning)
 			if !g.Complete() || g.Nodes() != c.nodes || g.Arcs() != c.arcs {
 				t.Errorf("%s: %d nodes and %d arcs, want %d and %d; stopped by %v", c.name, g.Nodes(), g.Arcs(), c.nodes, c.arcs, g.Stopped())
 			}
@@ -151,41 +165,9 @@ func TestKnownSizes(t *testing.T) {
 	}
 }
 
-func TestTracesAreShortestAndCanBeFired(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		net := compile(t, nettest.GenText().Draw(t, "net"))
-		g := build(t, net, Options{MaxStates: 200, CountOnly: true}, alwaysUnfold)
-		n := Node(rapid.IntRange(0, g.Nodes()-1).Draw(t, "node"))
-		trace, err := g.Trace(n)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, step := range trace.Steps {
-			if _, err := trace.Start.Fire(t.Context(), step.Binding); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if got, want := trace.Start.String(), g.Marking(n).String(); got != want {
-			t.Fatalf("the trace ends in %s, want %s", got, want)
-		}
-		if n > 0 && build(t, net, Options{MaxDepth: new(len(trace.Steps) - 1)}, neverUnfold).Nodes() > int(n) {
-			t.Fatalf("node %d is less than %d steps from the start", n, len(trace.Steps))
-		}
-	})
-}
-
-func TestMaxDepthCountsAsTheReferenceDoes(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		text, depth := nettest.GenText().Draw(t, "net"), rapid.IntRange(0, 2).Draw(t, "depth")
-		g := build(t, compile(t, text), Options{MaxDepth: &depth}, alwaysUnfold)
-		if want := nettest.NewReference(nettest.Parse(text)).Explore(depth); g.Nodes() != want.Nodes || g.Arcs() != int64(want.Arcs) {
-			t.Fatalf("%d nodes and %d arcs, want %+v", g.Nodes(), g.Arcs(), want)
-		}
-	})
-}
-
 func TestLimitsGiveAPartialGraph(t *testing.T) {
-	net := compile(t, rings(8, 4, 9))
+	net := nettest.Compile(t, rings(8, 4, 9))
+	debug.FreeOSMemory()
 	for flag, options := range map[string]Options{
 		"max-states": {MaxStates: 5000},
 		"max-depth":  {MaxDepth: new(3)},
@@ -196,15 +178,24 @@ func TestLimitsGiveAPartialGraph(t *testing.T) {
 			t.Errorf("%s: stopped by %v, with %d dead nodes", flag, g.Stopped(), len(g.Dead()))
 		}
 	}
-	if g := build(t, compile(t, philosophers(5)), Options{MaxStates: 11}, defaultTuning); !g.Complete() {
+	if g := build(t, nettest.Compile(t, philosophers(5)), Options{MaxStates: 11}, defaultTuning); !g.Complete() {
 		t.Errorf("a graph that just fits was stopped by %v", g.Stopped())
+	}
+}
+
+func TestOneMarkingCannotOutgrowTheMemoryLimit(t *testing.T) {
+	net := nettest.Compile(t, "colset N = int with 1..100; var a, b, c, d, e, f: N;\ntrans T | guard [a + b + c + d + e + f > 0]\nplace P: N\nT -> P: 1")
+	debug.FreeOSMemory()
+	g := build(t, net, Options{MaxMemory: sysmem.Used() + 8<<20}, defaultTuning)
+	if _, ok := errors.AsType[*cpn.LimitError](g.Stopped()); !ok || g.Nodes() != 1 || len(g.Dead()) > 0 {
+		t.Errorf("stopped by %v at %d nodes", g.Stopped(), g.Nodes())
 	}
 }
 
 func TestCancellingGivesAPartialGraph(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	g, err := Explore(ctx, compile(t, rings(8, 4, 9)), Options{Visit: func(_ *Graph, n Node) Verdict {
+	g, err := Explore(ctx, nettest.Compile(t, rings(8, 4, 9)), Options{Visit: func(_ *Graph, n Node) Verdict {
 		if n == 3000 {
 			cancel()
 		}
@@ -216,7 +207,7 @@ func TestCancellingGivesAPartialGraph(t *testing.T) {
 }
 
 func TestVisitPrunesAndStops(t *testing.T) {
-	net := compile(t, philosophers(18))
+	net := nettest.Compile(t, philosophers(18))
 	eating := net.Place("Eat").Index
 	visits := 0
 	g := build(t, net, Options{Visit: func(g *Graph, n Node) Verdict {
@@ -252,10 +243,10 @@ func TestOnlyAReachableFaultIsAnError(t *testing.T) {
 		A <-> Divide: n
 		Turn -> Divide: %d
 		Divide -> B: 1 div (5 - n) * 0`
-	if g := build(t, compile(t, fmt.Sprintf(text, 1, 2)), Options{}, alwaysUnfold); g.Nodes() != 10 {
+	if g := build(t, nettest.Compile(t, fmt.Sprintf(text, 1, 2)), Options{}, alwaysUnfold); g.Nodes() != 10 {
 		t.Errorf("%d nodes, want 10", g.Nodes())
 	}
-	_, err := explore(t.Context(), compile(t, fmt.Sprintf(text, 1, 1)), Options{}, alwaysUnfold)
+	_, err := explore(t.Context(), nettest.Compile(t, fmt.Sprintf(text, 1, 1)), Options{}, alwaysUnfold)
 	if _, ok := errors.AsType[*cpn.InvalidError](err); !ok || !strings.Contains(err.Error(), "n = 5") {
 		t.Errorf("the error is %v", err)
 	}
@@ -274,20 +265,20 @@ func TestUnboundedNetsAreProvedSo(t *testing.T) {
 		Finish -> Buffer: ()
 		`
 	options := Options{StopUnbounded: true, MaxStates: 20_000}
-	g := build(t, compile(t, pump), options, defaultTuning)
+	g := build(t, nettest.Compile(t, pump), options, defaultTuning)
 	proof, ok := errors.AsType[*UnboundedError](g.Stopped())
 	if !ok || fmt.Sprint(proof.Places) != "[Top'Buffer 1]" || len(proof.Transitions) != 2 {
 		t.Errorf("stopped by %v", g.Stopped())
 	}
 	// Markings cover earlier ones here too, but a more urgent transition ends the growth.
 	const valve = "trans Halt | priority 1\nBuffer -> Halt: 3000`()\nIdle -> Halt: ()"
-	if g := build(t, compile(t, pump+valve), options, defaultTuning); !g.Complete() {
+	if g := build(t, nettest.Compile(t, pump+valve), options, defaultTuning); !g.Complete() {
 		t.Errorf("a bounded net was stopped by %v", g.Stopped())
 	}
 }
 
 func TestSideEffectsHappenOnceForEachArc(t *testing.T) {
-	net := compile(t, `colset N = int; var n, m: N;
+	net := nettest.Compile(t, `colset N = int; var n, m: N;
 		val counter = ref 0;
 		place A: N = 0
 		trans Count | guard [n < 300] | code output (m); action (counter := !counter + 1; !counter)

@@ -9,22 +9,7 @@ import (
 	"github.com/cpnx/cpnx/internal/nettest"
 )
 
-// fataler is what testing and rapid have in common.
-type fataler interface {
-	Helper()
-	Fatalf(format string, args ...any)
-}
-
-func compile(t fataler, text string) *engine.Net {
-	t.Helper()
-	net, _, err := engine.Compile(context.Background(), nettest.Parse(text), engine.Options{})
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
-	return net
-}
-
-func build(t fataler, net *engine.Net, options Options, tuning tuning) *Graph {
+func build(t nettest.Fataler, net *engine.Net, options Options, tuning tuning) *Graph {
 	t.Helper()
 	g, err := explore(context.Background(), net, options, tuning)
 	if err != nil {

@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/nettest"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 )
 
 // fire plays the P/T token game. It returns nil if the transition is not enabled.
@@ -56,27 +56,19 @@ func count(net *Net, depth int) (counts nettest.Counts) {
 
 func TestUnfoldingKeepsTheStateSpace(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		source := nettest.Parse(nettest.GenText(nettest.Time, nettest.Priorities).Draw(t, "net"))
-		net, _, err := engine.Compile(t.Context(), source, engine.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		net := nettest.Compile(t, nettest.GenText(nettest.Time, nettest.Priorities).Draw(t, "net"))
 		unfolded, err := Static(t.Context(), net, 100_000)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, want := count(unfolded, 2), nettest.NewReference(source).Explore(2); got != want {
+		if got, want := count(unfolded, 2), nettest.NewReference(net.Source()).Explore(2); got != want {
 			t.Fatalf("the unfolding has %+v, want %+v", got, want)
 		}
 	})
 }
 
 func static(t *testing.T, text string) error {
-	net, _, err := engine.Compile(t.Context(), nettest.Parse(text), engine.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, err = Static(t.Context(), net, 2000)
+	_, err := Static(t.Context(), nettest.Compile(t, text), 2000)
 	return err
 }
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/cpnx/cpnx/internal/seeded"
 )
 
 func prepared(set *Set, states ...uint64) *Lookup {
