@@ -24,7 +24,9 @@ type firing struct {
 	owned, issued []input
 	// guarded is set if anything but the server can keep the transition from firing.
 	guarded bool
-	lent    []loan
+	// plain is set if the transition is as cpnx makes it: it reads one token from each of its places, and takes none.
+	plain bool
+	lent  []loan
 }
 
 // input is an input arc inscribed with a tuple of variables, all of which the log gives values.
@@ -55,6 +57,7 @@ func newFiring(net *engine.Net, t *engine.Transition, asks []httpmap.Value, give
 	for _, tuple := range gives {
 		f.gives = append(f.gives, indexes(tuple))
 	}
+	f.plain = !f.guarded && t.Pure() && len(t.Resets()) == 0 && !net.Timed()
 	for _, arc := range t.Page.Arcs {
 		if arc.Transition != t.Node.ID || arc.Kind == cpn.Output || arc.Kind == cpn.Reset {
 			continue
@@ -62,7 +65,7 @@ func newFiring(net *engine.Net, t *engine.Transition, asks []httpmap.Value, give
 		in := input{place: net.Place(arc.Place), read: arc.Kind == cpn.Double}
 		names := tupleOfNames(arc.Inscription.Text)
 		if arc.Kind == cpn.Inhibitor || len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !logged[name] || t.Variable(name) < 0 }) {
-			f.guarded = true
+			f.guarded, f.plain = true, false
 			continue
 		}
 		for _, name := range names {
@@ -71,6 +74,7 @@ func newFiring(net *engine.Net, t *engine.Transition, asks []httpmap.Value, give
 		if strings.HasPrefix(in.place.ColorSet.Name(), httpmap.Issued) {
 			f.issued = append(f.issued, in)
 		} else {
+			f.plain = f.plain && in.read && !slices.ContainsFunc(f.owned, func(other input) bool { return other.place == in.place })
 			f.owned, f.guarded = append(f.owned, in), true
 		}
 	}

@@ -48,28 +48,21 @@ type Options struct {
 }
 
 // HTTP replays logs on a net made from an OpenAPI document, merging them by time stamp.
-// If the context ends first, the result is that of the entries so far, and is undecided.
+// If the context ends first, the result is that of the entries so far, and is undecided. The logs are read on another
+// goroutine, where a read that is under way may outlast an early return.
 func HTTP(ctx context.Context, net *engine.Net, logs []Log, options Options) (*Result, error) {
 	r, err := newReplayer(net, options)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := openLogs(logs, options)
+	readers, err := openLogs(logs, options)
 	if err != nil {
 		return nil, err
 	}
-	for err == nil && ctx.Err() == nil {
-		var entry *httplog.Entry
-		if entry, err = entries.Next(); err == nil {
-			err = r.replay(ctx, entry)
-		} else if bad, ok := errors.AsType[*httplog.BadLine](err); ok {
-			err = r.skip(bad.Log, bad.Line, bad.Err)
-		}
-	}
-	switch {
-	case err != io.EOF && ctx.Err() != nil:
+	switch err := r.replayAll(ctx, readers); {
+	case err != nil && ctx.Err() != nil:
 		r.result.Undecided = "the replay was stopped before the end of the log"
-	case err != io.EOF:
+	case err != nil:
 		return nil, err
 	case r.result.Entries == 0 && r.result.Undecided == "":
 		return nil, r.noEntries(logs)
@@ -78,13 +71,13 @@ func HTTP(ctx context.Context, net *engine.Net, logs []Log, options Options) (*R
 	return &r.result, nil
 }
 
-func openLogs(logs []Log, options Options) (*httplog.Merger, error) {
+func openLogs(logs []Log, options Options) ([]*httplog.Reader, error) {
 	fields, err := httplog.NewFields(options.Fields)
 	readers := make([]*httplog.Reader, len(logs))
 	for i := 0; i < len(logs) && err == nil; i++ {
 		readers[i], err = httplog.NewReader(logs[i].Name, logs[i].Reader, fields, cmp.Or(options.MaxEntryBytes, DefaultMaxEntryBytes))
 	}
-	return httplog.Merge(readers), err
+	return readers, err
 }
 
 type replayer struct {
@@ -108,8 +101,24 @@ func newReplayer(net *engine.Net, options Options) (*replayer, error) {
 	if r.identities, err = newIdentities(options.Identity, options.TokenField); err != nil {
 		return nil, err
 	}
-	r.routes, r.result.Warnings, err = newRoutes(net, m)
+	if r.routes, r.result.Warnings, err = newRoutes(net, m); options.MaxPlays == 0 {
+		r.memo = newMemo(r.routes)
+	}
 	return r, err
+}
+
+func (r *replayer) replayAll(ctx context.Context, logs []*httplog.Reader) error {
+	for entry, err := range httplog.Entries(ctx, logs) {
+		if err == nil {
+			err = r.replay(ctx, entry)
+		} else if bad, ok := errors.AsType[*httplog.BadLine](err); ok {
+			err = r.skip(bad.Log, bad.Line, bad.Err)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *replayer) noEntries(logs []Log) error {
@@ -179,7 +188,6 @@ func (r *replayer) judgeExchange(ctx context.Context, route *route, o outcome) e
 	if len(route.Asks) == 0 && o.guarded {
 		asked = [][]string{nil}
 	}
-	var firstAsked []string
 	if len(asked) > 0 {
 		c := r.identities.judged(r.exchange.Entry)
 		c.Checked++
@@ -191,9 +199,8 @@ func (r *replayer) judgeExchange(ctx context.Context, route *route, o outcome) e
 		if violation != nil {
 			return r.report(*violation, route, c)
 		}
-		firstAsked = asked[0]
 	}
-	granted, err := r.grant(ctx, o, &r.exchange, firstAsked)
+	granted, err := r.grant(ctx, o, &r.exchange, asked)
 	if granted {
 		route.summary.Grants++
 	}

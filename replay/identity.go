@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
+	"hash/maphash"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,7 +22,8 @@ import (
 type client struct {
 	ClientSummary
 	// value is the name as the net sees it, made on first use.
-	value engine.Value
+	value  engine.Value
+	recent recent
 }
 
 // identities tells who makes each request.
@@ -32,10 +34,15 @@ type identities struct {
 	byAddress, secret bool
 	tokenFields       []string
 
-	addresses, credentials map[string]*client
+	addresses map[string]*client
+	// credentials are known by a digest, so that a long token costs no more than a short one, and none is kept.
+	credentials map[digest]*client
+	seeds       [2]maphash.Seed
 	// anonymous makes the requests that name nobody, and never holds anything.
 	anonymous *client
 }
+
+type digest [2]uint64
 
 var (
 	usualTokenFields = []string{"token", "access_token", "accessToken", "jwt"}
@@ -44,7 +51,8 @@ var (
 
 func newIdentities(rule, tokenField string) (*identities, error) {
 	ids := &identities{
-		tokenFields: usualTokenFields, addresses: map[string]*client{}, credentials: map[string]*client{},
+		tokenFields: usualTokenFields, addresses: map[string]*client{}, credentials: map[digest]*client{},
+		seeds:     [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()},
 		anonymous: &client{ClientSummary: ClientSummary{Client: "anonymous"}},
 	}
 	if tokenField != "" {
@@ -73,7 +81,7 @@ func (ids *identities) judged(e *httplog.Entry) *client {
 	if !ids.byAddress {
 		return ids.ofCredential(credential)
 	}
-	if c := ids.credentials[credential]; c != nil && c.Grants > 0 {
+	if c := ids.credentials[ids.digest(credential)]; c != nil && c.Grants > 0 {
 		return c
 	}
 	return ids.ofAddress(e)
@@ -85,12 +93,12 @@ func (ids *identities) appendRecipients(all []*client, e *httplog.Entry) []*clie
 		all = append(all, ids.ofAddress(e))
 	}
 	issued := ids.issued(e)
-	if issued != "" {
+	if len(issued) > 0 {
 		all = append(all, ids.ofCredential(issued))
 	}
 	// A header may carry the issued token, or may name the user in its own way, so both get the ids.
-	if issued == "" || ids.kind == "header" {
-		if presented := ids.presented(e); presented != "" && presented != issued {
+	if len(issued) == 0 || ids.kind == "header" {
+		if presented := ids.presented(e); len(presented) > 0 && !bytes.Equal(presented, issued) {
 			all = append(all, ids.ofCredential(presented))
 		}
 	}
@@ -98,40 +106,35 @@ func (ids *identities) appendRecipients(all []*client, e *httplog.Entry) []*clie
 }
 
 // presented returns the credential that a request carries.
-func (ids *identities) presented(e *httplog.Entry) string {
+func (ids *identities) presented(e *httplog.Entry) []byte {
 	switch ids.kind {
 	case "token":
-		return withoutScheme(first(e.Header(false, "Authorization")))
+		return withoutScheme(e.Authorization())
 	case "jwt":
-		return claim(withoutScheme(first(e.Header(false, "Authorization"))), ids.name)
+		return claim(withoutScheme(e.Authorization()), ids.name)
 	case "header":
-		return strings.TrimPrefix(first(e.Header(false, ids.name)), "Bearer ")
+		return bytes.TrimPrefix(first(e.Header(false, ids.name)), []byte("Bearer "))
 	case "cookie":
 		return first(e.Cookie(false, ids.name))
 	case "field":
-		return e.Field(ids.name)
+		return []byte(e.Field(ids.name))
 	}
-	return ""
+	return nil
 }
 
 // issued returns the credential that a response hands out, as a login does.
-func (ids *identities) issued(e *httplog.Entry) string {
-	if ids.kind == "cookie" {
-		return first(e.Cookie(true, ids.name))
-	}
-	if ids.kind == "" || ids.kind == "field" {
-		return ""
-	}
-	token := withoutScheme(jsonscan.FindString(e.Body(true), func(name []byte) bool {
-		return slices.ContainsFunc(ids.tokenFields, func(field string) bool {
-			return len(field) == len(name) && bytes.EqualFold(name, []byte(field))
-		})
-	}))
+func (ids *identities) issued(e *httplog.Entry) []byte {
 	switch {
-	case ids.kind == "jwt":
-		return claim(token, ids.name)
+	case ids.kind == "", ids.kind == "field":
+		return nil
+	case ids.kind == "cookie":
+		return first(e.Cookie(true, ids.name))
 	case ids.kind == "header" && !ids.secret:
 		return first(e.Header(true, ids.name))
+	}
+	token := withoutScheme(jsonscan.FindString(e.Body(true), ids.tokenFields))
+	if ids.kind == "jwt" {
+		return claim(token, ids.name)
 	}
 	return token
 }
@@ -146,18 +149,23 @@ func (ids *identities) ofAddress(e *httplog.Entry) *client {
 	return c
 }
 
-func (ids *identities) ofCredential(credential string) *client {
-	if credential == "" {
+func (ids *identities) digest(credential []byte) digest {
+	return digest{maphash.Bytes(ids.seeds[0], credential), maphash.Bytes(ids.seeds[1], credential)}
+}
+
+func (ids *identities) ofCredential(credential []byte) *client {
+	if len(credential) == 0 {
 		return ids.anonymous
 	}
-	c := ids.credentials[credential]
+	key := ids.digest(credential)
+	c := ids.credentials[key]
 	if c == nil {
-		shown := credential
+		shown := string(credential)
 		if ids.secret {
-			shown = fingerprint(credential)
+			shown = fingerprint(shown)
 		}
 		c = &client{ClientSummary: ClientSummary{Client: cmp.Or(ids.name, ids.kind) + " " + shown}}
-		ids.credentials[credential] = c
+		ids.credentials[key] = c
 	}
 	return c
 }
@@ -168,32 +176,32 @@ func fingerprint(secret string) string {
 	return "#" + hex.EncodeToString(sum[:8])
 }
 
-func first(values []string) string {
+func first(values []string) []byte {
 	if len(values) == 0 {
-		return ""
+		return nil
 	}
-	return values[0]
+	return []byte(values[0])
 }
 
 // withoutScheme returns the credential in an Authorization header. Scripts send "Bearer null" when they have none.
-func withoutScheme(header string) string {
-	header = strings.TrimSpace(header)
-	if _, credential, ok := strings.Cut(header, " "); ok {
-		header = strings.TrimSpace(credential)
+func withoutScheme(header []byte) []byte {
+	header = bytes.TrimSpace(header)
+	if _, credential, ok := bytes.Cut(header, []byte(" ")); ok {
+		header = bytes.TrimSpace(credential)
 	}
-	if header == "null" || header == "undefined" || strings.EqualFold(header, "Bearer") {
-		return ""
+	if string(header) == "null" || string(header) == "undefined" || bytes.EqualFold(header, []byte("Bearer")) {
+		return nil
 	}
 	return header
 }
 
 // claim returns a claim of a JSON Web Token, whose signature is the server's to check. Dots lead into objects.
-func claim(token, name string) string {
-	_, payload, _ := strings.Cut(token, ".")
-	payload, _, _ = strings.Cut(payload, ".")
-	claims, err := base64.RawURLEncoding.DecodeString(strings.TrimRight(payload, "="))
+func claim(token []byte, name string) []byte {
+	_, payload, _ := bytes.Cut(token, []byte("."))
+	payload, _, _ = bytes.Cut(payload, []byte("."))
+	claims, err := base64.RawURLEncoding.AppendDecode(nil, bytes.TrimRight(payload, "="))
 	if err != nil {
-		return ""
+		return nil
 	}
-	return jsonscan.Text(jsonscan.FindDotted(claims, name))
+	return jsonscan.Scalar(jsonscan.FindDotted(claims, name))
 }

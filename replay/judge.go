@@ -25,17 +25,21 @@ type judge struct {
 	identities *identities
 	// play, if not nil, collects the tokens of the present entry.
 	play       *transform.Play
+	memo       *memo
 	recipients []*client
 	given      [][][]string
 }
 
 // check fires the transition for each row of ids that a request names, and says why if it cannot.
 func (j *judge) check(ctx context.Context, f *firing, c *client, rows [][]string) (*Violation, error) {
+	key := j.memo.key(f, rows)
+	if c.recent.has(key) {
+		return nil, nil
+	}
 	err := f.bindClient(c)
 	for _, variables := range f.gives {
 		err = cmp.Or(err, f.bind(variables, nil))
 	}
-	var first *Violation
 	for _, row := range rows {
 		if err = cmp.Or(err, f.bind(f.asks, row)); err != nil {
 			return nil, err
@@ -45,13 +49,13 @@ func (j *judge) check(ctx context.Context, f *firing, c *client, rows [][]string
 			fired, err = f.fire(ctx, j.marking, nil)
 		}
 		if !fired && err == nil {
-			first, err = j.checkClosely(ctx, f)
-		}
-		if first != nil {
-			break
+			if violation, err := j.checkClosely(ctx, f); violation != nil || err != nil {
+				return violation, err
+			}
 		}
 	}
-	return first, err
+	c.recent.add(key)
+	return nil, err
 }
 
 // checkClosely lends the tokens that are missing only because the request or a link left a parameter out,
@@ -142,7 +146,7 @@ func (j *judge) violation(place *engine.Place, client engine.Value, asked string
 }
 
 // grant hands out the ids in a response, and reports whether there were any.
-func (j *judge) grant(ctx context.Context, o outcome, x *linkexpr.Exchange, asked []string) (bool, error) {
+func (j *judge) grant(ctx context.Context, o outcome, x *linkexpr.Exchange, asked [][]string) (bool, error) {
 	j.given = j.given[:0]
 	firings := 0
 	for _, e := range o.extractors {
@@ -155,18 +159,29 @@ func (j *judge) grant(ctx context.Context, o outcome, x *linkexpr.Exchange, aske
 	if firings == 0 {
 		return false, nil
 	}
+	key := j.memo.key(o.firing, append(j.given, asked)...)
 	j.recipients = j.identities.appendRecipients(j.recipients[:0], x.Entry)
-	err := o.bind(o.asks, asked)
-	for i := 0; i < firings && err == nil; i++ {
-		err = j.grantRow(ctx, o.firing, i)
-	}
 	for _, c := range j.recipients {
-		c.Grants++
+		if c.Grants++; c.recent.has(key) {
+			continue
+		}
+		var first []string
+		if len(asked) > 0 {
+			first = asked[0]
+		}
+		err := cmp.Or(o.bindClient(c), o.bind(o.asks, first))
+		for i := 0; i < firings && err == nil; i++ {
+			err = j.grantRow(ctx, o.firing, i)
+		}
+		if err != nil {
+			return false, err
+		}
+		c.recent.add(key)
 	}
-	return true, err
+	return true, nil
 }
 
-// grantRow fires for each recipient with the ith row of each tuple that the response gives.
+// grantRow fires with the ith row of each tuple that the response gives.
 func (j *judge) grantRow(ctx context.Context, f *firing, i int) error {
 	for g, rows := range j.given {
 		var row []string
@@ -181,15 +196,11 @@ func (j *judge) grantRow(ctx context.Context, f *firing, i int) error {
 	if j.play != nil {
 		produced = func(token engine.Token) { j.play.Gives = appendClaim(j.play.Gives, token) }
 	}
-	for _, c := range j.recipients {
-		if err := cmp.Or(f.bindClient(c), f.lend(j.marking, f.owned...)); err != nil {
-			return err
-		}
-		if _, err := f.fire(ctx, j.marking, produced); err != nil {
-			return err
-		}
+	if err := f.lend(j.marking, f.owned...); err != nil {
+		return err
 	}
-	return nil
+	_, err := f.fire(ctx, j.marking, produced)
+	return err
 }
 
 func placeName(p *engine.Place) string { return cpn.MLName(p.Instances[0].Node.Name) }

@@ -3,18 +3,19 @@ package replay
 import (
 	"context"
 
+	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/transform"
 )
 
 // Trace returns the one run of the net that [transform.WithLog] makes from the replayed net and the result's plays.
 // It has a step for each play.
-func (r *Result) Trace(ctx context.Context, replayed *engine.Net) (*engine.Trace, error) {
+func (r *Result) Trace(ctx context.Context, replayed *engine.Net, limits cpn.Limits) (*engine.Trace, error) {
 	source, err := transform.WithLog(replayed.Source(), r.Plays)
 	if err != nil {
 		return nil, err
 	}
-	net, _, err := engine.Compile(ctx, source, engine.Options{})
+	net, _, err := engine.Compile(ctx, source, engine.Options{Limits: limits})
 	if err != nil {
 		return nil, err
 	}

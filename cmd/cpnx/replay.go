@@ -49,6 +49,8 @@ func replayLogs(c *cli.Context) error {
 	switch {
 	case c.Bool("json") && c.Bool("sarif"):
 		return usageError(c, "--json and --sarif exclude each other")
+	case c.IsSet("log"):
+		return usageError(c, "replay takes its logs as arguments, not with --log")
 	case c.Bool("follow") && len(paths) > 1:
 		return usageError(c, "--follow takes one LOG")
 	case readsInputTwice(c.Args().Slice()):
@@ -153,7 +155,7 @@ func printReplay(c *cli.Context, result *replay.Result) error {
 }
 
 func writeReplayTrace(ctx context.Context, c *cli.Context, net *engine.Net, result *replay.Result) error {
-	trace, err := result.Trace(ctx, net)
+	trace, err := result.Trace(ctx, net, limits(c))
 	if err != nil {
 		return inFile(c.Args().First(), err)
 	}

@@ -188,8 +188,11 @@ func RequestPath(uri string) string {
 }
 
 func withoutQuery(uri string) string {
-	uri, _, _ = strings.Cut(uri, "?")
-	uri, _, _ = strings.Cut(uri, "#")
+	for i := range len(uri) {
+		if uri[i] == '?' || uri[i] == '#' {
+			return uri[:i]
+		}
+	}
 	return uri
 }
 

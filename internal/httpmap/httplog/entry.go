@@ -15,7 +15,7 @@ import (
 	"github.com/cpnx/cpnx/internal/httpmap/jsonscan"
 )
 
-// Entry is one request with its response. It is valid until its reader's next call.
+// Entry is one request with its response.
 type Entry struct {
 	// Log is the name of the log, and Line is where the entry starts in it.
 	Log  string
@@ -33,6 +33,15 @@ type Entry struct {
 	address string
 }
 
+// keep notes the fields that lie in the value of a top-level member.
+func (e *Entry) keep(locations []location, value []byte) {
+	for _, l := range locations {
+		if found := jsonscan.Find(value, l.below...); found != nil {
+			e.values[l.slot] = found
+		}
+	}
+}
+
 // text returns a field's text. A dash is how web servers log that there is none.
 func (e *Entry) text(s slot) string {
 	if text := jsonscan.Text(e.values[s]); text != "-" {
@@ -43,16 +52,32 @@ func (e *Entry) text(s slot) string {
 
 // complete fills in the exported fields from the values.
 func (e *Entry) complete() {
-	e.Method, e.URI = e.text(methodSlot), e.text(uriSlot)
-	if line := strings.Fields(e.text(requestLineSlot)); len(line) >= 2 {
-		e.Method, e.URI = line[0], line[1]
+	if method := jsonscan.Unquote(e.values[methodSlot]); string(method) != e.Method {
+		e.Method = e.text(methodSlot)
+	}
+	e.URI = e.text(uriSlot)
+	if e.values[requestLineSlot] != nil {
+		if line := strings.Fields(e.text(requestLineSlot)); len(line) >= 2 {
+			e.Method, e.URI = line[0], line[1]
+		}
 	}
 	if query := strings.TrimPrefix(e.text(querySlot), "?"); query != "" && !strings.Contains(e.URI, "?") {
 		e.URI += "?" + query
 	}
 	e.Method = strings.ToUpper(e.Method)
-	e.Status, _ = strconv.Atoi(e.text(statusSlot))
+	e.Status, _ = strconv.Atoi(string(jsonscan.Scalar(e.values[statusSlot])))
 	e.bodies = [2][]byte{}
+}
+
+// Authorization returns the request's first Authorization header, which is valid as long as the entry.
+func (e *Entry) Authorization() []byte {
+	if value := e.values[authorizationSlot]; isGiven(value) && !jsonscan.IsArray(value) {
+		return jsonscan.Scalar(value)
+	}
+	if values := e.Header(false, "Authorization"); len(values) > 0 {
+		return []byte(values[0])
+	}
+	return nil
 }
 
 // Address returns the client's address, without a port and with an IPv4 address written as one.

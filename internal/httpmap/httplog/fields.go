@@ -37,9 +37,14 @@ var slotNames = map[string]slot{
 
 // Fields says where the entries of a log keep each thing that a replay needs.
 type Fields struct {
-	// members maps the name of a top-level member to what lies in it.
-	members map[string][]location
+	members []member
 	headers []headerSlot
+}
+
+// member is a top-level member of an entry, with what lies in it.
+type member struct {
+	name      string
+	locations []location
 }
 
 // location is a slot, and the member names that lead down to its value.
@@ -56,7 +61,7 @@ type headerSlot struct {
 // NewFields returns the fields of the Links2CPN log format, but for those that the mapping gives another name.
 // A name with dots leads into nested objects. The keys requestHeader.NAME and responseHeader.NAME map one header.
 func NewFields(mapping map[string]string) (*Fields, error) {
-	f := &Fields{members: map[string][]location{}}
+	f := &Fields{}
 	for name, s := range slotNames {
 		if _, mapped := mapping[name]; !mapped && s != querySlot && s != requestLineSlot {
 			f.add(s, name)
@@ -78,14 +83,32 @@ func NewFields(mapping map[string]string) (*Fields, error) {
 }
 
 func (f *Fields) add(s slot, name string) {
-	f.members[name] = append(f.members[name], location{slot: s})
+	f.addAt(name, location{slot: s})
 	if path := strings.Split(name, "."); len(path) > 1 {
-		f.members[path[0]] = append(f.members[path[0]], location{s, path[1:]})
+		f.addAt(path[0], location{s, path[1:]})
 	}
 }
 
+func (f *Fields) addAt(name string, l location) {
+	at := slices.IndexFunc(f.members, func(m member) bool { return m.name == name })
+	if at < 0 {
+		at, f.members = len(f.members), append(f.members, member{name: name})
+	}
+	f.members[at].locations = append(f.members[at].locations, l)
+}
+
+// in returns what lies in a top-level member. For so few names a search beats a map.
+func (f *Fields) in(name []byte) []location {
+	for i := range f.members {
+		if f.members[i].name == string(name) {
+			return f.members[i].locations
+		}
+	}
+	return nil
+}
+
 func harFields() *Fields {
-	f := &Fields{members: map[string][]location{}}
+	f := &Fields{}
 	for s, name := range map[slot]string{
 		timeSlot: "startedDateTime", ipSlot: "clientIPAddress", methodSlot: "request.method", uriSlot: "request.url",
 		requestHeadersSlot: "request.headers", requestBodySlot: "request.postData.text", formSlot: "request.postData.params",

@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// Merger reads several logs as one, in the order of their time stamps. Each log keeps its own order, an entry
+// merger reads several logs as one, in the order of their time stamps. Each log keeps its own order, an entry
 // without a time stamp stays with the one before it, and at equal times the log named first goes first.
-type Merger struct {
+type merger struct {
 	heads []head
 }
 
@@ -20,17 +20,7 @@ type head struct {
 	time  time.Time
 }
 
-// Merge returns the merger of the logs.
-func Merge(readers []*Reader) *Merger {
-	m := &Merger{}
-	for _, r := range readers {
-		m.heads = append(m.heads, head{reader: r})
-	}
-	return m
-}
-
-// Next is like [Reader.Next].
-func (m *Merger) Next() (*Entry, error) {
+func (m *merger) next() (*Entry, error) {
 	for i := 0; i < len(m.heads); i++ {
 		if err := m.advance(&m.heads[i]); err == io.EOF {
 			m.heads, i = slices.Delete(m.heads, i, i+1), i-1
@@ -52,11 +42,11 @@ func (m *Merger) Next() (*Entry, error) {
 	return entry, nil
 }
 
-func (m *Merger) advance(h *head) (err error) {
+func (m *merger) advance(h *head) (err error) {
 	if h.entry != nil {
 		return nil
 	}
-	if h.entry, err = h.reader.Next(); err != nil || len(m.heads) == 1 {
+	if h.entry, err = h.reader.next(); err != nil || len(m.heads) == 1 {
 		return err
 	}
 	if t, ok := h.entry.time(); ok {

@@ -31,7 +31,9 @@ type Reader struct {
 	window
 	maxEntry int64
 	// inHAR is set inside the entries of a HAR file, whose closing bracket ends the log.
-	inHAR   bool
+	inHAR bool
+	// inList is set once a bracket has opened a list of entries, of which a line may hold many.
+	inList  bool
 	entry   Entry
 	decoder jsontext.Decoder
 	input   bytes.Buffer
@@ -42,27 +44,28 @@ var (
 	harStart  = regexp.MustCompile(`^\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|browser|pages|entries|comment)"`)
 	gzipMagic = []byte{0x1f, 0x8b}
 
-	errCutShort  = errors.New("the entry is cut short")
-	errNoObject  = errors.New("not a JSON object")
-	errMalformed = errors.New("the entry is cut short or is not valid JSON")
+	errCutShort    = errors.New("the entry is cut short")
+	errHARCutShort = errors.New("the HAR file is cut short")
+	errNoObject    = errors.New("not a JSON object")
+	errMalformed   = errors.New("the entry is cut short or is not valid JSON")
 )
 
 // NewReader starts to read a log, whose format it tells from the content. An entry may have maxEntry bytes.
 func NewReader(name string, r io.Reader, fields *Fields, maxEntry int64) (_ *Reader, err error) {
-	buffered := bufio.NewReaderSize(r, 64<<10)
+	buffered := bufio.NewReaderSize(r, firstWindow/2)
 	r = buffered
 	if head, _ := buffered.Peek(len(gzipMagic)); bytes.Equal(head, gzipMagic) {
 		if r, err = gzip.NewReader(buffered); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	log := &Reader{window: window{source: textio.Decode(r), line: 1}, maxEntry: maxEntry, entry: Entry{Log: name, fields: fields}}
+	log := &Reader{window: window{source: textio.Decode(r), buffer: buffered, line: 1}, maxEntry: maxEntry, entry: Entry{Log: name, fields: fields}}
 	const enoughToTell = 512
 	for len(log.rest) < enoughToTell && !bytes.Contains(log.rest, []byte("}")) && log.more() {
 	}
 	if harStart.Match(log.rest) {
 		// A HAR file is what one browser saw, and seldom has its address.
-		log.inHAR, log.entry.fields, log.entry.address = true, harFields(), name
+		log.inHAR, log.inList, log.entry.fields, log.entry.address = true, true, harFields(), name
 		if err := log.decode(log.findHAREntries); err != nil {
 			return nil, fmt.Errorf(`%s: a HAR file with no list of "entries" to read: %w`, name, err)
 		}
@@ -71,23 +74,24 @@ func NewReader(name string, r io.Reader, fields *Fields, maxEntry int64) (_ *Rea
 	return log, nil
 }
 
-// Next returns the next entry, a [*BadLine], or io.EOF after the last.
-func (r *Reader) Next() (*Entry, error) {
-	gap := " \t\r\n,[]"
-	if r.inHAR {
-		gap = " \t\r\n,"
-	}
-	r.skip(gap)
-	first, ok := r.peek()
+// next returns the next entry, a [*BadLine], or io.EOF after the last.
+func (r *Reader) next() (*Entry, error) {
+	first, ok := r.seekEntry()
 	switch {
 	case !ok && r.err != io.EOF:
 		return nil, fmt.Errorf("%s: line %d: %w", r.entry.Log, r.line, r.err)
+	case !ok && r.inHAR:
+		r.inHAR = false
+		return nil, &BadLine{r.entry.Log, r.line, errHARCutShort}
 	case !ok, first == ']':
 		return nil, io.EOF
 	}
+	firstOnLine := r.entry.Line != r.line
 	r.entry.Line = r.line
-	err := errNoObject
-	if first == '{' {
+	var err error
+	if first != '{' {
+		err = errNoObject
+	} else if !firstOnLine || !r.readLine() {
 		err = r.decode(r.readEntry)
 	}
 	if err != nil {
@@ -96,6 +100,37 @@ func (r *Reader) Next() (*Entry, error) {
 	}
 	r.entry.complete()
 	return &r.entry, nil
+}
+
+// seekEntry skips what may stand between entries, and returns the byte after it.
+func (r *Reader) seekEntry() (next byte, ok bool) {
+	for ; ; r.consume(1) {
+		switch next, ok = r.peek(); {
+		case next == ' ', next == '\t', next == '\r', next == '\n', next == ',':
+		case !r.inHAR && (next == '[' || next == ']'):
+			r.inList = next == '['
+		default:
+			return next, ok
+		}
+	}
+}
+
+// readLine reads an entry that has a line to itself, as most do, and reports whether there is one.
+// It is several times faster than the decoder, since inside a body it heeds only strings and brackets.
+func (r *Reader) readLine() bool {
+	line, _, _ := bytes.Cut(r.rest, []byte("\n"))
+	line = bytes.TrimRight(line, " \r,")
+	clear(r.entry.values)
+	size := jsonscan.ReadObject(line, func(name, value []byte) bool {
+		r.entry.keep(r.entry.fields.in(name), value)
+		return true
+	})
+	if size < len(line) || int64(size) > r.maxEntry {
+		return false
+	}
+	r.entry.raw = line
+	r.consume(size)
+	return true
 }
 
 // decode runs read on the window, with more text for as long as it runs out, and consumes what it has read.
@@ -130,17 +165,13 @@ func (r *Reader) readEntry() error {
 		if err != nil {
 			return err
 		}
-		locations := r.entry.fields.members[string(jsonscan.Unquote(name))]
+		locations := r.entry.fields.in(jsonscan.Unquote(name))
 		value, err := r.decoder.ReadValue()
 		if err != nil {
 			return err
 		}
 		end := int(r.decoder.InputOffset())
-		for _, l := range locations {
-			if found := jsonscan.Find(r.rest[end-len(value):end], l.below...); found != nil {
-				r.entry.values[l.slot] = found
-			}
-		}
+		r.entry.keep(locations, r.rest[end-len(value):end])
 	}
 	_, err := r.decoder.ReadToken()
 	return err
@@ -162,6 +193,10 @@ func (r *Reader) skipDamage() {
 	indent := r.column
 	line, _, _ := bytes.Cut(r.rest, []byte("\n"))
 	spread := string(bytes.TrimSpace(line)) == "{"
+	if r.inList && !spread && jsonscan.IsObject(line) {
+		r.skipOnLine()
+		return
+	}
 	for r.skipLine(); spread; {
 		r.skip(" \t\r\n")
 		next, ok := r.peek()
@@ -174,5 +209,31 @@ func (r *Reader) skipDamage() {
 		default:
 			return
 		}
+	}
+}
+
+// skipOnLine moves past an object of any size, but no further than the end of the line.
+func (r *Reader) skipOnLine() {
+	depth, inString, escaped := 0, false, false
+	for ok := true; ok; _, ok = r.peek() {
+		for i, c := range r.rest {
+			switch {
+			case c == '\n':
+				depth = 0
+			case escaped, c == '\\':
+				escaped = !escaped
+			case c == '"':
+				inString = !inString
+			case c == '{' && !inString:
+				depth++
+			case c == '}' && !inString:
+				depth--
+			}
+			if depth == 0 {
+				r.consume(i + 1)
+				return
+			}
+		}
+		r.consume(len(r.rest))
 	}
 }

@@ -1,6 +1,7 @@
 package httplog
 
 import (
+	"bufio"
 	"bytes"
 	"io"
 )
@@ -10,28 +11,36 @@ const firstWindow = 256 << 10
 // window is the part of a stream that has been read and not yet consumed.
 type window struct {
 	source io.Reader
-	memory []byte
-	rest   []byte
+	// buffer lies under the source, and tells whether a read might wait.
+	buffer *bufio.Reader
+	// beforeRead, if set, is called before the source is.
+	beforeRead func()
+	memory     []byte
+	rest       []byte
 	// line is the number of the line at the start of rest, and column counts the bytes before it on that line.
 	line, column int
 	// err ended the stream; it is io.EOF at the normal end.
 	err error
 }
 
-// more reads on, and reports whether there was anything. It returns at the end of a line rather than wait for a
+// more reads on, and reports whether there was anything. Once a line has ended it does not wait for a
 // full buffer, so that a log which is still being written is judged as it grows.
 func (w *window) more() bool {
 	if w.err != nil {
 		return false
 	}
+	if w.beforeRead != nil {
+		w.beforeRead()
+	}
 	if 2*len(w.rest) >= len(w.memory) {
 		w.memory = make([]byte, max(firstWindow, 2*len(w.memory)))
 	}
 	kept := copy(w.memory, w.rest)
-	end := kept
-	for w.err == nil && end < len(w.memory) && (end == kept || w.memory[end-1] != '\n') {
+	end, lineEnded := kept, false
+	for w.err == nil && end < len(w.memory) && (!lineEnded || w.buffer.Buffered() > 0) {
 		var n int
 		n, w.err = w.source.Read(w.memory[end:])
+		lineEnded = lineEnded || bytes.IndexByte(w.memory[end:end+n], '\n') >= 0
 		end += n
 	}
 	w.rest = w.memory[:end]

@@ -7,6 +7,7 @@ package jsonscan
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,23 +15,32 @@ import (
 
 // Members yields the name and value of each member of an object, and nothing for any other value.
 func Members(object []byte) iter.Seq2[[]byte, []byte] {
-	return func(yield func(name, value []byte) bool) {
-		if !IsObject(object) {
-			return
-		}
-		for at := skipGap(object, 1); at < len(object) && isQuote(object[at]); {
-			nameEnd := endOfString(object, at)
-			if nameEnd < 0 {
-				return
-			}
-			start := skipGap(object, nameEnd)
-			end := endOfValue(object, start)
-			if end < 0 || !yield(Unquote(object[at:nameEnd]), object[start:end]) {
-				return
-			}
-			at = skipGap(object, end)
-		}
+	return func(yield func(name, value []byte) bool) { ReadObject(object, yield) }
+}
+
+// ReadObject visits the members of the object that starts a text, until visit returns false.
+// It returns the length of the object if it came to its closing brace, and otherwise 0.
+func ReadObject(text []byte, visit func(name, value []byte) bool) int {
+	if !IsObject(text) {
+		return 0
 	}
+	at := skipGap(text, 1)
+	for at < len(text) && isQuote(text[at]) {
+		nameEnd := endOfString(text, at)
+		if nameEnd < 0 {
+			return 0
+		}
+		start := skipGap(text, nameEnd)
+		end := endOfValue(text, start)
+		if end < 0 || !visit(Unquote(text[at:nameEnd]), text[start:end]) {
+			return 0
+		}
+		at = skipGap(text, end)
+	}
+	if at < len(text) && text[at] == '}' {
+		return at + 1
+	}
+	return 0
 }
 
 // Elements yields each element of an array with its index, and nothing for any other value.
@@ -71,8 +81,8 @@ func FindDotted(value []byte, name string) []byte {
 	return Find(value, strings.Split(name, ".")...)
 }
 
-// FindString returns the first string, at any depth, that is the value of a member with a wanted name.
-func FindString(value []byte, wanted func(name []byte) bool) string {
+// FindString returns the first string, at any depth, that is the value of a member with one of the names, in any case.
+func FindString(value []byte, names []string) []byte {
 	for at := 0; at < len(value); at++ {
 		if !isQuote(value[at]) {
 			continue
@@ -81,15 +91,18 @@ func FindString(value []byte, wanted func(name []byte) bool) string {
 		if end < 0 {
 			break
 		}
-		next := skipGap(value, end)
-		if next < len(value) && isQuote(value[next]) && bytes.IndexByte(value[end:next], ':') >= 0 && wanted(Unquote(value[at:end])) {
-			if last := endOfString(value, next); last > next+len(`""`) {
-				return Text(value[next:last])
+		name := value[at+1 : end-1]
+		if slices.ContainsFunc(names, func(n string) bool { return len(n) == len(name) && bytes.EqualFold(name, []byte(n)) }) {
+			next := skipGap(value, end)
+			if next < len(value) && isQuote(value[next]) && bytes.IndexByte(value[end:next], ':') >= 0 {
+				if last := endOfString(value, next); last > next+len(`""`) {
+					return Unquote(value[next:last])
+				}
 			}
 		}
 		at = end - 1
 	}
-	return ""
+	return nil
 }
 
 // IsObject reports whether the value starts as an object does.
@@ -98,20 +111,23 @@ func IsObject(value []byte) bool { return len(value) > 0 && value[0] == '{' }
 // IsArray reports whether the value starts as an array does.
 func IsArray(value []byte) bool { return len(value) > 0 && value[0] == '[' }
 
-// Text returns a string's content, or a number or Boolean as it is written, so that 6, 6.0 and "6" are alike.
-// It is empty for null, objects and arrays.
-func Text(value []byte) string {
+// Scalar returns a string's content, or a number or Boolean as it is written, so that 6, 6.0 and "6" are alike.
+// It is empty for null, objects and arrays, and may share the value's memory.
+func Scalar(value []byte) []byte {
 	switch {
 	case len(value) == 0, IsObject(value), IsArray(value), string(value) == "null", string(value) == "None":
-		return ""
+		return nil
 	case isQuote(value[0]):
-		return string(Unquote(value))
+		return Unquote(value)
 	}
 	if whole, fraction, ok := bytes.Cut(value, []byte(".")); ok && len(bytes.Trim(fraction, "0")) == 0 {
-		return string(whole)
+		return whole
 	}
-	return string(value)
+	return value
 }
+
+// Text is [Scalar] as a string.
+func Text(value []byte) string { return string(Scalar(value)) }
 
 // Unquote returns the content of a string, which may share its memory. Any other value is returned as it is.
 func Unquote(value []byte) []byte {
@@ -128,65 +144,4 @@ func Unquote(value []byte) []byte {
 	// The only faults are bad escapes and bad UTF-8, and what was decoded is still the best reading.
 	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(content)), value)
 	return text
-}
-
-func isQuote(c byte) bool { return c == '"' || c == '\'' }
-
-// skipGap skips white space and separators.
-func skipGap(text []byte, at int) int {
-	for at < len(text) && (text[at] <= ' ' || text[at] == ',' || text[at] == ':') {
-		at++
-	}
-	return at
-}
-
-// endOfString returns the offset after the string that starts at the given offset, or -1 if it is not closed.
-func endOfString(text []byte, at int) int {
-	quote := text[at]
-	for at++; at < len(text); at++ {
-		switch text[at] {
-		case quote:
-			return at + 1
-		case '\\':
-			at++
-		}
-	}
-	return -1
-}
-
-// endOfValue returns the offset after the value that starts at the given offset, or -1 if there is none.
-// An object or array that was cut short ends with the text. A scalar that was cut short would be another id.
-func endOfValue(text []byte, at int) int {
-	switch {
-	case at >= len(text), text[at] == '}', text[at] == ']':
-		return -1
-	case isQuote(text[at]):
-		return endOfString(text, at)
-	case text[at] == '{', text[at] == '[':
-		return endOfContainer(text, at)
-	}
-	for ; at < len(text); at++ {
-		if c := text[at]; c <= ' ' || c == ',' || c == '}' || c == ']' {
-			return at
-		}
-	}
-	return -1
-}
-
-func endOfContainer(text []byte, at int) int {
-	for depth := 0; at < len(text); at++ {
-		switch text[at] {
-		case '"', '\'':
-			if at = endOfString(text, at) - 1; at < 0 {
-				return len(text)
-			}
-		case '{', '[':
-			depth++
-		case '}', ']':
-			if depth--; depth == 0 {
-				return at + 1
-			}
-		}
-	}
-	return len(text)
 }

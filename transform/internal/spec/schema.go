@@ -19,7 +19,7 @@ func (l *loader) bodySchema(owner node) *openapi3.Schema {
 	return l.schema(l.get(owner, "schema"))
 }
 
-// schema returns the shape of a value, which may hold cycles and is never nil. Its title is the name that references
+// schema returns the shape of a value, for fillSchemas to complete. It may hold cycles. Its title is the name that references
 // know it by, and all that it combines with allOf, oneOf and anyOf is in AllOf, since any of them may bring a field.
 func (l *loader) schema(written node) *openapi3.Schema {
 	n := l.resolve(written)
@@ -27,7 +27,7 @@ func (l *loader) schema(written node) *openapi3.Schema {
 	if s == nil {
 		s = &openapi3.Schema{Properties: openapi3.Schemas{}}
 		l.schemas[n.Node] = s
-		l.fillSchema(s, n)
+		l.unfilled = append(l.unfilled, n)
 	}
 	if ref := l.get(written, "$ref").text(); ref != "" && n.Node != nil {
 		file, pointer := splitReference(ref)
@@ -36,6 +36,13 @@ func (l *loader) schema(written node) *openapi3.Schema {
 		}
 	}
 	return s
+}
+
+// fillSchemas works through a queue, since references can chain schemas deeper than a stack goes.
+func (l *loader) fillSchemas() {
+	for i := 0; i < len(l.unfilled); i++ {
+		l.fillSchema(l.schemas[l.unfilled[i].Node], l.unfilled[i])
+	}
 }
 
 func (l *loader) fillSchema(s *openapi3.Schema, n node) {

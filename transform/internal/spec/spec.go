@@ -57,8 +57,9 @@ var methods = []string{"get", "put", "post", "delete", "options", "head", "patch
 // loader builds an API from a tree.
 type loader struct {
 	*tree
-	api     API
-	schemas map[*yaml.Node]*openapi3.Schema
+	api      API
+	schemas  map[*yaml.Node]*openapi3.Schema
+	unfilled []node
 	// links and operations are kept until all operations are known, and the links can find their targets.
 	links      []pendingLinks
 	operations map[*yaml.Node]*Operation
@@ -84,6 +85,7 @@ func Load(ctx context.Context, r io.Reader, path string, limits cpn.Limits) (*AP
 			l.addPathItem(item.key, l.resolve(item.value))
 		}
 	}
+	l.fillSchemas()
 	l.addLinks()
 	if l.err == nil && len(l.api.Operations) == 0 {
 		l.err = errors.New(`the document has no operation under "paths"`)
