@@ -56,7 +56,9 @@ type generator struct {
 	names int
 }
 
-func newGenerator(seed int) *generator { return &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 1))} }
+func newGenerator(seed int) *generator {
+	return &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 1))}
+}
 
 func (g *generator) program() string {
 	parts := []string{"log := []"}

@@ -17,7 +17,7 @@ func (e *Env) show(t *Thread, v Value, of Type) (string, error) {
 	_, err := t.Run(func(*Thread, []Value) Value {
 		p.print(v, of, alone)
 		return value.Unit
-	}, 0)
+	}, nil)
 	return p.text.String(), err
 }
 

@@ -62,6 +62,9 @@ func (s *Set) Root() *Set { return s.root }
 // Restricted reports whether the set's type has values that are not in the set.
 func (s *Set) Restricted() bool { return s.restricted }
 
+// HasPredicate reports whether the set is a subset that is given by a function.
+func (s *Set) HasPredicate() bool { return s.predicate != nil }
+
 // isReal reports whether a set of numbers holds reals.
 func (s *Set) isReal() bool { return s.Type.Is(types.Real.Con) }
 
@@ -82,7 +85,7 @@ func (s *Set) Legal(t *value.Thread, v value.Value) (bool, error) {
 	case s.Bounds != nil && s.Form != syntax.StringForm:
 		return s.Bounds.holds(v), nil
 	}
-	legal, err := t.Run(func(t *value.Thread, _ []value.Value) value.Value { return value.Bool(s.Contains(t, v)) }, 0)
+	legal, err := t.Run(func(t *value.Thread, _ []value.Value) value.Value { return value.Bool(s.Contains(t, v)) }, nil)
 	return legal.Bool(), err
 }
 

@@ -58,7 +58,7 @@ func (s *Set) sift(t *value.Thread) (*members, error) {
 			}
 		}
 		return value.Unit
-	}, 0)
+	}, nil)
 	if err != nil {
 		return nil, fmt.Errorf("the subset %s cannot be enumerated: %w", s.Name, err)
 	}

@@ -32,6 +32,7 @@ func (f *function) call(head syntax.Expr, args []syntax.Expr, tail bool) operand
 // knownCall compiles head with as many of the arguments as it is known to take at once.
 func (f *function) knownCall(head syntax.Expr, args []syntax.Expr, tail bool) (result operand, used int) {
 	var proto *value.Proto
+	var self bool
 	switch head := head.(type) {
 	case *syntax.Selector:
 		return field(f.expr(args[0], false), f.selected(head)), 1
@@ -40,7 +41,7 @@ func (f *function) knownCall(head syntax.Expr, args []syntax.Expr, tail bool) (r
 		if symbol.Constructor != nil {
 			return f.construct(symbol.Constructor, args[0]), 1
 		}
-		proto = f.protos[symbol]
+		proto, self = f.protos[symbol], symbol == f.self
 	}
 	callee := f.expr(head, false)
 	if callee.form == constantForm && !callee.value.Func().IsApplied() {
@@ -54,7 +55,10 @@ func (f *function) knownCall(head syntax.Expr, args []syntax.Expr, tail bool) (r
 	for i, width := range proto.Params {
 		parts, slot = append(parts, f.argument(args[i], slot, width)...), slot+width
 	}
-	return f.enter(proto, callee.code, parts, tail && len(args) == len(proto.Params)), len(proto.Params)
+	if tail = tail && len(args) == len(proto.Params); tail && self && len(parts) == proto.Args {
+		return f.again(parts), len(proto.Params)
+	}
+	return f.enter(proto, callee, parts, tail), len(proto.Params)
 }
 
 // part is an operand with the slots of a frame that it fills.
@@ -63,7 +67,21 @@ type part struct {
 	first, width int
 }
 
-func (p *part) store(fr frame, v value.Value) { value.Spread(fr[p.first:], p.width, v) }
+// fill evaluates parts in the frame fr, and stores them in the frame to.
+func fill(t *thread, fr, to frame, parts []part) {
+	for i := range parts {
+		switch p := &parts[i]; {
+		case p.width > 1:
+			value.Spread(to[p.first:], p.width, p.code(t, fr))
+		case p.form == localForm:
+			to[p.first] = fr[p.slot]
+		case p.form == constantForm:
+			to[p.first] = p.value
+		default:
+			to[p.first] = p.code(t, fr)
+		}
+	}
+}
 
 // argument compiles e into width slots. A tuple that is written out is never built.
 func (f *function) argument(e syntax.Expr, first, width int) []part {
@@ -78,50 +96,66 @@ func (f *function) argument(e syntax.Expr, first, width int) []part {
 	return parts
 }
 
-func (f *function) enter(proto *value.Proto, callee value.Code, parts []part, tail bool) operand {
+func (f *function) enter(proto *value.Proto, callee operand, parts []part, tail bool) operand {
 	switch {
 	case proto.Unary != nil:
 		fn, arg := proto.Unary, parts[0].code
 		return computed(func(t *thread, fr frame) value.Value { return fn(t, arg(t, fr)) })
 	case proto.Binary != nil && len(parts) == 2:
-		return computed(binary(proto.Binary, &parts[0].operand, &parts[1].operand))
+		return computed(binary(proto, &parts[0].operand, &parts[1].operand))
 	}
-	weight := f.depth + 2
+	weight := f.depth + 3
+	parts = append([]part{{callee, 0, 1}}, parts...)
+	if len(parts) == 2 && proto.Args == 1 && !tail {
+		fn, arg := callee.code, parts[1].code
+		return computed(func(t *thread, fr frame) value.Value {
+			next := t.Push(proto.Frame)
+			next[0], next[1] = fn(t, fr), arg(t, fr)
+			return t.Enter(proto, next, weight)
+		})
+	}
 	return computed(func(t *thread, fr frame) value.Value {
 		next := t.Push(proto.Frame)
-		next[0] = callee(t, fr)
-		for i := range parts {
-			if p := &parts[i]; p.width == 1 {
-				next[p.first] = p.code(t, fr)
-			} else {
-				p.store(next, p.code(t, fr))
-			}
-		}
-		if tail {
+		if fill(t, fr, next, parts); tail {
 			return t.TailCall(proto, next)
 		}
 		return t.Enter(proto, next, weight)
 	})
 }
 
-// binary calls a library function, with the commonest forms of operand read in place.
-func binary(fn func(t *thread, a, b value.Value) value.Value, a, b *operand) value.Code {
-	left, right, i, j, k := a.code, b.code, a.slot, b.slot, b.value
-	switch {
-	case a.form == localForm && b.form == constantForm:
-		return func(t *thread, fr frame) value.Value { return fn(t, fr[i], k) }
-	case a.form == localForm && b.form == localForm:
-		return func(t *thread, fr frame) value.Value { return fn(t, fr[i], fr[j]) }
-	case a.form == netVariableForm && b.form == constantForm:
-		return func(t *thread, _ frame) value.Value { return fn(t, t.Slots[i], k) }
-	case a.form == netVariableForm && b.form == netVariableForm:
-		return func(t *thread, _ frame) value.Value { return fn(t, t.Slots[i], t.Slots[j]) }
-	case b.form == constantForm:
-		return func(t *thread, fr frame) value.Value { return fn(t, left(t, fr), k) }
+// again compiles a tail call of the function itself, whose arguments take one slot each, as a jump.
+func (f *function) again(args []part) operand {
+	// An argument that is passed on unchanged is already in its place.
+	args = slices.DeleteFunc(args, func(p part) bool { return p.form == localForm && p.slot == p.first })
+	switch len(args) {
+	case 1:
+		a, i := args[0].code, args[0].first
+		return computed(func(t *thread, fr frame) value.Value {
+			fr[i] = a(t, fr)
+			return t.Again()
+		})
+	case 2:
+		a, b, i, j := args[0].code, args[1].code, args[0].first, args[1].first
+		return computed(func(t *thread, fr frame) value.Value {
+			fr[i], fr[j] = a(t, fr), b(t, fr)
+			return t.Again()
+		})
 	}
-	return func(t *thread, fr frame) value.Value { return fn(t, left(t, fr), right(t, fr)) }
+	// The slots that the arguments' own branches use are free again, so the spare ones must lie beyond them all.
+	f.used = f.frameSize
+	spare := f.reserve(len(args))
+	return computed(func(t *thread, fr frame) value.Value {
+		for i := range args {
+			fr[spare+i] = args[i].code(t, fr)
+		}
+		for i := range args {
+			fr[args[i].first] = fr[spare+i]
+		}
+		return t.Again()
+	})
 }
 
+//go:noinline
 func (f *function) unknownCall(callee, arg value.Code, tail bool) operand {
 	weight := f.depth + 2
 	return computed(func(t *thread, fr frame) value.Value {
@@ -137,7 +171,10 @@ func (f *function) unknownCall(callee, arg value.Code, tail bool) operand {
 }
 
 func field(record operand, index int) operand {
-	code := record.code
+	code, slot := record.code, record.slot
+	if record.form == localForm {
+		return computed(func(_ *thread, fr frame) value.Value { return fr[slot].Field(index) })
+	}
 	return folded([]operand{record}, func(t *thread, fr frame) value.Value { return code(t, fr).Field(index) })
 }
 

@@ -16,28 +16,40 @@ type (
 )
 
 // Program is a compiled expression. Any number of threads can run it at once.
-type Program struct {
-	root      operand
-	frameSize int
-}
+type Program struct{ root operand }
 
 // Compile compiles an expression. Slot says where a CPN variable will be among the slots given to [Program.Eval].
 func Compile(info *types.Info, e syntax.Expr, slot func(*types.Symbol) int) *Program {
+	// Code without variables of its own can use those slots as its frame.
 	f := newRoot(info, slot)
-	root := f.expr(e, false)
-	return &Program{root, f.frameSize}
+	if root := f.expr(e, false); f.frameSize == 0 {
+		return &Program{root}
+	}
+	// Other code gets copies, at the start of a new frame.
+	var sources []int
+	copies := map[*types.Symbol]int{}
+	for _, symbol := range f.captures {
+		copies[symbol], sources = len(sources), append(sources, slot(symbol))
+	}
+	f = newRoot(info, func(symbol *types.Symbol) int { return copies[symbol] })
+	f.reserve(len(sources))
+	code := f.code(e)
+	size := f.frameSize
+	return &Program{computed(func(t *thread, slots frame) value.Value {
+		fr := t.Push(size)
+		for i, source := range sources {
+			fr[i] = slots[source]
+		}
+		return code(t, fr)
+	})}
 }
 
-// Eval evaluates the program.
+// Eval evaluates the program. It leaves the slots as they are.
 func (p *Program) Eval(t *thread, slots []value.Value) (value.Value, error) {
-	switch p.root.form {
-	case constantForm:
+	if p.root.form == constantForm {
 		return p.root.value, nil
-	case netVariableForm:
-		return slots[p.root.slot], nil
 	}
-	t.Slots = slots
-	return t.Run(p.root.code, p.frameSize)
+	return t.Run(p.root.code, slots)
 }
 
 // Declare runs the steps of a top-level declaration, which gives its symbols their values and effects.
@@ -51,7 +63,7 @@ func Declare(t *thread, steps []types.Step) error {
 				symbol.Value = fr[f.slots[symbol]]
 			}
 			return value.Unit
-		}, f.frameSize)
+		}, make(frame, f.frameSize))
 		if err != nil {
 			return err
 		}
@@ -73,7 +85,6 @@ const (
 	computedForm form = iota
 	constantForm
 	localForm
-	netVariableForm
 )
 
 // operand is a compiled expression.
@@ -94,10 +105,6 @@ func local(slot int) operand {
 	return operand{code: func(_ *thread, fr frame) value.Value { return fr[slot] }, form: localForm, slot: slot}
 }
 
-func netVariable(slot int) operand {
-	return operand{code: func(t *thread, _ frame) value.Value { return t.Slots[slot] }, form: netVariableForm, slot: slot}
-}
-
 // unit is what the functions of one program share while it is compiled.
 type unit struct {
 	*types.Info
@@ -109,10 +116,13 @@ type unit struct {
 // function is a function that is being compiled, or the code outside all functions.
 type function struct {
 	*unit
-	parent    *function
-	slots     map[*types.Symbol]int
-	frameSize int
-	// captures are the variables of enclosing functions that this one uses, and captured gives their places.
+	parent *function
+	// self is the function's own name, if it has one.
+	self  *types.Symbol
+	slots map[*types.Symbol]int
+	// used counts the slots that are taken where the code being compiled runs, and frameSize the most that ever are.
+	used, frameSize int
+	// captures are the variables from outside that the function uses, and captured gives their places.
 	captures []*types.Symbol
 	captured map[*types.Symbol]int
 	// depth is the number of Go calls that will lie between the function's entry and the code being compiled.
@@ -120,13 +130,14 @@ type function struct {
 }
 
 func newRoot(info *types.Info, netSlot func(*types.Symbol) int) *function {
-	return &function{unit: &unit{info, netSlot, map[*types.Symbol]*value.Proto{}}, slots: map[*types.Symbol]int{}}
+	return &function{unit: &unit{info, netSlot, map[*types.Symbol]*value.Proto{}}, slots: map[*types.Symbol]int{}, captured: map[*types.Symbol]int{}}
 }
 
 // reserve returns the first of n new slots.
 func (f *function) reserve(n int) int {
-	f.frameSize += n
-	return f.frameSize - n
+	f.used += n
+	f.frameSize = max(f.frameSize, f.used)
+	return f.used - n
 }
 
 // slotOf returns the slot of a variable that is being bound.
@@ -141,16 +152,16 @@ func (f *function) variable(symbol *types.Symbol) operand {
 	if slot, ok := f.slots[symbol]; ok {
 		return local(slot)
 	}
-	switch {
-	case symbol.Origin >= types.User && f.protos[symbol] == nil:
+	if symbol.Origin >= types.User && f.protos[symbol] == nil {
 		return constant(symbol.Value)
-	case f.parent == nil:
-		return netVariable(f.netSlot(symbol))
 	}
 	index, ok := f.captured[symbol]
 	if !ok {
 		index = len(f.captures)
 		f.captured[symbol], f.captures = index, append(f.captures, symbol)
+	}
+	if f.parent == nil {
+		return local(f.netSlot(symbol))
 	}
 	return computed(func(_ *thread, fr frame) value.Value { return fr[0].Func().Captured[index] })
 }

@@ -21,9 +21,9 @@ func (f *function) expr(e syntax.Expr, tail bool) (result operand) {
 	case *syntax.Apply:
 		result = f.application(e, tail)
 	case *syntax.AndAlso:
-		result = conditional(f.code(e.Left), f.expr(e.Right, tail).code, constant(value.Bool(false)).code)
+		result = shortCircuit(f.code(e.Left), false, f.expr(e.Right, tail).code)
 	case *syntax.OrElse:
-		result = conditional(f.code(e.Left), constant(value.Bool(true)).code, f.expr(e.Right, tail).code)
+		result = shortCircuit(f.code(e.Left), true, f.expr(e.Right, tail).code)
 	default:
 		result = f.nested(e, tail)
 	}
@@ -146,12 +146,25 @@ func list(items []operand) operand {
 	}))
 }
 
+// Go inlines nothing into the closure of a function that has itself been inlined, so the hot ones forbid that.
+//
+//go:noinline
 func conditional(cond, then, otherwise value.Code) operand {
 	return computed(func(t *thread, fr frame) value.Value {
 		if cond(t, fr).Bool() {
 			return then(t, fr)
 		}
 		return otherwise(t, fr)
+	})
+}
+
+//go:noinline
+func shortCircuit(left value.Code, decisive bool, right value.Code) operand {
+	return computed(func(t *thread, fr frame) value.Value {
+		if v := left(t, fr); v.Bool() == decisive {
+			return v
+		}
+		return right(t, fr)
 	})
 }
 
@@ -186,12 +199,16 @@ func (f *function) caseExpr(e *syntax.Case, tail bool) operand {
 	defer func() { f.depth-- }()
 	clauses := clausesOf(e.Rules)
 	width := widthOf(clauses, 0)
-	first := f.reserve(width)
-	var actions []action
-	for _, part := range f.argument(e.Expr, first, width) {
-		actions = append(actions, func(t *thread, fr frame) { part.store(fr, part.code(t, fr)) })
+	first, none := f.reserve(width), raiseMatch("no rule of a case")
+	parts := f.argument(e.Expr, first, width)
+	if width == 1 && parts[0].form == localForm {
+		return computed(f.match(clauses, parts[0].slot, []int{1}, tail, none))
 	}
-	return after(actions, computed(f.match(clauses, first, []int{width}, tail, raiseMatch("no rule of a case"))))
+	rules := f.match(clauses, first, []int{width}, tail, none)
+	return computed(func(t *thread, fr frame) value.Value {
+		fill(t, fr, fr, parts)
+		return rules(t, fr)
+	})
 }
 
 func (f *function) handle(e *syntax.Handle, tail bool) operand {

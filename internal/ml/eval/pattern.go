@@ -6,207 +6,180 @@ import (
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
-// matcher tests a value against a pattern and stores its variables. That of a wildcard is nil.
-type matcher func(v value.Value, fr frame) bool
-
-func (m matcher) matches(v value.Value, fr frame) bool { return m == nil || m(v, fr) }
-
-// test is a matcher for one of several values: the slots of a frame, or the fields of a record.
+// test is one step in matching a pattern. It looks at the value in the slot from, and puts its parts in the slots
+// from to on. A variable of the pattern is just another name for one of these slots.
 type test struct {
-	index int
-	match matcher
+	kind         testKind
+	from, to     int
+	number       int
+	constructor  *value.Constructor
+	literal      value.Value
+	alternatives [][]test
 }
 
-func allPass(tests []test, values []value.Value, fr frame) bool {
-	for _, test := range tests {
-		if !test.match(values[test.index], fr) {
-			return false
+type testKind uint8
+
+const (
+	isNumber   testKind = iota // an int, char or word
+	isTag                      // a datatype's value, whose argument is not needed
+	isTagged                   // the same, and gives the argument
+	isCons                     // gives the head and the tail
+	isLiteral                  // any other constant
+	isBuiltBy                  // any other constructor, and gives the argument
+	isAnyOf                    // an or-pattern
+	takeField                  // always passes
+	takeItself                 // always passes
+)
+
+func allPass(tests []test, fr frame) bool {
+	for i := range tests {
+		test := &tests[i]
+		switch v := fr[test.from]; test.kind {
+		case isNumber:
+			if v.Int() != int64(test.number) {
+				return false
+			}
+		case isTag:
+			if v.Tag() != test.number {
+				return false
+			}
+		case isTagged:
+			if v.Tag() != test.number {
+				return false
+			}
+			fr[test.to] = v.Argument()
+		case isCons:
+			if v.IsNil() {
+				return false
+			}
+			fr[test.to], fr[test.to+1] = v.Head(), v.Tail()
+		case takeField:
+			fr[test.to] = v.Field(test.number)
+		default:
+			if !test.passesRare(v, fr) {
+				return false
+			}
 		}
 	}
 	return true
 }
 
-func withTest(tests []test, index int, m matcher) []test {
-	if m == nil {
-		return tests
+func (test *test) passesRare(v value.Value, fr frame) (ok bool) {
+	switch test.kind {
+	case isLiteral:
+		return value.Equal(v, test.literal)
+	case isBuiltBy:
+		fr[test.to], ok = test.constructor.Match(v)
+		return ok
+	case takeItself:
+		fr[test.to] = v
+		return true
 	}
-	return append(tests, test{index, m})
-}
-
-func clausesOf(rules []syntax.Rule) []syntax.Clause {
-	clauses := make([]syntax.Clause, len(rules))
-	for i, r := range rules {
-		clauses[i] = syntax.Clause{Params: []syntax.Pattern{r.Pattern}, Body: r.Body}
-	}
-	return clauses
-}
-
-// widthOf returns the number of slots for a parameter: those of a tuple if no clause needs it whole.
-func widthOf(clauses []syntax.Clause, param int) int {
-	width := 1
-	for _, c := range clauses {
-		switch p := syntax.BarePattern(c.Params[param]).(type) {
-		case *syntax.TuplePattern:
-			width = max(len(p.Items), 1)
-		case *syntax.Wildcard:
-		default:
-			return 1
+	for _, tests := range test.alternatives {
+		if allPass(tests, fr) {
+			return true
 		}
 	}
-	return width
+	return false
 }
 
-func raiseMatch(what string) value.Code {
-	return func(t *thread, _ frame) value.Value { return t.Raise(value.Match, "%s matches", what) }
+// matcher collects the tests of patterns.
+type matcher struct {
+	*function
+	tests []test
+	// copying is set within an or-pattern, whose alternatives must all put a variable in the same slot.
+	copying bool
 }
 
-// match compiles clauses whose parameters lie in the slots from first on.
-func (f *function) match(clauses []syntax.Clause, first int, widths []int, tail bool, otherwise value.Code) value.Code {
-	type branch struct {
-		tests []test
-		body  value.Code
-	}
-	f.depth++
-	branches := make([]branch, len(clauses))
-	for i, c := range clauses {
-		tests := f.parameterTests(c.Params, first, widths)
-		branches[i] = branch{tests, f.expr(c.Body, tail).code}
-	}
-	f.depth--
-	if len(branches[0].tests) == 0 {
-		return branches[0].body
-	}
-	return func(t *thread, fr frame) value.Value {
-		for i := range branches {
-			if b := &branches[i]; allPass(b.tests, fr, fr) {
-				return b.body(t, fr)
-			}
-		}
-		return otherwise(t, fr)
+func (m *matcher) add(t test) { m.tests = append(m.tests, t) }
+
+// parts adds a test that gives n parts, and returns the slot of the first.
+func (m *matcher) parts(t test, n int) int {
+	t.to = m.reserve(n)
+	m.add(t)
+	return t.to
+}
+
+func (m *matcher) bind(id *syntax.Ident, slot int) {
+	if symbol := m.Symbols[id]; m.copying {
+		m.add(test{kind: takeItself, from: slot, to: m.slotOf(symbol)})
+	} else {
+		m.slots[symbol] = slot
 	}
 }
 
-func (f *function) parameterTests(params []syntax.Pattern, slot int, widths []int) (tests []test) {
-	for i, param := range params {
-		items := []syntax.Pattern{param}
-		if tuple, ok := syntax.BarePattern(param).(*syntax.TuplePattern); ok && widths[i] > 1 {
-			items = tuple.Items
-		}
-		for j, item := range items {
-			if symbol := f.variableOf(item); symbol != nil {
-				f.slots[symbol] = slot + j
-			} else {
-				tests = withTest(tests, slot+j, f.pattern(item))
-			}
-		}
-		slot += widths[i]
-	}
-	return tests
-}
-
-// variableOf returns the variable that is all of p, or nil.
-func (f *function) variableOf(p syntax.Pattern) *types.Symbol {
-	if id, ok := syntax.BarePattern(p).(*syntax.Ident); ok && f.Symbols[id].Constructor == nil {
-		return f.Symbols[id]
-	}
-	return nil
-}
-
-func (f *function) pattern(p syntax.Pattern) matcher {
+// pattern adds the tests of p against the value in a slot.
+func (m *matcher) pattern(p syntax.Pattern, slot int) {
 	switch p := syntax.BarePattern(p).(type) {
 	case *syntax.Literal:
-		want, _ := types.LiteralValue(p)
-		return func(v value.Value, _ frame) bool { return value.Equal(v, want) }
+		if want, _ := types.LiteralValue(p); p.Kind == syntax.String || p.Kind == syntax.Real || !want.FitsInt() {
+			m.add(test{kind: isLiteral, from: slot, literal: want})
+		} else {
+			m.add(test{kind: isNumber, from: slot, number: int(want.Int())})
+		}
 	case *syntax.Ident:
-		if c := f.Symbols[p].Constructor; c != nil {
-			return constructed(c, nil)
+		if c := m.Symbols[p].Constructor; c != nil {
+			m.constructed(c, &syntax.Wildcard{}, slot)
+		} else {
+			m.bind(p, slot)
 		}
-		slot := f.slotOf(f.Symbols[p])
-		return func(v value.Value, fr frame) bool { fr[slot] = v; return true }
 	case *syntax.ConPattern:
-		c := f.Symbols[p.Con].Constructor
-		if pair, ok := syntax.BarePattern(p.Arg).(*syntax.TuplePattern); ok && c.Shape == value.ConsShape {
-			return cons(f.pattern(pair.Items[0]), f.pattern(pair.Items[1]))
-		}
-		return constructed(c, f.pattern(p.Arg))
+		m.constructed(m.Symbols[p.Con].Constructor, p.Arg, slot)
 	case *syntax.TuplePattern:
-		var tests []test
 		for i, item := range p.Items {
-			tests = withTest(tests, i, f.pattern(item))
+			m.field(item, slot, i)
 		}
-		return fields(tests)
 	case *syntax.RecordPattern:
-		var tests []test
 		for _, field := range p.Fields {
-			index, _ := f.Types[p].Field(field.Label)
-			tests = withTest(tests, index, f.pattern(field.Value))
+			index, _ := m.Types[p].Field(field.Label)
+			m.field(field.Value, slot, index)
 		}
-		return fields(tests)
 	case *syntax.ListPattern:
-		return elements(f.patterns(p.Items))
+		for _, item := range p.Items {
+			head := m.parts(test{kind: isCons, from: slot}, 2)
+			m.pattern(item, head)
+			slot = head + 1
+		}
+		m.add(test{kind: isTag, from: slot})
 	case *syntax.AsPattern:
-		slot, inner := f.slotOf(f.Symbols[p.Name]), f.pattern(p.Pattern)
-		return func(v value.Value, fr frame) bool { fr[slot] = v; return inner.matches(v, fr) }
+		m.bind(p.Name, slot)
+		m.pattern(p.Pattern, slot)
 	case *syntax.OrPattern:
-		return anyOf(f.patterns(p.Items))
+		choice := test{kind: isAnyOf, from: slot}
+		for _, item := range p.Items {
+			alternative := matcher{function: m.function, copying: true}
+			alternative.pattern(item, slot)
+			choice.alternatives = append(choice.alternatives, alternative.tests)
+		}
+		m.add(choice)
 	}
-	return nil
 }
 
-func (f *function) patterns(all []syntax.Pattern) []matcher {
-	matchers := make([]matcher, len(all))
-	for i, p := range all {
-		matchers[i] = f.pattern(p)
-	}
-	return matchers
+func isWildcard(p syntax.Pattern) bool {
+	_, ok := syntax.BarePattern(p).(*syntax.Wildcard)
+	return ok
 }
 
-func constructed(c *value.Constructor, arg matcher) matcher {
+func (m *matcher) field(p syntax.Pattern, record, index int) {
+	if !isWildcard(p) {
+		m.pattern(p, m.parts(test{kind: takeField, from: record, number: index}, 1))
+	}
+}
+
+func (m *matcher) constructed(c *value.Constructor, arg syntax.Pattern, slot int) {
+	pair, isPair := syntax.BarePattern(arg).(*syntax.TuplePattern)
 	switch {
 	case c.Shape == value.BareShape:
-		return arg
-	case c.Shape == value.TaggedShape && arg == nil:
-		tag := c.Tag
-		return func(v value.Value, _ frame) bool { return v.Tag() == tag }
-	}
-	return func(v value.Value, fr frame) bool {
-		inner, ok := c.Match(v)
-		return ok && arg.matches(inner, fr)
-	}
-}
-
-func cons(head, tail matcher) matcher {
-	return func(v value.Value, fr frame) bool {
-		return !v.IsNil() && head.matches(v.Head(), fr) && tail.matches(v.Tail(), fr)
-	}
-}
-
-func fields(tests []test) matcher {
-	if len(tests) == 0 {
-		return nil
-	}
-	return func(v value.Value, fr frame) bool { return allPass(tests, v.Fields(), fr) }
-}
-
-func elements(items []matcher) matcher {
-	return func(v value.Value, fr frame) bool {
-		for _, item := range items {
-			if v.IsNil() || !item.matches(v.Head(), fr) {
-				return false
-			}
-			v = v.Tail()
-		}
-		return v.IsNil()
-	}
-}
-
-func anyOf(alternatives []matcher) matcher {
-	return func(v value.Value, fr frame) bool {
-		for _, m := range alternatives {
-			if m.matches(v, fr) {
-				return true
-			}
-		}
-		return false
+		m.pattern(arg, slot)
+	case c.Shape == value.TaggedShape && isWildcard(arg):
+		m.add(test{kind: isTag, from: slot, number: c.Tag})
+	case c.Shape == value.TaggedShape:
+		m.pattern(arg, m.parts(test{kind: isTagged, from: slot, number: c.Tag}, 1))
+	case c.Shape == value.ConsShape && isPair:
+		head := m.parts(test{kind: isCons, from: slot}, 2)
+		m.pattern(pair.Items[0], head)
+		m.pattern(pair.Items[1], head+1)
+	default:
+		m.pattern(arg, m.parts(test{kind: isBuiltBy, from: slot, constructor: c}, 1))
 	}
 }

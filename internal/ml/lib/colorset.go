@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/cpnx/cpnx/internal/ml/colorset"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
@@ -78,14 +79,18 @@ func (m setModule) enumeration() {
 		return n
 	}
 	m.function("size", types.Unit, types.Int, func(t *thread, _ val) val { return t.Checked(size(t)) })
+	var kept atomic.Pointer[val]
 	m.function("all", types.Unit, types.List(set.Type), func(t *thread, _ val) val {
-		var all value.ListBuilder
-		t.Spend(min(size(t), 1<<60))
-		for color := range set.All() {
-			t.Spend(1)
-			all.Add(color)
+		if kept.Load() == nil {
+			t.Spend(min(size(t), 1<<60))
+			var all value.ListBuilder
+			for color := range set.All() {
+				t.Spend(1)
+				all.Add(color)
+			}
+			kept.Store(new(all.List()))
 		}
-		return all.List()
+		return *kept.Load()
 	})
 	m.function("ord", set.Type, types.Int, func(t *thread, v val) val {
 		if size(t); !set.Contains(t, v) {

@@ -67,8 +67,6 @@ func defineCore(m module) {
 	m.exceptions(nil, value.Match, value.Bind, value.Overflow, chrError, divError, domainError, emptyError, sizeError, subscriptError, subtractError)
 	m.exceptions(types.String, value.Fail, cpnError)
 
-	m.fn2("= : ''a * ''a -> bool", func(t *thread, a, b val) val { return value.Bool(t.Equal(a, b)) })
-	m.fn2("<> : ''a * ''a -> bool", func(t *thread, a, b val) val { return value.Bool(!t.Equal(a, b)) })
 	m.fn1("not : bool -> bool", func(_ *thread, b val) val { return value.Bool(!b.Bool()) })
 	m.with(value.ReadsRefs).fn1("! : 'a ref -> 'a", func(_ *thread, r val) val { return r.Field(0) })
 	m.with(value.WritesRefs).fn2(":= : 'a ref * 'a -> unit", func(t *thread, r, v val) val {

@@ -17,6 +17,11 @@ type overload struct {
 func at(operand *types.Type, fn binary) overload { return overload{operand, value.Binary(false, fn)} }
 func at1(operand *types.Type, fn unary) overload { return overload{operand, value.Unary(fn)} }
 
+func (o overload) known(as value.Intrinsic) overload {
+	o.fn.Func().Intrinsic = as
+	return o
+}
+
 func (m module) overloaded(name string, shape func(a *types.Type) *types.Type, all ...overload) {
 	var choices []*types.Con
 	overloads := map[*types.Con]*types.Symbol{}
@@ -43,12 +48,12 @@ func (m module) operators(operand *types.Type) {
 func defineOperators(m module) {
 	closed := func(a *types.Type) *types.Type { return types.Func(types.Tuple(a, a), a) }
 	m.overloaded("+", closed,
-		at(types.Int, func(t *thread, a, b val) val { return t.Checked(a.Int() + b.Int()) }),
+		at(types.Int, func(t *thread, a, b val) val { return t.Checked(a.Int() + b.Int()) }).known(value.AddInts),
 		at(types.IntInf, unbounded(func(a, b int64) int64 { return a + b }, (*big.Int).Add)),
 		at(types.Word, func(_ *thread, a, b val) val { return word(a.Int() + b.Int()) }),
 		at(types.Real, func(_ *thread, a, b val) val { return value.Real(a.Real() + b.Real()) }))
 	m.overloaded("-", closed,
-		at(types.Int, func(t *thread, a, b val) val { return t.Checked(a.Int() - b.Int()) }),
+		at(types.Int, func(t *thread, a, b val) val { return t.Checked(a.Int() - b.Int()) }).known(value.SubtractInts),
 		at(types.IntInf, unbounded(func(a, b int64) int64 { return a - b }, (*big.Int).Sub)),
 		at(types.Word, func(_ *thread, a, b val) val { return word(a.Int() - b.Int()) }),
 		at(types.Real, func(_ *thread, a, b val) val { return value.Real(a.Real() - b.Real()) }))
@@ -84,18 +89,19 @@ func defineSigns(m module) {
 }
 
 func defineComparisons(m module) {
-	compare := func(name string, small, reals binary, holds func(sign int) bool) {
-		general := func(t *thread, a, b val) val { return value.Bool(holds(t.Compare(a, b))) }
+	compare := func(name string, as value.Intrinsic, holds func(a, b float64) bool) {
+		reals := func(_ *thread, a, b val) val { return value.Bool(holds(a.Real(), b.Real())) }
+		general := func(t *thread, a, b val) val { return value.Bool(holds(float64(t.Compare(a, b)), 0)) }
 		m.overloaded(name, func(a *types.Type) *types.Type { return types.Func(types.Tuple(a, a), types.Bool) },
-			at(types.Int, small), at(types.Word, small), at(types.Char, small), at(types.Real, reals),
-			at(types.IntInf, general), at(types.String, general))
+			at(types.Int, general).known(as), at(types.Word, general).known(as), at(types.Char, general).known(as),
+			at(types.Real, reals), at(types.IntInf, general), at(types.String, general))
 	}
-	compare("<", func(_ *thread, a, b val) val { return value.Bool(a.Int() < b.Int()) },
-		func(_ *thread, a, b val) val { return value.Bool(a.Real() < b.Real()) }, func(sign int) bool { return sign < 0 })
-	compare("<=", func(_ *thread, a, b val) val { return value.Bool(a.Int() <= b.Int()) },
-		func(_ *thread, a, b val) val { return value.Bool(a.Real() <= b.Real()) }, func(sign int) bool { return sign <= 0 })
-	compare(">", func(_ *thread, a, b val) val { return value.Bool(a.Int() > b.Int()) },
-		func(_ *thread, a, b val) val { return value.Bool(a.Real() > b.Real()) }, func(sign int) bool { return sign > 0 })
-	compare(">=", func(_ *thread, a, b val) val { return value.Bool(a.Int() >= b.Int()) },
-		func(_ *thread, a, b val) val { return value.Bool(a.Real() >= b.Real()) }, func(sign int) bool { return sign >= 0 })
+	compare("<", value.Less, func(a, b float64) bool { return a < b })
+	compare("<=", value.AtMost, func(a, b float64) bool { return a <= b })
+	compare(">", value.Greater, func(a, b float64) bool { return a > b })
+	compare(">=", value.AtLeast, func(a, b float64) bool { return a >= b })
+
+	m.fn2("= : ''a * ''a -> bool", func(t *thread, a, b val) val { return value.Bool(t.Equal(a, b)) })
+	m.fn2("<> : ''a * ''a -> bool", func(t *thread, a, b val) val { return value.Bool(!t.Equal(a, b)) })
+	m.scope.Value("=").Value.Func().Intrinsic, m.scope.Value("<>").Value.Func().Intrinsic = value.Equals, value.Differs
 }

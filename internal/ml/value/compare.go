@@ -9,12 +9,15 @@ import (
 
 // Equal reports whether two values of one type are the same. Reals compare as in [Compare].
 func Equal(a, b Value) bool {
-	return a.n == b.n && a.p == b.p || a.p != nil && b.p != nil && compare(nil, a, b) == 0
+	return Identical(a, b) || a.p != nil && b.p != nil && compare(nil, a, b) == 0
 }
+
+// Identical is [Equal] for a value that [Value.IsSmall], and for others implies it.
+func Identical(a, b Value) bool { return a.n == b.n && a.p == b.p }
 
 // Equal is [Equal] within the thread's limits, for values that may be of any depth.
 func (t *Thread) Equal(a, b Value) bool {
-	return a.n == b.n && a.p == b.p || a.p != nil && b.p != nil && compare(t, a, b) == 0
+	return Identical(a, b) || a.p != nil && b.p != nil && compare(t, a, b) == 0
 }
 
 // Compare orders two values of one type: numbers by size, constructors as declared, and the rest lexicographically.

@@ -59,6 +59,9 @@ func (c *Constructor) Match(v Value) (arg Value, ok bool) {
 // Tag returns the tag of the constructor that built v, in a datatype with several constructors.
 func (v Value) Tag() int { return int(v.count()) }
 
+// Argument returns that of a value that a constructor of [TaggedShape] built.
+func (v Value) Argument() Value { return *(*Value)(v.p) }
+
 // ExceptionOf returns the constructor of an exception.
 func ExceptionOf(exn Value) *Constructor { return ObjectOf[Constructor](exn.Field(0)) }
 

@@ -13,7 +13,24 @@ type Proto struct {
 	// A function written in Go may also offer the one of these that fits Args, to be called without a frame.
 	Unary  func(t *Thread, a Value) Value
 	Binary func(t *Thread, a, b Value) Value
+	// Intrinsic names what Binary does, if the compiler can do that without a call.
+	Intrinsic Intrinsic
 }
+
+// Intrinsic is a common function of a pair.
+type Intrinsic uint8
+
+// The intrinsics. Those of order apply to ints, characters and words.
+const (
+	AddInts Intrinsic = iota + 1
+	SubtractInts
+	Less
+	AtMost
+	Greater
+	AtLeast
+	Equals
+	Differs
+)
 
 // NewProto returns a Proto without a body or local variables.
 func NewProto(params ...int) *Proto {
@@ -62,14 +79,15 @@ func Binary(curried bool, fn func(t *Thread, a, b Value) Value) Value {
 
 // Push reserves a frame, which the [Thread.Enter] or [Thread.TailCall] that follows gives back.
 func (t *Thread) Push(size int) []Value {
-	start := t.top
 	if t.top += size; t.top > len(t.stack) {
 		t.grow()
 	}
-	return t.stack[start:t.top]
+	return t.stack[t.top-size : t.top]
 }
 
 // grow copies nothing: the frames in use go on living in the old array.
+//
+//go:noinline
 func (t *Thread) grow() {
 	t.Reserve(int64(t.top) * 32)
 	t.stack = make([]Value, 2*t.top+64)
@@ -82,20 +100,40 @@ func (t *Thread) Enter(p *Proto, frame []Value, weight int) Value {
 	for {
 		t.Spend(1)
 		result := p.Body(t, frame)
-		t.top = base
-		if t.tail == nil {
+		switch t.sequel {
+		case returning:
+			t.top = base
 			t.depth -= weight
 			return result
+		case tailCalling:
+			t.top, p = base, t.tail
+			frame = t.Push(p.Frame)
+			for i := range 1 + p.Args { // too short for copy to pay
+				frame[i] = t.tailFrame[i]
+			}
 		}
-		p, t.tail = t.tail, nil
-		frame = t.Push(p.Frame)
-		copy(frame, t.tailFrame[:1+p.Args])
+		t.sequel = returning
 	}
 }
 
+// sequel is what happens when a function's body has run.
+type sequel uint8
+
+const (
+	returning sequel = iota
+	tailCalling
+	repeating
+)
+
 // TailCall makes the running function, which must return at once, continue as p with the frame pushed last.
 func (t *Thread) TailCall(p *Proto, frame []Value) Value {
-	t.tail, t.tailFrame = p, frame
+	t.sequel, t.tail, t.tailFrame = tailCalling, p, frame
+	return Unit
+}
+
+// Again makes the running function, which must return at once, start over with the arguments now in its frame.
+func (t *Thread) Again() Value {
+	t.sequel = repeating
 	return Unit
 }
 

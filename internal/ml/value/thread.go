@@ -77,14 +77,13 @@ type Thread struct {
 	Draw func(size int64) (index int64, ok bool)
 	// Explain, if set, rewrites the errors of evaluations.
 	Explain func(error) error
-	// Slots holds the CPN variables during an evaluation.
-	Slots []Value
 
 	fuel      int64 // steps until the next poll
 	spent     int64 // steps up to the last poll
 	depth     int
 	stack     []Value
 	top       int
+	sequel    sequel
 	tail      *Proto
 	tailFrame []Value
 	raised    *Raised
@@ -135,9 +134,9 @@ func (t *Thread) Choose(size int64) int64 {
 	return t.random.Int64N(size)
 }
 
-// Run evaluates code in a new frame, with a new budget.
+// Run evaluates code in a frame, with a new budget.
 // The error is a *[Raised], an *[Exhausted], the context's, or one given to [Thread.Abort].
-func (t *Thread) Run(code Code, frameSize int) (result Value, err error) {
+func (t *Thread) Run(code Code, frame []Value) (result Value, err error) {
 	t.fuel, t.spent, t.depth, t.top = t.allowance(0), 0, 0, 0
 	finished := false
 	defer func() {
@@ -147,13 +146,13 @@ func (t *Thread) Run(code Code, frameSize int) (result Value, err error) {
 			}
 		}
 	}()
-	result = code(t, t.Push(frameSize))
+	result = code(t, frame)
 	finished = true
 	return result, nil
 }
 
 func (t *Thread) failure(cause any) error {
-	t.raised, t.tail = nil, nil
+	t.raised, t.sequel, t.stack, t.tailFrame = nil, returning, nil, nil
 	if _, bug := cause.(runtime.Error); !bug {
 		if err, ok := cause.(error); ok {
 			return err

@@ -1,0 +1,80 @@
+package eval
+
+import (
+	"math"
+
+	"github.com/cpnx/cpnx/internal/ml/value"
+)
+
+// binary calls a library function, or does its work in place, with the commonest forms of operand read in place.
+func binary(proto *value.Proto, a, b *operand) value.Code {
+	const low, high = math.MinInt32 * 2, math.MaxInt32 * 2
+	switch proto.Intrinsic {
+	case value.AddInts:
+		return sum(a, b, 1)
+	case value.SubtractInts:
+		return sum(a, b, -1)
+	case value.Less:
+		return differenceIn(a, b, low, -1)
+	case value.AtMost:
+		return differenceIn(a, b, low, 0)
+	case value.Greater:
+		return differenceIn(a, b, 1, high)
+	case value.AtLeast:
+		return differenceIn(a, b, 0, high)
+	case value.Equals, value.Differs:
+		return equality(a, b, proto.Intrinsic == value.Equals)
+	}
+	fn, left, right, i, j, k := proto.Binary, a.code, b.code, a.slot, b.slot, b.value
+	switch {
+	case a.form == localForm && b.form == constantForm:
+		return func(t *thread, fr frame) value.Value { return fn(t, fr[i], k) }
+	case a.form == localForm && b.form == localForm:
+		return func(t *thread, fr frame) value.Value { return fn(t, fr[i], fr[j]) }
+	case b.form == constantForm:
+		return func(t *thread, fr frame) value.Value { return fn(t, left(t, fr), k) }
+	}
+	return func(t *thread, fr frame) value.Value { return fn(t, left(t, fr), right(t, fr)) }
+}
+
+func sum(a, b *operand, sign int64) value.Code {
+	left, right, i, j, k := a.code, b.code, a.slot, b.slot, sign*b.value.Int()
+	switch {
+	case a.form == localForm && b.form == constantForm:
+		return func(t *thread, fr frame) value.Value { return t.Checked(fr[i].Int() + k) }
+	case a.form == localForm && b.form == localForm:
+		return func(t *thread, fr frame) value.Value { return t.Checked(fr[i].Int() + sign*fr[j].Int()) }
+	case b.form == constantForm:
+		return func(t *thread, fr frame) value.Value { return t.Checked(left(t, fr).Int() + k) }
+	}
+	return func(t *thread, fr frame) value.Value { return t.Checked(left(t, fr).Int() + sign*right(t, fr).Int()) }
+}
+
+// differenceIn tests whether a-b lies between low and high, which one unsigned comparison can tell.
+func differenceIn(a, b *operand, low, high int64) value.Code {
+	left, right, i, j, k, width := a.code, b.code, a.slot, b.slot, low+b.value.Int(), uint64(high-low)
+	switch {
+	case a.form == localForm && b.form == constantForm:
+		return func(_ *thread, fr frame) value.Value { return value.Bool(uint64(fr[i].Int()-k) <= width) }
+	case a.form == localForm && b.form == localForm:
+		return func(_ *thread, fr frame) value.Value { return value.Bool(uint64(fr[i].Int()-fr[j].Int()-low) <= width) }
+	case b.form == constantForm:
+		return func(t *thread, fr frame) value.Value { return value.Bool(uint64(left(t, fr).Int()-k) <= width) }
+	}
+	return func(t *thread, fr frame) value.Value {
+		return value.Bool(uint64(left(t, fr).Int()-right(t, fr).Int()-low) <= width)
+	}
+}
+
+func equality(a, b *operand, want bool) value.Code {
+	left, right, i, j, k := a.code, b.code, a.slot, b.slot, b.value
+	switch plain := b.form == constantForm && k.IsSmall(); {
+	case a.form == localForm && plain:
+		return func(_ *thread, fr frame) value.Value { return value.Bool(value.Identical(fr[i], k) == want) }
+	case a.form == localForm && b.form == localForm:
+		return func(t *thread, fr frame) value.Value { return value.Bool(t.Equal(fr[i], fr[j]) == want) }
+	case plain:
+		return func(t *thread, fr frame) value.Value { return value.Bool(value.Identical(left(t, fr), k) == want) }
+	}
+	return func(t *thread, fr frame) value.Value { return value.Bool(t.Equal(left(t, fr), right(t, fr)) == want) }
+}
