@@ -116,7 +116,10 @@ func TestRolesAreInferred(t *testing.T) {
 
 func TestADrawnNetCanBeTainted(t *testing.T) {
 	net := draw(edited(t, library, "Reader.all()", "1'r(1)"))
-	wantVerdicts(t, verify(t, net, ibpf.VerifyOptions{TaintAll: true}), safe, never)
+	guarded := verify(t, net, ibpf.VerifyOptions{TaintAll: true})
+	if wantVerdicts(t, guarded, safe, never); !hasWarning(guarded, "ibpf-never-finishes", "the attack is blocked") {
+		t.Errorf("got %v", guarded.Diagnostics)
+	}
 	open := configure(t, net, ibpf.Setup{Without: []ibpf.Target{{Step: "Lend", Parameter: "slip"}}})
 	wantVerdicts(t, verify(t, open, ibpf.VerifyOptions{TaintAll: true}), safe, yes)
 	report := verify(t, net, ibpf.VerifyOptions{TaintAll: true, Untrusted: []string{"Desk"}})
@@ -131,6 +134,9 @@ func TestOverridesAndStructuralWarnings(t *testing.T) {
 		t.Errorf("got %v", report.Diagnostics)
 	} else {
 		wantVerdicts(t, report, safe) // a second visitor's entry in the log hides the mix-up
+		if !hasWarning(report, "ibpf-unjudged", "a violation may be missed") {
+			t.Errorf("got %v", report.Diagnostics)
+		}
 	}
 	wantVerdicts(t, verify(t, logged, ibpf.VerifyOptions{Memory: []string{"Bag", "Library'Cabinet"}}), yes)
 
@@ -168,6 +174,14 @@ func TestSequence(t *testing.T) {
 	}
 	if !slices.Equal(diagram.Participants, []string{"Visitors", "Desk"}) || len(diagram.Steps) != 4 || !reflect.DeepEqual(diagram.Steps[2], want) {
 		t.Errorf("got %+v", diagram)
+	}
+	// No one step takes tokens of both visitors, so none has a remark.
+	if !slices.Equal(diagram.Problems, finding.Problems) || slices.ContainsFunc(diagram.Steps, func(s ibpf.Interaction) bool { return s.Remarks != nil }) {
+		t.Errorf("got %+v", diagram)
+	}
+	unfinished := &engine.Trace{Start: finding.Trace.Start, Steps: finding.Trace.Steps[:3]}
+	if diagram, err := ibpf.Sequence(finding.Net, unfinished); err != nil || diagram.Problems != nil {
+		t.Errorf("got %+v, %v for an unfinished transaction", diagram, err)
 	}
 	alone, _, err := engine.Compile(t.Context(), draw("colset N = int;\nvar n: N;\nplace; A; N; 1\nplace; B; N;\narc; A; T; n\narc; T; B; n"), engine.Options{})
 	if err != nil {

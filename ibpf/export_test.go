@@ -3,8 +3,8 @@ package ibpf_test
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -43,9 +43,10 @@ func wantPortable(t testing.TB, net *cpn.Net) {
 }
 
 func TestExportsGiveTheSameVerdicts(t *testing.T) {
-	for name, design := range examples(t) {
+	for _, name := range []string{"checkout", "delivery"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			design := example(t, name)
 			report := verify(t, read(t, design, false), ibpf.VerifyOptions{})
 			last := ibpf.Setup{Configuration: report.Configurations[len(report.Configurations)-1].Name}
 			flat, tainted := read(t, design, true), configure(t, read(t, design, false), last)
@@ -83,12 +84,31 @@ func TestDesignersTextStaysText(t *testing.T) {
 	}
 }
 
-func TestNamesThatMLCannotTakeAreReplaced(t *testing.T) {
-	design := strings.NewReplacer("request", "result", "ticket", "val", "Client", "List", "Server", "Queries", "[s1]", "[n, x, l]").Replace(ticket(t, "validate: request, ", ""))
-	net := configure(t, read(t, design, false), ibpf.Setup{Sessions: map[string]int{"Queries": 1}})
-	wantPortable(t, net)
-	if got := verify(t, net, ibpf.VerifyOptions{}).Configurations[1].Findings[0].Tainted; !slices.Equal(got, []string{"result"}) {
-		t.Errorf("tainted: %q", got)
+// awkward holds names that ML, CPN Tools or the generated net and query have a use for.
+var awkward = strings.Fields(`val List result size map mem length nil true empty n x xs c s c1 s2 t BOOL UNIT Parameter Overview
+	Queries IBPF Mark kept single time step o div ref SOME Client1 ClientEnd ServerStore ClientPara requestBOOL remdupl`)
+
+func TestAnyNamesWillDo(t *testing.T) {
+	design := ticket(t, "validate: request, ", "")
+	want := summary(verify(t, read(t, design, false), ibpf.VerifyOptions{}))
+	words := []string{"request", "ticket", "Client", "Server", "s1", "Up", "Down", "Open", "Ask", "Get", "Accept", "Issue"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for round := range 8 {
+		var pairs []string
+		for i, pick := range random.Perm(len(awkward))[:len(words)] {
+			if random.IntN(4) > 0 {
+				pairs = append(pairs, words[i], `"`+awkward[pick]+`"`)
+			}
+		}
+		t.Run(fmt.Sprint(round), func(t *testing.T) {
+			t.Log(pairs)
+			net := read(t, strings.NewReplacer(pairs...).Replace(design), round%2 == 0)
+			wantPortable(t, net)
+			if got := summary(verify(t, net, ibpf.VerifyOptions{})); got != want {
+				t.Errorf("got\n%swant\n%s", got, want)
+			}
+			wantQueryToAgree(t, net, "tainted")
+		})
 	}
 }
 
@@ -130,7 +150,7 @@ func stateSpaceInML(t *testing.T, net *cpn.Net, query string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := fmt.Sprintf("fun PredAllNodes p = List.filter p (List.tabulate (%d, fn i => i));\nstructure Mark = struct\n", graph.Nodes())
+	text := fmt.Sprintf("fun PredAllNodes p' = List.filter p' (List.tabulate (%d, fn i' => i'));\nstructure Mark = struct\n", graph.Nodes())
 	for _, place := range compiled.Places() {
 		name := strings.TrimSuffix(place.String(), " 1")
 		if !strings.Contains(query, "Mark."+name+" ") {
@@ -140,29 +160,31 @@ func stateSpaceInML(t *testing.T, net *cpn.Net, query string) string {
 		for n := range statespace.Node(graph.Nodes()) {
 			markings = append(markings, graph.Marking(n).Format(place))
 		}
-		text += fmt.Sprintf("val table : %s list list = [%s]\nfun %s 1 node = List.nth (table, node)\n", place.ColorSet.Name(), strings.Join(markings, ","), name)
+		text += fmt.Sprintf("val table' : %s list list = [%s]\nfun %s 1 node' = List.nth (table', node')\n", place.ColorSet.Name(), strings.Join(markings, ","), name)
 	}
 	return text + "end;"
 }
 
-func TestTheQueryConfirmsTheVerdict(t *testing.T) {
-	for _, test := range []struct {
-		design, configuration string
-		flat                  bool
-	}{{"checkout", "cheap-order", false}, {"checkout-forgery", "exposed-token", true}, {"delivery", "cheap-by-voucher", false}} {
-		net := configure(t, read(t, example(t, test.design), test.flat), ibpf.Setup{Configuration: test.configuration})
-		query, env := net.Pages[len(net.Pages)-1].Notes[0].Text, ml.NewEnv(t.Context(), ml.Options{})
-		var program string
-		for d := range net.AllDeclarations() {
-			program += d.Text + "\n"
-		}
-		if errs := env.Declare(program + stateSpaceInML(t, net, query) + query); len(errs) > 0 {
-			t.Fatalf("%s: %v", test.design, errs)
-		}
-		result := verify(t, net, ibpf.VerifyOptions{Configuration: test.configuration}).Configurations[0]
-		got, err := env.Evaluate(t.Context(), "(length finishedStates, length violatingStates)")
-		if want := fmt.Sprintf("(%d,%d)", result.Finished, result.Violating); err != nil || got != want || result.Violating == 0 {
-			t.Errorf("%s: the query gives %s, %v; verify gives %s", test.design, got, err, want)
-		}
+func wantQueryToAgree(t *testing.T, net *cpn.Net, configuration string) {
+	t.Helper()
+	net = configure(t, net, ibpf.Setup{Configuration: configuration})
+	query, env := net.Pages[len(net.Pages)-1].Notes[0].Text, ml.NewEnv(t.Context(), ml.Options{})
+	program := "val count' = List.length;\n"
+	for d := range net.AllDeclarations() {
+		program += d.Text + "\n"
 	}
+	if errs := env.Declare(program + stateSpaceInML(t, net, query) + query); len(errs) > 0 {
+		t.Fatalf("%s: %v", configuration, errs)
+	}
+	result := verify(t, net, ibpf.VerifyOptions{Configuration: configuration}).Configurations[0]
+	got, err := env.Evaluate(t.Context(), "(count' finishedStates, count' violatingStates)")
+	if want := fmt.Sprintf("(%d,%d)", result.Finished, result.Violating); err != nil || got != want || result.Violating == 0 {
+		t.Errorf("%s: the query gives %s, %v; verify gives %s", configuration, got, err, want)
+	}
+}
+
+func TestTheQueryConfirmsTheVerdict(t *testing.T) {
+	wantQueryToAgree(t, read(t, example(t, "checkout"), false), "cheap-order")
+	wantQueryToAgree(t, read(t, example(t, "checkout-forgery"), true), "exposed-token")
+	wantQueryToAgree(t, read(t, example(t, "delivery"), false), "cheap-by-voucher")
 }

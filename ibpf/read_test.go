@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/ibpf"
@@ -81,6 +83,8 @@ var mistakes = []struct {
 	{"sessions: 2", "sessions: 0", "line 10: expected a number of sessions", true},
 	{"sessions: [s1]", "sessions: []", `line 16: participant Server needs "sessions"`, true},
 	{"sessions: [s1]", "sessions: [s1, s1]", `line 16: "s1" is listed twice`, true},
+	{"sessions: [s1]", "sessions: [" + numbered("s", 101) + "]", "line 16: a participant can have at most 100 sessions", true},
+	{"  request: Client", "\trequest: Client", "line 3: not valid YAML: found character that cannot start a value, such as a tab", false},
 	{"step: Ask", "step: Añadir", `line 13: "Añadir" cannot be a name`, true},
 	{"step: Ask", "step: [Ask]", "line 13: expected a name", true},
 	{"- {step: Ask, create: request, send: Up}", "- Ask", "line 13: a step must be a mapping", true},
@@ -115,7 +119,34 @@ var mistakes = []struct {
 	{"taint: {Ask: request}", "marking: {Open: '1`('}", "line 23: the marking of Open is not CPN ML", false},
 }
 
+func numbered(stem string, count int) string {
+	names := make([]string, count)
+	for i := range names {
+		names[i] = fmt.Sprint(stem, i)
+	}
+	return strings.Join(names, ", ")
+}
+
+func TestDesignsAsEditorsSaveThem(t *testing.T) {
+	design := ticket(t, "ibpf: 1", "ibpf: 1\ntitle: Entradas año 票")
+	windows := strings.ReplaceAll(design, "\n", "\r\n")
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := read(t, design, false)
+	for name, text := range map[string]string{"CRLF": windows, "BOM": "\ufeff" + design, "UTF-16": wide, "document marks": "---\n" + design + "...\n"} {
+		if !reflect.DeepEqual(read(t, text, false), want) {
+			t.Errorf("%s gives another net", name)
+		}
+	}
+}
+
 func TestMistakesHaveLines(t *testing.T) {
+	unrelated := edited(t, example(t, "checkout"), "orderFinished for orderID", "orderFinished for result")
+	if _, err := ibpf.Read(t.Context(), strings.NewReader(unrelated), ibpf.ReadOptions{}); err == nil || !strings.Contains(err.Error(), "orderFinished cannot be for result") {
+		t.Errorf("got %v", err)
+	}
 	for _, m := range mistakes {
 		_, err := ibpf.Read(t.Context(), strings.NewReader(ticket(t, m.old, m.new)), ibpf.ReadOptions{})
 		if err == nil || !strings.Contains(err.Error(), m.want) {

@@ -9,8 +9,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/statespace"
 	"github.com/cpnx/cpnx/ibpf"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 )
 
 // routing draws nested sequences, choices and parallel blocks, in which some steps keep a parameter.
@@ -73,7 +74,25 @@ func TestEveryRouteFinishes(t *testing.T) {
 	})
 }
 
-// FuzzRead checks that whatever is accepted as a design gives a net that compiles.
+func TestRoutesThatDefinition5CannotTellApart(t *testing.T) {
+	const issue = "      - {step: Issue"
+	optional := func(i int) string {
+		return fmt.Sprintf("{choice: [{step: Skip%d}, {step: Note%[1]d, read: Open, keep: request}]}", i)
+	}
+	var many []string
+	for i := range 80 {
+		many = append(many, optional(i))
+	}
+	for name, block := range map[string]string{"an optional early keep": optional(0), "too many routes": "{parallel: [" + strings.Join(many, ", ") + "]}"} {
+		net := read(t, ticket(t, issue, "      - "+block+"\n"+issue), false)
+		report := verify(t, net, ibpf.VerifyOptions{Configuration: "plain", Search: statespace.Options{MaxStates: 100}})
+		if !hasWarning(report, "ibpf-ambiguous-finish", "Server") {
+			t.Errorf("%s: got %v", name, report.Diagnostics)
+		}
+	}
+}
+
+// FuzzRead checks that whatever is accepted as a design gives a net that can be verified.
 func FuzzRead(f *testing.F) {
 	f.Add(ticket(f))
 	f.Add(example(f, "delivery"))
@@ -82,8 +101,8 @@ func FuzzRead(f *testing.F) {
 		if err != nil || strings.Contains(design, "marking") { // a marking is the designer's own ML
 			return
 		}
-		if _, _, err := engine.Compile(t.Context(), net, engine.Options{}); err != nil {
-			t.Fatal(err)
+		if report := verify(t, net, ibpf.VerifyOptions{Search: statespace.Options{MaxStates: 200, Workers: 1}}); hasWarning(report, "ibpf-structure", "") {
+			t.Errorf("the reader let through: %v", report.Diagnostics)
 		}
 	})
 }

@@ -108,6 +108,18 @@ func TestRemovingAValidationTurnsNoIntoYes(t *testing.T) {
 	}
 }
 
+func TestADesignThatCannotFinishBlocksNoAttack(t *testing.T) {
+	stuck := ticket(t, "own: ticket", "invalid: ticket")
+	report := verify(t, read(t, stuck, false), ibpf.VerifyOptions{})
+	wantVerdicts(t, report, never, never)
+	if plain, tainted := report.Configurations[0], report.Configurations[1]; plain.Blocked != nil || tainted.Blocked == nil || *tainted.Blocked {
+		t.Errorf("got %v", report.Diagnostics)
+	}
+	if !hasWarning(report, "ibpf-never-finishes", "says nothing about the attack") {
+		t.Errorf("got %v", report.Diagnostics)
+	}
+}
+
 func TestRepairedCheckout(t *testing.T) {
 	net := read(t, example(t, "checkout-repaired"), false)
 	wantVerdicts(t, verify(t, net, ibpf.VerifyOptions{}), safe, safe, never, never, never, never, never)

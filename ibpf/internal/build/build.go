@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/ibpf/internal/configure"
@@ -46,10 +47,27 @@ func Net(d *design.Design, flat bool) (*cpn.Net, error) {
 		net.Pages = b.hierarchy()
 	}
 	net.Pages[0].Notes = []*cpn.Note{{ID: b.newID(), Text: configure.NotePrefix}}
+	if about := strings.TrimSpace(d.Title + "\n" + wrap(d.Description)); about != "" {
+		net.Pages[0].Notes = append(net.Pages[0].Notes, &cpn.Note{ID: b.newID(), Text: about})
+	}
 	queries := b.newPage("Queries")
 	queries.Notes = []*cpn.Note{{ID: b.newID(), Text: b.query(net.Pages[0], flat)}}
 	net.Pages = append(net.Pages, queries)
 	return b.configure(net)
+}
+
+// wrap breaks a text into lines, since auxiliary text is shown as it is written.
+func wrap(text string) string {
+	const width = 90
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (b *builder) newID() string {

@@ -83,7 +83,7 @@ func (e *editor) enter(name string) (*cpn.Net, error) {
 		return nil, err
 	}
 	e.Applied = name
-	e.annotate(c)
+	e.annotate()
 	return e.net, e.Store(e.net)
 }
 
@@ -226,11 +226,15 @@ func (e *editor) label(change manifest.Change) *cpn.Label {
 	return nil
 }
 
-func (e *editor) annotate(c manifest.Configuration) {
+func (e *editor) annotate() {
+	text := NotePrefix + e.Applied
+	if !e.Amendment.ChangesNothing() {
+		text += ", amended"
+	}
 	for _, page := range e.net.Pages {
 		for _, note := range page.Notes {
 			if strings.HasPrefix(note.Text, NotePrefix) {
-				note.Text = NotePrefix + c.Name
+				note.Text = text
 			}
 		}
 	}

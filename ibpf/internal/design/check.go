@@ -192,6 +192,9 @@ func (c *checker) creation(p *Participant, s *Step, creation Creation, inputs Na
 		return
 	}
 	c.created[parameter.Name.Text] = true
+	if source := creation.For; inputs.Has(source.Text) && !slices.ContainsFunc(parameter.Owners, func(owner Name) bool { return c.anyOwnedBy(Names{source}, owner) }) {
+		c.Add(source.Line, "%s cannot be for %s: they share no participant", parameter.Name, source)
+	}
 	for _, owner := range parameter.Owners {
 		if owner.Text != p.Name.Text && !c.anyOwnedBy(inputs, owner) {
 			c.Add(creation.Parameter.Line, "step %s creates %s, which belongs to a session of %s, but nothing that the step gets names one", s.Name, parameter.Name, owner)

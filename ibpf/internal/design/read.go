@@ -89,8 +89,8 @@ func (d *decoder) participant(e entry) *Participant {
 		for i := range d.sessionCount(sessions) {
 			p.Sessions = append(p.Sessions, Name{strings.ToLower(p.Name.Text) + strconv.Itoa(i+1), sessions.Line})
 		}
-	} else {
-		p.Sessions = d.names(sessions)
+	} else if p.Sessions = d.names(sessions); len(p.Sessions) > MaxSessions {
+		d.Add(sessions.Line, "a participant can have at most %d sessions", MaxSessions)
 	}
 	for _, key := range []string{"stores", "sessionStores"} {
 		for _, e := range d.entries(f[key], key) {

@@ -55,7 +55,8 @@ func loadError(err error, tooDeep *cpn.LimitError) error {
 		return tooDeep
 	}
 	if failed, ok := errors.AsType[*yaml.LoadError](err); ok && failed.Mark.Line > 0 {
-		return Mistakes{{failed.Mark.Line, "not valid YAML: " + failed.Message}}
+		cause := strings.Replace(failed.Message, "cannot start any token", "cannot start a value, such as a tab, ` or @", 1)
+		return Mistakes{{failed.Mark.Line, "not valid YAML: " + cause}}
 	}
 	return err
 }

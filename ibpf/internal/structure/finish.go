@@ -12,19 +12,22 @@ type Finish struct {
 	Places []Node
 	// Sizes holds, for each route through the process, the number of tokens on each of Places.
 	Sizes [][]int
-	// Ambiguous is set if a short route and part of another leave as many tokens as a long route.
+	// Ambiguous is set if a short route and part of another leave as many tokens as a long route, or if there
+	// are too many routes to tell.
 	Ambiguous bool
 }
 
-// maxSkeletonStates ends the search for routes in a process whose loops keep adding tokens.
-const maxSkeletonStates = 20_000
+// maxSkeletonWork ends the search for routes in a process whose loops keep adding tokens, or whose choices
+// multiply. It counts the marked places of all states seen.
+const maxSkeletonWork = 100_000
 
 // Finish works out the token counts by running one session over the control places, with all data left out.
 // With one route this is the sum of the arcs into each place, as Definition 5 has it; with conditional routing
 // that sum would count every branch. It falls back on the sum if no route can be followed to its end.
 func (p *LBP) Finish(control func(Node) bool) Finish {
 	f := Finish{Places: slices.Concat(p.Terminal, p.Memory)}
-	finished, partial := newSkeleton(p, f.Places, control).run(p.Initial, len(p.Terminal))
+	finished, partial, complete := newSkeleton(p, f.Places, control).run(p.Initial, len(p.Terminal))
+	f.Ambiguous = !complete
 	if len(finished) == 0 {
 		sum := make([]int, len(f.Places))
 		for _, a := range p.Arcs {
@@ -96,18 +99,20 @@ func newSkeleton(p *LBP, ends []Node, control func(Node) bool) *skeleton {
 }
 
 // run returns, sorted, the counts on the end places after whole sessions and after unfinished ones.
-func (s *skeleton) run(initial []Node, terminals int) (finished, partial [][]int) {
+func (s *skeleton) run(initial []Node, terminals int) (finished, partial [][]int, complete bool) {
 	start := counts{}
 	for _, n := range initial {
 		start[s.numbers[n]] = 1
 	}
-	seen := map[string]bool{}
+	seen, work := map[string]bool{}, 0
 	for queue := []counts{start}; len(queue) > 0; queue = queue[1:] {
 		state := queue[0]
-		if key := fmt.Sprint(state); seen[key] {
+		key := fmt.Sprint(state)
+		if seen[key] {
 			continue
-		} else if seen[key] = true; len(seen) > maxSkeletonStates+len(s.numbers) {
-			return nil, nil
+		}
+		if seen[key], work = true, work+len(state); work > maxSkeletonWork+len(s.numbers) {
+			return nil, nil, false
 		}
 		sizes := make([]int, s.ends)
 		for i := range sizes {
@@ -123,7 +128,7 @@ func (s *skeleton) run(initial []Node, terminals int) (finished, partial [][]int
 			queue = append(queue, m.fire(state)...)
 		}
 	}
-	return sortedSet(finished), sortedSet(partial)
+	return sortedSet(finished), sortedSet(partial), true
 }
 
 func isPositive(n int) bool { return n > 0 }
@@ -161,7 +166,7 @@ func (m *move) fire(state counts) []counts {
 	results := []counts{next}
 	for _, g := range m.gives {
 		var grown []counts
-		for _, result := range results[:min(len(results), maxSkeletonStates)] {
+		for _, result := range results[:min(len(results), maxSkeletonWork)] {
 			for _, n := range g.tokens {
 				variant := maps.Clone(result)
 				if n > 0 {
