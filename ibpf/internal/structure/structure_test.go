@@ -98,7 +98,7 @@ func TestFinish(t *testing.T) {
 		"conditional":         {[]string{"inA X endA", "inA Y endA", "X memA", "Y memA"}, [][]int{{1, 1}}, false},
 		"unequal routes":      {[]string{"inA X endA", "inA Y p Z endA", "X memA", "Y memA", "Z memA"}, [][]int{{1, 1}, {1, 2}}, true},
 		"retry loop":          {[]string{"inA X p Y endA", "p Retry p", "Y memA"}, [][]int{{1, 1}}, false},
-		"endless filling":     {[]string{"inA X p Y endA", "p Again p", "Again memA", "Y memA"}, [][]int{{1, 2}}, false},
+		"endless filling":     {[]string{"inA X p Y endA", "p Again p", "Again memA", "Y memA"}, [][]int{{1, 2}}, true},
 	} {
 		got := process("A", test.paths...).Finish(func(Node) bool { return true })
 		if !reflect.DeepEqual(got.Sizes, test.sizes) || got.Ambiguous != test.ambiguous {
