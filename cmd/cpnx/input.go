@@ -72,7 +72,10 @@ func readNet(c *cli.Context, path string) (*cpnx.Source, error) {
 		return nil, err
 	}
 	source, err := cpnx.Read(c.Context, input, options)
-	return source, inFile(path, err)
+	if err != nil {
+		return nil, inFile(path, err)
+	}
+	return source, playLogs(c, source)
 }
 
 // openNet reads a NET argument and prints what reading it had to say.
