@@ -100,7 +100,7 @@ func (p *plan) net(clients, ids int) *cpn.Net {
 	for _, operations := range pages {
 		name := title
 		if len(pages) > 1 {
-			name = cmp.Or(operations[0].Tag, operations[0].stem)
+			name = pageTitle(operations)
 		}
 		page := &cpn.Page{ID: d.newID(), Name: names.Name(mlname.Identifier(name, "API"), mlname.Field)}
 		d.net.Pages = append(d.net.Pages, page)

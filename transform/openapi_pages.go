@@ -22,7 +22,7 @@ func weight(operations []*operation) int {
 }
 
 // paginate spreads the operations that have transitions over pages. What does not fit on one is split by connected
-// part, then by tag, then in the document's order; small parts of one tag share a page.
+// part, then by tag, then by operation; small parts of one tag share a page.
 func (p *plan) paginate() [][]*operation {
 	drawn := slices.DeleteFunc(slices.Clone(p.operations), func(op *operation) bool { return weight([]*operation{op}) == 0 })
 	tag := func(op *operation) string { return op.Tag }
@@ -32,16 +32,32 @@ func (p *plan) paginate() [][]*operation {
 	parts = splitHeavy(parts, func(op *operation) *operation { return op })
 	var pages [][]*operation
 	for _, alike := range groupBy(parts, func(part []*operation) string { return tag(part[0]) }) {
-		var page []*operation
-		for _, part := range alike {
-			if page != nil && weight(page)+weight(part) > pageBudget {
-				pages, page = append(pages, page), nil
-			}
-			page = append(page, part...)
-		}
-		pages = append(pages, page)
+		pages = append(pages, pack(alike)...)
 	}
 	return pages
+}
+
+// pack puts each part on the first page that has room for it. One above the budget gets a page to itself.
+func pack(parts [][]*operation) (pages [][]*operation) {
+	var weights []int
+	for _, part := range parts {
+		needed := weight(part)
+		at := slices.IndexFunc(weights, func(taken int) bool { return taken+needed <= pageBudget })
+		if at < 0 {
+			at, pages, weights = len(pages), append(pages, nil), append(weights, 0)
+		}
+		pages[at], weights[at] = append(pages[at], part...), weights[at]+needed
+	}
+	return pages
+}
+
+// pageTitle names one of several pages: after its only operation, or the tag that they all have, or its first.
+func pageTitle(operations []*operation) string {
+	first := operations[0]
+	if len(operations) == 1 || slices.ContainsFunc(operations, func(op *operation) bool { return op.Tag != first.Tag }) {
+		return first.stem
+	}
+	return cmp.Or(first.Tag, first.stem)
 }
 
 func splitHeavy[K comparable](parts [][]*operation, key func(*operation) K) (split [][]*operation) {
