@@ -114,6 +114,7 @@ func (t *tree) arguments(path []string, n node) []Argument {
 		t.err = cmp.Or(t.err, nestingError(t.limits))
 	}
 	if n.is(yaml.ScalarNode) && n.text() != "" {
+		t.visits += int64(len(path))
 		return []Argument{{slices.Clone(path), n.text()}}
 	}
 	var all []Argument
