@@ -59,7 +59,7 @@ func oneTransition(guard string, arcs ...string) *cpn.Net {
 		colset N = int; colset PAIR = product N * N; colset NEST = product PAIR * N; colset L = list N;
 		colset REC = record a : N * b : N; colset MSG = union ask : PAIR + tell : PAIR;
 		colset SMALL = int with 1..100; colset LARGE = int with 1..101; colset TWO = product SMALL * SMALL;
-		colset FEW = subset LARGE by fn n => n < 3;
+		colset LATE = int timed; colset FEW = subset LARGE by fn n => n < 3;
 		var x, y, z : N; var xs : L; var p : PAIR; var s, s2 : SMALL; var l : LARGE; var few : FEW; val k = 1; val x_2 = 0;`}}}
 }
 
@@ -81,6 +81,8 @@ func TestBinding(t *testing.T) {
 		{guard: "[z = y * y, y = x + 1]", arcs: []string{"N x"}},
 		{guard: "[#1 p = #2 p, x + x > 2]", arcs: []string{"PAIR p", "N x"}},
 		{guard: "[l > 99]", want: unbindable, mended: true},
+		{guard: "[few > 1]", want: unbindable, mended: true},
+		{arcs: []string{"LATE 1@0"}, want: "stamped-input"},
 		{guard: "[s = s]", want: unbindable, mended: true},
 		{guard: "[y = x andalso x > 0]", arcs: []string{"N x"}, want: unbindable, mended: true},
 		{guard: "(x > 1 orelse x < 0) andalso (y, y) = (x, 2)", arcs: []string{"N x"}, want: unbindable, mended: true},

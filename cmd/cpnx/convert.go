@@ -69,6 +69,11 @@ func convert(c *cli.Context) error {
 		}
 		source.Diagnostics = append(source.Diagnostics, changes...)
 	}
+	if name := filepath.Base(output); target == cpnx.ToCPN && strings.ContainsFunc(name, func(r rune) bool { return r > '~' }) {
+		source.Diagnostics = append(source.Diagnostics, cpn.Diagnostic{
+			Severity: cpn.Warning, Code: "file-name", Message: "CPN Tools opens only files with ASCII names", Fix: "choose another name than " + name,
+		})
+	}
 	if err := tell(source.Diagnostics); err != nil {
 		return err
 	}

@@ -20,8 +20,9 @@ func roundtripCommand() *cli.Command {
 		Description: `Writes the net in each format, reads it back, and compares structure, layout and state space.
 Exits 1 if anything differs. No file is written.
 
-Example:
-   cpnx roundtrip philosophers.cpn`,
+Examples:
+   cpnx roundtrip philosophers.cpn
+   cpnx roundtrip --max-states 1000 shop.yaml`,
 		Flags: netFlags(
 			&cli.UintFlag{Name: "max-states", Value: golden.DefaultMaxStates, Usage: "compare behaviour on at most `N` markings"},
 			jsonFlag(),

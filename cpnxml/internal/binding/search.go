@@ -7,6 +7,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/ml/syntax"
 )
 
 // largestEnumerated is the largest colour set whose values CPN Tools tries for a variable that no pattern binds.
@@ -108,6 +109,9 @@ func canSupply(set *ml.ColorSet) bool {
 }
 
 func isSmall(set *ml.ColorSet) bool {
+	for set.Form == syntax.AliasForm || set.HasPredicate() {
+		set = set.Base // CPN Tools takes the size of such a subset to be that of its base
+	}
 	size, finite := set.Size()
 	return finite && size <= largestEnumerated
 }
