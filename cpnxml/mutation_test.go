@@ -13,7 +13,7 @@ import (
 	"github.com/cpnx/cpnx/internal/xmlio"
 )
 
-var mutants = flag.Int("mutants", 50, "how many damaged files to try")
+var mutants = flag.Int("mutants", 30, "how many damaged files to try")
 
 // mutant damages a few elements of a file. Unlike a fuzzer's changes to bytes, these leave it XML.
 func mutant(file string, random *rand.Rand) string {

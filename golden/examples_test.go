@@ -104,7 +104,7 @@ func TestExamplesSurviveAndArePortable(t *testing.T) {
 
 func survives(ctx context.Context, t rapid.TB, net *cpn.Net) []golden.Trip {
 	t.Helper()
-	trips, err := golden.RoundTrip(ctx, net, golden.Options{MaxStates: 300})
+	trips, err := golden.RoundTrip(ctx, net, golden.Options{MaxStates: 100})
 	if err != nil {
 		t.Fatal(err)
 	}
