@@ -13,6 +13,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/simulate"
 	"github.com/cpnx/cpnx/engine/statespace"
 	"github.com/cpnx/cpnx/ibpf"
 	"github.com/cpnx/cpnx/internal/draw"
@@ -34,6 +35,7 @@ func drawCommand() *cli.Command {
 Examples:
    cpnx draw shop.yaml -o shop.svg
    cpnx draw philosophers.cpn --trace run.txt -o run.html
+   cpnx draw shop.yaml --log access.log -o replay.html
    cpnx draw philosophers.cpn --statespace -o states.svg
    cpnx draw philosophers.cpn --brief -o states.aut`, picturedStates),
 		Flags: runFlags(append([]cli.Flag{
@@ -79,7 +81,7 @@ func drawAction(c *cli.Context) error {
 	switch {
 	case ofStates:
 		return drawStateSpace(c, path, format)
-	case c.Bool("marking") || c.IsSet("trace"):
+	case c.Bool("marking") || drawsTrace(c):
 		return drawRun(c, path, format)
 	}
 	source, err := openNet(c, path)
@@ -91,7 +93,7 @@ func drawAction(c *cli.Context) error {
 
 // checkDrawFlags refuses the flags that would have no effect on what is drawn.
 func checkDrawFlags(c *cli.Context, format string, ofStates bool) error {
-	marked := c.Bool("marking") || c.IsSet("trace")
+	marked := c.Bool("marking") || drawsTrace(c)
 	for _, rule := range []struct {
 		flags string
 		apply bool
@@ -99,7 +101,7 @@ func checkDrawFlags(c *cli.Context, format string, ofStates bool) error {
 	}{
 		{"page rearrange marking trace step instance sequence", !ofStates, "does not apply to a state space"},
 		{"brief max-depth max-states max-memory timeout workers", ofStates, "needs --statespace"},
-		{"step sequence", c.IsSet("trace"), "needs --trace"},
+		{"step sequence", drawsTrace(c), "needs --trace"},
 		{"instance", marked, "needs --marking or --trace"},
 		{"set", marked || ofStates, "needs --marking, --trace or --statespace"},
 		{"instance", format == "svg", "is for SVG; HTML has every instance"},
@@ -116,6 +118,9 @@ func checkDrawFlags(c *cli.Context, format string, ofStates bool) error {
 	}
 	return nil
 }
+
+// drawsTrace reports whether there is a trace: a report, or the one run of a net that plays a log.
+func drawsTrace(c *cli.Context) bool { return c.IsSet("trace") || c.IsSet("log") }
 
 func drawingTitle(c *cli.Context) string { return filepath.Base(displayName(c.Args().First())) }
 
@@ -134,7 +139,7 @@ func drawRun(c *cli.Context, path, format string) error {
 	if err != nil {
 		return err
 	}
-	if !c.IsSet("trace") {
+	if !drawsTrace(c) {
 		return drawNet(c, net.Source(), format, &draw.Run{Trace: &engine.Trace{Start: net.Initial()}})
 	}
 	result, err := replayForDrawing(c, net)
@@ -167,6 +172,14 @@ func drawRun(c *cli.Context, path, format string) error {
 }
 
 func replayForDrawing(c *cli.Context, net *engine.Net) (*replay.ReportResult, error) {
+	if !c.IsSet("trace") {
+		trace := &engine.Trace{Start: net.Initial()}
+		_, err := simulate.Run(c.Context, net, simulate.Options{OnStep: func(_ int64, step engine.Step) error {
+			trace.Steps = append(trace.Steps, step)
+			return nil
+		}})
+		return &replay.ReportResult{Entries: len(trace.Steps), Trace: trace}, inFile(c.Args().First(), err)
+	}
 	path := c.String("trace")
 	report, err := openInput(c, path)
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/internal/layout"
 )
 
 //go:embed assets
@@ -44,10 +43,9 @@ func HTML(w io.Writer, net *cpn.Net, options Options) error {
 			return err
 		}
 	}
-	net = arranged(net, options.Rearrange)
-	tags, numbers := layout.TagsOf(net), pageNumbers(net)
+	arranged := arrange(net, options.Rearrange)
 	for i, page := range net.Pages {
-		s := newSheet(page, tags, numbers)
+		s := arranged.sheet(i)
 		if v.Run != nil {
 			s.mark(func(place int) content { return v.Run.fullest(i, place) })
 		}

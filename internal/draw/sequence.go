@@ -77,7 +77,24 @@ func sequence(diagram *ibpf.Diagram) *canvas {
 	}
 	c.body.Write(rows.body.Bytes())
 	c.cover(rows.bounds)
+	if len(diagram.Problems) > 0 {
+		c.problems(diagram.Problems, cpn.Point{X: c.bounds.Left, Y: y - gap})
+	}
 	return c
+}
+
+// problems says what is wrong at the end of an attack, in a box with its upper left corner at a point.
+func (c *canvas) problems(problems []string, corner cpn.Point) {
+	l, text := lettering{Style: cpn.Style{TextColor: "Maroon"}}, ""
+	for _, problem := range problems {
+		text += "Violation: " + oneLine(problem) + "\n"
+	}
+	size := l.size(text)
+	box := layout.Box{Left: corner.X, Top: corner.Y, Right: corner.X + size.W + 16, Bottom: corner.Y - size.H - 12}
+	c.printf(`<g class="note">`)
+	c.rect(box, ` rx="3" fill="#fde8e8" stroke="#f00"`)
+	c.text(text, box.Center(), l)
+	c.printf("</g>\n")
 }
 
 // actsOf words the steps. Each says whose messages it takes, since an attack often lies in taking the wrong one.

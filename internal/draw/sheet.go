@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"maps"
 	"math"
 	"strconv"
 
@@ -8,42 +9,51 @@ import (
 	"github.com/cpnx/cpnx/internal/layout"
 )
 
-// sheet is the picture of one page. Each node and arc is a group whose data attributes hold indices into the page.
-type sheet struct {
-	*canvas
-	page *cpn.Page
-	tags layout.Tags
+// arrangement is a copy of a net with all positions filled in, and inscriptions as they are shown.
+type arrangement struct {
+	pages []*cpn.Page
+	tags  layout.Tags
 	// numbers gives the index of each page by its ID, for links to subpages.
 	numbers map[string]int
-	lines   [][]cpn.Point
-	space   *layout.Space
+	// unfolded has the whole text of each inscription that is shown in part.
+	unfolded map[*cpn.Label]string
 }
 
-// arranged returns a copy of a net with all positions filled in, and inscriptions as they are shown.
-func arranged(net *cpn.Net, afresh bool) *cpn.Net {
+func arrange(net *cpn.Net, afresh bool) *arrangement {
 	net = net.Clone()
 	if afresh {
 		layout.Forget(net)
 	}
-	tags := layout.TagsOf(net)
+	a := &arrangement{net.Pages, layout.TagsOf(net), pageNumbers(net), map[*cpn.Label]string{}}
 	for _, page := range net.Pages {
 		layout.ForgetAbsurd(page)
 		layout.Abbreviate(page)
-		for _, a := range page.Arcs {
-			if a.Kind == cpn.Inhibitor || a.Kind == cpn.Reset {
-				a.Inscription.Text = ""
+		for _, arc := range page.Arcs {
+			if arc.Kind == cpn.Inhibitor || arc.Kind == cpn.Reset {
+				arc.Inscription.Text = ""
 			}
 		}
 		if page.Kept.Of("cpn") == nil {
-			layout.Loosen(page, tags)
+			layout.Loosen(page, a.tags)
 		}
+		maps.Copy(a.unfolded, layout.Fold(page))
 	}
 	layout.Arrange(net)
-	return net
+	return a
 }
 
-func newSheet(page *cpn.Page, tags layout.Tags, numbers map[string]int) *sheet {
-	s := &sheet{canvas: newCanvas(), page: page, tags: tags, numbers: numbers, lines: layout.Lines(page)}
+// sheet is the picture of one page. Each node and arc is a group whose data attributes hold indices into the page.
+type sheet struct {
+	*canvas
+	*arrangement
+	page  *cpn.Page
+	lines [][]cpn.Point
+	space *layout.Space
+}
+
+func (a *arrangement) sheet(index int) *sheet {
+	page := a.pages[index]
+	s := &sheet{canvas: newCanvas(), arrangement: a, page: page, lines: layout.Lines(page)}
 	for _, note := range page.Notes {
 		s.note(note)
 	}
@@ -63,6 +73,14 @@ func (s *sheet) room() *layout.Space {
 		s.space = layout.SpaceOf(s.page, s.tags, s.lines)
 	}
 	return s.space
+}
+
+func (s *sheet) inscription(l *cpn.Label) {
+	if whole, ok := s.unfolded[l]; ok {
+		s.printf(`<g><title>%s</title>`, escape(whole))
+		defer s.printf(`</g>`)
+	}
+	s.label(*l)
 }
 
 // fill tints a filled shape that has a name, so that the name stays legible.
@@ -109,7 +127,7 @@ func (s *sheet) arcs() {
 		if s.lines[i] != nil {
 			s.printf(`<g class="arc" data-transition="%d">`, transitions[a.Transition])
 			s.arrow(s.lines[i], heads[a.Kind][0], heads[a.Kind][1], a.Style)
-			s.label(a.Inscription)
+			s.inscription(&a.Inscription)
 			s.printf("</g>\n")
 		}
 	}
@@ -123,8 +141,8 @@ func (s *sheet) place(i int, p *cpn.Place) {
 		s.ellipse(box.Grow(-2-max(style.Thickness, 1)), ` fill="none"`+stroke(cpn.Style{LineColor: style.LineColor}))
 	}
 	s.name(p.Name, p.Shape)
-	s.label(p.ColorSet)
-	s.label(p.InitialMarking)
+	s.inscription(&p.ColorSet)
+	s.inscription(&p.InitialMarking)
 	s.tag(s.tags.OfPlace(p), box, p.Kept)
 	s.printf("</g>\n")
 }
@@ -141,8 +159,8 @@ func (s *sheet) transition(i int, t *cpn.Transition) {
 		s.rect(box.Grow(-2-max(style.Thickness, 1)), ` fill="none"`+stroke(cpn.Style{LineColor: style.LineColor}))
 	}
 	s.name(t.Name, t.Shape)
-	for _, l := range []cpn.Label{t.Guard, t.Delay, t.Priority, t.Code} {
-		s.label(l)
+	for _, l := range []*cpn.Label{&t.Guard, &t.Delay, &t.Priority, &t.Code} {
+		s.inscription(l)
 	}
 	s.tag(s.tags.OfTransition(t), box, t.Kept)
 	s.printf("</g>\n")

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/internal/layout"
 )
 
 // Options say what to draw of a net. The zero value draws every page, with no marking.
@@ -34,21 +33,19 @@ func SVG(w io.Writer, net *cpn.Net, options Options) error {
 	if err = cmp.Or(err, options.Run.check()); err != nil {
 		return err
 	}
-	net = arranged(net, options.Rearrange)
-	tags, numbers := layout.TagsOf(net), pageNumbers(net)
-	blank := func(page int) *sheet { return newSheet(net.Pages[page], tags, numbers) }
+	arranged := arrange(net, options.Rearrange)
 	var panels []panel
 	if options.Run == nil {
 		for _, i := range pages {
-			panels = append(panels, panel{pageName(net.Pages[i]), blank(i).canvas})
+			panels = append(panels, panel{pageName(net.Pages[i]), arranged.sheet(i).canvas})
 		}
-	} else if panels, err = markedPanels(pages, blank, options); err != nil {
+	} else if panels, err = arranged.markedPanels(pages, options); err != nil {
 		return err
 	}
 	return tile(panels).writeSVG(w, options.Title)
 }
 
-func markedPanels(pages []int, blank func(page int) *sheet, options Options) (panels []panel, err error) {
+func (arranged *arrangement) markedPanels(pages []int, options Options) (panels []panel, err error) {
 	run, marking := options.Run, options.Run.marking()
 	a, err := atlasOf(marking.Net())
 	if err != nil {
@@ -59,7 +56,7 @@ func markedPanels(pages []int, blank func(page int) *sheet, options Options) (pa
 			if options.Instance != 0 && options.Instance != i+1 {
 				continue
 			}
-			s := blank(page)
+			s := arranged.sheet(page)
 			if run.Step > 0 {
 				if t := run.Trace.Steps[run.Step-1].Transition; a.pages[t.Page] == page && t.Number == i+1 {
 					s.markFired(a.transitions[t.Node])

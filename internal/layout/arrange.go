@@ -26,7 +26,11 @@ func Arrange(net *cpn.Net) {
 	tags := TagsOf(net)
 	for _, page := range pages {
 		restore := Abbreviate(page)
+		former := Fold(page)
 		arrangePage(page, tags, effortFor(total))
+		for l, text := range former {
+			l.Text = text
+		}
 		restore()
 		placeHidden(page)
 	}
@@ -53,15 +57,23 @@ func Forget(net *cpn.Net) {
 	}
 }
 
-func forgetLabels(page *cpn.Page) {
+// labelsOf returns all the inscriptions of a page.
+func labelsOf(page *cpn.Page) (labels []*cpn.Label) {
 	for _, p := range page.Places {
-		p.ColorSet.Center, p.InitialMarking.Center = nil, nil
+		labels = append(labels, &p.ColorSet, &p.InitialMarking)
 	}
 	for _, t := range page.Transitions {
-		t.Guard.Center, t.Delay.Center, t.Priority.Center, t.Code.Center = nil, nil, nil, nil
+		labels = append(labels, &t.Guard, &t.Delay, &t.Priority, &t.Code)
 	}
 	for _, a := range page.Arcs {
-		a.Inscription.Center = nil
+		labels = append(labels, &a.Inscription)
+	}
+	return labels
+}
+
+func forgetLabels(page *cpn.Page) {
+	for _, l := range labelsOf(page) {
+		l.Center = nil
 	}
 }
 

@@ -32,6 +32,8 @@ type edge struct {
 	from, to *node
 	// loose marks an edge whose direction says nothing about the flow.
 	loose bool
+	// spine marks an edge of a process whose steps also pass data, which reads best in one straight line.
+	spine bool
 	// oneWay marks an edge on no cycle.
 	oneWay bool
 	// twins is the number of other edges with the same ends, and twinNumber counts those before this one.
@@ -145,6 +147,7 @@ func graphOf(page *cpn.Page, tags Tags) graph {
 		n.addLabels(&t.Guard, &t.Delay, &t.Priority, &t.Code)
 		transitions[t.ID], g.nodes = n, append(g.nodes, n)
 	}
+	controls := controlPlaces(page)
 	for _, a := range page.Arcs {
 		e := &edge{from: places[a.Place], to: transitions[a.Transition], label: labelFor(&a.Inscription), arc: a}
 		if e.from == nil || e.to == nil {
@@ -153,9 +156,43 @@ func graphOf(page *cpn.Page, tags Tags) graph {
 		if e.loose = a.Kind != cpn.Input && a.Kind != cpn.Output; a.Kind == cpn.Output {
 			e.from, e.to = e.to, e.from
 		}
+		e.spine = controls[a.Place] && !e.loose
 		g.edges = append(g.edges, e)
 	}
 	return g
+}
+
+// controlPlaces returns the IDs of the places that a process runs through: those of a colour set that is marked at
+// one place, and of which each transition takes one arc and gives one.
+func controlPlaces(page *cpn.Page) map[string]bool {
+	colorSets, marked := map[string]string{}, map[string]int{}
+	for _, p := range page.Places {
+		if colorSets[p.ID] = p.ColorSet.Text; p.InitialMarking.Text != "" {
+			marked[p.ColorSet.Text]++
+		}
+	}
+	arcs := map[[2]string][2]int{}
+	for _, a := range page.Arcs {
+		key := [2]string{a.Transition, colorSets[a.Place]}
+		count := arcs[key]
+		switch a.Kind {
+		case cpn.Input:
+			count[0]++
+		case cpn.Output:
+			count[1]++
+		}
+		arcs[key] = count
+	}
+	for key, count := range arcs {
+		if count != [2]int{1, 1} {
+			delete(marked, key[1])
+		}
+	}
+	controls := map[string]bool{}
+	for id, colorSet := range colorSets {
+		controls[id] = marked[colorSet] == 1
+	}
+	return controls
 }
 
 func (g graph) size() int { return len(g.nodes) + len(g.edges) }

@@ -34,6 +34,8 @@ type link struct {
 	branch int
 	// The costs of pointing up, level and down.
 	up, level, down int
+	// aside is the cost of leaving the column.
+	aside int
 }
 
 // Costs, in hundredths of the length of a cell.
@@ -43,6 +45,7 @@ const (
 	crossingCost = 350
 	throughCost  = 1500 // a link that meets a node
 	narrowCost   = 80   // two links that leave a node in nearly one direction
+	spineCost    = 250  // a step of a process that leaves its column
 	leftwardCost = 8    // only breaks ties
 )
 
@@ -100,6 +103,9 @@ func newGrid(g graph) *grid {
 
 // price makes the flow run down. A side branch is better level, which keeps the way down free.
 func (l *link) price(e *edge) {
+	if e.spine && e.oneWay {
+		l.branch, l.aside = none, spineCost
+	}
 	switch {
 	case l.branch != none && e.oneWay:
 		l.up, l.down = 100, 20

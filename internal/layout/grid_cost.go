@@ -69,10 +69,14 @@ func (a *grid) clutter(movers []int, limit int) (cost int) {
 
 func (a *grid) linkCost(l link) int {
 	d := a.cells[l.to].minus(a.cells[l.from])
-	if d.column != 0 && d.row != 0 {
-		return a.length(d) + a.flowCost(l) + slantCost
+	cost := a.length(d) + a.flowCost(l)
+	if d.column != 0 {
+		cost += l.aside
+		if d.row != 0 {
+			cost += slantCost
+		}
 	}
-	return a.length(d) + a.flowCost(l)
+	return cost
 }
 
 func (a *grid) flowCost(l link) int {

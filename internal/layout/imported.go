@@ -18,19 +18,19 @@ func ForgetAbsurd(page *cpn.Page) {
 			style.Thickness = 0
 		}
 	}
-	forgetNode := func(s *cpn.Shape, labels ...*cpn.Label) {
+	forgetNode := func(s *cpn.Shape) {
 		if forget(&s.Center, &s.Style); absurd(cpn.Point{X: s.Width, Y: s.Height}) {
 			s.Width, s.Height = 0, 0
 		}
-		for _, l := range labels {
-			forget(&l.Center, &l.Style)
-		}
+	}
+	for _, l := range labelsOf(page) {
+		forget(&l.Center, &l.Style)
 	}
 	for _, p := range page.Places {
-		forgetNode(&p.Shape, &p.ColorSet, &p.InitialMarking)
+		forgetNode(&p.Shape)
 	}
 	for _, t := range page.Transitions {
-		forgetNode(&t.Shape, &t.Guard, &t.Delay, &t.Priority, &t.Code)
+		forgetNode(&t.Shape)
 	}
 	for _, n := range page.Notes {
 		forgetNode(&n.Shape)

@@ -123,7 +123,7 @@ func (c *contest) restoreBest() {
 
 // difficulty says how hard a layout is to read, in units of the length of an arc.
 func (g graph) difficulty() float64 {
-	const crossing, bend, slant, againstFlow, perSpan = 250, 40, 30, 200, 1.2
+	const crossing, bend, slant, againstFlow, crookedSpine, perSpan = 250, 40, 30, 200, 200, 1.2
 	total := perSpan * max(span(g.bounds().Size()), pageWidth)
 	s := newSpace()
 	var upward, leftward float64
@@ -140,6 +140,9 @@ func (g graph) difficulty() float64 {
 			if total += Distance(cpn.Point{}, d) / 2; min(math.Abs(d.X), math.Abs(d.Y)) > 1 && e.twins == 0 {
 				total += slant
 			}
+		}
+		if e.spine && e.oneWay && e.from.center.X != e.to.center.X && e.from.center.Y != e.to.center.Y {
+			total += crookedSpine
 		}
 		if leaf := min(degree[e.from.index], degree[e.to.index]) == 1; e.oneWay {
 			upward += against(e.from.center.Y-e.to.center.Y, leaf)

@@ -8,7 +8,7 @@ let searchable = null, matches = [], chosen = -1;
 function collectSearchable() {
   const drawn = pages.flatMap(({ svg }, page) =>
     all(".place, .transition, .state, .step, .arc, .note", svg).map(element => ({
-      element, page, text: squeeze(all("tspan", element).map(line => line.textContent).join(" ")),
+      element, page, text: squeeze(all("tspan, title", element).map(line => line.textContent).join(" ")),
     })));
   const declared = all("#declarations pre").map(element => ({ element, text: squeeze(element.textContent) }));
   // Nodes come first: a name is what people look for most.
