@@ -173,12 +173,7 @@ func drawRun(c *cli.Context, path, format string) error {
 
 func replayForDrawing(c *cli.Context, net *engine.Net) (*replay.ReportResult, error) {
 	if !c.IsSet("trace") {
-		trace := &engine.Trace{Start: net.Initial()}
-		_, err := simulate.Run(c.Context, net, simulate.Options{OnStep: func(_ int64, step engine.Step) error {
-			trace.Steps = append(trace.Steps, step)
-			return nil
-		}})
-		return &replay.ReportResult{Entries: len(trace.Steps), Trace: trace}, inFile(c.Args().First(), err)
+		return runOfLog(c, net)
 	}
 	path := c.String("trace")
 	report, err := openInput(c, path)
@@ -198,6 +193,19 @@ func replayForDrawing(c *cli.Context, net *engine.Net) (*replay.ReportResult, er
 		fmt.Fprintf(c.App.ErrWriter, "%s: the trace is cut after %d of %s: %s\n", displayName(path), replayed, counted(result.Entries, "step"), why)
 	}
 	return result, nil
+}
+
+// runOfLog returns the one run of a net that plays a log, which has a step for each entry.
+func runOfLog(c *cli.Context, net *engine.Net) (*replay.ReportResult, error) {
+	trace := &engine.Trace{Start: net.Initial()}
+	_, err := simulate.Run(c.Context, net, simulate.Options{OnStep: func(n int64, step engine.Step) error {
+		if limit := c.Int64("max-log-entries"); n > limit {
+			return &cpn.LimitError{What: "steps", Limit: limit, Flag: "max-log-entries"}
+		}
+		trace.Steps = append(trace.Steps, step)
+		return nil
+	}})
+	return &replay.ReportResult{Entries: len(trace.Steps), Trace: trace}, inFile(c.Args().First(), err)
 }
 
 func drawStateSpace(c *cli.Context, path, format string) error {

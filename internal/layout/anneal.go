@@ -33,12 +33,23 @@ func (a *grid) searchFromFlow(sequence []int) []cell {
 		done[i] = !isBranch(i)
 	}
 	a.occupant = slices.Repeat([]int{none}, a.columns*a.rows)
-	for _, branches := range []bool{false, true} {
+	// The middle goes to the spine of a process first, and to side branches last.
+	const spine, body, branch = 0, 1, 2
+	part := func(i int) int {
+		switch {
+		case isBranch(i):
+			return branch
+		case slices.ContainsFunc(a.incident[i], func(l int) bool { return a.links[l].aside > 0 }):
+			return spine
+		}
+		return body
+	}
+	for _, turn := range []int{spine, body, branch} {
 		for _, i := range sequence {
-			if isBranch(i) != branches {
+			if part(i) != turn {
 				continue
 			}
-			if branches {
+			if turn == branch {
 				rows[i] = rows[a.links[a.incident[i][0]].other(i)]
 			}
 			// The columns are tried from the middle outward, on either side in turn.

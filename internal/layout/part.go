@@ -123,7 +123,7 @@ func (c *contest) restoreBest() {
 
 // difficulty says how hard a layout is to read, in units of the length of an arc.
 func (g graph) difficulty() float64 {
-	const crossing, bend, slant, againstFlow, crookedSpine, perSpan = 250, 40, 30, 200, 200, 1.2
+	const crossing, bend, slant, againstFlow, crookedSpine, perSpan = 250, 40, 30, 200, 1.5, 1.2
 	total := perSpan * max(span(g.bounds().Size()), pageWidth)
 	s := newSpace()
 	var upward, leftward float64
@@ -141,8 +141,9 @@ func (g graph) difficulty() float64 {
 				total += slant
 			}
 		}
-		if e.spine && e.oneWay && e.from.center.X != e.to.center.X && e.from.center.Y != e.to.center.Y {
-			total += crookedSpine
+		if e.spine && e.oneWay {
+			upward += crookedSpine * min(1, math.Abs(e.from.center.X-e.to.center.X))
+			leftward += crookedSpine * min(1, math.Abs(e.from.center.Y-e.to.center.Y))
 		}
 		if leaf := min(degree[e.from.index], degree[e.to.index]) == 1; e.oneWay {
 			upward += against(e.from.center.Y-e.to.center.Y, leaf)
