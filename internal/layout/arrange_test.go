@@ -249,3 +249,32 @@ func BenchmarkArrange(b *testing.B) {
 		})
 	}
 }
+
+func TestOverlongInscriptionsTakeLittleRoomAndKeepTheirText(t *testing.T) {
+	net := randomNet(1, 3, 3, 6)
+	page, long := net.Pages[0], strings.Repeat("1`(red, 12345) ++ ", 1000)+"empty"
+	marking := &page.Places[0].InitialMarking
+	marking.Text = long
+	if Arrange(net); marking.Text != long {
+		t.Fatal("the text has changed")
+	}
+	if former := Fold(page); len(former) != 1 || former[marking] != long {
+		t.Fatalf("%d inscriptions are folded", len(former))
+	}
+	line := "1`(red, 12345) ++ 1`(red, 12345) ++ 1`(red, 12345) ++\n"
+	if want := strings.Repeat(line, foldedLines-1) + "…"; marking.Text != want {
+		t.Errorf("got\n%s\nwant\n%s", marking.Text, want)
+	}
+	checkApart(t, net)
+}
+
+func TestOnePairOfNodesOnASpotDoesNotKeepTheRestCrowded(t *testing.T) {
+	page := &cpn.Page{}
+	for i, x := range []float64{0, 0, 60, 120} {
+		page.Places = append(page.Places, &cpn.Place{ID: fmt.Sprint(i), Name: "a long name", Shape: cpn.Shape{Center: &cpn.Point{X: x}}})
+	}
+	Loosen(page, Tags{})
+	if gap := page.Places[3].Shape.Center.X - page.Places[2].Shape.Center.X; gap < fittingSize("a long name", true).W {
+		t.Errorf("the places are %v apart", gap)
+	}
+}

@@ -92,22 +92,41 @@ func (n *node) wantedSize() Size {
 	return n.size()
 }
 
-// stretchToFit returns the least factor by which positions must grow for the nodes to have room, or 1 if no
-// moderate one will do.
+// stretchToFit returns the least moderate factor by which positions must grow for as many nodes as possible to have
+// room, and for the page to have room for its text.
 func (g graph) stretchToFit() float64 {
 	if !slices.ContainsFunc(g.nodes, func(n *node) bool { return n.shape.Width == 0 }) {
 		return 1
 	}
-	for factor := 1.0; factor <= 3; factor += 0.25 {
-		s := newSpace()
-		if !slices.ContainsFunc(g.nodes, func(n *node) bool {
-			box := n.wantedSize().At(times(*n.shape.Center, factor))
-			return !s.free(box.Grow(arrowRoom), s.add(box))
-		}) {
-			return factor
+	const most, step = 3, 0.25
+	best, fewest := 1.0, math.MaxInt
+	for factor := min(most, max(1, step*math.Round(g.stretchForText()/step))); factor <= most && fewest > 0; factor += step {
+		s, crowded := newSpace(), 0
+		for _, n := range g.nodes {
+			if box := n.wantedSize().At(times(*n.shape.Center, factor)); !s.free(box.Grow(arrowRoom), s.add(box)) {
+				crowded++
+			}
+		}
+		if crowded < fewest {
+			best, fewest = factor, crowded
 		}
 	}
-	return 1
+	return best
+}
+
+// stretchForText returns the factor at which nodes and arc inscriptions cover a share of the page that can be read.
+func (g graph) stretchForText() float64 {
+	const readable = 0.12
+	page, covered := Nowhere(), 0.0
+	for _, n := range g.nodes {
+		size := n.wantedSize()
+		page, covered = page.Union(size.At(*n.shape.Center).Grow(partGap)), covered+size.W*size.H
+	}
+	for _, e := range g.edges {
+		size := TextSize(folded(e.arc.Inscription.Text))
+		covered += size.W * size.H
+	}
+	return math.Sqrt(covered / readable / (page.Size().W * page.Size().H))
 }
 
 // stretch scales the positions of nodes, bends and notes. Labels lose theirs.
