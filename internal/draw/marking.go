@@ -96,7 +96,7 @@ var badgeLettering = lettering{Style: cpn.Style{TextColor: "White", Bold: true},
 func badgeBox(place cpn.Shape, count int64) layout.Box {
 	const height = 16
 	size := layout.Size{W: max(height, badgeLettering.size(strconv.FormatInt(count, 10)).W+8), H: height}
-	return size.At(cpn.Point{X: place.Center.X + place.Width/2*math.Sqrt2/2 + size.W/2 - 6, Y: place.Center.Y + place.Height/2*math.Sqrt2/2 + 2})
+	return size.At(cpn.Point{X: place.Center.X + place.Width/2*math.Sqrt2/2 + size.W/2 - 6, Y: place.Center.Y + place.Height/2*math.Sqrt2/2 + 4})
 }
 
 // tokens draws a multiset in the free room near a place, tied to the badge by a line. The data attributes give the

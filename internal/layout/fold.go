@@ -15,23 +15,25 @@ const (
 )
 
 // Fold wraps the overlong inscriptions of a page, such as a generator's list of a thousand tokens, and cuts off what
-// is still too much. One that has a position and covers no node stays as it is. Fold returns the former texts.
+// is still too much. One that has a position stays as it is, unless it covers a node or is enormous. Fold returns
+// the former texts.
 func Fold(page *cpn.Page) map[*cpn.Label]string {
 	former := map[*cpn.Label]string{}
 	for _, l := range labelsOf(page) {
-		if overlong(l.Text) && (l.Center == nil || coversNode(page, *l)) {
+		if overlong(l.Text, 1) && (l.Center == nil || overlong(l.Text, 4) || coversNode(page, *l)) {
 			former[l], l.Text = l.Text, folded(l.Text)
 		}
 	}
 	return former
 }
 
-func overlong(text string) bool {
+func overlong(text string, times int) bool {
 	if len(text) <= mostLines {
 		return false
 	}
 	lines := strings.Split(strings.TrimSpace(text), "\n")
-	return len(lines) > mostLines || slices.ContainsFunc(lines, func(line string) bool { return utf8.RuneCountInString(line) > longestLine })
+	return len(lines) > times*mostLines ||
+		slices.ContainsFunc(lines, func(line string) bool { return utf8.RuneCountInString(line) > times*longestLine })
 }
 
 func coversNode(page *cpn.Page, l cpn.Label) bool {
