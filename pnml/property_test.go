@@ -1,8 +1,6 @@
 package pnml_test
 
 import (
-	"flag"
-	"os"
 	"reflect"
 	"testing"
 
@@ -11,14 +9,8 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/nettest"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 )
-
-func TestMain(m *testing.M) {
-	// The command line, which is parsed later, can still ask for another seed.
-	flag.Set("rapid.seed", "1")
-	flag.Set("rapid.nofailfile", "true")
-	os.Exit(m.Run())
-}
 
 const depth = 3
 

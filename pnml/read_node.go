@@ -41,6 +41,7 @@ func (r *reader) readPlace(n *node) {
 		r.readType(n)
 	} else {
 		n.sort = r.classes.sort()
+		p.ColorSet = label{object: object{Element: typed}}.look(p.Shape.Center)
 		p.ColorSet.Text = r.ml.ColorSet(n.sort)
 	}
 	if !highLevel {

@@ -169,7 +169,7 @@ func asJSON(net *cpn.Net) string {
 
 var contestVocabulary = strings.Fields(`declarations namedsort variabledecl usersort dot cyclicenumeration feconstant
 	finiteintrange productsort subterm variable useroperator dotconstant finiteintrangeconstant tuple successor predecessor
-	numberof numberconstant positive add subtract all and or not equality inequality lessthan lessthanorequal greaterthan
+	numberof numberconstant positive add subtract all and or equality inequality lessthan lessthanorequal greaterthan
 	greaterthanorequal`)
 
 func requireContestVocabulary(t fataler, text string) {

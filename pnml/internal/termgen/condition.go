@@ -35,7 +35,11 @@ func connect(op term.Op, neutral bool, operands []*term.Term) *term.Term {
 	return term.New(op, kept...)
 }
 
-var opposites = map[term.Op]term.Op{term.Equality: term.Inequality, term.Inequality: term.Equality}
+var opposites = map[term.Op]term.Op{
+	term.Equality: term.Inequality, term.Inequality: term.Equality,
+	term.LessThan: term.GreaterThanOrEqual, term.GreaterThanOrEqual: term.LessThan,
+	term.GreaterThan: term.LessThanOrEqual, term.LessThanOrEqual: term.GreaterThan,
+}
 
 func not(t *term.Term) *term.Term {
 	switch {

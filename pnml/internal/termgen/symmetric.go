@@ -28,6 +28,7 @@ type Case struct {
 	// Condition may be nil, and Arcs is parallel to those of the rule.
 	Condition *term.Term
 	Arcs      []*term.Term
+	fixed     map[*term.Decl]*term.Term
 }
 
 // Symmetric translates a net into the sorts and operators of the Model Checking Contest, or says what prevents that.
@@ -149,11 +150,12 @@ func (s *symmetric) rule(page *cpn.Page, rule *check.Rule, locate func(*cpn.Arc,
 		return
 	}
 	for _, c := range cases {
-		if c.Condition = and(c.Condition, guard); isFalse(c.Condition) {
+		if c.Condition = plainCondition(and(c.Condition, guard), c.fixed, true); isFalse(c.Condition) {
 			continue
 		}
-		c.Condition = and(append([]*term.Term{c.Condition}, s.mentions(variables, append(slices.Clip(c.Arcs), c.Condition))...)...)
-		if c.inlineNeighbors(); isTrue(c.Condition) {
+		mentions := s.mentions(variables, append(slices.Clip(c.Arcs), c.Condition))
+		c.Condition = and(c.Condition, plainCondition(and(mentions...), c.fixed, true))
+		if c.inlineEquations(); isTrue(c.Condition) {
 			c.Condition = nil
 		}
 		s.Cases[rule] = append(s.Cases[rule], c)
@@ -167,9 +169,9 @@ func (s *symmetric) rule(page *cpn.Page, rule *check.Rule, locate func(*cpn.Arc,
 	}
 }
 
-// inlineNeighbors removes each variable that the condition equates with a successor or predecessor. Import adds such
-// variables to input arcs for CPN Tools' sake, and they make a net slower to unfold.
-func (c *Case) inlineNeighbors() {
+// inlineEquations removes each variable that the condition equates with another, or with another's successor or
+// predecessor. Import adds such variables to input arcs for CPN Tools' sake, and they make a net slower to unfold.
+func (c *Case) inlineEquations() {
 	conjuncts := []*term.Term{c.Condition}
 	if c.Condition.Op == term.And {
 		conjuncts = slices.Clone(c.Condition.Args)
@@ -178,22 +180,15 @@ func (c *Case) inlineNeighbors() {
 		if conjuncts[i].Op != term.Equality {
 			continue
 		}
-		v, neighbor := conjuncts[i].Args[0], conjuncts[i].Args[1]
-		if v.Op != term.Variable || neighbor.Op != term.Successor && neighbor.Op != term.Predecessor || neighbor.Args[0].Op != term.Variable ||
-			neighbor.Args[0].Decl == v.Decl || !slices.ContainsFunc(c.Arcs, func(t *term.Term) bool { return slices.Contains(t.Variables(), v.Decl) }) {
+		v, other := conjuncts[i].Args[0], conjuncts[i].Args[1]
+		if v.Op != term.Variable || len(other.Variables()) != 1 || other.Variables()[0] == v.Decl ||
+			!slices.Contains(term.New(term.Add, c.Arcs...).Variables(), v.Decl) {
 			continue
-		}
-		var replace func(t *term.Term) *term.Term
-		replace = func(t *term.Term) *term.Term {
-			if t.Op == term.Variable && t.Decl == v.Decl {
-				return neighbor
-			}
-			return t.Map(replace)
 		}
 		conjuncts[i] = always
 		for _, terms := range [][]*term.Term{conjuncts, c.Arcs} {
 			for j, t := range terms {
-				terms[j] = replace(t)
+				terms[j] = substitute(t, map[*term.Decl]*term.Term{v.Decl: other})
 			}
 		}
 	}
