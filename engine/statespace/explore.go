@@ -91,7 +91,7 @@ func explore(ctx context.Context, net *engine.Net, options Options, tuning tunin
 	if !options.CountOnly {
 		g.arcs = store.NewArcs(len(net.Transitions()))
 	}
-	if !interned.Pure() {
+	if !interned.Repeatable() {
 		options.Workers = 1
 	}
 	ctx, cancel := context.WithCancelCause(ctx)

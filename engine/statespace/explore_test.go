@@ -277,6 +277,14 @@ func TestUnboundedNetsAreProvedSo(t *testing.T) {
 	}
 }
 
+func TestTheClockAndConstantReferencesAreReliable(t *testing.T) {
+	net := nettest.Compile(t, workshop(6)+"\nval deadline = ref 100;\ntrans Late | guard [IntInf.toInt (time ()) > !deadline]\nDone -> Late: j")
+	got, want := build(t, net, Options{Workers: 3}, neverUnfold), build(t, nettest.Compile(t, workshop(6)), Options{Workers: 1}, neverUnfold)
+	if got.Nodes() != want.Nodes() || got.Arcs() != want.Arcs() || len(Warnings(net)) > 0 {
+		t.Errorf("%d nodes, want %d; the warnings are %v", got.Nodes(), want.Nodes(), Warnings(net))
+	}
+}
+
 func TestSideEffectsHappenOnceForEachArc(t *testing.T) {
 	net := nettest.Compile(t, `colset N = int; var n, m: N;
 		val counter = ref 0;

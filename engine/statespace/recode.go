@@ -2,21 +2,24 @@ package statespace
 
 import (
 	"context"
+	"errors"
 	"math"
 	"time"
 
+	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine/statespace/internal/model"
 	"github.com/cpnx/cpnx/internal/unfold"
 )
 
 const (
-	// An attempt at unfolding gets effort in proportion to the graph so far. After a failure the graph must grow by
+	// An attempt at unfolding may make nodes in proportion to the graph so far. After a failure the graph must grow by
 	// unfoldingBackoff before the next one.
-	leastUnfolding   = 1 << 11
+	leastUnfolding   = 1 << 12
 	mostUnfolding    = 1 << 16
-	unfoldingBackoff = 8
-	// unfoldingPatience, for each node allowed, cuts short a search for bindings that yields few.
-	unfoldingPatience = 100 * time.Microsecond
+	unfoldingBackoff = 4
+	// It may take a share of the time so far, and some more. With infinite colour sets it mostly finds new colours for ever.
+	unfoldingShare                   = 12
+	finitePatience, infinitePatience = 200 * time.Millisecond, 3 * time.Millisecond
 	// recodingBudget is how often a state may be recoded, on average, before all fields are widened at once.
 	recodingBudget = 3
 )
@@ -24,17 +27,21 @@ const (
 // tryUnfolding moves the graph to the faster model if the net unfolds small. Whether and when that happens does not
 // show in the graph, since both models give the same successors in the same order.
 func (s *search) tryUnfolding() {
-	g, limit := s.graph, min(leastUnfolding+s.graph.nodes/4, mostUnfolding)
-	if s.nextUnfold = g.nodes * unfoldingBackoff; limit == mostUnfolding {
-		s.nextUnfold = math.MaxInt
+	g, patience := s.graph, infinitePatience
+	if unfold.Finite(g.net) {
+		patience = finitePatience
 	}
-	ctx, cancel := context.WithTimeout(s.ctx, time.Duration(limit)*unfoldingPatience)
+	ctx, cancel := context.WithTimeout(s.ctx, patience+time.Since(s.began)/unfoldingShare)
 	defer cancel()
+	limit := min(leastUnfolding+g.nodes/4, mostUnfolding)
 	pt, err := unfold.Static(ctx, g.net, limit)
-	if err != nil {
+	if _, tooLarge := errors.AsType[*cpn.LimitError](err); err != nil && (ctx.Err() != nil || tooLarge && limit < mostUnfolding) {
+		s.nextUnfold = g.nodes * unfoldingBackoff
+		return
+	}
+	if s.nextUnfold = math.MaxInt; err != nil {
 		return // the net's own faults show when the search reaches them
 	}
-	s.nextUnfold = math.MaxInt
 	// A bit for every colour can take far more room than the numbers of the few multisets that occur.
 	words := g.model.Layout().Words + int(s.interned.TableBytes()/8)/g.nodes
 	unfolded, convert := model.NewUnfolded(g.net, pt, g.model, &g.states, 3*words+6)

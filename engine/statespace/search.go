@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/cpnx/cpnx/engine/statespace/internal/model"
 	"github.com/cpnx/cpnx/engine/statespace/internal/store"
@@ -22,6 +23,7 @@ type search struct {
 	ctx     context.Context
 	options Options
 	tuning  tuning
+	began   time.Time
 
 	// These belong to the worker that commits, and between runs to the caller.
 	graph       *Graph
@@ -70,7 +72,7 @@ type batch struct {
 }
 
 func newSearch(ctx context.Context, g *Graph, options Options, tuning tuning) *search {
-	s := &search{ctx: ctx, graph: g, options: options, tuning: tuning}
+	s := &search{ctx: ctx, graph: g, options: options, tuning: tuning, began: time.Now()}
 	s.changed.L, s.watch.limit = &s.mutex, options.MaxMemory
 	s.view.batchSize = tuning.leastBatch
 	s.nextUnfold, s.nextCover = tuning.firstUnfolding, firstCoverCheck

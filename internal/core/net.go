@@ -110,6 +110,14 @@ func newTransition(checked *check.Transition, r *rule) *Transition {
 	return t
 }
 
+// Essential returns the places on which every binding needs a token.
+func (t *Transition) Essential() (places []int) {
+	for _, f := range t.floors {
+		places = append(places, f.place)
+	}
+	return Union(places)
+}
+
 func leastTokens(inscription *check.Inscription) (count int64) {
 	for _, term := range inscription.Terms {
 		if n, fixed := term.FixedCount(); fixed && term.Token != nil {

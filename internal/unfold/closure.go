@@ -6,6 +6,8 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 const (
@@ -23,7 +25,7 @@ type closure struct {
 	cover   *engine.Marking
 	places  []coveredPlace
 	colors  [][]int // for each coloured place, its unfolded places
-	byName  map[colorName][]int
+	byKey   map[colorKey][]int
 	readers [][]*engine.Transition // for each coloured place
 	// bindings holds what each transition gave when it was last enumerated.
 	bindings [][]Transition
@@ -37,17 +39,18 @@ type coveredPlace struct {
 	Place
 	// plentiful is false while no binding adds to the place, so that its initial count is its bound.
 	plentiful bool
+	effort    int // of handling the colour once
 }
 
-// colorName narrows the search for a colour. Different colours can print alike.
-type colorName struct {
+// colorKey narrows the search for a colour.
+type colorKey struct {
 	place int
-	text  string
+	hash  uint64
 }
 
 func newClosure(net *engine.Net, limit int) *closure {
 	c := &closure{
-		net: net, cover: net.Initial(), limit: limit, byName: map[colorName][]int{},
+		net: net, cover: net.Initial(), limit: limit, byKey: map[colorKey][]int{},
 		colors:   make([][]int, len(net.Places())),
 		readers:  make([][]*engine.Transition, len(net.Places())),
 		bindings: make([][]Transition, len(net.Transitions())),
@@ -150,16 +153,17 @@ func (c *closure) weights(tokens []engine.Token) []Weight {
 
 // place returns the unfolded place of a token, which it adds if need be.
 func (c *closure) place(token engine.Token) int {
-	name := colorName{token.Place.Index, token.Value.String()}
-	c.effort += len(name.text) / bytesPerEffort
-	for _, at := range c.byName[name] {
+	key := colorKey{token.Place.Index, value.Hash(core.Value(token.Value).Raw())}
+	for _, at := range c.byKey[key] {
 		if c.places[at].Color.Equal(token.Value) {
+			c.effort += c.places[at].effort
 			return at
 		}
 	}
 	at := len(c.places)
-	c.places = append(c.places, coveredPlace{Place: Place{Place: token.Place, Color: token.Value}})
-	c.byName[name], c.colors[name.place] = append(c.byName[name], at), append(c.colors[name.place], at)
+	c.places = append(c.places, coveredPlace{Place: Place{Place: token.Place, Color: token.Value}, effort: len(token.Value.String()) / bytesPerEffort})
+	c.effort += c.places[at].effort
+	c.byKey[key], c.colors[key.place] = append(c.byKey[key], at), append(c.colors[key.place], at)
 	c.nodes++
 	return at
 }

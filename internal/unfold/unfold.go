@@ -12,6 +12,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/internal/core"
 )
 
 // Net is a P/T net. It may have nodes that are never marked or never fire.
@@ -67,6 +68,14 @@ func Obstacles(net *engine.Net) cpn.Diagnostics {
 			transitions[i].Page.LocateTransition(transitions[i].Node))
 	}
 	return found
+}
+
+// Finite reports whether every place has a finite colour set.
+func Finite(net *engine.Net) bool {
+	return !slices.ContainsFunc(net.Places(), func(p *engine.Place) bool {
+		_, finite := (*core.ColorSet)(p.ColorSet).Raw().Size()
+		return !finite
+	})
 }
 
 // Static unfolds a net without exploring it. It fails with a [cpn.LimitError] if that takes more than limit places

@@ -8,10 +8,10 @@ import (
 	"hash/maphash"
 	"math"
 	"math/bits"
+	"slices"
 	"sync/atomic"
 
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/core"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
@@ -32,10 +32,10 @@ type Entry struct {
 type Group struct {
 	// Reads are all its places, Writes those that may change, and Tests those that decide whether it is enabled.
 	Reads, Writes, Tests []int
-	Priority             int
-	// Pure is set if its successors depend on its places alone, and can be found on several goroutines.
-	Pure bool
-	// Random is set if it draws random numbers, and Stateful if it uses references or files.
+	// Essential are the places on which every binding needs a token.
+	Essential []int
+	Priority  int
+	// Random is set if it draws random numbers, and Stateful if it uses files, or references that may change.
 	Random, Stateful bool
 }
 
@@ -77,11 +77,15 @@ func New(net *engine.Net) *Model {
 		p.offsets.append(0)
 		m.Intern(i, nil)
 	}
+	stateful := value.WritesRefs | value.IO
+	if slices.ContainsFunc(m.net.Transitions, func(t *core.Transition) bool { return t.Effects&value.WritesRefs != 0 }) {
+		stateful |= value.ReadsRefs
+	}
 	for _, t := range m.net.Transitions {
 		tests, writes := core.Union(t.Needs, t.Inhibitors), core.Union(t.Feeds, t.Drains)
 		m.groups = append(m.groups, Group{
-			Reads: core.Union(tests, writes), Writes: writes, Tests: tests, Priority: t.Priority, Pure: check.Pure(t.Effects),
-			Random: t.Effects&value.Random != 0, Stateful: t.Effects&(value.ReadsRefs|value.WritesRefs|value.IO) != 0,
+			Reads: core.Union(tests, writes), Writes: writes, Tests: tests, Essential: t.Essential(), Priority: t.Priority,
+			Random: t.Effects&value.Random != 0, Stateful: t.Effects&stateful != 0,
 		})
 	}
 	return m
@@ -160,19 +164,10 @@ func (m *Model) fill(bag *core.Bag, place int, entries []Entry) {
 	}
 }
 
-// NumColors returns how many colours of a place have numbers.
-func (m *Model) NumColors(place int) int { return int(m.places[place].colors.count.Load()) }
-
 // Color returns the colour of a number.
 func (m *Model) Color(place int, c uint32) engine.Value {
 	p := &m.places[place]
 	return engine.Value(core.NewValue(p.values.all()[c].value, m.net.Wrap(p.set)))
-}
-
-// ColorID returns the number of a colour, which must be in the place's colour set.
-func (m *Model) ColorID(place int, v engine.Value) uint32 {
-	raw := core.Value(v).Raw()
-	return m.colorID(place, raw, value.Hash(raw))
 }
 
 func (m *Model) colorID(place int, v ml.Value, hash uint64) uint32 {
@@ -182,9 +177,6 @@ func (m *Model) colorID(place int, v ml.Value, hash uint64) uint32 {
 		func(id uint32) bool { return value.Equal(p.values.all()[id].value, v) },
 		func() int64 { return colorBytes + p.values.append(color{v, hash}) }, &m.bytes)
 }
-
-// NumMultisets returns how many multisets of a place have numbers.
-func (m *Model) NumMultisets(place int) int { return int(m.places[place].multisets.count.Load()) }
 
 func (p *placeTables) encoded(id ID) []byte {
 	offsets := p.offsets.all()

@@ -15,7 +15,7 @@ const (
 	sumBits    = 15
 )
 
-// cachingExpander remembers what each transition does. In an untimed net of pure transitions, the bindings depend only
+// cachingExpander remembers what each transition does. In an untimed, repeatable net, the bindings depend only
 // on the places that are tested, and a binding only adds a multiset to each of the others.
 type cachingExpander struct {
 	model         *Interned
@@ -31,12 +31,13 @@ type cachingExpander struct {
 
 type transitionCache struct {
 	transition, priority int
-	tests                []int
+	tests, essential     []int
 	// A binding gives each replaced place a new multiset, and adds one to each increased place.
 	replaced, increased []int
 	// records holds, for each entry: the multisets of tests, the number of bindings, and the multisets of each binding.
 	records []pins.ID
-	slots   []uint32 // a hash table of positions in records, plus one
+	slots   []uint64 // a hash table: the hash above a position in records plus one
+	last    int      // the position of the latest entry used
 	entries int
 }
 
@@ -51,7 +52,7 @@ func newCachingExpander(ctx context.Context, m *Interned) *cachingExpander {
 		model: m, worker: m.pins.NewWorker(ctx), sums: make([]sum, 1<<sumBits), probe: make([]pins.ID, m.pins.Slots()),
 	}
 	for t, group := range m.pins.Groups() {
-		c := transitionCache{transition: t, priority: group.Priority, tests: group.Tests, slots: make([]uint32, 8)}
+		c := transitionCache{transition: t, priority: group.Priority, tests: group.Tests, essential: group.Essential, slots: make([]uint64, 8)}
 		resets := m.net.Transitions()[t].Resets()
 		for _, p := range group.Writes {
 			if slices.Contains(group.Tests, p) || slices.ContainsFunc(resets, func(r *engine.Place) bool { return r.Index == p }) {
@@ -76,6 +77,9 @@ func (x *cachingExpander) Expand(state []uint64, _ uint32, out *Successors) erro
 		c := &x.caches[i]
 		if len(out.Labels) > before && c.priority != x.caches[i-1].priority {
 			break
+		}
+		if slices.ContainsFunc(c.essential, func(p int) bool { return x.ids[p] == 0 }) {
+			continue
 		}
 		record, err := x.recall(c)
 		if err != nil {
@@ -152,21 +156,25 @@ func (x *cachingExpander) recall(c *transitionCache) ([]pins.ID, error) {
 		key = append(key, x.ids[p])
 	}
 	x.key = key
-	slot := c.find(key)
-	if *slot != 0 {
-		return c.records[int(*slot)-1+len(key):], nil
+	if len(c.records) > 0 && c.holds(c.last, key) { // neighbouring nodes have most places in common
+		return c.records[c.last+len(key):], nil
 	}
-	start := len(c.records)
-	if err := x.record(c); err != nil {
-		c.records = c.records[:start]
-		return nil, err
+	hash := hashIDs(key)
+	slot := c.find(key, hash)
+	if *slot == 0 {
+		start := len(c.records)
+		if err := x.record(c); err != nil {
+			c.records = c.records[:start]
+			return nil, err
+		}
+		*slot = uint64(hash)<<32 | uint64(start+1)
+		x.words += len(c.records) - start + 6
+		c.entries++
 	}
-	*slot = uint32(start + 1)
-	x.words += len(c.records) - start + 4
-	if c.entries++; 2*c.entries > len(c.slots) {
+	if c.last = int(uint32(*slot)) - 1; 2*c.entries > len(c.slots) {
 		c.grow()
 	}
-	return c.records[start+len(key):], nil
+	return c.records[c.last+len(key):], nil
 }
 
 // record fires a transition with all places empty that it does not test, which leaves there just what it adds.
@@ -192,11 +200,19 @@ func (x *cachingExpander) record(c *transitionCache) error {
 	return err
 }
 
+func (c *transitionCache) holds(at int, key []pins.ID) bool {
+	var differ pins.ID
+	for i, id := range c.records[at:][:len(key)] {
+		differ |= id ^ key[i]
+	}
+	return differ == 0
+}
+
 // find returns the slot that holds a key, or the free one where it belongs.
-func (c *transitionCache) find(key []pins.ID) *uint32 {
-	for at := int(hashIDs(key)); ; at++ {
+func (c *transitionCache) find(key []pins.ID, hash uint32) *uint64 {
+	for at := int(hash); ; at++ {
 		slot := &c.slots[at&(len(c.slots)-1)]
-		if *slot == 0 || slices.Equal(c.records[*slot-1:][:len(key)], key) {
+		if *slot == 0 || uint32(*slot>>32) == hash && c.holds(int(uint32(*slot))-1, key) {
 			return slot
 		}
 	}
@@ -204,18 +220,23 @@ func (c *transitionCache) find(key []pins.ID) *uint32 {
 
 func (c *transitionCache) grow() {
 	old := c.slots
-	c.slots = make([]uint32, 2*len(old))
+	c.slots = make([]uint64, 2*len(old))
 	for _, slot := range old {
-		if slot != 0 {
-			*c.find(c.records[slot-1:][:len(c.tests)]) = slot
+		if slot == 0 {
+			continue
 		}
+		at := int(slot >> 32)
+		for c.slots[at&(len(c.slots)-1)] != 0 {
+			at++
+		}
+		c.slots[at&(len(c.slots)-1)] = slot
 	}
 }
 
 func (x *cachingExpander) forget() {
 	for i := range x.caches {
 		c := &x.caches[i]
-		c.records, c.slots, c.entries = nil, make([]uint32, 8), 0
+		c.records, c.slots, c.entries = nil, make([]uint64, 8), 0
 	}
 	x.words = 0
 }

@@ -44,9 +44,9 @@ func NewInterned(net *engine.Net) (*Interned, []uint64) {
 	if slices.ContainsFunc(m.pins.Groups(), func(g pins.Group) bool { return g.Random || g.Stateful }) {
 		m.history = map[string]expansion{}
 	}
-	initial, pure := m.pins.Initial(), m.Pure()
+	initial := m.pins.Initial()
 	for _, id := range initial {
-		if pure {
+		if m.Repeatable() {
 			m.layout.Fields = append(m.layout.Fields, Field{need: max(firstIDBits, bits.Len32(id))})
 		} else { // an overflow would have side effects happen twice
 			m.layout.Fields = append(m.layout.Fields, Field{need: idBits - 1, fixed: true})
@@ -60,10 +60,8 @@ func NewInterned(net *engine.Net) (*Interned, []uint64) {
 	return m, state
 }
 
-// Pure reports whether states may be expanded in any order, at the same time, and more than once.
-func (m *Interned) Pure() bool {
-	return !slices.ContainsFunc(m.pins.Groups(), func(g pins.Group) bool { return !g.Pure })
-}
+// Repeatable reports whether states may be expanded in any order, at the same time, and more than once.
+func (m *Interned) Repeatable() bool { return m.history == nil }
 
 func (m *Interned) Layout() *Layout { return &m.layout }
 
@@ -153,7 +151,7 @@ func (s *Successors) push(label int, state []uint64) []uint64 {
 }
 
 func (m *Interned) NewExpander(ctx context.Context) Expander {
-	if m.Pure() && !m.net.Timed() {
+	if m.Repeatable() && !m.net.Timed() {
 		return newCachingExpander(ctx, m)
 	}
 	return &plainExpander{model: m, worker: m.pins.NewWorker(ctx)}
