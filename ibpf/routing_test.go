@@ -101,7 +101,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil || strings.Contains(design, "marking") { // a marking is the designer's own ML
 			return
 		}
-		if report := verify(t, net, ibpf.VerifyOptions{Search: statespace.Options{MaxStates: 200, Workers: 1}}); hasWarning(report, "ibpf-structure", "") {
+		if report := verify(t, net, ibpf.VerifyOptions{Configuration: "one-session", Search: statespace.Options{MaxStates: 200, Workers: 1}}); hasWarning(report, "ibpf-structure", "") {
 			t.Errorf("the reader let through: %v", report.Diagnostics)
 		}
 	})

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/simreport"
 	"github.com/cpnx/cpnx/internal/textio"
@@ -23,7 +25,7 @@ func playTokenGame(c *cli.Context, net *engine.Net, path string) error {
 	if path == "-" {
 		return usageError(c, "--interactive reads its commands from standard input, so NET must be a file")
 	}
-	for _, flag := range []string{"steps", "time", "quiet", "csv", "json"} {
+	for _, flag := range []string{"steps", "time", "quiet", "csv", "json", "write-files"} {
 		if c.IsSet(flag) {
 			return usageError(c, "--%s does not go with --interactive", flag)
 		}
@@ -33,7 +35,15 @@ func playTokenGame(c *cli.Context, net *engine.Net, path string) error {
 		saveErr = saveGame(c, path, name, trace)
 		return saveErr
 	}
-	game, err := tokengame.New(c.Context, net, tokengame.Options{Out: textOut(c), Save: save, Seed: c.Uint64("seed")})
+	options, err := engineOptions(c, &cpnx.Source{Dir: filepath.Dir(path), Limits: limits(c)})
+	if err != nil {
+		return err
+	}
+	recompile := func(ctx context.Context) (*engine.Net, error) {
+		again, _, err := engine.Compile(ctx, net.Source(), options)
+		return again, err
+	}
+	game, err := tokengame.New(c.Context, net, tokengame.Options{Out: textOut(c), Save: save, Recompile: recompile, Seed: options.Seed})
 	if err != nil {
 		return inFile(path, err)
 	}
@@ -60,7 +70,7 @@ func playTokenGame(c *cli.Context, net *engine.Net, path string) error {
 	if saveErr != nil {
 		return statusCannotRun
 	}
-	return net.Close()
+	return game.Close()
 }
 
 func saveGame(c *cli.Context, path, name string, trace *engine.Trace) error {
@@ -72,7 +82,12 @@ func saveGame(c *cli.Context, path, name string, trace *engine.Trace) error {
 		if name == "-" {
 			w = plainWriter{w}
 		}
-		return simreport.Write(w, path, trace)
+		// With the seed, a replay repeats the model's random draws.
+		report, err := simreport.NewWriter(w, trace.Start.Net(), simreport.Header{Model: path, Seed: new(c.Uint64("seed"))})
+		for i := 0; err == nil && i < len(trace.Steps); i++ {
+			err = report.Step(trace.Steps[i].Binding)
+		}
+		return err
 	})
 }
 

@@ -24,6 +24,8 @@ type Options struct {
 	Out io.Writer
 	// Save stores a trace under the name that the player gave.
 	Save func(name string, trace *engine.Trace) error
+	// Recompile returns the net as it was before its first step, with its references and random draws reset.
+	Recompile func(context.Context) (*engine.Net, error)
 	// Seed decides the choices of the command "random".
 	Seed uint64
 }
@@ -34,6 +36,8 @@ type Game struct {
 	net     *engine.Net
 	marking *engine.Marking
 	steps   []engine.Step
+	// choices holds, for each step, the position of its binding among those that were enabled.
+	choices []int
 	// enabled holds the bindings that the player's numbers refer to.
 	enabled []engine.Binding
 	random  *rand.Rand
@@ -41,10 +45,13 @@ type Game struct {
 
 // New starts a game in the initial marking, and shows that marking and its enabled bindings.
 func New(ctx context.Context, net *engine.Net, options Options) (*Game, error) {
-	g := &Game{options: options, net: net, marking: net.Initial().Clone(), random: rand.New(rand.NewPCG(options.Seed, 0))}
+	g := &Game{options: options, net: net, marking: net.Initial(), random: rand.New(rand.NewPCG(options.Seed, 0))}
 	g.showPlaces(g.markedPlaces(), briefly)
 	return g, g.arrive(ctx)
 }
+
+// Close closes the files that the net has open.
+func (g *Game) Close() error { return g.net.Close() }
 
 // Steps returns the number of steps that lead to the present marking.
 func (g *Game) Steps() int { return len(g.steps) }
@@ -99,47 +106,47 @@ func (g *Game) arrive(ctx context.Context) (err error) {
 }
 
 func (g *Game) fire(ctx context.Context, argument string) error {
-	binding, err := g.choose(argument)
+	choice, err := g.choose(argument)
 	if err != nil {
 		return err
 	}
-	if err := g.take(ctx, binding); err != nil {
+	if err := g.take(ctx, choice); err != nil {
 		return err
 	}
-	g.showPlaces(touched(g.steps[len(g.steps)-1:]), briefly)
+	g.showPlaces(g.touched(g.steps[len(g.steps)-1:]), briefly)
 	return g.arrive(ctx)
 }
 
-func (g *Game) take(ctx context.Context, binding engine.Binding) error {
-	step, err := g.marking.Fire(ctx, binding)
+func (g *Game) take(ctx context.Context, choice int) error {
+	step, err := g.marking.Fire(ctx, g.enabled[choice])
 	if err != nil {
 		return err
 	}
-	g.steps = append(g.steps, step)
+	g.steps, g.choices = append(g.steps, step), append(g.choices, choice)
 	g.say("Step %d: %s", len(g.steps), g.describe(step.Binding))
 	return nil
 }
 
-// choose returns the one enabled binding that the player means.
-func (g *Game) choose(argument string) (engine.Binding, error) {
+// choose returns the position of the one enabled binding that the player means.
+func (g *Game) choose(argument string) (int, error) {
 	if n, err := strconv.Atoi(argument); err == nil {
 		if n < 1 || n > len(g.enabled) {
-			return engine.Binding{}, fmt.Errorf("there is no binding %d: %d are enabled", n, len(g.enabled))
+			return 0, fmt.Errorf("there is no binding %d: %d are enabled", n, len(g.enabled))
 		}
-		return g.enabled[n-1], nil
+		return n - 1, nil
 	}
 	selections, err := g.selectBindings(argument)
 	if err != nil {
-		return engine.Binding{}, err
+		return 0, err
 	}
-	switch matches := slices.DeleteFunc(slices.Clone(g.enabled), func(b engine.Binding) bool { return !selections.match(b) }); len(matches) {
-	case 0:
-		return engine.Binding{}, fmt.Errorf("%s is not enabled; for the reason, type: why %[1]s", argument)
-	case 1:
-		return matches[0], nil
-	default:
-		return engine.Binding{}, fmt.Errorf("%d enabled bindings fit; for their numbers, type: list %s", len(matches), argument)
+	first := slices.IndexFunc(g.enabled, selections.match)
+	if first < 0 {
+		return 0, fmt.Errorf("%s is not enabled; for the reason, type: why %[1]s", argument)
 	}
+	if slices.ContainsFunc(g.enabled[first+1:], selections.match) {
+		return 0, fmt.Errorf("several enabled bindings fit; for their numbers, type: list %s", argument)
+	}
+	return first, nil
 }
 
 func (g *Game) fireAtRandom(ctx context.Context, argument string) error {
@@ -152,7 +159,7 @@ func (g *Game) fireAtRandom(ctx context.Context, argument string) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := g.take(ctx, g.enabled[g.random.IntN(len(g.enabled))]); err != nil {
+		if err := g.take(ctx, g.random.IntN(len(g.enabled))); err != nil {
 			return err
 		}
 		if g.enabled, err = g.marking.Enabled(ctx); err != nil {
@@ -160,38 +167,9 @@ func (g *Game) fireAtRandom(ctx context.Context, argument string) error {
 			return err
 		}
 	}
-	g.showPlaces(touched(g.steps[before:]), briefly)
+	g.showPlaces(g.touched(g.steps[before:]), briefly)
 	g.showEnabled(nil, briefly)
 	return nil
-}
-
-func (g *Game) back(ctx context.Context, argument string) error {
-	count, err := parseCount(argument)
-	if err != nil {
-		return err
-	}
-	if len(g.steps) == 0 {
-		return errors.New("this is the initial marking: there is no step to take back")
-	}
-	return g.rewind(ctx, max(0, len(g.steps)-count))
-}
-
-func (g *Game) reset(ctx context.Context, _ string) error { return g.rewind(ctx, 0) }
-
-func (g *Game) rewind(ctx context.Context, to int) error {
-	undone := g.steps[to:]
-	for _, step := range slices.Backward(undone) {
-		if err := g.marking.Undo(step); err != nil {
-			return err
-		}
-	}
-	g.steps = g.steps[:to]
-	g.say("Back at step %d.", to)
-	if slices.ContainsFunc(undone, func(s engine.Step) bool { return !s.Transition.Pure() }) {
-		g.say("The tokens and the clock are restored. References, files and random draws are not.")
-	}
-	g.showPlaces(touched(undone), briefly)
-	return g.arrive(ctx)
 }
 
 func (g *Game) why(ctx context.Context, argument string) error {

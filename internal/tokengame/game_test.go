@@ -2,6 +2,7 @@ package tokengame_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -49,6 +50,19 @@ colset Job = record n: INT * note: STRING timed; var j: Job; var d: Digit;`
 	return net
 }
 
+func start(t *testing.T, net *engine.Net, out io.Writer, save func(string, *engine.Trace) error) *tokengame.Game {
+	t.Helper()
+	recompile := func(ctx context.Context) (*engine.Net, error) {
+		again, _, err := engine.Compile(ctx, net.Source(), engine.Options{})
+		return again, err
+	}
+	game, err := tokengame.New(t.Context(), net, tokengame.Options{Out: out, Save: save, Recompile: recompile})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return game
+}
+
 const session = `help
 back
 trace
@@ -82,10 +96,8 @@ func TestSession(t *testing.T) {
 	var transcript bytes.Buffer
 	var saved *engine.Trace
 	save := func(_ string, trace *engine.Trace) error { saved = trace; return nil }
-	game, err := tokengame.New(t.Context(), workshop(t), tokengame.Options{Out: &transcript, Save: save})
-	if err != nil {
-		t.Fatal(err)
-	}
+	game := start(t, workshop(t), &transcript, save)
+	var err error
 	for line := range strings.SplitSeq(session, "\n") {
 		fmt.Fprintf(&transcript, "%d> %s\n", game.Steps(), line)
 		if err = game.Do(t.Context(), line); err != nil {
@@ -98,6 +110,34 @@ func TestSession(t *testing.T) {
 	}
 }
 
+func TestBackRestoresReferencesAndDraws(t *testing.T) {
+	source := workshop(t).Source().Clone()
+	source.Declarations[0].Text += "globref count = 0;"
+	source.Pages[0].Arcs[3].Inscription.Text = "(count := !count + 1000000; !count + discrete(1,999999))"
+	source.Pages[0].Transitions[0].Guard.Text = ""
+	shipped := func(commands string) string {
+		net, _, err := engine.Compile(t.Context(), source, engine.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var out bytes.Buffer
+		game := start(t, net, &out, nil)
+		for line := range strings.SplitSeq(commands+";marking Shipped", ";") {
+			out.Reset()
+			if err := game.Do(t.Context(), line); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return out.String()
+	}
+	want := shipped("1;1;1;1")
+	for _, commands := range []string{"1;1;1;1;back;1", "1;1;1;1;back 3;1;1;1", "1;1;1;reset;1;1;1;1"} {
+		if got := shipped(commands); got != want || !strings.Contains(got, "++1`2") {
+			t.Errorf("%s: got %s, want %s", commands, got, want)
+		}
+	}
+}
+
 // FuzzDo checks that no command keeps the game from returning to its start.
 func FuzzDo(f *testing.F) {
 	for line := range strings.SplitSeq(session, "\n") {
@@ -105,10 +145,7 @@ func FuzzDo(f *testing.F) {
 	}
 	net := workshop(f)
 	f.Fuzz(func(t *testing.T, line string) {
-		game, err := tokengame.New(t.Context(), net, tokengame.Options{Out: io.Discard, Save: func(string, *engine.Trace) error { return nil }})
-		if err != nil {
-			t.Fatal(err)
-		}
+		game := start(t, net, io.Discard, func(string, *engine.Trace) error { return nil })
 		_ = game.Do(t.Context(), line) // most lines are refused
 		if err := game.Do(t.Context(), "reset"); err != nil || game.Steps() != 0 {
 			t.Errorf("reset: %v, at step %d", err, game.Steps())

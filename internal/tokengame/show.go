@@ -74,11 +74,11 @@ func (g *Game) markedPlaces() []*engine.Place {
 }
 
 // touched returns the places that the steps take from or give to, in the order of the net.
-func touched(steps []engine.Step) []*engine.Place {
+func (g *Game) touched(steps []engine.Step) []*engine.Place {
 	var places []*engine.Place
 	for _, step := range steps {
 		for _, token := range slices.Concat(step.Consumed, step.Produced) {
-			places = append(places, token.Place)
+			places = append(places, g.net.Places()[token.Place.Index]) // the steps may be from before playAgain
 		}
 	}
 	slices.SortFunc(places, func(a, b *engine.Place) int { return a.Index - b.Index })
