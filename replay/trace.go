@@ -9,7 +9,7 @@ import (
 )
 
 // Trace returns the one run of the net that [transform.WithLog] makes from the replayed net and the result's plays.
-// It has a step for each play.
+// It has two steps for each play: one reads the entry, and one deals with it.
 func (r *Result) Trace(ctx context.Context, replayed *engine.Net, limits cpn.Limits) (*engine.Trace, error) {
 	source, err := transform.WithLog(replayed.Source(), r.Plays)
 	if err != nil {

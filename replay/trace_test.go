@@ -79,7 +79,7 @@ func TestNetWithLogEndsWithTheViolations(t *testing.T) {
 	})
 }
 
-func TestTraceHasAStepForEachPlay(t *testing.T) {
+func TestTraceReadsAndJudgesEachPlay(t *testing.T) {
 	net := shopNet(t)
 	result := replayText(t, net, readExample(t, "access.log"), replay.Options{MaxPlays: 100})
 	trace, err := result.Trace(t.Context(), net, cpn.Limits{})
@@ -88,7 +88,11 @@ func TestTraceHasAStepForEachPlay(t *testing.T) {
 	}
 	var steps []string
 	for _, step := range trace.Steps {
-		steps = append(steps, fmt.Sprint(step.Value("n"), " ", cpn.MLName(step.Transition.Node.Name)))
+		if name := cpn.MLName(step.Transition.Node.Name); name == "Read" {
+			steps = append(steps, step.Value("n").String())
+		} else {
+			steps[len(steps)-1] += " " + name
+		}
 	}
 	const want = "1 login_200, 3 getBasket_200, 4 login_200, 5 getBasket_200, 6 Violation, 7 checkout_201, 8 getOrder_200, " +
 		"9 listOrders_200, 10 getOrder_200, 11 Violation, 12 Violation"

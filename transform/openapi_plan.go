@@ -67,7 +67,7 @@ type output struct {
 // less those that no link touches. A net without links keeps them all, since it would otherwise be empty.
 func newPlan(api *spec.API, grants []links.Grant) *plan {
 	p := &plan{api: api, spelling: map[string]string{}}
-	p.nodes.Reserve(logPlace, nextPlace, violationsPlace, violationTransition)
+	p.nodes.Reserve(logPlace, nextPlace, requestPlace, readTransition, violationsPlace, violationTransition)
 	p.values.Reserve(httpmap.Client, httpmap.Name, anyIDValue, entryVariable, numberVariable, logValue)
 	into, from := map[*spec.Operation][]links.Grant{}, map[*spec.Response][]links.Grant{}
 	for _, g := range grants {

@@ -33,6 +33,8 @@ type Claim struct {
 const (
 	logPlace            = "Log"
 	nextPlace           = "Next"
+	requestPlace        = "Request"
+	readTransition      = "Read"
 	violationsPlace     = "Violations"
 	violationTransition = "Violation"
 	logValue            = "entries"
@@ -42,8 +44,9 @@ const (
 )
 
 // WithLog returns a net that plays log entries, in order, on the places of a net made by [FromOpenAPI].
-// An entry fires its transition if the client holds what it asks for. Otherwise a transition of low priority puts
-// its number on the place Violations. So the net has one run, and one dead marking.
+// Each is read onto the place Request, and fires its transition if the client holds what it asks for.
+// Otherwise a transition of lower priority puts its number on the place Violations.
+// So the net has one run, and one dead marking.
 // Transitions that the log never tries are left out.
 func WithLog(net *cpn.Net, plays []Play) (*cpn.Net, error) {
 	if len(net.Pages) == 0 {
@@ -135,26 +138,32 @@ func (d *logDrawing) dropUnused() {
 }
 
 func (d *logDrawing) connectLog() {
-	var logs, nexts []*cpn.Place
-	for i, page := range d.net.Pages {
-		log, next := d.addPlace(page, logPlace, "LOGGED", logValue), d.addPlace(page, nextPlace, "NUMBER", "1`"+d.first)
-		logs, nexts = append(logs, log), append(nexts, next)
+	const logged = "(" + numberVariable + "," + entryVariable + ")"
+	var requests []*cpn.Place
+	for _, page := range d.net.Pages {
+		request := d.addPlace(page, requestPlace, "LOGGED", "")
+		requests = append(requests, request)
 		for _, t := range page.Transitions {
 			t.Guard.Text = fmt.Sprintf("[#request %s = %s]", entryVariable, syntax.Quote(cpn.MLName(t.Name)))
-		}
-		if i == 0 {
-			t, violations := d.addTransition(page, violationTransition), d.addPlace(page, violationsPlace, "NUMBER", "")
-			t.Priority.Text, t.Shape.Style.LineColor, violations.Shape.Style.LineColor = "10000", "Red", "Red"
-			d.addArc(page, cpn.Output, violations, t, numberVariable)
-		}
-		for _, t := range page.Transitions {
-			d.addArc(page, cpn.Input, log, t, "("+numberVariable+","+entryVariable+")")
-			d.addArc(page, cpn.Input, next, t, numberVariable)
-			d.addArc(page, cpn.Output, next, t, "#next "+entryVariable)
+			d.addArc(page, cpn.Input, request, t, logged)
 		}
 	}
-	d.fuse(logs)
-	d.fuse(nexts)
+	d.fuse(requests)
+
+	page := d.net.Pages[0]
+	violation, violations := d.addTransition(page, violationTransition), d.addPlace(page, violationsPlace, "NUMBER", "")
+	violation.Priority.Text, violation.Shape.Style.LineColor, violations.Shape.Style.LineColor = "5000", "Red", "Red"
+	d.addArc(page, cpn.Input, requests[0], violation, logged)
+	d.addArc(page, cpn.Output, violations, violation, numberVariable)
+
+	// With the lowest priority, this waits until the entry before is dealt with.
+	read := d.addTransition(page, readTransition)
+	read.Priority.Text = "10000"
+	log, next := d.addPlace(page, logPlace, "LOGGED", logValue), d.addPlace(page, nextPlace, "NUMBER", "1`"+d.first)
+	d.addArc(page, cpn.Input, next, read, numberVariable)
+	d.addArc(page, cpn.Input, log, read, logged)
+	d.addArc(page, cpn.Output, next, read, "#next "+entryVariable)
+	d.addArc(page, cpn.Output, requests[0], read, logged)
 }
 
 func (d *logDrawing) declare(plays []Play) {
