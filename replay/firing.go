@@ -24,7 +24,8 @@ type firing struct {
 	owned, issued []input
 	// guarded is set if anything but the server can keep the transition from firing.
 	guarded bool
-	// plain is set if the transition is as cpnx makes it: it reads one token from each of its places, and takes none.
+	// plain is set if the transition is as cpnx makes it: it reads one token from each of its places, takes none,
+	// and gives the client, and nobody else, the ids of the response.
 	plain bool
 	lent  []loan
 }
@@ -59,11 +60,16 @@ func newFiring(net *engine.Net, t *engine.Transition, asks []httpmap.Value, give
 	}
 	f.plain = !f.guarded && t.Pure() && len(t.Resets()) == 0 && !net.Timed()
 	for _, arc := range t.Page.Arcs {
-		if arc.Transition != t.Node.ID || arc.Kind == cpn.Output || arc.Kind == cpn.Reset {
+		if arc.Transition != t.Node.ID || arc.Kind == cpn.Reset {
+			continue
+		}
+		inscription, _ := syntax.ParseExpr(arc.Inscription.Text)
+		if arc.Kind == cpn.Output {
+			f.plain = f.plain && givesToClient(inscription, asks)
 			continue
 		}
 		in := input{place: net.Place(arc.Place), read: arc.Kind == cpn.Double}
-		names := tupleOfNames(arc.Inscription.Text)
+		names := tupleOfNames(inscription)
 		if arc.Kind == cpn.Inhibitor || len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !logged[name] || t.Variable(name) < 0 }) {
 			f.guarded, f.plain = true, false
 			continue
@@ -81,11 +87,22 @@ func newFiring(net *engine.Net, t *engine.Transition, asks []httpmap.Value, give
 	return f
 }
 
+// givesToClient reports whether an inscription is a sum of the client's tokens that repeat no id of the request.
+func givesToClient(expr syntax.Expr, asks []httpmap.Value) bool {
+	if sum, ok := expr.(*syntax.Infix); ok && sum.Op.Name == "++" {
+		return givesToClient(sum.Left, asks) && givesToClient(sum.Right, asks)
+	}
+	names := tupleOfNames(expr)
+	return len(names) > 0 && names[0] == httpmap.Client &&
+		!slices.ContainsFunc(asks, func(v httpmap.Value) bool { return slices.Contains(names, v.Variable) })
+}
+
 // tupleOfNames returns the names in an inscription such as (c,id) or 1`(c,id), and nil for any other.
-func tupleOfNames(inscription string) (names []string) {
-	expr, _ := syntax.ParseExpr(inscription)
-	if times, ok := expr.(*syntax.Infix); ok && times.Op.Name == "`" && syntax.Text(inscription, times.Left) == "1" {
-		expr = times.Right
+func tupleOfNames(expr syntax.Expr) (names []string) {
+	if times, ok := expr.(*syntax.Infix); ok && times.Op.Name == "`" {
+		if count, ok := times.Left.(*syntax.Literal); ok && count.Value == "1" {
+			expr = times.Right
+		}
 	}
 	tuple, ok := expr.(*syntax.Tuple)
 	if !ok {

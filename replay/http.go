@@ -7,7 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io"
+	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
@@ -101,8 +103,9 @@ func newReplayer(net *engine.Net, options Options) (*replayer, error) {
 	if r.identities, err = newIdentities(options.Identity, options.TokenField); err != nil {
 		return nil, err
 	}
-	if r.routes, r.result.Warnings, err = newRoutes(net, m); options.MaxPlays == 0 {
-		r.memo = newMemo(r.routes)
+	r.routes, r.result.Warnings, err = newRoutes(net, m)
+	if r.plain = !slices.ContainsFunc(r.routes, (*route).edited); r.plain && options.MaxPlays == 0 {
+		r.memo = &memo{seed: maphash.MakeSeed()}
 	}
 	return r, err
 }

@@ -93,6 +93,30 @@ func TestTuplesAndOtherTargets(t *testing.T) {
 	}
 }
 
+func TestRequestThatLeavesPartOfATupleOut(t *testing.T) {
+	net := compile(t, drawAPI(t, `
+openapi: 3.0.0
+paths:
+  /list: {get: {responses: {200: {links: {l: {operationId: one, parameters: {query.a: $response.body#/a, query.b: $response.body#/b}}}}}}}
+  /one: {get: {operationId: one}}`))
+	log := logOf(`a GET /list 200 - [{"a":1,"b":2},{"a":3,"b":4}]`, "a GET /one?a=3&b=4 200", "a GET /one?a=1&b=4 200", "a GET /one?b=2 200", "a GET /one?b=1 200")
+	if got, want := findings(replayText(t, net, log, replay.Options{})), "3 data-flow (1, 4); 5 data-flow (, 1)"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestViolationListsTheLeastIDsHeld(t *testing.T) {
+	var lines []string
+	for id := 40; id >= 1; id-- {
+		lines = append(lines, fmt.Sprintf(`a GET /orders 200 - [{"id":%d}]`, id), "a GET /orders/x 403", "a GET /orders/y 403")
+	}
+	violations := replayText(t, shopNet(t), logOf(lines...), replay.Options{}).Violations
+	const want = "asked for y and holds 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20 and 20 more"
+	if got := violations[len(violations)-1].String(); !strings.HasSuffix(got, want) {
+		t.Error(got)
+	}
+}
+
 func TestIdentities(t *testing.T) {
 	jwt := func(subject, nonce string) string {
 		return "h." + base64.RawURLEncoding.EncodeToString([]byte(`{"sub":"`+subject+`"}`)) + "." + nonce

@@ -24,6 +24,7 @@ type client struct {
 	// value is the name as the net sees it, made on first use.
 	value  engine.Value
 	recent recent
+	held   map[*engine.Place]heldIDs
 }
 
 // identities tells who makes each request.

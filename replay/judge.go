@@ -6,15 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/httpmap"
 	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
 	"github.com/cpnx/cpnx/transform"
 )
-
-// maxHeld bounds the held ids that a violation lists.
-const maxHeld = 20
 
 // judge fires the net for log entries.
 //
@@ -24,7 +20,9 @@ type judge struct {
 	marking    *engine.Marking
 	identities *identities
 	// play, if not nil, collects the tokens of the present entry.
-	play       *transform.Play
+	play *transform.Play
+	// plain is set if all firings are.
+	plain      bool
 	memo       *memo
 	recipients []*client
 	given      [][][]string
@@ -49,7 +47,7 @@ func (j *judge) check(ctx context.Context, f *firing, c *client, rows [][]string
 			fired, err = f.fire(ctx, j.marking, nil)
 		}
 		if !fired && err == nil {
-			if violation, err := j.checkClosely(ctx, f); violation != nil || err != nil {
+			if violation, err := j.checkClosely(ctx, f, c); violation != nil || err != nil {
 				return violation, err
 			}
 		}
@@ -60,7 +58,7 @@ func (j *judge) check(ctx context.Context, f *firing, c *client, rows [][]string
 
 // checkClosely lends the tokens that are missing only because the request or a link left a parameter out,
 // and fires if no other is missing.
-func (j *judge) checkClosely(ctx context.Context, f *firing) (*Violation, error) {
+func (j *judge) checkClosely(ctx context.Context, f *firing, c *client) (*Violation, error) {
 	var violation *Violation
 	var excused []input
 	for _, in := range f.owned {
@@ -71,10 +69,10 @@ func (j *judge) checkClosely(ctx context.Context, f *firing) (*Violation, error)
 		if j.marking.Count(in.place, token.Value) == 0 {
 			asked := token.Value
 			var covered bool
-			if token.Value, covered = j.cover(token); covered {
+			if token.Value, covered = cover(j.marking, token); covered {
 				excused = append(excused, in)
 			} else if violation == nil || violation.Kind == ControlFlow {
-				violation = j.violation(in.place, asked.Parts()[0], formatIDs(idsOf(asked)))
+				violation = j.violation(in.place, c, formatIDs(idsOf(asked)))
 			}
 		}
 		if j.play != nil {
@@ -90,31 +88,11 @@ func (j *judge) checkClosely(ctx context.Context, f *firing) (*Violation, error)
 	if fired, err := f.fire(ctx, j.marking, nil); fired || err != nil {
 		return nil, err
 	}
-	return j.explain(ctx, f)
-}
-
-// cover looks for a held token that agrees with the wanted one wherever both name an id.
-func (j *judge) cover(wanted engine.Token) (engine.Value, bool) {
-	asked := idsOf(wanted.Value)
-	if !namesID(asked) {
-		return wanted.Value, true
-	}
-	best, found := wanted.Value, false
-	if len(asked) == 1 {
-		return best, false
-	}
-	for token := range j.marking.WithFirst(wanted.Place, wanted.Value.Parts()[0]) {
-		held := idsOf(token.Value)
-		agrees := slices.EqualFunc(asked, held, func(a, h string) bool { return a == h || a == httpmap.NoID || h == httpmap.AnyID })
-		if agrees && namesID(held) && (!found || token.Value.Compare(best) < 0) {
-			best, found = token.Value, true
-		}
-	}
-	return best, found
+	return j.explain(ctx, f, c)
 }
 
 // explain asks the engine why a transition does not fire, for a net that was edited beyond plain ownership.
-func (j *judge) explain(ctx context.Context, f *firing) (*Violation, error) {
+func (j *judge) explain(ctx context.Context, f *firing, c *client) (*Violation, error) {
 	var asked []string
 	for _, v := range f.asks {
 		if v >= 0 {
@@ -124,24 +102,28 @@ func (j *judge) explain(ctx context.Context, f *firing) (*Violation, error) {
 	reasons, err := j.marking.Explain(ctx, f.transition, f.values...)
 	for _, reason := range reasons {
 		if p := reason.Place; p != nil && f.client >= 0 && !strings.HasPrefix(p.ColorSet.Name(), httpmap.Issued) {
-			return j.violation(p, f.values[f.client], formatIDs(asked)), err
+			return j.violation(p, c, formatIDs(asked)), err
 		}
 	}
 	return &Violation{Kind: DataFlow, Asked: formatIDs(asked), Held: []string{}}, err
 }
 
-func (j *judge) violation(place *engine.Place, client engine.Value, asked string) *Violation {
-	v := &Violation{Kind: ControlFlow, Place: placeName(place), Asked: asked, Held: []string{}}
-	if !holdsIDs(place) {
-		return v
+func (j *judge) violation(place *engine.Place, c *client, asked string) *Violation {
+	held, ok := c.held[place]
+	if !ok {
+		held = listHeld(j.marking, place, c.value)
 	}
-	for token := range j.marking.WithFirst(place, client) {
-		if ids := idsOf(token.Value); namesID(ids) {
-			v.Kind, v.Held = DataFlow, append(v.Held, formatIDs(ids))
+	// An attacker tries id after id, and in a plain net only a grant changes what it holds.
+	if j.plain && held.count > maxHeld {
+		if c.held == nil {
+			c.held = map[*engine.Place]heldIDs{}
 		}
+		c.held[place] = held
 	}
-	slices.SortFunc(v.Held, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
-	v.HeldCount, v.Held = len(v.Held), slices.Clone(v.Held[:min(len(v.Held), maxHeld)])
+	v := &Violation{Kind: ControlFlow, Place: placeName(place), Asked: asked, Held: slices.Clone(held.least), HeldCount: held.count}
+	if held.count > 0 {
+		v.Kind = DataFlow
+	}
 	return v
 }
 
@@ -177,6 +159,7 @@ func (j *judge) grant(ctx context.Context, o outcome, x *linkexpr.Exchange, aske
 			return false, err
 		}
 		c.recent.add(key)
+		clear(c.held)
 	}
 	return true, nil
 }
@@ -201,50 +184,4 @@ func (j *judge) grantRow(ctx context.Context, f *firing, i int) error {
 	}
 	_, err := f.fire(ctx, j.marking, produced)
 	return err
-}
-
-func placeName(p *engine.Place) string { return cpn.MLName(p.Instances[0].Node.Name) }
-
-// holdsIDs reports whether a place's tokens are tuples of a client and ids.
-func holdsIDs(p *engine.Place) bool {
-	parts := p.ColorSet.Parts()
-	return len(parts) > 1 && !slices.ContainsFunc(parts, func(c *engine.ColorSet) bool { return c.Kind() != engine.StringKind })
-}
-
-// idsOf returns the parts of a token that follow its client.
-func idsOf(token engine.Value) []string {
-	parts := token.Parts()[1:]
-	ids := make([]string, len(parts))
-	for i, part := range parts {
-		ids[i] = part.Text()
-	}
-	return ids
-}
-
-func namesID(ids []string) bool {
-	return slices.ContainsFunc(ids, func(id string) bool { return id != httpmap.NoID && id != httpmap.AnyID })
-}
-
-func formatIDs(ids []string) string {
-	if len(ids) < 2 {
-		return strings.Join(ids, "")
-	}
-	return "(" + strings.Join(ids, ", ") + ")"
-}
-
-// appendClaim adds a token to a play, unless it names no id.
-func appendClaim(claims []transform.Claim, token engine.Token) []transform.Claim {
-	if !holdsIDs(token.Place) || !namesID(idsOf(token.Value)) {
-		return claims
-	}
-	return append(claims, transform.Claim{Place: placeName(token.Place), Client: token.Value.Parts()[0].Text(), IDs: idsOf(token.Value)})
-}
-
-// distinct sorts claims and drops repeats: an id that is asked for twice need be held only once.
-func distinct(claims []transform.Claim) []transform.Claim {
-	compare := func(a, b transform.Claim) int {
-		return cmp.Or(cmp.Compare(a.Place, b.Place), cmp.Compare(a.Client, b.Client), slices.Compare(a.IDs, b.IDs))
-	}
-	slices.SortFunc(claims, compare)
-	return slices.CompactFunc(claims, func(a, b transform.Claim) bool { return compare(a, b) == 0 })
 }

@@ -17,15 +17,6 @@ type memo struct {
 // recent holds the keys of what last fired for a client, newest first.
 type recent [8]uint64
 
-func newMemo(routes []*route) *memo {
-	for _, r := range routes {
-		if slices.ContainsFunc(r.outcomes, func(o outcome) bool { return o.firing != nil && !o.plain }) {
-			return nil
-		}
-	}
-	return &memo{seed: maphash.MakeSeed()}
-}
-
 // key stands for the firings of a transition with some tables of values. It is 0, which is never recent, for a nil memo.
 func (m *memo) key(f *firing, tables ...[][]string) uint64 {
 	if m == nil {

@@ -101,6 +101,10 @@ func newRoute(net *engine.Net, op *httpmap.Operation, transitions map[string]*en
 	return r, nil
 }
 
+func (r *route) edited() bool {
+	return slices.ContainsFunc(r.outcomes, func(o outcome) bool { return o.firing != nil && !o.plain })
+}
+
 func (r *route) outcome(status int) outcome {
 	if i := r.Response(status); i >= 0 && r.outcomes[i].firing != nil {
 		return r.outcomes[i]
