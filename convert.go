@@ -9,6 +9,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/cpnxml"
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/internal/layout"
 	"github.com/cpnx/cpnx/pnml"
 	"github.com/cpnx/cpnx/transform"
 )
@@ -30,13 +31,23 @@ func (s *Source) Convert(ctx context.Context, w io.Writer, target Target) (cpn.D
 	case ToCPN:
 		return cpnxml.Write(ctx, w, s.Net, s.Limits)
 	case ToPNML:
-		return pnml.Write(ctx, w, s.Net, pnml.Options{Limits: s.Limits, Dir: s.Dir})
+		return pnml.Write(ctx, w, s.laidOut(), pnml.Options{Limits: s.Limits, Dir: s.Dir})
 	case ToSymmetric:
-		return pnml.WriteSymmetric(ctx, w, s.Net, pnml.Options{Limits: s.Limits, Dir: s.Dir})
+		return pnml.WriteSymmetric(ctx, w, s.laidOut(), pnml.Options{Limits: s.Limits, Dir: s.Dir})
 	case ToPT:
 		return s.writePT(ctx, w)
 	}
 	return nil, fmt.Errorf("unknown target %q: use cpn, pnml, pnml-sn or pnml-pt", target)
+}
+
+// laidOut gives a generated net the positions that it has in .cpn and in pictures. Any other keeps just those it had.
+func (s *Source) laidOut() *cpn.Net {
+	if s.Kind != KindOpenAPI && s.Kind != KindDesign {
+		return s.Net
+	}
+	net := s.Net.Clone()
+	layout.Arrange(net)
+	return net
 }
 
 func (s *Source) writePT(ctx context.Context, w io.Writer) (cpn.Diagnostics, error) {
