@@ -119,13 +119,16 @@ var heads = map[cpn.ArcKind][2]head{
 }
 
 func (s *sheet) arcs() {
-	transitions := make(map[string]int, len(s.page.Transitions))
+	places, transitions := map[string]int{}, map[string]int{}
+	for i, p := range s.page.Places {
+		places[p.ID] = i
+	}
 	for i, t := range s.page.Transitions {
 		transitions[t.ID] = i
 	}
 	for i, a := range s.page.Arcs {
 		if s.lines[i] != nil {
-			s.printf(`<g class="arc" data-transition="%d">`, transitions[a.Transition])
+			s.printf(`<g class="arc" data-place="%d" data-transition="%d">`, places[a.Place], transitions[a.Transition])
 			s.arrow(s.lines[i], heads[a.Kind][0], heads[a.Kind][1], a.Style)
 			s.inscription(&a.Inscription)
 			s.printf("</g>\n")

@@ -1,6 +1,7 @@
 package draw_test
 
 import (
+	"bytes"
 	"io"
 	"math"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"github.com/sebdah/goldie/v2"
 	"pgregory.net/rapid"
 
+	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/ibpf"
 	"github.com/cpnx/cpnx/internal/draw"
@@ -51,6 +53,27 @@ func TestEveryExampleIsDrawnWhole(t *testing.T) {
 	for _, file := range files {
 		if name := file.Name(); strings.HasSuffix(name, ".cpn") || strings.HasSuffix(name, ".yaml") {
 			checkWhole(t, example(t, name))
+		}
+	}
+}
+
+func TestPicturesAndFilesHaveTheSamePositions(t *testing.T) {
+	source, err := cpnx.Open(t.Context(), "../../examples/shop.yaml", cpnx.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	picture := string(svgOf(t, source.Net, draw.Options{}))
+	for _, target := range []cpnx.Target{cpnx.ToCPN, cpnx.ToPNML} {
+		var file bytes.Buffer
+		if _, err := source.Convert(t.Context(), &file, target); err != nil {
+			t.Fatal(err)
+		}
+		read, err := cpnx.Read(t.Context(), &file, cpnx.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if read.Net.Pages[0].Places[0].Shape.Center == nil || string(svgOf(t, read.Net, draw.Options{})) != picture {
+			t.Errorf("%s has other positions, or none", target)
 		}
 	}
 }

@@ -28,6 +28,7 @@ function choose(index) {
   } else {
     showPage(page);
     reveal(element, 0.9);
+    pick(element);
   }
 }
 

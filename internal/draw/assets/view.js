@@ -74,6 +74,13 @@ function reveal(element, leastScale = 0) {
   });
 }
 
+// pick makes the arcs of a place or transition stand out, which is how a dense page can be read.
+function pick(node) {
+  all(".picked", view).forEach(arc => arc.classList.remove("picked"));
+  const kind = ["place", "transition"].find(name => node?.classList.contains(name));
+  if (kind) all(`.arc[data-${kind}="${node.dataset[kind]}"]`, pages[shown].svg).forEach(arc => arc.classList.add("picked"));
+}
+
 function listItem(text, action) {
   const item = document.createElement("li"), button = item.appendChild(document.createElement("button"));
   button.textContent = button.title = text;
@@ -89,6 +96,7 @@ const keys = new Map(Object.entries({
   "=": () => zoom(1.25),
   "-": () => zoom(0.8),
   "0": fit,
+  Escape: () => pick(null),
   ArrowLeft: () => pan(-60, 0),
   ArrowRight: () => pan(60, 0),
   ArrowUp: () => pan(0, -60),
@@ -117,6 +125,10 @@ addEventListener("pointermove", event => {
   pan(dragged.clientX - event.clientX, dragged.clientY - event.clientY);
   dragged = event;
 });
+view.onclick = event => {
+  const node = event.target.closest(".place, .transition");
+  if (node) pick(node);
+};
 view.ondblclick = event => {
   const detail = event.target.closest("[data-subpage]")?.dataset;
   if (!detail) return;

@@ -67,7 +67,12 @@ const keyboard = states => {
   same("found", text("#found"), "1 found");
   press("n", "Enter");
   same("match", [text("#heading"), text("#position"), every(`${shownPage} .transition.chosen`).length], ["Stage", "Initial marking", 1]);
+  press("Escape");
+  same("arcs of the match", every(".arc.picked").length, 3);
+  one(`${shownPage} .place ellipse`).dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  same("arcs of a place", every(".arc.picked").length, 1);
   press("Escape", "[");
+  same("arcs after Escape", every(".arc.picked").length, 0);
   same("page", text("#heading"), "Top");
   type("colset N");
   press("Enter", "Escape");
