@@ -6,7 +6,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 )
@@ -22,8 +24,8 @@ func evalCommand() *cli.Command {
 
 Examples:
    cpnx eval --decls "colset DIE = int with 1..6;" --expr "DIE.all ()"
-   cpnx eval philosophers.cpn --expr "PH.size ()"`,
-		Flags: netFlags(
+   cpnx eval philosophers.cpn --expr "PHIL.all ()"`,
+		Flags: runFlags(
 			&cli.StringFlag{Name: "expr", Aliases: []string{"e"}, Usage: "print the value of `EXPR`"},
 			&cli.StringFlag{Name: "decls", Usage: "declare `TEXT` first"},
 		),
@@ -38,36 +40,47 @@ func evaluate(c *cli.Context) error {
 	if !c.IsSet("expr") {
 		return usageError(c, "eval needs --expr EXPR")
 	}
-	options, net := ml.Options{Dir: ".", DiscardWrites: true, Stdout: c.App.ErrWriter, MaxSteps: limits(c).EvalSteps, MaxDepth: limits(c).Nesting}, &cpn.Net{}
+	source, path := &cpnx.Source{Net: &cpn.Net{}, Dir: ".", Limits: limits(c)}, c.Args().First()
 	if c.Args().Present() {
-		source, err := openNet(c, c.Args().First())
-		if err != nil {
+		var err error
+		if source, err = openNet(c, path); err != nil {
 			return err
 		}
-		net, options.Dir, options.RealTime = source.Net, source.Dir, source.Net.RealTime
 	}
-	env := ml.NewEnv(c.Context, options)
-	for d := range net.AllDeclarations() {
-		env.Declare(d.Text)
+	run, err := engineOptions(c, source)
+	if err != nil {
+		return err
 	}
-	return errors.Join(printValue(c, env), env.Close())
+	options := check.Options{Limits: run.Limits, Dir: run.Dir, AllowFiles: run.AllowFiles, Seed: run.Seed, Output: c.App.ErrWriter}
+	for _, o := range run.Set {
+		options.Set = append(options.Set, check.Override(o))
+	}
+	declared, err := check.Declare(c.Context, source.Net, options)
+	if err != nil {
+		return err
+	}
+	printDiagnostics(c.App.ErrWriter, path, declared.Diagnostics)
+	return errors.Join(printValue(c, declared.Env), declared.Env.Close())
 }
 
 func printValue(c *cli.Context, env *ml.Env) error {
 	if faults := env.Declare(c.String("decls")); len(faults) > 0 {
 		return inFlag(c, "decls", faults[0])
 	}
+	if unused := env.UnusedOverrides(); len(unused) > 0 {
+		return fmt.Errorf("cannot set %s: there is no val declaration of that name", unused[0])
+	}
 	text, err := env.Evaluate(c.Context, c.String("expr"))
 	if fault, ok := errors.AsType[*ml.Error](err); ok {
 		return inFlag(c, "expr", fault)
 	}
-	fmt.Fprintln(textOut(c), text)
+	_, err = fmt.Fprintln(textOut(c), text)
 	return err
 }
 
 // inFlag places a fault in the ML text of a flag.
 func inFlag(c *cli.Context, flag string, fault *ml.Error) error {
-	if fault.Kind == ml.Stopped || fault.Unwrap() != nil {
+	if fault.Unwrap() != nil {
 		return fmt.Errorf("--%s: %w", flag, fault)
 	}
 	where := cpn.Location{Part: "--" + flag, Text: c.String(flag)}

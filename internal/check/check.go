@@ -147,6 +147,7 @@ func (c *checker) declare(options Options) {
 			c.warnf(pointAt(where, err.Span), "broken-declaration", "%s; what it declares cannot be used", err.Message)
 		}
 	}
+	c.RandomStart = c.Env.Drew()
 	if _, err := c.Env.ColorSet(unitName); err != nil && slices.ContainsFunc(c.Source.Pages, hasUntypedPlace) {
 		c.Env.Declare("colset " + unitName + " = unit;")
 	}

@@ -53,12 +53,12 @@ func (c *checker) splitDelays(text string, as role) []delayed {
 func (c *checker) parseDelayed(text string, start int, operator syntax.Token) (part delayed, ok bool) {
 	var err error
 	if operator.Text != "" {
-		if part.delay, err = c.Env.Parser().Expr(blankUpTo(text, operator.End)); err != nil {
+		if part.delay, err = c.Env.Parser().ExprFrom(text, operator.End); err != nil {
 			return part, false
 		}
 		part.operator, text = operator.Text, text[:operator.Start]
 	}
-	part.tokens, err = c.Env.Parser().Expr(blankUpTo(text, start))
+	part.tokens, err = c.Env.Parser().ExprFrom(text, start)
 	return part, err == nil
 }
 

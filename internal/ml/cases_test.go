@@ -28,12 +28,16 @@ func eachCaseFile(t *testing.T, pattern string, run func(t *testing.T, lines []l
 	}
 }
 
-func readCases(t testing.TB, path string) (lines []line) {
+func readCases(t testing.TB, path string) []line {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, text := range strings.Split(string(data), "\n") {
+	return parseCases(string(data))
+}
+
+func parseCases(all string) (lines []line) {
+	for i, text := range strings.Split(all, "\n") {
 		l := line{number: i + 1}
 		if l.text, l.outcome, l.expression = strings.Cut(strings.TrimSpace(text), " ==> "); !l.expression {
 			l.text, l.outcome, _ = strings.Cut(l.text, " =/> ")

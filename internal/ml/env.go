@@ -41,6 +41,7 @@ type Env struct {
 	library *lib.Library
 	// thread runs the declarations.
 	thread *Thread
+	drew   bool
 	fixity syntax.Fixity
 
 	// mutex guards the scopes, since looking a name up can load a part of the library.
@@ -81,8 +82,15 @@ func NewEnv(ctx context.Context, options Options) *Env {
 	e.inscriptions = types.NewScope(e.top)
 	e.thread = e.NewThread(ctx)
 	e.thread.Seed(options.Seed)
+	e.thread.Draw = func(int64) (int64, bool) {
+		e.drew = true
+		return 0, false
+	}
 	return e
 }
+
+// Drew reports whether a declaration has made a random draw.
+func (e *Env) Drew() bool { return e.drew }
 
 // Close completes the files that the model has written.
 func (e *Env) Close() error { return e.files.Close() }

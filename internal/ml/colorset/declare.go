@@ -37,7 +37,7 @@ func Declare(d *syntax.ColorSetDecl, context Context) (*Set, *types.Scope, error
 			return nil, nil, err
 		}
 	}
-	s.Type, s.base = types.Named(s.Type, s.Name), s.firstColor()
+	s.Type, s.base, s.bulk = types.Named(s.Type, s.Name), s.firstColor(), s.countParts()
 	name := &types.TypeName{Type: s.Type}
 	if len(s.Constructors) > 0 {
 		name.Constructors = s.Type.Con.Constructors

@@ -33,6 +33,30 @@ func (s *Set) Size() (n int64, finite bool) {
 // Count is [Set.Size] with the reason why the colours cannot be enumerated.
 func (s *Set) Count() (int64, error) { return s.count() }
 
+// maxBulk bounds the work of making or numbering one colour.
+const maxBulk = 10_000
+
+// Bulk bounds the parts of one colour of an enumerable set.
+func (s *Set) Bulk() int64 { return s.bulk }
+
+func (s *Set) countParts() int64 {
+	parts := int64(1)
+	if s.Base != nil {
+		parts = s.Base.bulk
+	}
+	for _, c := range s.Components {
+		if c.ColorSet != nil && s.Form == syntax.UnionForm {
+			parts = max(parts, c.ColorSet.bulk)
+		} else if c.ColorSet != nil {
+			parts = add(parts, c.ColorSet.bulk)
+		}
+	}
+	if s.Length != nil {
+		return multiply(parts, max(s.Length.High.Int(), 1))
+	}
+	return parts
+}
+
 // size is that of an enumerable set. A union's constant, which has no set, counts as one colour.
 func (s *Set) size() int64 {
 	if s == nil {
@@ -62,6 +86,8 @@ func (s *Set) countColors() (int64, error) {
 		}
 	}
 	switch {
+	case s.bulk > maxBulk:
+		return 0, fmt.Errorf("the colour set %s cannot be enumerated, as a colour can have more than %d parts", s.Name, maxBulk)
 	case s.Form == syntax.UnitForm:
 		return 1, nil
 	case s.Form == syntax.BoolForm:

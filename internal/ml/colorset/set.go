@@ -30,6 +30,7 @@ type Set struct {
 
 	root *Set
 	base value.Value
+	bulk int64
 	// depth counts the sets in the longest chain of those that this one is built from.
 	depth      int
 	restricted bool
@@ -126,9 +127,15 @@ func (s *Set) Contains(t *value.Thread, v value.Value) bool {
 }
 
 // Compare orders two colours as CPN Tools does.
-func (s *Set) Compare(a, b value.Value) int {
+func (s *Set) Compare(a, b value.Value) int { return s.Order(nil, a, b) }
+
+// Order is [Set.Compare] within the limits of a thread, unless that is nil.
+func (s *Set) Order(t *value.Thread, a, b value.Value) int {
 	if s == nil || !s.reordered {
-		return value.Compare(a, b)
+		return t.Compare(a, b)
+	}
+	if t != nil {
+		t.Spend(1)
 	}
 	switch s = s.root; s.Form {
 	case syntax.UnionForm:
@@ -137,12 +144,12 @@ func (s *Set) Compare(a, b value.Value) int {
 		if i != j {
 			return cmp.Compare(i, j)
 		}
-		return s.Components[i].ColorSet.Compare(x, y)
+		return s.Components[i].ColorSet.Order(t, x, y)
 	case syntax.ListForm:
 		for !a.IsNil() && !b.IsNil() {
 			x, m, _ := a.Run()
 			y, n, _ := b.Run()
-			if order := s.Base.Compare(x, y); order != 0 {
+			if order := s.Base.Order(t, x, y); order != 0 {
 				return order
 			}
 			a, b = a.Skip(min(m, n)), b.Skip(min(m, n))
@@ -150,7 +157,7 @@ func (s *Set) Compare(a, b value.Value) int {
 		return value.Compare(a, b)
 	}
 	for _, c := range s.Components {
-		if order := c.ColorSet.Compare(a.Field(c.Index), b.Field(c.Index)); order != 0 {
+		if order := c.ColorSet.Order(t, a.Field(c.Index), b.Field(c.Index)); order != 0 {
 			return order
 		}
 	}

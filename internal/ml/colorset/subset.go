@@ -53,7 +53,7 @@ func (s *Set) sift(t *value.Thread) (*members, error) {
 	var colors []value.Value
 	_, err := t.Run(func(t *value.Thread, _ []value.Value) value.Value {
 		for color := range s.Base.All() {
-			if t.Call(s.predicate.Value(), color).Bool() {
+			if t.Spend(s.bulk / 4); t.Call(s.predicate.Value(), color).Bool() {
 				colors = append(colors, color)
 			}
 		}

@@ -17,7 +17,11 @@ func (f *function) expr(e syntax.Expr, tail bool) (result operand) {
 	case *syntax.Ident:
 		result = f.variable(f.symbol(e))
 	case *syntax.Infix:
-		result = f.call(e.Op, []syntax.Expr{&syntax.Tuple{Items: []syntax.Expr{e.Left, e.Right}}}, tail)
+		if f.applies(e, value.Append) != nil {
+			result = f.multisetSum(e)
+		} else {
+			result = f.call(e.Op, []syntax.Expr{&syntax.Tuple{Items: []syntax.Expr{e.Left, e.Right}}}, tail)
+		}
 	case *syntax.Apply:
 		result = f.application(e, tail)
 	case *syntax.AndAlso:

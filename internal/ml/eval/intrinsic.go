@@ -2,7 +2,10 @@ package eval
 
 import (
 	"math"
+	"slices"
 
+	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/ml/types"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
@@ -77,4 +80,44 @@ func equality(a, b *operand, want bool) value.Code {
 		return func(t *thread, fr frame) value.Value { return value.Bool(value.Identical(left(t, fr), k) == want) }
 	}
 	return func(t *thread, fr frame) value.Value { return value.Bool(t.Equal(left(t, fr), right(t, fr)) == want) }
+}
+
+// applies returns e if it is an infix application of the intrinsic, and otherwise nil.
+func (f *function) applies(e syntax.Expr, intrinsic value.Intrinsic) *syntax.Infix {
+	if infix, ok := e.(*syntax.Infix); ok {
+		if op := f.symbol(infix.Op); op.Origin == types.Library && f.protos[op] == nil && op.Value.Func().Intrinsic == intrinsic {
+			return infix
+		}
+	}
+	return nil
+}
+
+// multisetSum compiles a ++ b ++ c in one pass. Taken as written, it would copy the first terms once for each later one.
+func (f *function) multisetSum(e syntax.Expr) operand {
+	var written []syntax.Expr
+	for sum := f.applies(e, value.Append); sum != nil; sum = f.applies(e, value.Append) {
+		e, written = sum.Left, append(written, sum.Right)
+	}
+	type term struct{ count, colors value.Code }
+	var terms []term
+	for _, e := range slices.Backward(append(written, e)[1:]) {
+		if copies := f.applies(e, value.Copies); copies != nil {
+			terms = append(terms, term{f.code(copies.Left), f.code(copies.Right)})
+		} else {
+			terms = append(terms, term{nil, f.code(e)})
+		}
+	}
+	last := f.code(written[0])
+	return charged(len(terms), computed(func(t *thread, fr frame) value.Value {
+		var out value.ListBuilder
+		for _, term := range terms {
+			if term.count != nil {
+				n := term.count(t, fr).Int()
+				out.AddRun(term.colors(t, fr), n)
+			} else {
+				t.AddAll(&out, term.colors(t, fr))
+			}
+		}
+		return out.Finish(last(t, fr))
+	}))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/ml/colorset"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/ml/types"
@@ -37,7 +38,7 @@ func (l *Library) Structure(set *colorset.Set) *types.Scope {
 	m.function("illegal_msg", set.Type, types.String, func(t *thread, v val) val { return value.String(set.Objection(t, v)) })
 	m.enumeration()
 	m.components()
-	m.ordered(set.Type, set.Compare, colorText{set.Format, set.Read, "++"})
+	m.ordered(set.Type, set.Order, colorText{set.Format, set.Read, "++"})
 	return m.scope
 }
 
@@ -48,8 +49,8 @@ func (l *Library) TimedStructure(set, times *colorset.Set) *types.Scope {
 	m.scope.DefineType("cs", &types.TypeName{Type: token})
 	m.define("base", token, value.Tuple(set.Default(), times.Default()))
 	m.function("legal", token, types.Bool, func(t *thread, v val) val { return value.Bool(set.Contains(t, v.Field(0))) })
-	laterFirst := func(a, b val) int {
-		return cmp.Or(set.Compare(a.Field(0), b.Field(0)), value.Compare(b.Field(1), a.Field(1)))
+	laterFirst := func(t *thread, a, b val) int {
+		return cmp.Or(set.Order(t, a.Field(0), b.Field(0)), t.Compare(b.Field(1), a.Field(1)))
 	}
 	format := func(v val) string { return set.Format(v.Field(0)) + "@" + times.Format(v.Field(1)) }
 	read := func(text string) (val, string, error) {
@@ -64,9 +65,11 @@ func (l *Library) TimedStructure(set, times *colorset.Set) *types.Scope {
 	return m.scope
 }
 
-// check raises the exception of the colour set functions if err is set.
+// check raises the exception of the colour set functions if err is set, unless that is a limit.
 func check(t *thread, err error) {
-	if err != nil {
+	if _, limit := errors.AsType[*cpn.LimitError](err); limit {
+		t.Abort(err)
+	} else if err != nil {
 		t.Raise(cpnError, "%v", err)
 	}
 }
@@ -82,10 +85,10 @@ func (m setModule) enumeration() {
 	var kept atomic.Pointer[val]
 	m.function("all", types.Unit, types.List(set.Type), func(t *thread, _ val) val {
 		if kept.Load() == nil {
-			t.Spend(min(size(t), 1<<60))
+			t.Reserve(min(size(t), 1<<50) * 2 * valueBytes)
 			var all value.ListBuilder
 			for color := range set.All() {
-				t.Spend(1)
+				t.Spend(1 + set.Bulk()/4)
 				all.Add(color)
 			}
 			kept.Store(new(all.List()))
@@ -96,12 +99,14 @@ func (m setModule) enumeration() {
 		if size(t); !set.Contains(t, v) {
 			t.Raise(cpnError, "%.200s is not in the colour set %s", set.Format(v), set.Name)
 		}
+		t.Spend(set.Bulk())
 		return t.Checked(set.Ord(v))
 	})
 	m.function("col", types.Int, set.Type, func(t *thread, i val) val {
 		if n := size(t); i.Int() < 0 || i.Int() >= n {
 			t.Raise(cpnError, "the colour set %s has no colour number %d", set.Name, i.Int())
 		}
+		t.Spend(set.Bulk())
 		return set.Color(i.Int())
 	})
 	m.effects = value.Random
@@ -172,18 +177,19 @@ type colorText struct {
 
 func (c colorText) print(t *thread, v val) string {
 	text := c.format(v)
-	sized(t, int64(len(text)), 16)
+	t.Spend(int64(len(text) / 4))
+	sized(t, int64(len(text)), 1)
 	return text
 }
 
 // printSum sorts a multiset and writes each colour once, with joint between the terms.
-func (c colorText) printSum(t *thread, ms val, compare func(a, b val) int, joint string) string {
+func (c colorText) printSum(t *thread, ms val, compare comparison, joint string) string {
 	var terms []term
 	for v, n := range t.Runs(ms) {
 		terms = append(terms, term{v, n})
 	}
 	var texts value.ListBuilder
-	for _, term := range mergeTerms(terms, compare) {
+	for _, term := range mergeTerms(t, terms, compare) {
 		texts.Add(value.String(strconv.FormatInt(term.count, 10) + "`" + c.print(t, term.color)))
 	}
 	return cmp.Or(concatenate(t, joint, texts.List()).Str(), "empty")
@@ -223,10 +229,10 @@ func (c colorText) inputSum(t *thread, stream val) val {
 }
 
 // ordered defines the functions that compare, print and read colours.
-func (m setModule) ordered(color *types.Type, compare func(a, b val) int, text colorText) {
+func (m setModule) ordered(color *types.Type, compare comparison, text colorText) {
 	ms, in, out := types.List(color), types.Apply(instreamCon), types.Apply(outstreamCon)
-	m.ofPair("lt", color, color, types.Bool, func(_ *thread, a, b val) val { return value.Bool(compare(a, b) < 0) })
-	m.ofPair("cmp", color, color, types.Apply(orderCon), func(_ *thread, a, b val) val { return order(compare(a, b)) })
+	m.ofPair("lt", color, color, types.Bool, func(t *thread, a, b val) val { return value.Bool(compare(t, a, b) < 0) })
+	m.ofPair("cmp", color, color, types.Apply(orderCon), func(t *thread, a, b val) val { return order(compare(t, a, b)) })
 	m.function("mkstr", color, types.String, func(t *thread, v val) val { return value.String(text.print(t, v)) })
 	m.function("mkstr_ms", ms, types.String, func(t *thread, v val) val { return value.String(text.printSum(t, v, compare, text.plus+"\n")) })
 	m.effects = value.IO

@@ -117,7 +117,7 @@ func defineTime(m module) {
 		return tokens.List()
 	}
 	m.with(value.ReadsClock).fn2("@++ : 'a list * time -> 'a timed list", stamp)
-	m.fn2("+++ : 'a timed list * 'a timed list -> 'a timed list", (*thread).Append)
+	m.intrinsic(value.Append, "+++ : 'a timed list * 'a timed list -> 'a timed list", (*thread).Append)
 	m.fn1("ms : 'a timed list -> 'a list", func(t *thread, tokens val) val {
 		var colors value.ListBuilder
 		for token, n := range t.Runs(tokens) {

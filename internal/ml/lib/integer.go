@@ -43,8 +43,14 @@ func within(v val, bits int) bool { return v.IsSmall() && (v.Int()>>bits == 0 ||
 
 func words(v val) int64 { return int64(v.Big().BitLen()/64 + 1) }
 
+// maxBits keeps the printing of any IntInf.int, which cannot be interrupted, short.
+const maxBits = 1 << 20
+
 // made charges for a large number that has been computed in linear time.
 func made(t *thread, n *big.Int) val {
+	if n.BitLen() > maxBits {
+		t.Raise(value.Overflow, "an IntInf.int has at most %d bits", maxBits)
+	}
 	t.Reserve(int64(n.BitLen() / 8))
 	return value.Big(n)
 }

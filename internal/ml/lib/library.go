@@ -183,6 +183,12 @@ func (m module) fn2(spec string, fn binary) {
 	symbol.Value = value.Binary(!symbol.Type.Args[0].IsTuple(), fn)
 }
 
+func (m module) intrinsic(as value.Intrinsic, spec string, fn binary) {
+	m.fn2(spec, fn)
+	name, _, _ := strings.Cut(spec, " ")
+	m.scope.Value(name).Value.Func().Intrinsic = as
+}
+
 // fn3 defines a function of a triple, or of three curried arguments.
 func (m module) fn3(spec string, fn func(t *thread, a, b, c val) val) {
 	symbol, proto := m.declared(spec), value.NewProto(1, 1, 1)

@@ -57,9 +57,7 @@ func foldLeft(t *thread, f, result, list val) val {
 func flatten(t *thread, lists val) val {
 	var out value.ListBuilder
 	for list := range t.Each(lists) {
-		for v, n := range t.Runs(list) {
-			out.AddRun(v, n)
-		}
+		t.AddAll(&out, list)
 	}
 	return out.List()
 }

@@ -33,17 +33,19 @@ func newTally(t *thread, list val, buffer *[shortTally]term) tally {
 		c.terms = append(c.terms, term{v, n})
 	}
 	if len(c.terms) >= shortTally {
-		c.terms = mergeTerms(c.terms, t.Compare)
+		c.terms = mergeTerms(t, c.terms, (*thread).Compare)
 	}
 	return c
 }
 
+type comparison = func(t *thread, a, b val) int
+
 // mergeTerms sorts terms, and adds up those of one colour.
-func mergeTerms(terms []term, compare func(a, b val) int) []term {
-	slices.SortFunc(terms, func(a, b term) int { return compare(a.color, b.color) })
+func mergeTerms(t *thread, terms []term, compare comparison) []term {
+	slices.SortFunc(terms, func(a, b term) int { return compare(t, a.color, b.color) })
 	merged := terms[:0]
 	for _, next := range terms {
-		if last := len(merged) - 1; last >= 0 && compare(merged[last].color, next.color) == 0 {
+		if last := len(merged) - 1; last >= 0 && compare(t, merged[last].color, next.color) == 0 {
 			merged[last].count += next.count
 		} else {
 			merged = append(merged, next)
@@ -144,8 +146,8 @@ func thinned(t *thread, list, other val, keep func(taken, left int64) int64) val
 }
 
 func defineMultisets(m module) {
-	m.fn2("` : int * 'a -> 'a list", func(_ *thread, n, v val) val { return value.Repeat(n.Int(), v, value.Nil) })
-	m.fn2("++ : 'a list * 'a list -> 'a list", (*thread).Append)
+	m.intrinsic(value.Copies, "` : int * 'a -> 'a list", func(_ *thread, n, v val) val { return value.Repeat(n.Int(), v, value.Nil) })
+	m.intrinsic(value.Append, "++ : 'a list * 'a list -> 'a list", (*thread).Append)
 	m.fn2("-- : ''a list * ''a list -> ''a list", difference)
 	m.fn2("** : int * 'a list -> 'a list", scale)
 	m.fn2("== : ''a list * ''a list -> bool", func(t *thread, a, b val) val { return value.Bool(sameElements(t, a, b)) })

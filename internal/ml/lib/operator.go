@@ -101,7 +101,6 @@ func defineComparisons(m module) {
 	compare(">", value.Greater, func(a, b float64) bool { return a > b })
 	compare(">=", value.AtLeast, func(a, b float64) bool { return a >= b })
 
-	m.fn2("= : ''a * ''a -> bool", func(t *thread, a, b val) val { return value.Bool(t.Equal(a, b)) })
-	m.fn2("<> : ''a * ''a -> bool", func(t *thread, a, b val) val { return value.Bool(!t.Equal(a, b)) })
-	m.scope.Value("=").Value.Func().Intrinsic, m.scope.Value("<>").Value.Func().Intrinsic = value.Equals, value.Differs
+	m.intrinsic(value.Equals, "= : ''a * ''a -> bool", func(t *thread, a, b val) val { return value.Bool(t.Equal(a, b)) })
+	m.intrinsic(value.Differs, "<> : ''a * ''a -> bool", func(t *thread, a, b val) val { return value.Bool(!t.Equal(a, b)) })
 }

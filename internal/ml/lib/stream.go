@@ -42,7 +42,7 @@ type outstream struct {
 }
 
 func (out *outstream) write(t *thread, text string) val {
-	t.Spend(int64(len(text) / 8))
+	t.Spend(writeSteps + int64(len(text)/8))
 	out.mutex.Lock()
 	defer out.mutex.Unlock()
 	var err error
@@ -90,8 +90,11 @@ func defineIO(m module) {
 	m.exceptions(m.typeOf("{cause: exn, function: string, name: string}"), ioError)
 }
 
-// fileSteps is the price of a system call.
-const fileSteps = 500
+// The prices of work on a file, and of one write.
+const (
+	fileSteps  = 500
+	writeSteps = 50
+)
 
 func defineTextIO(m module) {
 	m.typ("instream", instreamCon)

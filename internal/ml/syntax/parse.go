@@ -18,6 +18,7 @@ const maxOperators = 400_000
 type Parser struct {
 	Fixity   Fixity
 	MaxDepth int
+	start    int
 }
 
 // ParseExpr is [Parser.Expr] with the standard settings.
@@ -28,6 +29,12 @@ func ParseDecls(src string) ([]Decl, error) { return Parser{}.Decls(src) }
 
 // Expr parses one expression.
 func (c Parser) Expr(src string) (Expr, error) { return parseAll(c, src, (*parser).expr) }
+
+// ExprFrom parses the expression that src has from an offset on.
+func (c Parser) ExprFrom(src string, start int) (Expr, error) {
+	c.start = start
+	return c.Expr(src)
+}
 
 // Type parses one type.
 func (c Parser) Type(src string) (Type, error) { return parseAll(c, src, (*parser).typ) }
@@ -60,7 +67,7 @@ func (c Parser) CodeSegment(src string) (*CodeSegment, error) {
 
 func parse[T any](c Parser, src string, rule func(*parser) T) (result T, err error) {
 	defer catch(&err)
-	p := &parser{scanner: scanner{src: src}, fixity: c.Fixity, maxDepth: cmp.Or(c.MaxDepth, DefaultMaxDepth)}
+	p := &parser{scanner: scanner{src, c.start}, fixity: c.Fixity, maxDepth: cmp.Or(c.MaxDepth, DefaultMaxDepth)}
 	p.next()
 	return rule(p), nil
 }

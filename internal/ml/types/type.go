@@ -26,8 +26,10 @@ type Type struct {
 
 // variable is an unknown type and what is demanded of it.
 type variable struct {
-	link     *Type
-	level    int
+	link  *Type
+	level int
+	// rank bounds the longest chain of links that ends here. Merging by rank keeps chains short.
+	rank     int
 	equality bool
 	// choices are the types that an overloaded name or literal allows, the default first.
 	choices []*Con

@@ -79,6 +79,10 @@ func (s *solver) bind(v, t *Type) bool {
 
 // merge makes two variables one, with the demands of both.
 func (s *solver) merge(a, b *Type) bool {
+	if a.rank > b.rank {
+		a, b = b, a
+	}
+	b.rank = max(b.rank, a.rank+1)
 	choices := b.choices
 	if choices == nil {
 		choices = a.choices

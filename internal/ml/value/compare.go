@@ -24,7 +24,7 @@ func (t *Thread) Equal(a, b Value) bool {
 // The order is total, so the two zeros of real are equal, and so are all NaNs.
 func Compare(a, b Value) int { return compare(nil, a, b) }
 
-// Compare is [Compare] within the thread's limits.
+// Compare is [Compare] within the thread's limits. A nil thread has none.
 func (t *Thread) Compare(a, b Value) int { return compare(t, a, b) }
 
 // compare charges its work to t, if there is one.

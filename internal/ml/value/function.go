@@ -30,6 +30,8 @@ const (
 	AtLeast
 	Equals
 	Differs
+	Append
+	Copies // n`x
 )
 
 // NewProto returns a Proto without a body or local variables.

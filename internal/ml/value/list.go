@@ -130,8 +130,13 @@ func (t *Thread) Append(a, b Value) Value {
 		return a
 	}
 	var out ListBuilder
-	for v, n := range t.Runs(a) {
+	t.AddAll(&out, a)
+	return out.Finish(b)
+}
+
+// AddAll appends the elements of a list to a builder.
+func (t *Thread) AddAll(out *ListBuilder, list Value) {
+	for v, n := range t.Runs(list) {
 		out.AddRun(v, n)
 	}
-	return out.Finish(b)
 }

@@ -62,6 +62,8 @@ const (
 	maxDepth = 1_500_000
 	// pollInterval is the number of steps between looks at the context and the heap.
 	pollInterval = 1 << 16
+	// throwSteps is the price of an exception, which unwinds Go's stack.
+	throwSteps = 30
 	// bytesPerStep is the price of memory.
 	bytesPerStep = 64
 )
@@ -166,6 +168,7 @@ func (t *Thread) Abort(err error) Value { panic(err) }
 
 // Throw raises an exception. It never returns; the result lets a caller write "return t.Throw(...)".
 func (t *Thread) Throw(r *Raised) Value {
+	t.Spend(throwSteps)
 	t.raised = r
 	panic(r)
 }

@@ -1,0 +1,116 @@
+package ml_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/ml/value"
+)
+
+func TestEffects(t *testing.T) {
+	env := declared(t, ml.Options{}, `
+		colset DIE = int with 1..6; globref total = 0;
+		val drawn = DIE.ran () fun roll () = DIE.ran () val alias = total
+		datatype box = Box of int ref val box = Box (ref 0) fun peek (Box r) = !r
+		val next = let val n = ref 0 in fn () => (inc n; !n) end
+		fun scratch n = let val r = ref n in inc r; !r end
+		structure S : sig val now : unit -> time end = struct val now = time end`)
+	for text, want := range map[string]ml.Effects{
+		"drawn + scratch 1 + length (List.tabulate (2, abs))": 0,
+		"Array.sub (Array.fromList [1], 0)":                   0,
+		"map roll [()]":                                       value.Random,
+		"erlang (1, 1.0)":                                     value.Random,
+		"!alias":                                              value.ReadsRefs,
+		"peek box":                                            value.ReadsRefs,
+		"next ()":                                             value.ReadsRefs | value.WritesRefs,
+		"(S.now (), step (), inst ())":                        value.ReadsClock | value.ReadsStep | value.ReadsInstance,
+		"1`1 @+ 2":                                            value.ReadsClock,
+		"ModelTime.fromInt 1":                                 0,
+		`print "a"`:                                           value.IO,
+	} {
+		if got := check(t, env, text).Effects(); got != want {
+			t.Errorf("%s: got the effects %07b, want %07b", text, got, want)
+		}
+	}
+	if !env.Drew() || declared(t, ml.Options{}, "fun roll () = discrete (1, 6)").Drew() {
+		t.Error("Drew must tell a draw from a function that can make one")
+	}
+}
+
+func TestVariablesAndLocals(t *testing.T) {
+	env := declared(t, ml.Options{}, "colset N = int; var x, y, unused : N; val limit = 0;")
+	locals := []*ml.Variable{{Name: "limit", Type: ml.Int}, {Name: "Mark.Top'P", Type: ml.ListOf(ml.Int)}}
+	want := []*ml.Variable{env.Variable("y"), locals[0], env.Variable("x"), locals[1]}
+	for _, text := range []string{
+		"y * limit + x + hd Mark.Top'P",
+		"let val unused = y fun add n = unused * limit + x + n in case Mark.Top'P of [n] => add n end",
+	} {
+		checked := check(t, env, text, locals...)
+		if !slices.Equal(checked.Variables(), want) {
+			t.Fatalf("%s: got the variables %v", text, checked.Variables())
+		}
+		code := checked.Compile(func(v *ml.Variable) int { return 3 - slices.Index(want, v) })
+		var running sync.WaitGroup
+		for x := range int64(4) {
+			running.Go(func() {
+				frame := []ml.Value{value.List(value.Int(300)), value.Int(x), value.Int(5), value.Int(4)}
+				if got, err := code.Eval(env.NewThread(t.Context()), frame); got.Int() != 320+x || frame[1].Int() != x {
+					t.Errorf("%s: got %d, %v", text, got.Int(), err)
+				}
+			})
+		}
+		running.Wait()
+	}
+}
+
+func TestErrorsHaveTheirPlace(t *testing.T) {
+	env := ml.NewEnv(t.Context(), ml.Options{})
+	for text, want := range map[string][2]string{
+		`1 + length "two"`: {`"two"`, "type-error"},
+		"(1, nothing)":     {"nothing", "type-error"},
+		"[1, 2 then]":      {"then", "syntax-error"},
+		" 1 div 0 ":        {"1 div 0", "exception"},
+	} {
+		_, err := env.Evaluate(t.Context(), text)
+		if fault, ok := errors.AsType[*ml.Error](err); !ok || [2]string{syntax.Text(text, fault), fault.Code()} != want {
+			t.Errorf("%s: got %#v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestOverrides(t *testing.T) {
+	overrides := map[string]string{"n": "2 + 1", "inner": "9", "wrong": "1 +"}
+	env := declared(t, ml.Options{Overrides: overrides}, "val n : int = 1; colset C = int with 1..n; val m = let val inner = 1 in inner end;")
+	if got := outcome(t, env, "(C.size (), m)"); got != "(3,1)" {
+		t.Errorf("got %s", got)
+	}
+	if faults := env.Declare("val wrong = 1"); faults == nil || !strings.Contains(faults[0].Message, "with --set wrong=1 +: syntax error") {
+		t.Errorf("got %v", faults)
+	}
+	if got := env.UnusedOverrides(); !slices.Equal(got, []string{"inner"}) {
+		t.Errorf("got the unused overrides %v", got)
+	}
+}
+
+func TestDrawsCanBeDictatedAndAssignmentsUndone(t *testing.T) {
+	env := declared(t, ml.Options{}, "globref total = 0;")
+	code := check(t, env, "(total := !total + discrete (10, 15) + bernoulli 0.5 + floor (uniform (0.0, 0.5)); !total)").Compile(nil)
+	thread := env.NewThread(t.Context())
+	var sizes []int64
+	thread.Draw = func(size int64) (int64, bool) {
+		sizes = append(sizes, size)
+		return size - 1, true
+	}
+	mark := thread.Mark()
+	if got, err := code.Eval(thread, nil); got.Int() != 16 || !slices.Equal(sizes, []int64{6, 2, 0}) {
+		t.Errorf("got %d, %v after draws among %v", got.Int(), err, sizes)
+	}
+	if thread.Undo(mark); outcome(t, env, "!total") != "0" {
+		t.Error("the assignment was not undone")
+	}
+}
