@@ -3,6 +3,7 @@ package pnml
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // idSet hands out ids that differ from each other. The zero idSet is ready to use.
@@ -41,11 +42,8 @@ func xmlName(id string) string {
 		}
 		return '_'
 	}, id)
-	for _, first := range name {
-		if isNameStart(first) {
-			return name
-		}
-		break
+	if first, _ := utf8.DecodeRuneInString(name); isNameStart(first) {
+		return name
 	}
 	return "id" + name
 }

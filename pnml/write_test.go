@@ -266,6 +266,15 @@ func TestSymmetricRefuses(t *testing.T) {
 	}
 }
 
+func TestSymmetricTabulatesGuards(t *testing.T) {
+	net := nettest.Parse(ring + "\ncolset B = bool; colset Bits = list B with 1..2; var bits: Bits;\ntrans Draw | guard [hd bits, length bits = 2]")
+	text := symmetric(t, net)
+	requireContestVocabulary(t, text)
+	if got := explore(t, readNet(t, text), whole); got != (counts{2, 6}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestSymmetricRestoresOperators(t *testing.T) {
 	text := symmetric(t, viaCPN(t, readNet(t, dialect(t, "symmetric"))))
 	requireContestVocabulary(t, text)

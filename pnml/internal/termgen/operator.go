@@ -124,6 +124,7 @@ func (g *generator) restorePartition(c *colors) {
 		return
 	}
 	g.reset()
+	defer g.reset()
 	if g.domain(divided) == nil {
 		return
 	}

@@ -39,7 +39,11 @@ func Symmetric(ctx context.Context, net *cpn.Net, options check.Options, recorde
 	} else if err := checked.Diagnostics.Err(); err != nil {
 		return nil, errors.Join(err, checked.Env.Close())
 	}
-	s := &symmetric{newGenerator(ctx, checked, options.Limits, recorded), &SymmetricNet{Flat: checked, Cases: map[*check.Rule][]Case{}}}
+	s := &symmetric{
+		generator:    newGenerator(ctx, checked, options.Limits, recorded),
+		SymmetricNet: &SymmetricNet{Flat: checked, Cases: map[*check.Rule][]Case{}},
+		prioritized:  slices.ContainsFunc(checked.Transitions, func(t *check.Transition) bool { return t.Priority != checked.Transitions[0].Priority }),
+	}
 	s.generator.symmetric, s.mostRows = true, mostSymmetricRows
 	s.readDeclarations(net)
 	for _, place := range checked.Places {
@@ -62,6 +66,8 @@ func Symmetric(ctx context.Context, net *cpn.Net, options check.Options, recorde
 type symmetric struct {
 	*generator
 	*SymmetricNet
+	// prioritized says that the transitions differ in priority.
+	prioritized bool
 }
 
 func (s *symmetric) refuse(where cpn.Location, cause error) {
@@ -109,7 +115,7 @@ func (s *symmetric) admits(page *cpn.Page, rule *check.Rule, locate func(*cpn.Ar
 	if rule.Delay != nil {
 		s.refuseAnyhow(part(page.LocateTransition(t), "delay", t.Delay.Text), "time")
 	}
-	if len(s.net.Transitions) > 0 && rule.Priority != s.net.Transitions[0].Priority {
+	if s.prioritized && rule.Priority != check.DefaultPriority {
 		s.refuseAnyhow(part(page.LocateTransition(t), "priority", t.Priority.Text), "priorities")
 	}
 	for _, a := range rule.Arcs {

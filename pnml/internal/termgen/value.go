@@ -69,7 +69,8 @@ func (g *generator) directValue(n *node, of *colors) []option {
 		return g.branches(n, of)
 	case n.op == term.UserOperator && g.fits(n.set, of):
 		return g.combine(n.term, n.args, func(i int) *colors { return g.parameters[n.term.Decl][i] })
-	case n.op == term.MemberAtIndex && !g.symmetric:
+	case n.op == ready || n.op == term.UserOperator:
+	case n.op == term.MemberAtIndex:
 		return g.memberAt(n, of)
 	case n.op == term.Successor || n.op == term.Predecessor:
 		if of.isOrdered() && n.set.root == of.root {
@@ -81,7 +82,7 @@ func (g *generator) directValue(n *node, of *colors) []option {
 		return g.constructed(n, of)
 	case of.kind == dotKind && n.op == term.Tuple:
 		return only(term.New(term.DotConstant))
-	case of.kind == booleanKind && n.op != ready:
+	case of.kind == booleanKind:
 		return only(g.condition(n))
 	case of.kind == integerKind:
 		return g.integer(n, of)
