@@ -31,6 +31,7 @@ func TestEffects(t *testing.T) {
 		"(S.now (), step (), inst ())":                        value.ReadsClock | value.ReadsStep | value.ReadsInstance,
 		"1`1 @+ 2":                                            value.ReadsClock,
 		"ModelTime.fromInt 1":                                 0,
+		"!CPN'Time.model_time":                                value.ReadsClock,
 		`print "a"`:                                           value.IO,
 	} {
 		if got := check(t, env, text).Effects(); got != want {
@@ -112,5 +113,14 @@ func TestDrawsCanBeDictatedAndAssignmentsUndone(t *testing.T) {
 	}
 	if thread.Undo(mark); outcome(t, env, "!total") != "0" {
 		t.Error("the assignment was not undone")
+	}
+}
+
+func TestTheClockIsTheThreads(t *testing.T) {
+	env := declared(t, ml.Options{}, "fun now () = !CPN'Time.model_time")
+	thread := env.NewThread(t.Context())
+	thread.Clock = value.Int(7)
+	if got, err := check(t, env, "case 1`() @+ 100 of [_ @ stamp] => stamp + 10 * time () + 1000 * now ()").Compile(nil).Eval(thread, nil); got.Int() != 7177 {
+		t.Errorf("got %d, %v", got.Int(), err)
 	}
 }

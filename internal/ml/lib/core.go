@@ -68,7 +68,12 @@ func defineCore(m module) {
 	m.exceptions(types.String, value.Fail, cpnError)
 
 	m.fn1("not : bool -> bool", func(_ *thread, b val) val { return value.Bool(!b.Bool()) })
-	m.with(value.ReadsRefs).fn1("! : 'a ref -> 'a", func(_ *thread, r val) val { return r.Field(0) })
+	m.with(value.ReadsRefs).fn1("! : 'a ref -> 'a", func(t *thread, r val) val {
+		if value.Identical(r, m.clock) {
+			return t.Clock
+		}
+		return r.Field(0)
+	})
 	m.with(value.WritesRefs).fn2(":= : 'a ref * 'a -> unit", func(t *thread, r, v val) val {
 		t.Assign(&r.Fields()[0], v)
 		return value.Unit
@@ -104,6 +109,7 @@ func defineTime(m module) {
 	m.Timed.AddConstructor("@", types.Tuple(a, m.Time), 1, types.Library)
 	m.typ("timed", m.Timed)
 	m.with(value.ReadsClock).fn1("time : unit -> time", func(t *thread, _ val) val { return t.Clock })
+	m.with(value.ReadsClock).constant("model_time : time ref", m.clock)
 	m.with(value.ReadsInstance).fn1("inst : unit -> int", func(t *thread, _ val) val { return integer(t.Instance) })
 	m.with(value.ReadsStep).define("step", types.Func(types.Unit, types.IntInf), value.Unary(func(t *thread, _ val) val { return value.Int(t.Step) }))
 

@@ -35,6 +35,8 @@ type Library struct {
 	Time  *types.Type
 	Timed *types.Con
 
+	// clock stands for the reference model_time, whose value is each thread's own.
+	clock      val
 	files      *Files
 	thread     *thread
 	structures map[string]*types.Scope
@@ -42,11 +44,11 @@ type Library struct {
 
 // New returns the library for a model whose time is real or integer.
 func New(realTime bool, files *Files) *Library {
-	l := &Library{Scope: types.NewScope(nil), Time: types.IntInf, files: files, structures: map[string]*types.Scope{}}
+	l := &Library{Scope: types.NewScope(nil), Time: types.IntInf, clock: value.Cells(value.Unit), files: files, structures: map[string]*types.Scope{}}
 	l.thread = value.NewThread(context.Background(), value.Limits{Steps: math.MaxInt64, Memory: math.MaxInt64})
 	timeSource := "inttime"
 	if l.Scope.Load = l.load; realTime {
-		l.Time, timeSource = types.Real, "realtime"
+		l.Time, l.clock, timeSource = types.Real, value.Cells(value.Real(0)), "realtime"
 	}
 	top := module{Library: l, scope: l.Scope}
 	for _, define := range []func(module){defineCore, defineOperators, defineLists, defineMultisets, defineRandom, defineTime} {
@@ -70,6 +72,7 @@ func natives(name string) func(module) {
 var otherNames = map[string]string{
 	"Int31": "Int", "Position": "Int", "LargeInt": "IntInf", "LargeReal": "Real", "Real64": "Real", "Word31": "Word",
 	"SMLTime": "Time", "CPN'Time": "ModelTime", "CPN'Replications": "Replications", "CPN'Random": "CPNRandom",
+	"CPN'MS": "Multisets", "CPN'Misc": "Misc",
 }
 
 // unsupported lists structures of CPN Tools that need what a model does not get here.

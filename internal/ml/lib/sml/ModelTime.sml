@@ -5,3 +5,4 @@ val (fromInt, fromIntInf, toReal, add, sub, mult, lt, leq, cmp) = (fromInt, from
 val col = col
 val ready = ready
 val time = time
+val model_time = model_time
