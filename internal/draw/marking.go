@@ -3,6 +3,7 @@ package draw
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -53,7 +54,7 @@ func contentOf(marking *engine.Marking, p *engine.Place) content {
 
 // excerpt joins lines into a text of at most so many rows and columns, and shows where it left something out.
 func excerpt(lines []string, rows, columns int) string {
-	shown := append([]string(nil), lines[:min(len(lines), rows)]...)
+	shown := slices.Clone(lines[:min(len(lines), rows)])
 	if len(lines) > rows {
 		shown[rows-1] = fmt.Sprintf("… %d more", len(lines)-rows+1)
 	}
@@ -71,7 +72,7 @@ func (s *sheet) mark(contentOf func(place int) content) {
 	contents, badges := make([]content, len(s.page.Places)), make([]layout.Box, len(s.page.Places))
 	for i := range contents {
 		if contents[i] = contentOf(i); contents[i].count > 0 {
-			badges[i] = badgeBox(s.page.Places[i].Shape, contents[i].count)
+			badges[i] = badgeBox(s.page.Places[i], contents[i].count)
 			s.room().Take(badges[i])
 		}
 	}
@@ -92,11 +93,24 @@ func (s *sheet) mark(contentOf func(place int) content) {
 
 var badgeLettering = lettering{Style: cpn.Style{TextColor: "White", Bold: true}, small: true}
 
-// badgeBox lies on the upper right of a place's outline, where few arcs end.
-func badgeBox(place cpn.Shape, count int64) layout.Box {
+// badgeBox lies on a place's outline where few arcs end: at the upper right, unless only the upper left is clear of
+// the place's inscriptions.
+func badgeBox(p *cpn.Place, count int64) layout.Box {
 	const height = 16
 	size := layout.Size{W: max(height, badgeLettering.size(strconv.FormatInt(count, 10)).W+8), H: height}
-	return size.At(cpn.Point{X: place.Center.X + place.Width/2*math.Sqrt2/2 + size.W/2 - 6, Y: place.Center.Y + place.Height/2*math.Sqrt2/2 + 4})
+	center, aside := *p.Shape.Center, p.Shape.Width/2*math.Sqrt2/2+size.W/2-6
+	y := center.Y + p.Shape.Height/2*math.Sqrt2/2 + 4
+	hides := func(badge layout.Box) bool {
+		return slices.ContainsFunc([]cpn.Label{p.InitialMarking, p.ColorSet}, func(l cpn.Label) bool {
+			box, drawn := layout.LabelBox(l)
+			return drawn && box.Grow(-2).Overlaps(badge)
+		})
+	}
+	right, left := size.At(cpn.Point{X: center.X + aside, Y: y}), size.At(cpn.Point{X: center.X - aside, Y: y})
+	if hides(right) && !hides(left) {
+		return left
+	}
+	return right
 }
 
 // tokens draws a multiset in the free room near a place, tied to the badge by a line. The data attributes give the

@@ -187,6 +187,7 @@ func (s *sheet) tag(text string, node layout.Box, kept cpn.Kept) {
 	stored := box.Size().At(storedTag(kept, box.Center()))
 	if stored.Overlaps(node.Grow(3*layout.LineHeight)) && !stored.Overlaps(layout.Size{W: 2, H: 2}.At(node.Center())) {
 		box = stored
+		s.room().Take(box)
 	}
 	s.rect(box, ` fill="#fff" stroke="#000080" stroke-width=".7"`)
 	s.text(text, box.Center(), lettering{Style: cpn.Style{TextColor: "Navy"}, small: true})

@@ -40,6 +40,12 @@ func (g graph) layOutPart(e effort) {
 		byDistance.order(1, 2)
 		byDistance.subdivide()
 		byDistance.place(downward, false)
+		// Text is wider than tall, so long layers take less room as columns.
+		if down := g.bounds().Size(); e != quick && down.W > 3*max(down.H, pageWidth) {
+			if byDistance.place(rightward, false); span(g.bounds().Size()) > span(down) {
+				byDistance.place(downward, false)
+			}
+		}
 		return
 	}
 	g.markOneWay()
