@@ -72,6 +72,9 @@ func (n *Net) appendTokens(tokens []Token, inner []core.Token) []Token {
 // Size returns the number of tokens on a place.
 func (m *Marking) Size(p *Place) int64 { return m.state.Bags[p.Index].Size }
 
+// Colors returns the number of different colours on a place.
+func (m *Marking) Colors(p *Place) int { return len(m.state.Bags[p.Index].Items) }
+
 // Count returns the number of tokens of one colour on a place, whatever their stamps.
 func (m *Marking) Count(p *Place, v Value) int64 {
 	if raw, err := p.ColorSet.admit(v); err == nil {

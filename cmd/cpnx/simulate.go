@@ -14,7 +14,11 @@ import (
 
 func init() { register(simulateCommand()) }
 
-const defaultSteps = 1000
+const (
+	defaultSteps = 1000
+	// mostColorsShown keeps a place that gathers a long run's tokens from flooding the terminal.
+	mostColorsShown = 10_000
+)
 
 func simulateCommand() *cli.Command {
 	return &cli.Command{
@@ -138,7 +142,9 @@ func (r *simulationRun) printEnd() error {
 	final := r.result.Marking
 	end := simulationResult{r.result.Steps, final.Time(), r.result.Stop, r.options.Seed, []markedPlace{}}
 	for _, p := range r.net.Places() {
-		if size := final.Size(p); size > 0 {
+		if size := final.Size(p); final.Colors(p) > mostColorsShown && !r.c.Bool("json") {
+			end.Marking = append(end.Marking, markedPlace{p.String(), size, fmt.Sprintf("%d tokens, which --json lists", size)})
+		} else if size > 0 {
 			end.Marking = append(end.Marking, markedPlace{p.String(), size, final.Format(p)})
 		}
 	}
