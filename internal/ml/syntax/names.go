@@ -9,9 +9,6 @@ var reserved = wordSet(`abstype and andalso as case datatype do else end eqtype 
 	include infix infixr let local nonfix of op open orelse raise rec sharing sig signature struct structure then
 	type val where while with withtype : :> | = => -> #`)
 
-var cpnKeywords = wordSet(`colset color var globref channel timed declare by index product record union subset
-	unit bool int intinf real string time list ms input output action use`)
-
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
 	for _, w := range strings.Fields(words) {
@@ -19,13 +16,6 @@ func wordSet(words string) map[string]bool {
 	}
 	return set
 }
-
-// IsReserved reports whether word is reserved in Standard ML.
-func IsReserved(word string) bool { return reserved[word] }
-
-// IsCPNKeyword reports whether word has a meaning in CPN declarations or code segments.
-// Such a word is a legal name to this package, but generated models should avoid it.
-func IsCPNKeyword(word string) bool { return cpnKeywords[word] }
 
 // IsIdentifier reports whether word is an alphanumeric name that is not reserved.
 func IsIdentifier(word string) bool {
