@@ -12,7 +12,6 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
-	"github.com/cpnx/cpnx/internal/core"
 	"github.com/cpnx/cpnx/internal/unfold"
 )
 
@@ -27,10 +26,7 @@ func Unfold(ctx context.Context, net *engine.Net, limits cpn.Limits) (*cpn.Net, 
 	}
 	limit := limits.OrDefaults().UnfoldedNodes
 	ordinary := !slices.ContainsFunc(net.Transitions(), func(t *engine.Transition) bool { return len(t.Inhibitors())+len(t.Resets()) > 0 })
-	finite := !slices.ContainsFunc(net.Places(), func(p *engine.Place) bool {
-		_, finite := (*core.ColorSet)(p.ColorSet).Raw().Size()
-		return !finite
-	})
+	finite := unfold.Finite(net)
 	if ordinary && finite {
 		// If this fails, the bindings at fault may still be unreachable.
 		if flat, err := unfold.Static(ctx, net, limit); err == nil {

@@ -13,8 +13,6 @@ import (
 	"github.com/cpnx/cpnx/engine"
 )
 
-func init() { register(checkCommand()) }
-
 func checkCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "check",

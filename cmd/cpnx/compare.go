@@ -14,8 +14,6 @@ import (
 	"github.com/cpnx/cpnx/engine/statespace"
 )
 
-func init() { register(compareCommand()) }
-
 func compareCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "compare",
@@ -23,7 +21,7 @@ func compareCommand() *cli.Command {
 		ArgsUsage: "NET REPORT",
 		Description: `Node numbers are ignored. It exits with 1 on a difference, and with 3 if either state space is partial.
 
-Example:
+Examples:
    cpnx compare protocol.cpn report.txt`,
 		Flags:  runFlags(append(exploreFlags(), jsonFlag())...),
 		Action: compare,

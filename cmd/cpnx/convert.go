@@ -12,8 +12,6 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 )
 
-func init() { register(convertCommand()) }
-
 func convertCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "convert",

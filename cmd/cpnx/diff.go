@@ -8,8 +8,6 @@ import (
 	"github.com/cpnx/cpnx/golden"
 )
 
-func init() { register(diffCommand()) }
-
 func diffCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "diff",

@@ -20,8 +20,6 @@ import (
 	"github.com/cpnx/cpnx/replay"
 )
 
-func init() { register(drawCommand()) }
-
 // picturedStates is where a search for a picture stops, unless --max-states says otherwise.
 const picturedStates = 200
 

@@ -13,8 +13,6 @@ import (
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 )
 
-func init() { register(evalCommand()) }
-
 func evalCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "eval",

@@ -28,8 +28,6 @@ var bundled = []example{
 	{"delivery.ibpf.yaml", "a design with concurrent and conditional routing"},
 }
 
-func init() { register(exampleCommand()) }
-
 func exampleCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "example",

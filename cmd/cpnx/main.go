@@ -13,9 +13,13 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-var commands []*cli.Command
-
-func register(command *cli.Command) { commands = append(commands, command) }
+func commands() []*cli.Command {
+	return []*cli.Command{
+		convertCommand(), checkCommand(), roundtripCommand(), diffCommand(), evalCommand(),
+		simulateCommand(), statespaceCommand(), compareCommand(), replayCommand(), queryCommand(), verifyCommand(),
+		drawCommand(), exampleCommand(), completionCommand(),
+	}
+}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -29,7 +33,7 @@ func run(ctx context.Context, args []string) status {
 	app := &cli.App{
 		Name:                      "cpnx",
 		Usage:                     "convert, check, simulate and explore coloured Petri nets",
-		Commands:                  commands,
+		Commands:                  commands(),
 		Version:                   version(),
 		Reader:                    os.Stdin,
 		Writer:                    stdout,

@@ -16,8 +16,6 @@ import (
 	"github.com/cpnx/cpnx/engine/statespace"
 )
 
-func init() { register(queryCommand()) }
-
 func queryCommand() *cli.Command {
 	const category = "Questions"
 	return &cli.Command{

@@ -18,8 +18,6 @@ import (
 	"github.com/cpnx/cpnx/replay"
 )
 
-func init() { register(replayCommand()) }
-
 func replayCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "replay",

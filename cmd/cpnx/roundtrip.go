@@ -10,8 +10,6 @@ import (
 	"github.com/cpnx/cpnx/golden"
 )
 
-func init() { register(roundtripCommand()) }
-
 func roundtripCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "roundtrip",

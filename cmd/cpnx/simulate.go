@@ -12,8 +12,6 @@ import (
 	"github.com/cpnx/cpnx/engine/simulate"
 )
 
-func init() { register(simulateCommand()) }
-
 const (
 	defaultSteps = 1000
 	// mostColorsShown keeps a place that gathers a long run's tokens from flooding the terminal.

@@ -10,8 +10,6 @@ import (
 	"github.com/cpnx/cpnx/engine/statespace"
 )
 
-func init() { register(statespaceCommand()) }
-
 func statespaceCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "statespace",

@@ -16,8 +16,6 @@ import (
 	"github.com/cpnx/cpnx/ibpf"
 )
 
-func init() { register(verifyCommand()) }
-
 func verifyCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "verify",
