@@ -27,10 +27,23 @@ func (g *Graph) Components(ctx context.Context) (*Components, error) {
 		return nil, errNoArcs
 	}
 	t := newTarjan(g)
-	for n := range uint32(g.nodes) {
-		if t.search(ctx, n) {
-			return nil, context.Cause(ctx)
+	defer t.release()
+	if reached, component := g.sweep(ctx, g.nodes/2); component != nil {
+		for n := range reached.Falling(component) {
+			if t.search(ctx, uint32(n)) {
+				break
+			}
 		}
+		closed := t.close()
+		for n := range component.All() {
+			t.rank[n] = closed
+		}
+	}
+	// Most arcs lead to higher nodes, so a search that starts from the last ones seldom goes deep.
+	for n := g.nodes - 1; n >= 0 && !t.search(ctx, uint32(n)); n-- {
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
 	}
 	c := &Components{graph: g, of: t.rank, count: int(t.components), terminals: int(t.components)}
 	for n, rank := range c.of {
@@ -41,10 +54,9 @@ func (g *Graph) Components(ctx context.Context) (*Components, error) {
 		return c, nil
 	}
 	for n, own := range c.of {
-		from, to := g.arcs.Range(n)
-		leaving := 0
-		for arc := from; arc < to; arc++ {
-			if c.of[g.arcs.Target(arc)] != own {
+		targets, leaving := g.arcs.Targets(n), 0
+		for _, target := range targets {
+			if c.of[target] != own {
 				leaving++
 			}
 		}
@@ -52,7 +64,7 @@ func (g *Graph) Components(ctx context.Context) (*Components, error) {
 			c.left.Add(int(own))
 			c.terminals--
 		}
-		if leaving < to-from {
+		if leaving < len(targets) {
 			c.cyclic.Add(int(own))
 		}
 	}
@@ -94,7 +106,7 @@ func (c *Components) Live() []*engine.Transition {
 	if len(g.dead) > 0 {
 		return nil
 	}
-	var nodes []Node
+	nodes := make([]Node, 0, g.nodes)
 	for n := range Node(g.nodes) {
 		if c.Terminal(c.Of(n)) {
 			nodes = append(nodes, n)

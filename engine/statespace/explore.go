@@ -87,7 +87,10 @@ func explore(ctx context.Context, net *engine.Net, options Options, tuning tunin
 		options.Workers = runtime.GOMAXPROCS(0)
 	}
 	interned, initial := model.NewInterned(net)
-	g := &Graph{net: net, workers: options.Workers, states: store.NewSet(len(initial)), verdicts: store.NewColumn[uint8](1)}
+	g := &Graph{
+		net: net, workers: options.Workers, maxMemory: options.MaxMemory,
+		states: store.NewSet(len(initial)), verdicts: store.NewColumn[uint8](1),
+	}
 	if !options.CountOnly {
 		g.arcs = store.NewArcs(len(net.Transitions()))
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/cpnx/cpnx/engine/statespace/internal/store"
+	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
 // Fairness says how often a transition fires in infinite occurrence sequences. Each kind implies the later ones.
@@ -17,9 +18,6 @@ const (
 	Just                       // in every one in which it stays enabled from some point on
 	NoFairness                 // can stay enabled for ever without firing
 )
-
-// fairnessWorkers bounds the searches that run at once, since each needs memory for every node.
-const fairnessWorkers = 2
 
 // Fairness returns the strongest kind of fairness of each transition, or nil if the graph has no cycle.
 func (c *Components) Fairness(ctx context.Context) ([]Fairness, error) {
@@ -35,9 +33,12 @@ func (c *Components) Fairness(ctx context.Context) ([]Fairness, error) {
 	}
 	kinds, todo := make([]Fairness, len(g.net.Transitions())), make(chan int)
 	var group sync.WaitGroup
-	for range min(g.workers, fairnessWorkers) {
+	// Each search needs memory for every node.
+	affordable := (g.maxMemory - sysmem.Used()) / (tarjanBytes * int64(g.nodes))
+	for range max(min(int64(g.workers), int64(len(kinds)), affordable), 1) {
 		group.Go(func() {
 			search := newTarjan(g)
+			defer search.release()
 			for transition := range todo {
 				kinds[transition] = search.fairness(ctx, transition, cyclic)
 			}
@@ -64,7 +65,7 @@ func (t *tarjan) fairness(ctx context.Context, transition int, cyclic store.Bits
 	hasCycle := func(within, through store.Bits) bool {
 		t.reset()
 		t.within, t.through = within, through
-		for n := range through.All() {
+		for n := range through.Falling(nil) {
 			if t.search(ctx, uint32(n)) {
 				return true
 			}

@@ -38,6 +38,7 @@ type Graph struct {
 	stopped   error
 	anyPruned bool
 	workers   int
+	maxMemory int64
 }
 
 var errNoArcs = errors.New("the state space was built without its arcs")

@@ -17,9 +17,10 @@ type tarjan struct {
 	rank       []uint32
 	open       uint32 // nodes that were entered and are in no component yet
 	components uint32
-	path       []frame
-	waiting    []uint32 // nodes that were left but whose component is open
-	steps      int
+	// stack holds the open nodes: from its start those on the path, and from its end those that were left.
+	stack []uint32
+	path  []frame
+	steps int
 
 	// Unless without is noTransition, the search ignores that transition's arcs, stays within some nodes, and ends
 	// at the first cycle through one of some others.
@@ -27,18 +28,31 @@ type tarjan struct {
 	within, through store.Bits
 }
 
-type frame struct {
-	node, entry uint32
-	arc         uint32 // how many of the node's arcs are done
-}
+// frame counts the arcs of a node on the path that are done.
+type frame uint32
+
+// lowered marks the frame of a node whose rank is no longer its own entry.
+const lowered frame = 1 << 31
+
+// tarjanBytes is the most that a search takes for each node.
+const tarjanBytes = 12
 
 func newTarjan(g *Graph) *tarjan {
-	return &tarjan{arcs: g.arcs, rank: sysmem.Large[uint32](g.nodes), path: make([]frame, 0, g.nodes), without: noTransition}
+	return &tarjan{
+		arcs: g.arcs, rank: sysmem.Large[uint32](g.nodes), without: noTransition,
+		stack: make([]uint32, g.nodes), path: make([]frame, 0, g.nodes),
+	}
+}
+
+// release gives back the memory of all but the ranks.
+func (t *tarjan) release() {
+	sysmem.Discard(t.stack)
+	sysmem.Discard(t.path[:cap(t.path)])
 }
 
 func (t *tarjan) reset() {
 	clear(t.rank)
-	t.open, t.components, t.path, t.waiting = 0, 0, t.path[:0], t.waiting[:0]
+	t.open, t.components, t.path = 0, 0, t.path[:0]
 }
 
 // search visits what is reachable from a node, and reports whether a cycle or the context ended it.
@@ -50,10 +64,10 @@ func (t *tarjan) search(ctx context.Context, start uint32) (ended bool) {
 		if t.steps++; t.steps%(1<<16) == 0 && ctx.Err() != nil {
 			return true
 		}
-		top := &t.path[len(t.path)-1]
-		next, found, cyclic := t.scan(top)
+		top := len(t.path) - 1
+		next, found, cyclic := t.scan(t.stack[top], &t.path[top])
 		switch {
-		case cyclic && t.through.Has(int(top.node)):
+		case cyclic && t.through.Has(int(t.stack[top])):
 			return true
 		case found:
 			t.enter(next)
@@ -67,14 +81,14 @@ func (t *tarjan) search(ctx context.Context, start uint32) (ended bool) {
 func (t *tarjan) enter(n uint32) {
 	t.open++
 	t.rank[n] = t.open
-	t.path = append(t.path, frame{node: n, entry: t.open})
+	t.stack[len(t.path)], t.path = n, append(t.path, 0)
 }
 
 // scan goes on through a node's arcs up to one whose target is new. That arc is looked at again on the way back.
 // It also reports whether an arc led to an open node, which puts this one on a cycle.
-func (t *tarjan) scan(f *frame) (next uint32, found, cyclic bool) {
-	first, end := t.arcs.Range(int(f.node))
-	lowest, arc := t.open+1, first+int(f.arc)
+func (t *tarjan) scan(n uint32, f *frame) (next uint32, found, cyclic bool) {
+	first, end := t.arcs.Range(int(n))
+	lowest, arc := t.open+1, first+int(*f&^lowered)
 	for ; arc < end; arc++ {
 		next = t.arcs.Target(arc)
 		if t.without != noTransition && (t.arcs.Label(arc) == t.without || !t.within.Has(int(next))) {
@@ -86,22 +100,30 @@ func (t *tarjan) scan(f *frame) (next uint32, found, cyclic bool) {
 		}
 		lowest = min(lowest, rank)
 	}
-	f.arc, t.rank[f.node] = uint32(arc-first), min(t.rank[f.node], lowest)
+	if *f = *f&lowered | frame(arc-first); lowest < t.rank[n] {
+		t.rank[n], *f = lowest, *f|lowered
+	}
 	return next, arc < end, lowest <= t.open
 }
 
 func (t *tarjan) leave() {
-	f := t.path[len(t.path)-1]
-	t.path = t.path[:len(t.path)-1]
-	if t.rank[f.node] < f.entry {
-		t.waiting = append(t.waiting, f.node)
+	top := len(t.path) - 1
+	n, f := t.stack[top], t.path[top]
+	t.path = t.path[:top]
+	left := t.stack[len(t.stack)-(int(t.open)-top):]
+	if left[0] = n; f&lowered != 0 {
 		return
 	}
-	// The nodes that were entered after this one and are still open make up its component.
-	closed, rest := uint32(len(t.rank))-t.components, len(t.waiting)-int(t.open-f.entry)
-	for _, n := range t.waiting[rest:] {
-		t.rank[n] = closed
+	// This node and those that were entered after it and are still open make up a component.
+	entry, closed := t.rank[n], t.close()
+	for _, member := range left[:t.open-entry+1] {
+		t.rank[member] = closed
 	}
-	t.rank[f.node], t.waiting, t.open = closed, t.waiting[:rest], f.entry-1
+	t.open = entry - 1
+}
+
+// close returns the rank for the nodes of the next component.
+func (t *tarjan) close() uint32 {
 	t.components++
+	return uint32(len(t.rank)) - t.components + 1
 }

@@ -13,8 +13,8 @@ import (
 const (
 	memoryInterval   = 10 * time.Millisecond
 	progressInterval = 250 * time.Millisecond
-	// analysisBytes is kept free for each node of a graph with arcs, for finding its components.
-	analysisBytes = 12
+	// analysisBytes is kept free for each node of a graph with arcs, for its component and one more search.
+	analysisBytes = 4 + tarjanBytes
 )
 
 // watch guards the memory limit from a goroutine of its own, since one marking's successors can fill any memory.

@@ -10,11 +10,14 @@ import (
 // assumedAvailable stands in where the system does not say.
 const assumedAvailable = 4 << 30
 
-// Used returns the bytes that the Go runtime holds from the system, garbage included.
+// codeBytes allows for the pages of the program itself, which the runtime does not count.
+const codeBytes = 16 << 20
+
+// Used returns the bytes that the process holds, garbage included.
 func Used() int64 {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(samples)
-	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
+	return codeBytes + int64(samples[0].Value.Uint64()-samples[1].Value.Uint64())
 }
 
 // DefaultLimit returns what the process holds, plus three quarters of what it can still get.

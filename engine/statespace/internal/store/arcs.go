@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"math/bits"
+	"slices"
 	"sort"
 )
 
@@ -66,6 +67,19 @@ func (a *Arcs) Range(node int) (from, to int) {
 
 // Target returns the target of the arc at a position.
 func (a *Arcs) Target(arc int) uint32 { return a.targets.At(arc) }
+
+// Targets returns the targets of a node's arcs. The caller must not change them.
+func (a *Arcs) Targets(node int) []uint32 {
+	from, to := a.Range(node)
+	if from == to {
+		return nil
+	}
+	targets := a.targets.Run(from, to)
+	for from+len(targets) < to { // they straddle segments
+		targets = append(slices.Clip(targets), a.targets.Run(from+len(targets), to)...)
+	}
+	return targets
+}
 
 // Label returns the label of the arc at a position.
 func (a *Arcs) Label(arc int) int {

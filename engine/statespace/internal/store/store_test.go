@@ -79,6 +79,18 @@ func TestTreeGivesBackEachParent(t *testing.T) {
 	})
 }
 
+func TestTargetsMayStraddleSegments(t *testing.T) {
+	arcs, targets := NewArcs(1), make([]uint32, segmentBytes/4+5)
+	for i := range targets {
+		targets[i] = uint32(i)
+	}
+	split := len(targets) - 9
+	arcs.Add(targets, targets, 0, []int{split, len(targets)})
+	if got := arcs.Targets(1); !slices.Equal(got, targets[split:]) {
+		t.Errorf("the targets are %v", got)
+	}
+}
+
 func TestArcsKeepTargetsAndLabels(t *testing.T) {
 	const labels = 600
 	random := rand.New(rand.NewPCG(3, 4))
@@ -94,6 +106,9 @@ func TestArcsKeepTargetsAndLabels(t *testing.T) {
 		from, to := arcs.Range(n)
 		if to-from != len(row) {
 			t.Fatalf("node %d has %d arcs, want %d", n, to-from, len(row))
+		}
+		if !slices.Equal(arcs.Targets(n), row) {
+			t.Fatalf("node %d has the targets %v, want %v", n, arcs.Targets(n), row)
 		}
 		for i, want := range row {
 			if arcs.Target(from+i) != want || arcs.Label(from+i) != int(want) {
