@@ -73,6 +73,7 @@ func TestReportVerdicts(t *testing.T) {
 		{"an endless draw is not", draw + "floor(exponential(0.001))", "0 Draw; 0 Use x=123456", "undecided: .*random draw"},
 		{"but one that picks a branch is sampled", draw + "if uniform(0.0,1.0) < 0.95 then 1 else 2", "0 Draw; 0 Draw; 0 Draw; 0 Use x=2; 0 Use x=1; 0 Use x=2", "replays 6"},
 		{"a guard that reads the clock, at a rounded time", "realtime\nplace A: T = 1\ntrans Go | guard [time() < 9.0] | delay @++1.0/3.0\nA <-> Go: x", "0.0 Go; 0.333333333333 Go; 0.666666666667 Go", "replays 3"},
+		{"a draw in a declaration", "val lucky = discrete(1,1000000);\nplace A: N = lucky\ntrans Go\nA -> Go: x", "0 Go x=7", "undecided: .*declaration"},
 		{"unknown delays", wait, "0 Go x=1; 700 Go x=1", "undecided: the steps can occur in this order"},
 		{"do not excuse a wrong value", wait, "0 Go x=1; 700 Go x=2", "data-flow at 2"},
 		{"a recorded draw is believed", "place A: R\ntrans Go | code output (r); action uniform(0.0,1.0)\nGo -> A: r\ntrans Use\nA -> Use: r", "0 Go r=0.25; 0 Use r=0.25", "replays 2"},
