@@ -63,7 +63,9 @@ func sequence(diagram *ibpf.Diagram) *canvas {
 			rows.message(m, box, cpn.Point{X: column(m.To), Y: levels[k]})
 		}
 		rows.printf("</g>\n")
-		y -= gap
+		if y -= gap; len(step.Remarks) > 0 {
+			y = rows.notes("", step.Remarks, cpn.Point{X: box.Left, Y: y + gap/2}) - gap
+		}
 	}
 
 	c := newCanvas()
@@ -78,16 +80,16 @@ func sequence(diagram *ibpf.Diagram) *canvas {
 	c.body.Write(rows.body.Bytes())
 	c.cover(rows.bounds)
 	if len(diagram.Problems) > 0 {
-		c.problems(diagram.Problems, cpn.Point{X: c.bounds.Left, Y: y - gap})
+		c.notes("Violation: ", diagram.Problems, cpn.Point{X: c.bounds.Left, Y: y - gap})
 	}
 	return c
 }
 
-// problems says what is wrong at the end of an attack, in a box with its upper left corner at a point.
-func (c *canvas) problems(problems []string, corner cpn.Point) {
+// notes says what is wrong in an attack, in a box with its upper left corner at a point.
+func (c *canvas) notes(prefix string, problems []string, corner cpn.Point) (bottom float64) {
 	l, text := lettering{Style: cpn.Style{TextColor: "Maroon"}}, ""
 	for _, problem := range problems {
-		text += "Violation: " + oneLine(problem) + "\n"
+		text += prefix + oneLine(problem) + "\n"
 	}
 	size := l.size(text)
 	box := layout.Box{Left: corner.X, Top: corner.Y, Right: corner.X + size.W + 16, Bottom: corner.Y - size.H - 12}
@@ -95,6 +97,7 @@ func (c *canvas) problems(problems []string, corner cpn.Point) {
 	c.rect(box, ` rx="3" fill="#fde8e8" stroke="#f00"`)
 	c.text(text, box.Center(), l)
 	c.printf("</g>\n")
+	return box.Bottom
 }
 
 // actsOf words the steps. Each says whose messages it takes, since an attack often lies in taking the wrong one.
