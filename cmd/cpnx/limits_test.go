@@ -29,10 +29,10 @@ func TestLimitsHoldUnderACap(t *testing.T) {
 		t.Skip("needs ulimit -v")
 	}
 	nested := func(open, close string) string { return strings.Repeat(open, 100_000) + strings.Repeat(close, 100_000) }
-	entities, aliases, pages := `<!ENTITY e0 "ha">`, "x-0: &a0 [1, 1]\n", ""
+	entities, aliases, pages := `<!ENTITY e0 "ha">`, "x-0: &a0 {type: string}\n", ""
 	for i := 1; i < 40; i++ {
 		entities += fmt.Sprintf(`<!ENTITY e%d "&e%d;&e%[2]d;">`, i, i-1)
-		aliases += fmt.Sprintf("x-%d: &a%[1]d [*a%d, *a%[2]d]\n", i, i-1)
+		aliases += fmt.Sprintf("x-%d: &a%[1]d {properties: {a: *a%d, b: *a%[2]d}}\n", i, i-1)
 		pages += fmt.Sprintf(`<page id="ID%d"><trans id="ID%[1]d01"><subst subpage="ID%d"/></trans><trans id="ID%[1]d02"><subst subpage="ID%d"/></trans></page>`, i, i+1)
 	}
 	const (
@@ -50,7 +50,7 @@ func TestLimitsHoldUnderACap(t *testing.T) {
 		{"deep design", "check", "ibpf: 1\nparameters: " + nested("[", "]"), statusUndecided, "--max-nesting"},
 		{"deep ML", "check", cpnFile(t, "colset N = int;\nplace A: N = "+nested("(", ")")), statusUndecided, "--max-nesting"},
 		{"entities", "check", "<!DOCTYPE pnml [" + entities + "]><pnml>&e39;</pnml>", statusCannotRun, "entit"},
-		{"aliases in OpenAPI", "check", "openapi: 3.0.0\n" + aliases + "paths: {/a: {get: {responses: {200: {x-big: *a39}}}}}", statusUndecided, "alias"},
+		{"aliases in OpenAPI", "check --infer-links", "openapi: 3.0.0\n" + aliases + "paths: {/a: {get: {responses: {200: {content: {application/json: {schema: *a39}}}}}}}", statusOK, "1 transition"},
 		{"aliases in a design", "check", "ibpf: 1\n" + aliases, statusUndecided, "alias"},
 		{"a page within itself", "check", cpnFile(t, "subst A Sub\npage Sub\nsubst B Sub"), statusFinding, "itself"},
 		{"many instances", "check", `<workspaceElements><cpnet>` + pages + `<page id="ID40"/></cpnet></workspaceElements>`, statusUndecided, "--max-instances"},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 )
 
 func TestName(t *testing.T) {

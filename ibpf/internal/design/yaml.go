@@ -1,7 +1,6 @@
 package design
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"regexp"
@@ -10,50 +9,35 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
-	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/textio"
+	"github.com/cpnx/cpnx/internal/yamlio"
 )
 
 // loadYAML returns the root of the only document, which is safe to walk through its aliases.
 func loadYAML(r io.Reader, limits cpn.Limits) (*yaml.Node, error) {
-	data, err := textio.ReadAll(r, limits)
+	text, err := textio.ReadAll(textio.Decode(r), limits)
 	if err != nil {
 		return nil, err
+	}
+	documents, err := yamlio.Documents(text, 2, limits)
+	switch {
+	case err != nil:
+		return nil, loadError(err)
+	case len(documents) == 0:
+		return nil, errors.New("the design is empty")
+	case len(documents) == 2 && !isNull(documents[1].Content[0]):
+		return nil, Mistakes{{documents[1].Line, "a second YAML document starts here, but a file holds one design"}}
 	}
 	limits = limits.OrDefaults()
-	tooDeep := &cpn.LimitError{What: "levels of YAML nesting", Limit: int64(limits.Nesting), Flag: "max-nesting"}
-	checkDepth := loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
-		if depth > limits.Nesting {
-			return tooDeep
-		}
-		return nil
-	})
-	loader, err := yaml.NewLoader(textio.Decode(bytes.NewReader(data)), yaml.WithPlugin(loaderlimits.New(checkDepth)))
-	if err != nil {
-		return nil, err
-	}
-	var document, next yaml.Node
-	if err := loader.Load(&document); errors.Is(err, io.EOF) {
-		return nil, errors.New("the design is empty")
-	} else if err != nil {
-		return nil, loadError(err, tooDeep)
-	}
-	if err := loader.Load(&next); err != nil && !errors.Is(err, io.EOF) {
-		return nil, loadError(err, tooDeep)
-	} else if err == nil && !isNull(next.Content[0]) {
-		return nil, Mistakes{{next.Line, "a second YAML document starts here, but a file holds one design"}}
-	}
+	root := documents[0].Content[0]
 	const bytesPerNode = 512 // about what one node of a design comes to in the net
-	e := expansion{limit: max(limits.InputBytes/bytesPerNode, 10_000), tooDeep: tooDeep, open: map[*yaml.Node]bool{}}
-	return document.Content[0], e.walk(document.Content[0], 1, false)
+	e := expansion{limit: max(limits.InputBytes/bytesPerNode, 10_000), limits: limits, open: map[*yaml.Node]bool{}}
+	return root, e.walk(root, 1, false)
 }
 
-func loadError(err error, tooDeep *cpn.LimitError) error {
-	if strings.Contains(err.Error(), tooDeep.Error()) { // the scanner keeps only the text of a plugin's error
-		return tooDeep
-	}
+func loadError(err error) error {
 	if failed, ok := errors.AsType[*yaml.LoadError](err); ok && failed.Mark.Line > 0 {
 		cause := strings.Replace(failed.Message, "cannot start any token", "cannot start a value, such as a tab, ` or @", 1)
 		return Mistakes{{failed.Mark.Line, "not valid YAML: " + cause}}
@@ -64,11 +48,11 @@ func loadError(err error, tooDeep *cpn.LimitError) error {
 // expansion bounds the size and depth of a document with its aliases written out.
 type expansion struct {
 	nodes, limit int64
-	tooDeep      *cpn.LimitError
+	limits       cpn.Limits
 	open         map[*yaml.Node]bool
 }
 
-func (e *expansion) walk(n *yaml.Node, depth int64, aliased bool) error {
+func (e *expansion) walk(n *yaml.Node, depth int, aliased bool) error {
 	if aliased {
 		if e.nodes++; e.nodes > e.limit {
 			return &cpn.LimitError{What: "nodes from YAML alias expansion", Limit: e.limit, Flag: "max-input"}
@@ -82,8 +66,8 @@ func (e *expansion) walk(n *yaml.Node, depth int64, aliased bool) error {
 		defer delete(e.open, n)
 		return e.walk(n.Alias, depth, true)
 	}
-	if n.Kind != yaml.ScalarNode && depth > e.tooDeep.Limit {
-		return e.tooDeep
+	if n.Kind != yaml.ScalarNode && depth > e.limits.Nesting {
+		return yamlio.TooDeep(e.limits)
 	}
 	for _, child := range n.Content {
 		if err := e.walk(child, depth+1, aliased); err != nil {

@@ -70,9 +70,3 @@ func Escape(s string) string {
 
 // escapeLetters name the control characters from 7 to 13.
 const escapeLetters = "abtnvfr"
-
-// Comment returns a comment that shows text, with a blank put into whatever would open or close one.
-func Comment(text string) string {
-	text = strings.ReplaceAll(text, "(*", "( *")
-	return "(* " + strings.ReplaceAll(text, "*)", "* )") + " *)"
-}

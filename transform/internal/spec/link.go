@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/yamlio"
 )
 
 // Link is a link as it is written, with its target found.
@@ -111,7 +112,7 @@ func (t *tree) link(name string, at cpn.Location, target *Operation, n node) *Li
 // arguments lists the scalars in a value, each with the path to it.
 func (t *tree) arguments(path []string, n node) []Argument {
 	if len(path) > t.limits.Nesting {
-		t.err = cmp.Or(t.err, nestingError(t.limits))
+		t.err = cmp.Or(t.err, yamlio.TooDeep(t.limits))
 	}
 	if n.is(yaml.ScalarNode) && n.text() != "" {
 		t.visits += int64(len(path))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/textio"
+	"github.com/cpnx/cpnx/internal/yamlio"
 )
 
 // parse reads a YAML or JSON document as a tree that knows its lines. Aliases are not expanded.
@@ -28,22 +29,19 @@ func parse(r io.Reader, limits cpn.Limits) (root *yaml.Node, size int, err error
 			return root, len(text), jsonErr
 		}
 	}
-	var document yaml.Node
-	switch err := yaml.Unmarshal(text, &document); {
+	documents, err := yamlio.Documents(text, 1, limits)
+	_, tooDeep := errors.AsType[*cpn.LimitError](err)
+	switch {
+	case tooDeep || len(documents) > 0 && deeperThan(documents[0], limits.Nesting+1):
+		return nil, 0, yamlio.TooDeep(limits)
 	case err != nil && jsonErr != nil:
 		return nil, 0, jsonErr
 	case err != nil:
 		return nil, 0, fmt.Errorf("malformed YAML: %w", err)
-	case len(document.Content) == 0:
+	case len(documents) == 0 || len(documents[0].Content) == 0:
 		return nil, 0, errors.New("the file is empty")
-	case deeperThan(document.Content[0], limits.Nesting):
-		return nil, 0, nestingError(limits)
 	}
-	return document.Content[0], len(text), nil
-}
-
-func nestingError(limits cpn.Limits) error {
-	return &cpn.LimitError{What: "levels of nesting", Limit: int64(limits.Nesting), Flag: "max-nesting"}
+	return documents[0].Content[0], len(text), nil
 }
 
 func deeperThan(n *yaml.Node, levels int) bool {
@@ -90,7 +88,7 @@ func parseJSON(text []byte, limits cpn.Limits) (*yaml.Node, error) {
 			open = append(open, n)
 		}
 		if len(open) > limits.Nesting+1 {
-			return nil, nestingError(limits)
+			return nil, yamlio.TooDeep(limits)
 		}
 	}
 }

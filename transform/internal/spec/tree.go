@@ -18,6 +18,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
+	"github.com/cpnx/cpnx/internal/yamlio"
 )
 
 const (
@@ -132,7 +133,7 @@ func (t *tree) members(n node) []member {
 
 func (t *tree) appendMembers(members []member, n node, depth int) []member {
 	if depth > t.limits.Nesting {
-		t.err = cmp.Or(t.err, nestingError(t.limits))
+		t.err = cmp.Or(t.err, yamlio.TooDeep(t.limits))
 	}
 	if !n.is(yaml.MappingNode) || !t.visit(n) {
 		return members
