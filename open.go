@@ -117,8 +117,8 @@ func Read(ctx context.Context, r io.Reader, options Options) (*Source, error) {
 // The version keys that mark the YAML and JSON inputs. They are matched as text so that a document with a syntax
 // error still reaches its own reader, which can say what is wrong.
 var (
-	designKey  = regexp.MustCompile(`(?m)(^ *|[{,]\s*)["']?ibpf["']?\s*:\s*["']?\d`)
-	openAPIKey = regexp.MustCompile(`(?m)(^ *|[{,]\s*)["']?(openapi|swagger)["']?\s*:\s*["']?\d`)
+	designKey  = regexp.MustCompile(`(?m)((^|\r) *|[{,]\s*)["']?ibpf["']?\s*:[\s\pZ]*["']?\d`)
+	openAPIKey = regexp.MustCompile(`(?m)((^|\r) *|[{,]\s*)["']?(openapi|swagger)["']?\s*:[\s\pZ]*["']?\d`)
 )
 
 func kindOf(data []byte) (Kind, error) {

@@ -11,7 +11,7 @@ type Net struct {
 	Declarations []*Declaration
 	Pages        []*Page
 	Fusions      []*Fusion
-	// Instances is the stored instance tree, which fixes the numbers of page instances.
+	// Instances is the stored instance tree, which fixes the order of page instances.
 	// When it is nil, the tree follows from the order of pages and substitution transitions.
 	Instances []*Instance
 	// RealTime makes model time a real number instead of an integer.

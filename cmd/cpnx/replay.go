@@ -69,6 +69,9 @@ func replayLogs(c *cli.Context) error {
 	}
 	return withLogs(c, paths, func(logs []replay.Log) error {
 		first := bufio.NewReader(logs[0].Reader)
+		if _, err := first.Peek(1); err == io.EOF && len(logs) == 1 {
+			return fmt.Errorf("%s: the log is empty", logs[0].Name)
+		}
 		if logs[0].Reader = first; !startsReport(first) {
 			return replayHTTP(c.Context, c, net, logs)
 		}
@@ -89,9 +92,8 @@ func readsInputTwice(paths []string) bool {
 	return count > 1
 }
 
-// startsReport looks at what one read brings, since a pipe may hold no more for a long time.
+// startsReport looks at what one read has brought, since a pipe may hold no more for a long time.
 func startsReport(r *bufio.Reader) bool {
-	r.Peek(1)
 	head, _ := r.Peek(r.Buffered())
 	return simreport.Is(head)
 }

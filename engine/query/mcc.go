@@ -32,10 +32,10 @@ func ReadFormulas(r io.Reader, limits cpn.Limits) ([]Question, error) {
 	var questions []Question
 	for i, property := range document.Root().SelectElements("property") {
 		id, body := property.SelectElement("id"), property.SelectElement("formula")
-		if id == nil || len(strings.Fields(id.Text())) != 1 || body == nil {
-			return nil, fmt.Errorf("property %d needs an <id> of one word and a <formula>", i+1)
+		if id == nil || strings.TrimSpace(id.Text()) == "" || body == nil {
+			return nil, fmt.Errorf("property %d needs an <id> and a <formula>", i+1)
 		}
-		name := strings.TrimSpace(id.Text())
+		name := strings.Join(strings.Fields(id.Text()), "_") // an answer's line has the id as one word
 		questions = append(questions, Question{name, func(c *compiler) (goal, error) {
 			g, err := c.contestGoal(body)
 			if err != nil {

@@ -65,7 +65,7 @@ func Read(r io.Reader, limits cpn.Limits) (*Report, error) {
 		}
 	}
 	if p.headerLines < headerLength {
-		return nil, errors.New("the report ends within its header")
+		return nil, fmt.Errorf("the report ends within its header, on line %d; lines must end in LF or CRLF", p.line)
 	}
 	p.endValue()
 	return &p.Report, nil
@@ -117,7 +117,7 @@ func (p *parser) takeHeader(line string) error {
 		}
 	case line == "":
 	case p.headerLines == headerLength-1:
-		return fmt.Errorf("expected %q", generatedPrefix)
+		return fmt.Errorf("expected %q, and found %+.40q", generatedPrefix, line)
 	default:
 		if p.headerLines++; p.headerLines == 2 {
 			p.Model = line
