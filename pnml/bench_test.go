@@ -1,3 +1,5 @@
+//go:build unix
+
 package pnml_test
 
 import (
@@ -5,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"syscall"
 	"testing"
 	"time"
 
@@ -51,16 +54,24 @@ func chain(declarations, link string, size int) []byte {
 	return append(text, `</page></net></pnml>`...)
 }
 
-// cost returns the time that f takes and the bytes that it allocates.
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// cost returns the processor time that f takes and the bytes that it allocates.
 func cost(b *testing.B, f func() error) (seconds, bytes float64) {
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
-	start := time.Now()
+	start := cpuTime(b)
 	if err := f(); err != nil {
 		b.Fatal(err)
 	}
-	seconds = time.Since(start).Seconds()
+	seconds = (cpuTime(b) - start).Seconds()
 	runtime.ReadMemStats(&after)
 	return seconds, float64(after.TotalAlloc - before.TotalAlloc)
 }
