@@ -8,7 +8,7 @@ import (
 
 // arrivals is a queue with the label of the arc that found each node that is still to be claimed.
 type arrivals struct {
-	labels []uint32
+	labels []model.Arrival
 	head   int
 }
 
@@ -26,9 +26,9 @@ func (a *arrivals) push(b *batch, use bool) {
 		a.labels, a.head = slices.Delete(a.labels, 0, a.head), 0
 	}
 	for _, arc := range b.Fresh {
-		label := uint32(model.NoArrival)
+		label := model.Arrival(model.NoArrival)
 		if use {
-			label = b.Labels[arc]
+			label = model.Arrival(min(b.Labels[arc], model.NoArrival))
 		}
 		a.labels = append(a.labels, label)
 	}

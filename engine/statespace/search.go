@@ -62,7 +62,7 @@ type view struct {
 // batch is a run of nodes with their successors.
 type batch struct {
 	from, to int
-	arrivals []uint32
+	arrivals []model.Arrival
 	model.Successors
 	store.Lookup
 	ends    []int // for each node that was expanded, where its successors end

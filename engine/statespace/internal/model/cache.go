@@ -67,7 +67,7 @@ func newCachingExpander(ctx context.Context, m *Interned) *cachingExpander {
 	return x
 }
 
-func (x *cachingExpander) Expand(state []uint64, _ uint32, out *Successors) error {
+func (x *cachingExpander) Expand(state []uint64, _ Arrival, out *Successors) error {
 	if x.words > cacheWords {
 		x.forget()
 	}

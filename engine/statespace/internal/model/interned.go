@@ -164,7 +164,7 @@ type plainExpander struct {
 	ids    []pins.ID
 }
 
-func (x *plainExpander) Expand(state []uint64, _ uint32, out *Successors) (err error) {
+func (x *plainExpander) Expand(state []uint64, _ Arrival, out *Successors) (err error) {
 	if x.model.history == nil {
 		return x.expand(state, out, func() {})
 	}

@@ -44,17 +44,18 @@ type ColorCount struct {
 	Count int64
 }
 
-// NoArrival asks an [Expander] for all successors.
-const NoArrival = math.MaxUint32
+// Arrival is the label of the arc by which a breadth-first search that expands every state first reached one. It lets
+// an [Expander] omit successors that such a search has already stored.
+type Arrival uint16
+
+// NoArrival asks for all successors. It also stands for labels that are too large.
+const NoArrival = math.MaxUint16
 
 // Expander computes successors.
 type Expander interface {
 	// Expand appends a successor for each enabled binding. It fails with an [*Overflow] if one does not fit the
 	// layout. After an error, what it has appended means nothing.
-	//
-	// Arrival is NoArrival, or the label of the arc by which a breadth-first search that expands every state first
-	// reached this one. Expand may then omit successors that such a search has already stored.
-	Expand(state []uint64, arrival uint32, out *Successors) error
+	Expand(state []uint64, arrival Arrival, out *Successors) error
 }
 
 // Successors is a list of states, side by side, with a label for each.

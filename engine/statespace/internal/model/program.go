@@ -60,7 +60,7 @@ func (p *patch) apply(word, borders uint64) (next, carries uint64) {
 	return next, (left ^ p.give ^ next) & borders
 }
 
-func (p *program) Expand(state []uint64, arrival uint32, out *Successors) error {
+func (p *program) Expand(state []uint64, arrival Arrival, out *Successors) error {
 	var known []uint64
 	if arrival != NoArrival {
 		known = p.commuting[arrival]
