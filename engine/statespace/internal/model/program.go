@@ -91,14 +91,18 @@ func (p *program) Expand(state []uint64, arrival Arrival, out *Successors) error
 
 func (b *block) candidates(state []uint64) uint64 {
 	candidates := b.all
-	for i := range b.windows {
-		w := &b.windows[i]
-		candidates &= w.allows[uint8(state[w.word]>>(w.shift&63))&w.mask]
-		if i&7 == 7 && candidates == 0 {
-			break
-		}
+	windows := b.windows
+	for ; len(windows) >= 4 && candidates != 0; windows = windows[4:] {
+		candidates &= windows[0].judge(state) & windows[1].judge(state) & windows[2].judge(state) & windows[3].judge(state)
+	}
+	for i := range windows {
+		candidates &= windows[i].judge(state)
 	}
 	return candidates
+}
+
+func (w *window) judge(state []uint64) uint64 {
+	return w.allows[uint8(state[w.word]>>(w.shift&63))&w.mask]
 }
 
 func (p *program) fireOnWord(rules []rule, candidates, word uint64, out *Successors) error {
@@ -287,7 +291,9 @@ func (b *block) table(w window) *[1 << windowBits]uint64 {
 			return own.allows
 		}
 	}
-	w.allows = new([1 << windowBits]uint64)
+	// Tables of an aligned size would have their busiest entries, the first, compete for the same few cache sets.
+	const stagger = 32
+	w.allows = (*[1 << windowBits]uint64)(make([]uint64, 1<<windowBits+stagger))
 	for value := range w.allows {
 		w.allows[value] = ^uint64(0)
 	}
