@@ -111,7 +111,7 @@ func parseRef(text string) (ref Ref, err error) {
 	}
 	side, rest, _ := strings.Cut(text, ".")
 	if ref.Response = side == "$response"; !ref.Response && side != "$request" {
-		return ref, errors.New("it must be $url, $method or $statusCode, or start with $request. or $response.")
+		return ref, errors.New("it must be $url, $method or $statusCode, or read $request or $response")
 	}
 	if pointer, ok := strings.CutPrefix(rest, "body"); ok && (pointer == "" || pointer[0] == '#' || pointer[0] == '.') {
 		ref.Source, ref.Pointer = Body, SplitPointer(pointer[min(1, len(pointer)):])
