@@ -48,6 +48,9 @@ func Report(ctx context.Context, net *engine.Net, r io.Reader, limits cpn.Limits
 		if run, err := script.search(ctx, drawFromSeed); err != nil || run.complete() {
 			return run.result(), err
 		}
+		if trace := script.rerun(ctx); trace != nil {
+			return &ReportResult{Entries: len(report.Entries), Trace: trace}, nil
+		}
 	}
 	exact, err := script.search(ctx, tryEveryDraw)
 	if err != nil || exact.complete() || exact.doubt == "" || !script.random {

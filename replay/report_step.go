@@ -106,9 +106,7 @@ func (a *stepAttempt) setClock() (reasons []string, err error) {
 }
 
 // isTime reports whether a time prints as that of the entry.
-func (a *stepAttempt) isTime(t core.Time) bool {
-	return t == a.entry.Time || a.net.Checked.Source.RealTime && nearlyEqual(t, a.entry.Time)
-}
+func (a *stepAttempt) isTime(t core.Time) bool { return a.printsAsTime(t, a.entry.Time) }
 
 // exactTime returns the time that the entry has rounded: the clock or a stamp that the transition may wait for.
 func (a *stepAttempt) exactTime() core.Time {

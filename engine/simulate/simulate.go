@@ -18,6 +18,9 @@ type Options struct {
 	MaxSteps int64
 	// MaxTime, if set, ends the run before the first step that would come later.
 	MaxTime *engine.Time
+	// RestoreReferences gives the net's references their old values when the run ends, at the price of remembering
+	// every assignment.
+	RestoreReferences bool
 	// OnStep, if set, is called after each step, which it gets with its number from 1. Its error ends the run.
 	OnStep func(n int64, step engine.Step) error
 }
@@ -42,7 +45,8 @@ type Result struct {
 }
 
 // Run simulates a net from its initial marking. The same options give the same run, except that the net's references
-// keep their values from one run to the next. With an error, the result says how far the run came.
+// keep their values from one run to the next unless they are restored. With an error, the result says how far the run
+// came.
 func Run(ctx context.Context, net *engine.Net, options Options) (*Result, error) {
 	bridge := core.Of(net)
 	s := &simulation{Options: options, bridge: bridge, state: bridge.Net.Initial(), agenda: newAgenda(bridge.Net)}
@@ -50,6 +54,9 @@ func Run(ctx context.Context, net *engine.Net, options Options) (*Result, error)
 	s.machine = bridge.Net.NewMachine(ctx, s.state.Bags)
 	s.machine.Shuffle = s.random
 	s.machine.Thread.Seed(options.Seed)
+	if options.RestoreReferences {
+		defer s.machine.Thread.Undo(s.machine.Thread.Mark())
+	}
 	stop, err := s.run(ctx)
 	if err != nil {
 		stop = Failed
