@@ -78,6 +78,8 @@ func TestReportVerdicts(t *testing.T) {
 		{"do not excuse a wrong value", wait, "0 Go x=1; 700 Go x=2", "data-flow at 2"},
 		{"a recorded draw is believed", "place A: R\ntrans Go | code output (r); action uniform(0.0,1.0)\nGo -> A: r\ntrans Use\nA -> Use: r", "0 Go r=0.25; 0 Use r=0.25", "replays 2"},
 		{"a wrong output", "trans Go | code output (x); action 1+1", "0 Go x=3", "data-flow at 1: .*x = 2"},
+		{"an action of several statements", "globref n = 0;\ntrans Go | code output (x); action inc n; inc n; !n;", "0 Go x=2; 0 Go x=4", "replays 2"},
+		{"a tuple and variables without their punctuation", "trans Go | code output (x y,); action 1, 2;", "0 Go x=1 y=2", "replays 1"},
 		{"a rounded real", "place A: R = 1.0/3.0\ntrans Go\nA -> Go: r", "0 Go r=0.333333333333", "replays 1"},
 		{"a string without escapes", "place A: S = " + `"a\"b\\c"` + "\ntrans Go\nA -> Go: s", `0 Go s="a"b\c"`, "replays 1"},
 		{"a string in Latin-1", "place A: S = \"é\"\ntrans Go\nA -> Go: s", "0 Go s=\"\xe9\"", "replays 1"},
@@ -119,6 +121,26 @@ func TestOurReportsRepeatTheirDraws(t *testing.T) {
 	report, _ := simulatedReport(t, net, 9, 200)
 	if got := reportVerdict(net, report); got != "replays 200" {
 		t.Error(got)
+	}
+}
+
+func TestOurReportsReplayWhereNamesOrGuardsHideTheDraws(t *testing.T) {
+	const declarations = "colset T = int timed; var x: T; globref n = 0;\nplace A: T = [1,2,3]\n"
+	for name, net := range map[string]string{
+		"one name":          "trans _1 | delay @+discrete(1,99999)\nA <-> _1: x\ntrans _2 | delay @+discrete(1,88888)\nA <-> _2: x",
+		"a drawing guard":   "trans Go | guard [uniform(0.0,1.0) < 2.0] | delay @+discrete(1,99999)\nA <-> Go: x",
+		"and a counter too": "trans Go | guard [uniform(0.0,1.0) < 2.0] | code action inc n\nA -> Go: x\nGo -> A: !n@+discrete(1,99999)",
+	} {
+		report, _ := simulatedReport(t, nettest.Compile(t, declarations+net), 9, 50)
+		compiled := nettest.Compile(t, declarations+net)
+		for range 2 {
+			if got := reportVerdict(compiled, report); got != "replays 50" {
+				t.Errorf("%s: %s", name, got)
+			}
+		}
+		if got := reportVerdict(compiled, strings.Replace(report, " - x = ", " - x = 77", 1)); !strings.HasPrefix(got, "data-flow at 1") {
+			t.Errorf("%s, altered: %s", name, got)
+		}
 	}
 }
 

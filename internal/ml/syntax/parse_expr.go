@@ -199,7 +199,10 @@ func (p *parser) codeSegment() *CodeSegment {
 			return nil
 		}
 		if p.accept("(") {
-			names = commaList(p, ")", p.shortName)
+			for !p.accept(")") { // CPN Tools also takes blanks as separators, and a comma at the end
+				names = append(names, p.shortName())
+				p.accept(",")
+			}
 		} else if !p.is(";") {
 			names = separated(p, ",", p.shortName)
 		}
@@ -210,9 +213,30 @@ func (p *parser) codeSegment() *CodeSegment {
 	if p.tok.Kind != EndToken {
 		p.expect("action")
 	}
-	if p.tok.Kind != EndToken && !p.is(";") {
-		code.Action = p.expr()
+	if p.skipSemicolons(); p.tok.Kind != EndToken {
+		code.Action = p.action()
 	}
-	p.skipSemicolons()
 	return code
+}
+
+// action parses what may stand between parentheses, since CPN Tools puts them around it, and any final semicolons.
+func (p *parser) action() Expr {
+	start := p.tok.Start
+	items := separated(p, ",", p.expr)
+	if len(items) > 1 {
+		tuple := &Tuple{p.from(start), items}
+		p.skipSemicolons()
+		return tuple
+	}
+	span := p.from(start)
+	for p.is(";") {
+		if p.skipSemicolons(); p.tok.Kind != EndToken {
+			items = append(items, p.expr())
+			span = p.from(start)
+		}
+	}
+	if len(items) == 1 {
+		return items[0]
+	}
+	return &Sequence{span, items}
 }
