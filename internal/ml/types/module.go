@@ -34,7 +34,7 @@ func (c *checker) structure(s *Scope, e syntax.Structure) *Scope {
 	case *syntax.Ascription:
 		return c.view(s, e.Signature, c.structure(s, e.Body))
 	case *syntax.FunctorApply:
-		functor := find(s, func(s *Scope) *closure[*syntax.FunctorDecl] { return s.functors[e.Functor.Name] })
+		functor := s.functor(e.Functor.Name)
 		mustExist(e.Functor, "the functor ", functor)
 		arg := c.structure(s, e.Arg)
 		return c.expand(e.Functor, func() *Scope {

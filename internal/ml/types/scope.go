@@ -59,6 +59,7 @@ func NameOf(con *Con) *TypeName {
 // Scope is a set of names: the top level, a structure, or a part of a program.
 type Scope struct {
 	// Load, if set, provides structures that have not been defined. It returns nil for an unknown name.
+	// It provides a functor as the one called Make in the structure of its name.
 	Load func(name string) *Scope
 	// Broken says why a structure cannot be used.
 	Broken error
@@ -160,6 +161,17 @@ func (s *Scope) structure(name string) *Scope {
 			return s.Load(name)
 		}
 		return s.structures[name]
+	})
+}
+
+func (s *Scope) functor(name string) *closure[*syntax.FunctorDecl] {
+	return find(s, func(s *Scope) *closure[*syntax.FunctorDecl] {
+		if s.functors[name] == nil && s.Load != nil {
+			if holder := s.Load(name); holder != nil {
+				return holder.functors["Make"]
+			}
+		}
+		return s.functors[name]
 	})
 }
 

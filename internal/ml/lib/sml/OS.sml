@@ -54,3 +54,9 @@ structure FileSys = struct
   val mkDir = makeDirectory
   fun getDir () = Path.currentArc
 end
+structure Process = struct
+  type status = int
+  val (success, failure) = (0, 1)
+  fun isSuccess status = status = success
+  fun getEnv (_ : string) : string option = NONE
+end

@@ -1,0 +1,1 @@
+local structure Made = RedBlackMapFn (struct type ord_key = int val compare = Int.compare end) in open Made end

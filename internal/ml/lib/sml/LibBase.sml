@@ -1,0 +1,1 @@
+exception NotFound and Impossible of string and Unimplemented of string
