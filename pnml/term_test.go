@@ -17,7 +17,7 @@ const prelude = `
 colset I = int; colset S = string; colset B = bool; colset L = list I; colset Real = real;
 colset E = with a | b | c; colset X = index id with 1..3; colset Odd = subset I with [1, 3];
 colset Pair = product I * S; colset R = record z: I * y: E; colset Nest = product R * X;
-colset U = union None + Some: I;
+colset U = union None + Some: I; colset Mixed = union Whole: I + Part: Real + Last: I;
 var i, j: I; var s: S; var t: B; var l: L; var e: E; var x: X; var odd: Odd; var p: Pair; var r: R; var n: Nest; var u: U; var f: Real;
 val k = 2;
 fun twice g v = g (g v);
@@ -109,6 +109,8 @@ func TestTermsThatTheStandardLacks(t *testing.T) {
 		`L; tl l; l`:              "nothing like tl",
 		`I; 1'1 ++ l; l`:          "cannot use a list as a multiset",
 		`I; discrete (1, 6)`:      "nothing like discrete",
+		`Mixed; Whole i; i`:       "Mixed",
+		`Mixed; Last 1`:           "Mixed",
 		`Real; 1.5`:               "no real numbers",
 		`S; "\255"`:               "bytes that XML cannot hold",
 		`I; List.nth (l, i); l i`: "only constant positions",

@@ -78,7 +78,7 @@ func (g *generator) directValue(n *node, of *colors) []option {
 		}
 	case n.op == term.PartitionElementOf && n.set.root == of.root:
 		return g.combine(n.term, n.args, each(n.set.divided))
-	case n.op == construct && g.fits(n.set, of) && of.kind != listedKind:
+	case n.op == construct && g.fits(n.set, of) && of.kind != listedKind && of.kind != opaqueKind:
 		return g.constructed(n, of)
 	case of.kind == dotKind && n.op == term.Tuple:
 		return only(term.New(term.DotConstant))
