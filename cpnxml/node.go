@@ -69,6 +69,11 @@ func element(tag string, attrs ...string) *node {
 	return n
 }
 
+// sized makes a node with a tag in lower case, and room for so many attributes.
+func sized(tag string, attrs int) *node {
+	return &node{tag: tag, key: tag, attrs: make([]attr, 0, attrs)}
+}
+
 func leaf(tag, text string) *node {
 	n := element(tag)
 	n.text = text
@@ -77,6 +82,7 @@ func leaf(tag, text string) *node {
 
 // add appends those of the children that are not nil.
 func (n *node) add(children ...*node) *node {
+	n.children = slices.Grow(n.children, len(children))
 	for _, child := range children {
 		if child != nil {
 			n.children = append(n.children, child)

@@ -97,9 +97,11 @@ func (p *printer) newLine(indent int) {
 }
 
 func (p *printer) latin1(text string) {
+	encoded := p.out.AvailableBuffer()
 	for _, r := range text {
-		p.out.WriteByte(byte(r))
+		encoded = append(encoded, byte(r))
 	}
+	p.out.Write(encoded)
 }
 
 // comment writes what a comment can hold of text, which has no way to escape a character.
@@ -119,6 +121,10 @@ func (p *printer) comment(text string) {
 var entities = [128]string{'<': "&lt;", '>': "&gt;", '&': "&amp;", '"': "&quot;", '\'': "&apos;"}
 
 func (p *printer) escaped(text string, rawBreaks bool) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || entities[r] != "" }) {
+		p.out.WriteString(text)
+		return
+	}
 	for _, r := range text {
 		if !isXML(r) {
 			if r = utf8.RuneError; len(p.replaced) == 0 || p.replaced[len(p.replaced)-1] != p.current {

@@ -132,7 +132,7 @@ func (r *renderer) tag(n *node, at cpn.Point) *node {
 
 // drawn gives n a position, which is center if there is one, and a style.
 func (r *renderer) drawn(n *node, center *cpn.Point, usual cpn.Point, style cpn.Style, look look) *node {
-	position := element("posattr")
+	position := sized("posattr", 2)
 	if center != nil {
 		position.hold("x", r.length(center.X), "").hold("y", r.length(center.Y), "")
 	} else {
@@ -144,11 +144,11 @@ func (r *renderer) drawn(n *node, center *cpn.Point, usual cpn.Point, style cpn.
 	}
 	return n.add(
 		position,
-		element("fillattr").hold("colour", style.FillColor, "White").custom("pattern", look.pattern).
+		sized("fillattr", 3).hold("colour", style.FillColor, "White").custom("pattern", look.pattern).
 			hold("filled", truth(style.Filled), "false"),
-		element("lineattr").hold("colour", style.LineColor, "Black").hold("thick", thickness, shortest(look.thickness)).
+		sized("lineattr", 3).hold("colour", style.LineColor, "Black").hold("thick", thickness, shortest(look.thickness)).
 			hold("type", style.Line, look.line),
-		element("textattr").hold("colour", style.TextColor, "Black").hold("bold", truth(style.Bold), "false"),
+		sized("textattr", 2).hold("colour", style.TextColor, "Black").hold("bold", truth(style.Bold), "false"),
 	)
 }
 

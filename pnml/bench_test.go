@@ -76,15 +76,16 @@ func cost(b *testing.B, f func() error) (seconds, bytes float64) {
 	return seconds, float64(after.TotalAlloc - before.TotalAlloc)
 }
 
-// BenchmarkConvert holds reading and writing a net against etree's bare reading and writing of the same file.
+// BenchmarkConvert holds a conversion against etree's bare work: reading the input and writing it again (x-copy), and
+// reading the input and writing the conversion's output (x-etree).
 func BenchmarkConvert(b *testing.B) {
-	writers := map[string]func(*cpn.Net) (cpn.Diagnostics, error){
-		"cpn":  func(n *cpn.Net) (cpn.Diagnostics, error) { return cpnxml.Write(ctx, io.Discard, n, cpn.Limits{}) },
-		"pnml": func(n *cpn.Net) (cpn.Diagnostics, error) { return pnml.Write(ctx, io.Discard, n, pnml.Options{}) },
-		"pnml-sn": func(n *cpn.Net) (cpn.Diagnostics, error) {
-			return pnml.WriteSymmetric(ctx, io.Discard, n, pnml.Options{})
+	writers := map[string]func(io.Writer, *cpn.Net) (cpn.Diagnostics, error){
+		"cpn":  func(w io.Writer, n *cpn.Net) (cpn.Diagnostics, error) { return cpnxml.Write(ctx, w, n, cpn.Limits{}) },
+		"pnml": func(w io.Writer, n *cpn.Net) (cpn.Diagnostics, error) { return pnml.Write(ctx, w, n, pnml.Options{}) },
+		"pnml-sn": func(w io.Writer, n *cpn.Net) (cpn.Diagnostics, error) {
+			return pnml.WriteSymmetric(ctx, w, n, pnml.Options{})
 		},
-		"pnml-pt": func(n *cpn.Net) (cpn.Diagnostics, error) { return pnml.WritePT(ctx, io.Discard, n, cpn.Limits{}) },
+		"pnml-pt": func(w io.Writer, n *cpn.Net) (cpn.Diagnostics, error) { return pnml.WritePT(ctx, w, n, cpn.Limits{}) },
 	}
 	for _, c := range []struct{ net, declarations, link, to string }{
 		{"colored", benchDeclarations, coloredLink, "pnml"}, {"colored", benchDeclarations, coloredLink, "pnml-sn"},
@@ -94,29 +95,40 @@ func BenchmarkConvert(b *testing.B) {
 		for _, megabytes := range []int{3, 30} {
 			b.Run(fmt.Sprintf("%s/%s/%dMB", c.net, c.to, megabytes), func(b *testing.B) {
 				file := chain(c.declarations, c.link, megabytes*1e6)
-				var ours, bare, allocated float64
+				convert := func(w io.Writer) error {
+					net, _, err := pnml.Read(ctx, bytes.NewReader(file), cpn.Limits{})
+					if err == nil {
+						_, err = writers[c.to](w, net)
+					}
+					return err
+				}
+				var ours, read, rewrite, allocated float64
 				for b.Loop() {
-					seconds, _ := cost(b, func() error {
-						doc := etree.NewDocument()
-						if err := doc.ReadFromBytes(file); err != nil {
-							return err
-						}
-						_, err := doc.WriteTo(io.Discard)
-						return err
-					})
-					bare += seconds
-					seconds, allocated = cost(b, func() error {
-						net, _, err := pnml.Read(ctx, bytes.NewReader(file), cpn.Limits{})
-						if err == nil {
-							_, err = writers[c.to](net)
-						}
-						return err
-					})
+					reading, writing := etreeCost(b, file)
+					read, rewrite = read+reading, rewrite+writing
+					var seconds float64
+					seconds, allocated = cost(b, func() error { return convert(io.Discard) })
 					ours += seconds
 				}
-				b.ReportMetric(ours/bare, "x-etree")
+				var output bytes.Buffer
+				if err := convert(&output); err != nil {
+					b.Fatal(err)
+				}
+				_, write := etreeCost(b, output.Bytes())
+				b.ReportMetric(ours/(read+rewrite), "x-copy")
+				b.ReportMetric(ours/(read+write*float64(b.N)), "x-etree")
 				b.ReportMetric(allocated/float64(len(file)), "B/input-byte")
 			})
 		}
 	}
+}
+
+func etreeCost(b *testing.B, file []byte) (read, write float64) {
+	doc := etree.NewDocument()
+	read, _ = cost(b, func() error { return doc.ReadFromBytes(file) })
+	write, _ = cost(b, func() error {
+		_, err := doc.WriteTo(io.Discard)
+		return err
+	})
+	return read, write
 }

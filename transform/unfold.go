@@ -46,7 +46,11 @@ func Unfold(ctx context.Context, net *engine.Net, limits cpn.Limits) (*cpn.Net, 
 			Message: "unfolding this net needs a finite state space, but " + proof.Error(),
 		}}.Err()
 	}
-	if err != nil {
+	if _, limited := errors.AsType[*cpn.LimitError](err); limited && !ordinary {
+		return nil, nil, fmt.Errorf("P/T nets have no inhibitor or reset arcs, and replacing them needs the whole state space: %w", err)
+	} else if limited && !finite {
+		return nil, nil, fmt.Errorf("unfolding infinite colour sets needs the whole state space: %w", err)
+	} else if err != nil {
 		return nil, nil, err
 	}
 	return drawUnfolded(net, flat), cpn.Diagnostics{{
