@@ -44,7 +44,7 @@ func Report(ctx context.Context, net *engine.Net, r io.Reader, limits cpn.Limits
 		return nil, err
 	}
 	script := newReportScript(net, report)
-	if report.Seed != nil && script.random {
+	if report.Seed != nil {
 		if run, err := script.search(ctx, drawFromSeed); err != nil || run.complete() {
 			return run.result(), err
 		}

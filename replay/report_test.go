@@ -144,6 +144,19 @@ func TestOurReportsReplayWhereNamesOrGuardsHideTheDraws(t *testing.T) {
 	}
 }
 
+func TestOurReportsReplayWhereNamesLeaveTooManyWays(t *testing.T) {
+	text := "colset N = int; var x: N;\nplace Next: N = 0\n"
+	for i := range 6 {
+		text += fmt.Sprintf("place P%[1]d: N\ntrans _%[1]d | guard [x<60]\nNext -> _%[1]d: x\n_%[1]d -> Next: x+1\n_%[1]d -> P%[1]d: x\n"+
+			"trans Take%[1]d | priority 2000\nP%[1]d -> Take%[1]d: x\n", i)
+	}
+	net := nettest.Compile(t, text)
+	report, _ := simulatedReport(t, net, 9, 0)
+	if got := reportVerdict(net, report); got != "replays 120" {
+		t.Error(got)
+	}
+}
+
 func TestReportMayNumberTiedInstancesEitherWay(t *testing.T) {
 	const net = "place A = 1\nplace B\nsubst %s Sub In=A\nsubst %s Sub In=B\npage Sub\nport In\ntrans Go\nIn -> Go"
 	report := strings.Replace(reportOf("0 Go"), "1:Top", "2:Sub", 1)
