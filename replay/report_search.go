@@ -27,6 +27,8 @@ const (
 	samples = 200
 	// spareAttempts bounds the attempts at steps, beyond a few for each.
 	spareAttempts, attemptsPerEntry = 100_000, 20
+	// fileAttempt is what an attempt counts for in a net that uses files, which is slow, once the verdict is in doubt.
+	fileAttempt = 10
 )
 
 // odometer runs through the outcomes of a series of choices, each of which may depend on those before.
@@ -117,8 +119,8 @@ func (script *reportScript) search(ctx context.Context, policy drawPolicy) (*rep
 	}
 	s.doubtStart()
 	s.current = &replayedStep{}
-	for budget := spareAttempts + attemptsPerEntry*len(s.report.Entries); !s.complete(); budget-- {
-		if budget == 0 {
+	for budget := spareAttempts + attemptsPerEntry*len(s.report.Entries); !s.complete(); budget -= s.attemptCost() {
+		if budget <= 0 {
 			s.doubtThat("the report leaves too many bindings or random draws open to try them all")
 			break
 		}
@@ -131,6 +133,13 @@ func (script *reportScript) search(ctx context.Context, policy drawPolicy) (*rep
 		}
 	}
 	return s, nil
+}
+
+func (s *reportSearch) attemptCost() int {
+	if s.doubt != "" && s.effects&value.IO != 0 {
+		return fileAttempt
+	}
+	return 1
 }
 
 func (s *reportSearch) doubtThat(format string, args ...any) {
