@@ -63,7 +63,7 @@ func Of(ctx context.Context, g *statespace.Graph) (*Report, error) {
 	if g.CountOnly() {
 		return r, nil
 	}
-	bounds, components, err := analyse(ctx, g)
+	bounds, components, err := g.Analyse(ctx)
 	if err != nil {
 		return r, err
 	}

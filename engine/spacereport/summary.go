@@ -42,7 +42,7 @@ func Summarize(ctx context.Context, g *statespace.Graph) (*Summary, error) {
 	if !g.Complete() || g.CountOnly() {
 		return s, nil
 	}
-	bounds, components, err := analyse(ctx, g)
+	bounds, components, err := g.Analyse(ctx)
 	if err != nil {
 		return s, err
 	}
@@ -54,13 +54,4 @@ func Summarize(ctx context.Context, g *statespace.Graph) (*Summary, error) {
 		s.HomeMarkings++
 	}
 	return s, nil
-}
-
-func analyse(ctx context.Context, g *statespace.Graph) (*statespace.Bounds, *statespace.Components, error) {
-	bounds, err := g.Bounds(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	components, err := g.Components(ctx)
-	return bounds, components, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace/internal/model"
@@ -43,17 +42,16 @@ func (s *span) include(other span) {
 }
 
 // Bounds returns the bounds over the graph's nodes. They are the net's bounds only if the graph is complete.
-func (g *Graph) Bounds(ctx context.Context) (*Bounds, error) {
-	parts := make([]*census, min(g.workers, 1+g.nodes>>14))
-	var group sync.WaitGroup
-	for i := range parts {
-		group.Go(func() { parts[i] = g.takeCensus(ctx, g.nodes*i/len(parts), g.nodes*(i+1)/len(parts)) })
-	}
-	if group.Wait(); ctx.Err() != nil {
+func (g *Graph) Bounds(ctx context.Context) (*Bounds, error) { return g.bounds(ctx, g.workers) }
+
+func (g *Graph) bounds(ctx context.Context, workers int) (*Bounds, error) {
+	parts := make([]*census, workers)
+	used := store.Split(g.nodes, workers, func(part, from, to int) { parts[part] = g.takeCensus(ctx, from, to) })
+	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	all := parts[0]
-	for _, part := range parts[1:] {
+	for _, part := range parts[1:used] {
 		all.merge(part)
 	}
 	bounds := &Bounds{Places: make([]PlaceBounds, len(all.places)), MaxInMarking: all.total.most}

@@ -16,7 +16,7 @@ func (s *search) start(initial []uint64) {
 	states := &s.graph.states
 	states.Reserve(1, 1)
 	var lookup store.Lookup
-	states.Prepare(&lookup, initial)
+	states.Find(&lookup, initial)
 	states.Add(&lookup)
 	s.graph.parents.Add(0)
 	s.graph.nodes = 1
@@ -29,7 +29,7 @@ func (s *search) commit(b *batch) error {
 	if g.stopped = s.checkResources(g.states.Growth(len(b.Numbers))); g.stopped != nil {
 		return g.stopped
 	}
-	g.states.Reserve(len(b.Numbers), len(s.expanders))
+	g.states.Reserve(len(b.Numbers), len(s.workers))
 	g.states.Add(&b.Lookup)
 	parent := 0
 	for _, arc := range b.Fresh {

@@ -1,11 +1,13 @@
 package statespace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace/internal/model"
@@ -101,6 +103,22 @@ func (g *Graph) Steps(n Node) ([]engine.Step, error) {
 	}
 	steps, err := g.model.Steps(context.Background(), g.states.State(int(n)), &model.Successors{})
 	return steps[:min(to-from, len(steps))], err
+}
+
+// Analyse returns what [Graph.Bounds] and [Graph.Components] do, and is faster on several cores.
+func (g *Graph) Analyse(ctx context.Context) (*Bounds, *Components, error) {
+	var (
+		bounds    *Bounds
+		boundsErr error
+		group     sync.WaitGroup
+	)
+	// The components are found on one core, so the bounds get the others.
+	if group.Go(func() { bounds, boundsErr = g.bounds(ctx, max(g.workers-1, 1)) }); g.workers == 1 {
+		group.Wait()
+	}
+	components, err := g.Components(ctx)
+	group.Wait()
+	return bounds, components, cmp.Or(boundsErr, err)
 }
 
 // Trace returns a shortest way from the initial marking to a node.

@@ -28,7 +28,7 @@ type search struct {
 	// These belong to the worker that commits, and between runs to the caller.
 	graph       *Graph
 	interned    *model.Interned // until the net is unfolded
-	expanders   []model.Expander
+	workers     []*worker
 	transitions []uint32 // for each label of the model
 	depth       int      // of the last node
 	levelStart  int      // the first node at that depth
@@ -42,11 +42,16 @@ type search struct {
 	view       view
 	claimed    int      // the first node that no batch has
 	pending    []*batch // in the order of their nodes
-	spare      []*batch
 	arrivals   arrivals
 	committing bool
 	halted     bool
 	cause      error
+}
+
+// worker is what one goroutine keeps to itself.
+type worker struct {
+	expander model.Expander
+	spare    []*batch
 }
 
 // view is what a worker may read while another commits.
@@ -61,6 +66,7 @@ type view struct {
 
 // batch is a run of nodes with their successors.
 type batch struct {
+	owner    *worker
 	from, to int
 	arrivals []model.Arrival
 	model.Successors
@@ -80,23 +86,23 @@ func newSearch(ctx context.Context, g *Graph, options Options, tuning tuning) *s
 }
 
 func (s *search) use(m model.Model) {
-	s.graph.model, s.transitions, s.expanders = m, m.Transitions(), nil
+	s.graph.model, s.transitions, s.workers = m, m.Transitions(), nil
 	for range s.options.Workers {
-		s.expanders = append(s.expanders, m.NewExpander(s.ctx))
+		s.workers = append(s.workers, &worker{expander: m.NewExpander(s.ctx)})
 	}
 }
 
 // run works until no node is open, or a commit ends the run, and returns the error of that commit.
 func (s *search) run() error {
 	s.claimed, s.pending, s.halted, s.cause = s.graph.done, nil, false, nil
-	s.graph.states.Reserve(0, len(s.expanders)) // recoding drops the index
+	s.graph.states.Reserve(0, len(s.workers)) // recoding drops the index
 	s.arrivals.reset(s.graph.nodes - s.claimed)
 	s.publish()
 	var group sync.WaitGroup
-	for _, expander := range s.expanders[1:] {
-		group.Go(func() { s.work(expander) })
+	for _, w := range s.workers[1:] {
+		group.Go(func() { s.work(w) })
 	}
-	s.work(s.expanders[0])
+	s.work(s.workers[0])
 	group.Wait()
 	return s.cause
 }
@@ -108,15 +114,18 @@ func (s *search) publish() {
 	}
 }
 
-func (s *search) work(expander model.Expander) {
+func (s *search) work(w *worker) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for !s.halted {
+		canCommit := !s.committing && len(s.pending) > 0 && s.pending[0].ready
+		canExpand := s.claimed < s.view.open && len(s.pending) < batchesAhead*len(s.workers)
 		switch {
-		case !s.committing && len(s.pending) > 0 && s.pending[0].ready:
+		// A batch is in the cache of the core that expanded it, so its owner commits it unless others are idle.
+		case canCommit && (s.pending[0].owner == w || !canExpand):
 			s.commitNext()
-		case s.claimed < s.view.open && len(s.pending) < batchesAhead*len(s.expanders):
-			s.expandNext(expander)
+		case canExpand:
+			s.expandNext(w)
 		case !s.committing && len(s.pending) == 0:
 			s.halted = true
 		default:
@@ -133,7 +142,7 @@ func (s *search) commitNext() {
 	s.mutex.Unlock()
 	err := s.commit(b)
 	s.mutex.Lock()
-	s.spare, s.committing = append(s.spare, b), false
+	b.owner.spare, s.committing = append(b.owner.spare, b), false
 	s.halted, s.cause = err != nil, err
 	s.arrivals.push(b, s.options.CountOnly && !s.graph.anyPruned)
 	s.publish()
@@ -143,23 +152,20 @@ func (s *search) commitNext() {
 	}
 }
 
-func (s *search) expandNext(expander model.Expander) {
-	b := &batch{}
-	if last := len(s.spare) - 1; last >= 0 {
-		b, s.spare = s.spare[last], s.spare[:last]
+func (s *search) expandNext(w *worker) {
+	if len(w.spare) == 0 {
+		w.spare = append(w.spare, &batch{owner: w})
 	}
+	b := w.spare[len(w.spare)-1]
+	w.spare = w.spare[:len(w.spare)-1]
 	view := s.view
-	size := min(max((view.open-s.claimed)/len(s.expanders), s.tuning.leastBatch), view.batchSize)
+	size := min(max((view.open-s.claimed)/len(s.workers), s.tuning.leastBatch), view.batchSize)
 	b.from, b.to, b.ready = s.claimed, min(s.claimed+size, view.open), false
-	// While batches queue up, the worker that commits is the bottleneck, and the others take over what they can.
-	help := len(s.pending) > 1 && s.pending[1].ready
 	s.claimed, s.pending = b.to, append(s.pending, b)
 	s.arrivals.pop(b)
 	s.mutex.Unlock()
-	b.expand(expander, &view)
-	if help {
-		view.states.Find(&b.Lookup)
-	}
+	b.expand(w.expander, &view)
+	view.states.Find(&b.Lookup, b.States)
 	s.mutex.Lock()
 	b.ready = true
 }
@@ -177,5 +183,4 @@ func (b *batch) expand(expander model.Expander, view *view) {
 		}
 		b.ends, b.omitted = append(b.ends, len(b.Labels)), append(b.omitted, b.Omitted)
 	}
-	view.states.Prepare(&b.Lookup, b.States)
 }

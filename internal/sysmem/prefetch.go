@@ -6,3 +6,8 @@ package sysmem
 //
 //go:noescape
 func Prefetch(addresses []uintptr)
+
+// PrefetchToWrite is [Prefetch] that also takes the lines from other cores' caches.
+//
+//go:noescape
+func PrefetchToWrite(addresses []uintptr)

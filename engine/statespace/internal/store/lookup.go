@@ -18,108 +18,112 @@ type Lookup struct {
 	Fresh []int
 
 	states, hashes []uint64
-	open           []uint32 // the positions of the states that have no number yet
+	// open holds the states that were not found in an index of so many slots.
+	open  []probe
+	slots int
 }
 
-// Prepare starts a look-up of states that lie side by side, in the memory of an earlier one.
-func (s *Set) Prepare(l *Lookup, states []uint64) {
-	l.states, l.hashes = states, s.hashes(l.hashes[:0], states)
+// probe is where the search for a state in the index has come to.
+type probe struct{ position, slot uint32 }
+
+// Find starts a look-up of states that lie side by side, in the memory of an earlier one. It does all that a snapshot
+// can do, so that little is left for [Set.Add].
+//
+// It is a pipeline, since a look-up misses the cache twice. While one group of states is compared, the stored states
+// of the next are on their way, and so are the slots of the one after.
+func (s *Set) Find(l *Lookup, states []uint64) {
+	l.states, l.hashes, l.slots = states, s.hashes(l.hashes[:0], states), len(s.slots)
 	n := len(l.hashes)
 	if cap(l.open) < n {
-		l.open, l.Numbers = make([]uint32, 2*n), make([]uint32, 2*n)
+		l.open, l.Numbers = make([]probe, 2*n), make([]uint32, 2*n)
 	}
-	l.open, l.Numbers, l.Fresh = l.open[:n], l.Numbers[:n], l.Fresh[:0]
-	for i := range l.open {
-		l.open[i] = uint32(i)
+	probes := l.open[:n]
+	l.open, l.Numbers, l.Fresh = l.open[:0], l.Numbers[:n], l.Fresh[:0]
+	for i, hash := range l.hashes {
+		probes[i] = probe{uint32(i), uint32(s.home(hash))}
 	}
-}
-
-// Find does the part of [Set.Add] that a snapshot can do: it numbers states that are there already.
-func (s *Set) Find(l *Lookup) { s.resolve(l, false) }
-
-// Add numbers the states. The set must have room for them; see [Set.Reserve].
-func (s *Set) Add(l *Lookup) { s.resolve(l, true) }
-
-// resolve is a pipeline, since a look-up misses the cache twice. While one group of states is compared, the stored
-// states of the next are on their way, and so are the slots of the one after.
-func (s *Set) resolve(l *Lookup, add bool) {
-	open := l.open
-	group := func(from int) []uint32 {
-		return open[min(max(from, 0), len(open)):min(max(from+lookAhead, 0), len(open))]
-	}
-	l.open = open[:0]
-	for at := -2 * lookAhead; at < len(open); at += lookAhead {
-		s.fetchSlots(l.hashes, group(at+2*lookAhead))
-		s.guess(l, group(at+lookAhead))
-		s.confirm(l, group(at), add)
+	for at := -2 * lookAhead; at < n; at += lookAhead {
+		var addresses [lookAhead]uintptr
+		sysmem.Prefetch(s.slotAddresses(&addresses, groupAt(probes, at+2*lookAhead)))
+		s.guess(l, groupAt(probes, at+lookAhead))
+		s.confirm(l, groupAt(probes, at))
 	}
 }
 
-func (s *Set) fetchSlots(hashes []uint64, group []uint32) {
-	var addresses [lookAhead]uintptr
-	for i, at := range group {
-		addresses[i] = uintptr(unsafe.Pointer(&s.slots[s.home(hashes[at])]))
+// Add numbers the states of a look-up. The set must have room for them; see [Set.Reserve].
+func (s *Set) Add(l *Lookup) {
+	if l.slots != len(s.slots) {
+		s.Find(l, l.states)
 	}
-	sysmem.Prefetch(addresses[:len(group)])
+	for at := -2 * lookAhead; at < len(l.open); at += lookAhead {
+		var addresses [lookAhead]uintptr
+		sysmem.PrefetchToWrite(s.slotAddresses(&addresses, groupAt(l.open, at+2*lookAhead)))
+		s.insert(l, groupAt(l.open, at))
+	}
+}
+
+func groupAt(probes []probe, from int) []probe {
+	return probes[min(max(from, 0), len(probes)):min(max(from+lookAhead, 0), len(probes))]
+}
+
+func (s *Set) slotAddresses(addresses *[lookAhead]uintptr, group []probe) []uintptr {
+	for i, p := range group {
+		addresses[i] = uintptr(unsafe.Pointer(&s.slots[p.slot]))
+	}
+	return addresses[:len(group)]
 }
 
 // guess gives each state the first number in the index that has its tag, or missing.
-func (s *Set) guess(l *Lookup, group []uint32) {
+func (s *Set) guess(l *Lookup, group []probe) {
 	var addresses [lookAhead]uintptr
 	found := addresses[:0]
-	for _, at := range group {
-		hash := l.hashes[at]
-		number, _ := s.scan(s.home(hash), s.tag(hash))
-		if l.Numbers[at] = number; number != missing {
+	for i, p := range group {
+		number, slot := s.scan(p.slot, s.tag(l.hashes[p.position]))
+		if l.Numbers[p.position], group[i].slot = number, slot; int(number) < s.count {
 			found = append(found, uintptr(unsafe.Pointer(s.states.first(int(number)))))
 		}
 	}
 	sysmem.Prefetch(found)
 }
 
-func (s *Set) confirm(l *Lookup, group []uint32, add bool) {
+// confirm leaves a state open if its guess is wrong, or newer than the snapshot.
+func (s *Set) confirm(l *Lookup, group []probe) {
 	words := s.states.stride
-	for _, at := range group {
-		state := l.states[int(at)*words:][:words]
-		switch number := l.Numbers[at]; {
-		case number != missing && s.holds(number, state):
-		case add:
-			s.insert(l, at, state)
-		default:
-			l.open = append(l.open, at)
+	for _, p := range group {
+		if number := l.Numbers[p.position]; int(number) >= s.count || !s.holds(number, l.states[int(p.position)*words:][:words]) {
+			l.open = append(l.open, p)
 		}
 	}
 }
 
-// insert numbers a state that is likely to be new.
-func (s *Set) insert(l *Lookup, at uint32, state []uint64) {
-	tag := s.tag(l.hashes[at])
-	number, slot := s.scan(s.home(l.hashes[at]), tag)
-	for number != missing && !s.holds(number, state) {
-		number, slot = s.scan(slot+1, tag)
-	}
-	if number == missing {
-		for _, word := range state {
-			s.states.Push(word)
+func (s *Set) insert(l *Lookup, group []probe) {
+	words := s.states.stride
+	for _, p := range group {
+		state, tag := l.states[int(p.position)*words:][:words], s.tag(l.hashes[p.position])
+		number, slot := s.scan(p.slot, tag)
+		for number != missing && !s.holds(number, state) {
+			number, slot = s.scan(slot+1, tag)
 		}
-		number, l.Fresh = uint32(s.count), append(l.Fresh, int(at))
-		s.count++
-		atomic.StoreUint32(&s.slots[slot], tag|(number+1))
+		if number == missing {
+			s.states.pushRow(state)
+			number, l.Fresh = uint32(s.count), append(l.Fresh, int(p.position))
+			s.count++
+			atomic.StoreUint32(&s.slots[slot], tag|(number+1))
+		}
+		l.Numbers[p.position] = number
 	}
-	l.Numbers[at] = number
 }
 
 // scan goes on from a slot to the first that has a tag, or to an empty one, whose number is missing.
-func (s *Set) scan(slot int, tag uint32) (number uint32, at int) {
-	for ; ; slot++ {
-		slot &= len(s.slots) - 1
+func (s *Set) scan(slot, tag uint32) (number, at uint32) {
+	for mask := uint32(len(s.slots) - 1); ; slot++ {
+		slot &= mask
 		entry := atomic.LoadUint32(&s.slots[slot])
 		if entry == 0 {
 			return missing, slot
 		}
-		// Another tag leaves high bits set, and a state that is newer than this snapshot has a high number.
-		if number = (entry ^ tag) - 1; int(number) < s.count {
-			return number, slot
+		if entry ^= tag; entry <= mask {
+			return entry - 1, slot
 		}
 	}
 }

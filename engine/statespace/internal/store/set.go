@@ -3,7 +3,6 @@ package store
 import (
 	"math"
 	"math/bits"
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -91,12 +90,9 @@ func (s *Set) Reserve(more, workers int) {
 	}
 	s.DropIndex()
 	s.slots, s.numberBits = sysmem.Large[uint32](size), uint8(bits.TrailingZeros(uint(size)))
-	var group sync.WaitGroup
-	workers = min(workers, 1+s.count>>15)
-	for w := range workers {
-		group.Go(func() { s.index(s.count*w/workers, s.count*(w+1)/workers) })
-	}
-	group.Wait()
+	// A page that is read before it is written faults twice, and the second fault interrupts the other cores.
+	Split(size, workers, func(_, from, to int) { clear(s.slots[from:to]) })
+	Split(s.count, workers, func(_, from, to int) { s.index(from, to) })
 }
 
 // index enters stored states, which are known to differ, beside other goroutines that do the same.

@@ -10,9 +10,9 @@ import (
 	_ "github.com/cpnx/cpnx/internal/seeded"
 )
 
-func prepared(set *Set, states ...uint64) *Lookup {
+func found(set *Set, states ...uint64) *Lookup {
 	var l Lookup
-	set.Prepare(&l, states)
+	set.Find(&l, states)
 	return &l
 }
 
@@ -20,15 +20,17 @@ func TestSetNumbersStatesAsAMapDoes(t *testing.T) {
 	for _, words := range []int{1, 3} {
 		random := rand.New(rand.NewPCG(1, 2))
 		set, want := NewSet(words), map[uint64]uint32{}
+		var snapshot Set
 		for round := range 300 {
 			var states []uint64
 			for range 1000 {
 				states = append(append(states, make([]uint64, words-1)...), random.Uint64N(1<<20))
 			}
-			l := prepared(&set, states...)
-			if set.Reserve(1000, 3); round%2 == 1 {
-				set.Find(l)
+			// The snapshot is up to nine rounds old, and its index may be gone.
+			if set.Reserve(1000, 3); round%10 == 0 {
+				snapshot = set
 			}
+			l := found(&snapshot, states...)
 			var wantFresh []int
 			set.Add(l)
 			for i, number := range l.Numbers {
@@ -43,7 +45,7 @@ func TestSetNumbersStatesAsAMapDoes(t *testing.T) {
 			if !slices.Equal(l.Fresh, wantFresh) {
 				t.Fatalf("fresh states at %v, want %v", l.Fresh, wantFresh)
 			}
-			if round == 250 {
+			if round == 249 {
 				set.Recode(words+1, func(to, from []uint64) { copy(to[1:], from) })
 				words++
 			}
@@ -51,15 +53,16 @@ func TestSetNumbersStatesAsAMapDoes(t *testing.T) {
 	}
 }
 
-func TestSnapshotDoesNotSeeLaterStates(t *testing.T) {
+func TestStateAddedAfterTheSnapshotIsNotAddedTwice(t *testing.T) {
 	set := NewSet(1)
-	set.Reserve(2, 1)
-	set.Add(prepared(&set, 7))
+	set.Reserve(4, 1)
+	set.Add(found(&set, 7))
 	snapshot := set
-	set.Add(prepared(&set, 8))
-	l := prepared(&set, 7, 8)
-	if snapshot.Find(l); !slices.Equal(l.Numbers, []uint32{0, missing}) {
-		t.Errorf("the snapshot finds %v", l.Numbers)
+	set.Add(found(&set, 8))
+	l := found(&snapshot, 7, 8, 9, 10)
+	set.Add(found(&set, 9))
+	if set.Add(l); !slices.Equal(l.Numbers, []uint32{0, 1, 2, 3}) || !slices.Equal(l.Fresh, []int{3}) {
+		t.Errorf("numbers %v, fresh at %v", l.Numbers, l.Fresh)
 	}
 }
 
