@@ -112,7 +112,11 @@ func (b *Bag) indexOn(parts uint64) *index {
 // Append adds a colour that the bag does not hold, with no tokens yet.
 func (b *Bag) Append(v ml.Value, hash uint64) *Item {
 	n := len(b.Items)
-	b.Items, b.changed = slices.Grow(b.Items, 1)[:n+1], true
+	if n == cap(b.Items) {
+		// Growing by a quarter, as append does, would copy a place that keeps filling five times over.
+		b.Items = slices.Grow(b.Items, n+1)
+	}
+	b.Items, b.changed = b.Items[:n+1], true
 	item := &b.Items[n]
 	item.Value, item.Hash, item.Count, item.Stamps = v, hash, 0, item.Stamps[:0]
 	for _, x := range b.indexes {
