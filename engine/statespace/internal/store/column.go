@@ -59,19 +59,6 @@ func (c *Column[T]) Push(value T) {
 	c.length++
 }
 
-// pushRow appends one row. For a short one, a loop is faster than copy.
-func (c *Column[T]) pushRow(row []T) {
-	if len(c.room) == 0 {
-		c.grow()
-	}
-	room := c.room[:len(row)]
-	for i, value := range row {
-		room[i] = value
-	}
-	c.room = c.room[len(row):]
-	c.length += len(row)
-}
-
 // Append appends elements.
 func (c *Column[T]) Append(values []T) {
 	for len(values) > 0 {

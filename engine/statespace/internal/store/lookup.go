@@ -105,7 +105,7 @@ func (s *Set) insert(l *Lookup, group []probe) {
 			number, slot = s.scan(slot+1, tag)
 		}
 		if number == missing {
-			s.states.pushRow(state)
+			s.states.Append(state)
 			number, l.Fresh = uint32(s.count), append(l.Fresh, int(p.position))
 			s.count++
 			atomic.StoreUint32(&s.slots[slot], tag|(number+1))
