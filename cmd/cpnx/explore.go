@@ -20,10 +20,14 @@ func exploreFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.UintFlag{Category: category, Name: "max-depth", Usage: "keep the markings at most `N` steps from the start", DefaultText: "no limit"},
 		&cli.UintFlag{Category: category, Name: "max-states", Usage: "stop at `N` markings", DefaultText: "no limit", Action: atLeastOne("max-states")},
-		&cli.GenericFlag{Category: category, Name: "max-memory", Value: new(byteSize), Usage: "stop before the process holds `SIZE`", DefaultText: "3/4 of what is available"},
+		memoryFlag(category),
 		&cli.GenericFlag{Category: category, Name: "timeout", Value: new(timeSpan), Usage: "stop after `T`, such as 90s or 5m", DefaultText: "no limit"},
 		&cli.UintFlag{Category: category, Name: "workers", Usage: "search on `N` cores", DefaultText: "all", Action: atLeastOne("workers")},
 	}
+}
+
+func memoryFlag(category string) cli.Flag {
+	return &cli.GenericFlag{Category: category, Name: "max-memory", Value: new(byteSize), Usage: "stop before the process holds `SIZE`", DefaultText: "3/4 of what is available"}
 }
 
 func atLeastOne(flag string) func(*cli.Context, uint) error {

@@ -36,7 +36,9 @@ func TestLimitsHoldUnderACap(t *testing.T) {
 		pages += fmt.Sprintf(`<page id="ID%d"><trans id="ID%[1]d01"><subst subpage="ID%d"/></trans><trans id="ID%[1]d02"><subst subpage="ID%d"/></trans></page>`, i, i+1)
 	}
 	const (
-		wide    = "colset N = int with 1..1000000; colset W = product N * N * N; var w: W;\n"
+		wide   = "colset N = int with 1..1000000; colset W = product N * N * N; var w: W;\n"
+		shared = "colset N = int; colset A = list N; colset B = list A; colset C = list B; colset D = list C;\n" +
+			"fun many x y = List.tabulate (1000, fn i => if i mod 2 = 0 then x else y);\n"
 		counter = "colset N = int; var x: N;\nplace A: N = 1`0\ntrans T\nA -> T: x\nT -> A: x+1"
 	)
 	for _, test := range []struct {
@@ -60,6 +62,8 @@ func TestLimitsHoldUnderACap(t *testing.T) {
 		{"endless ML", "simulate", cpnFile(t, "fun loop x = loop x;\ntrans T | guard [loop 0]"), statusUndecided, "--max-eval-steps"},
 		{"deep recursion", "simulate", cpnFile(t, "fun deep x = 1 + deep x;\ntrans T | guard [deep 0 > 0]"), statusUndecided, "recursion"},
 		{"hungry ML", "simulate --max-eval-steps 5000000", cpnFile(t, "fun grow xs = grow (List.tabulate (999, fn i => i) :: xs);\ntrans T | guard [grow []]"), statusUndecided, "--max-eval-steps"},
+		{"token of shared parts", "statespace", cpnFile(t, shared+"place P: D\ntrans T\nT -> P: 1`(many (many (many (many 1 2) []) []) [])"), statusUndecided, "--max-eval-steps"},
+		{"endless simulation", "simulate --quiet --steps 0 --max-memory 100MiB", cpnFile(t, counter+"\nplace B: N\nT -> B: x"), statusUndecided, "--max-memory"},
 		{"endless state space", "statespace --max-memory 100MiB", cpnFile(t, counter), statusUndecided, "--max-memory"},
 		{"endless unfolding", "convert --to pnml-pt -o - --max-unfolded 50000", cpnFile(t, counter), statusUndecided, "--max-unfolded"},
 	} {

@@ -33,6 +33,7 @@ Examples:
 		Flags: runFlags(
 			&cli.Uint64Flag{Name: "steps", Usage: "stop after `N` steps; 0 is no limit", DefaultText: fmt.Sprint(defaultSteps, ", or no limit with --time")},
 			&cli.Float64Flag{Name: "time", Usage: "fire nothing after model time `T`", DefaultText: "no limit"},
+			memoryFlag(""),
 			&cli.BoolFlag{Name: "quiet", Aliases: []string{"q"}, Usage: "print the final marking, and no report"},
 			&cli.StringFlag{Name: "csv", Usage: "write the steps as CSV to `FILE`; - is standard output, in place of the report"},
 			&cli.BoolFlag{Name: "write-files", Usage: "let the model write files; otherwise what it writes is dropped"},
@@ -58,7 +59,7 @@ func simulateNet(c *cli.Context) error {
 	if c.Bool("interactive") {
 		return playTokenGame(c, net, path)
 	}
-	run := &simulationRun{c: c, net: net, path: path, options: simulate.Options{Seed: c.Uint64("seed"), MaxSteps: defaultSteps}}
+	run := &simulationRun{c: c, net: net, path: path, options: simulate.Options{Seed: c.Uint64("seed"), MaxSteps: defaultSteps, MaxMemory: sizeOf(c, "max-memory")}}
 	if c.IsSet("time") {
 		if !net.Timed() || !(c.Float64("time") >= 0) {
 			return usageError(c, "--time needs a timed net, and a time that is not negative")

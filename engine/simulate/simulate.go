@@ -8,6 +8,7 @@ import (
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
 // Options control a run. With the zero value it ends only in a dead marking, or with its context.
@@ -18,6 +19,9 @@ type Options struct {
 	MaxSteps int64
 	// MaxTime, if set, ends the run before the first step that would come later.
 	MaxTime *engine.Time
+	// MaxMemory ends the run with a *cpn.LimitError before the whole process holds so many bytes. Zero allows it three
+	// quarters of what is available.
+	MaxMemory int64
 	// RestoreReferences gives the net's references their old values when the run ends, at the price of remembering
 	// every assignment.
 	RestoreReferences bool
@@ -48,8 +52,10 @@ type Result struct {
 // keep their values from one run to the next unless they are restored. With an error, the result says how far the run
 // came.
 func Run(ctx context.Context, net *engine.Net, options Options) (*Result, error) {
+	ctx, guard, release := sysmem.Watch(ctx, options.MaxMemory)
+	defer release()
 	bridge := core.Of(net)
-	s := &simulation{Options: options, bridge: bridge, state: bridge.Net.Initial(), agenda: newAgenda(bridge.Net)}
+	s := &simulation{Options: options, guard: guard, bridge: bridge, state: bridge.Net.Initial(), agenda: newAgenda(bridge.Net)}
 	s.random = rand.New(rand.NewPCG(options.Seed, 0x63706e78))
 	s.machine = bridge.Net.NewMachine(ctx, s.state.Bags)
 	s.machine.Shuffle = s.random
@@ -59,7 +65,7 @@ func Run(ctx context.Context, net *engine.Net, options Options) (*Result, error)
 	}
 	stop, err := s.run(ctx)
 	if err != nil {
-		stop = Failed
+		stop, err = Failed, cmp.Or(context.Cause(ctx), err)
 	}
 	return &Result{Steps: s.state.Steps, Stop: stop, Marking: bridge.Marking(s.state)}, err
 }
@@ -70,6 +76,7 @@ type simulation struct {
 	state   *core.State
 	machine *core.Machine
 	agenda  *agenda
+	guard   *sysmem.Guard
 	random  *rand.Rand
 
 	// What the last search found, if anything.
@@ -78,10 +85,14 @@ type simulation struct {
 }
 
 func (s *simulation) run(ctx context.Context) (Stop, error) {
-	take := s.take
+	take, nextReserve := s.take, 0
 	for searches := 0; s.MaxSteps == 0 || s.state.Steps < s.MaxSteps; searches++ {
 		if searches%1024 == 0 && ctx.Err() != nil {
 			return Failed, ctx.Err()
+		}
+		if searches == nextReserve {
+			s.guard.Reserve(s.state.Growth())
+			nextReserve += 1024 + len(s.state.Bags)
 		}
 		t := s.agenda.pick(s.random)
 		if t == nil {

@@ -97,10 +97,9 @@ func explore(ctx context.Context, net *engine.Net, options Options, tuning tunin
 	if !interned.Repeatable() {
 		options.Workers = 1
 	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	s := newSearch(ctx, g, options, tuning)
-	go s.watch.guard(ctx, cancel)
+	ctx, guard, release := sysmem.Watch(ctx, options.MaxMemory)
+	defer release()
+	s := newSearch(ctx, guard, g, options, tuning)
 	s.use(interned)
 	s.interned = interned
 	defer g.states.DropIndex()

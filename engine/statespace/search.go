@@ -8,6 +8,7 @@ import (
 
 	"github.com/cpnx/cpnx/engine/statespace/internal/model"
 	"github.com/cpnx/cpnx/engine/statespace/internal/store"
+	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
 const (
@@ -32,10 +33,11 @@ type search struct {
 	transitions []uint32 // for each label of the model
 	depth       int      // of the last node
 	levelStart  int      // the first node at that depth
-	watch       watch
-	nextCover   int // the node at which to look for a covering marking
-	nextUnfold  int // the number of nodes at which to try unfolding
-	recoded     int // states that were converted to a wider layout
+	guard       *sysmem.Guard
+	nextReport  time.Time // of progress
+	nextCover   int       // the node at which to look for a covering marking
+	nextUnfold  int       // the number of nodes at which to try unfolding
+	recoded     int       // states that were converted to a wider layout
 
 	mutex      sync.Mutex
 	changed    sync.Cond
@@ -77,9 +79,9 @@ type batch struct {
 	ready   bool
 }
 
-func newSearch(ctx context.Context, g *Graph, options Options, tuning tuning) *search {
-	s := &search{ctx: ctx, graph: g, options: options, tuning: tuning, began: time.Now()}
-	s.changed.L, s.watch.limit = &s.mutex, options.MaxMemory
+func newSearch(ctx context.Context, guard *sysmem.Guard, g *Graph, options Options, tuning tuning) *search {
+	s := &search{ctx: ctx, guard: guard, graph: g, options: options, tuning: tuning, began: time.Now()}
+	s.changed.L = &s.mutex
 	s.view.batchSize = tuning.leastBatch
 	s.nextUnfold, s.nextCover = tuning.firstUnfolding, firstCoverCheck
 	return s

@@ -57,6 +57,7 @@ func (s *scope) inscription(site *cpn.Location, ast syntax.Expr, set *ml.ColorSe
 		for _, e := range term.Exprs() {
 			in.Effects |= e.Effects
 		}
+		term.sprawls = set.Sprawls(term.Multiset != nil)
 		if set.Restricted() && !s.staysIn(term, set) {
 			term.restricted = set
 		}

@@ -24,6 +24,8 @@ type Term struct {
 
 	// restricted is the place's colour set, if the term may give a value outside it.
 	restricted *ml.ColorSet
+	// sprawls is set if its value must be weighed, since the engine goes through tokens with no budget.
+	sprawls bool
 }
 
 // Exprs returns the expressions that are set.
@@ -41,7 +43,7 @@ func (t *Term) FixedCount() (n int64, ok bool) {
 
 // LoneVariable returns the slot of the variable, if the term is one token of it.
 func (t *Term) LoneVariable() (slot int, ok bool) {
-	if t.Count != nil || t.Token == nil {
+	if t.Count != nil || t.Token == nil || t.sprawls {
 		return 0, false
 	}
 	return t.Token.slot, t.Token.slot != noSlot
@@ -90,6 +92,11 @@ func (t *Term) Expand(tokens []Token, thread *ml.Thread, frame []ml.Value) ([]To
 		}
 	}
 	v, err := colors.Eval(thread, frame)
+	if err == nil && t.sprawls {
+		if err = thread.Weigh(v); err != nil {
+			err = colors.fault(err)
+		}
+	}
 	switch {
 	case err != nil:
 		return tokens, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"unsafe"
 )
 
 // State is a mutable marking with its clock.
@@ -118,4 +119,13 @@ func (s *State) Hash() (sum uint64) {
 		}
 	}
 	return sum
+}
+
+// Growth returns the bytes that the places may claim at once when they next fill up: twice their storage, beside the
+// smaller arrays that it has replaced.
+func (s *State) Growth() (bytes int64) {
+	for i := range s.Bags {
+		bytes += 3 * int64(cap(s.Bags[i].Items)) * int64(unsafe.Sizeof(Item{}))
+	}
+	return bytes
 }

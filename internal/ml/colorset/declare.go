@@ -38,6 +38,9 @@ func Declare(d *syntax.ColorSetDecl, context Context) (*Set, *types.Scope, error
 		}
 	}
 	s.Type, s.base, s.bulk = types.Named(s.Type, s.Name), s.firstColor(), s.countParts()
+	if s.Form == syntax.ListForm || s.Form == syntax.StringForm {
+		s.sequences++
+	}
 	name := &types.TypeName{Type: s.Type}
 	if len(s.Constructors) > 0 {
 		name.Constructors = s.Type.Con.Constructors
@@ -59,6 +62,7 @@ func (b *builder) part(name *syntax.Ident) (*Set, error) {
 		return nil, err
 	}
 	b.restricted, b.reordered, b.depth = b.restricted || part.restricted, b.reordered || part.reordered, max(b.depth, part.depth+1)
+	b.sequences = max(b.sequences, part.sequences)
 	if b.depth > b.MaxDepth {
 		return nil, &syntax.Error{Span: name.Span, Message: fmt.Sprintf("colour sets are nested more than %d deep", b.MaxDepth), TooDeep: true}
 	}

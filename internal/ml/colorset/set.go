@@ -34,6 +34,8 @@ type Set struct {
 	// depth counts the sets in the longest chain of those that this one is built from.
 	depth      int
 	restricted bool
+	// sequences counts the lists and strings in the longest chain of those within each other.
+	sequences int
 	// reordered is set if the order of the colours is not that of [value.Compare].
 	reordered bool
 	// predicate is that of a subset that has one.
@@ -62,6 +64,11 @@ func (s *Set) Root() *Set { return s.root }
 
 // Restricted reports whether the set's type has values that are not in the set.
 func (s *Set) Restricted() bool { return s.restricted }
+
+// Sprawls reports whether a colour, or a multiset of them, can be vastly larger than its memory by sharing its parts.
+func (s *Set) Sprawls(multiset bool) bool {
+	return s.sequences > 1 || s.sequences > 0 && multiset || s.bulk > maxBulk
+}
 
 // HasPredicate reports whether the set is a subset that is given by a function.
 func (s *Set) HasPredicate() bool { return s.predicate != nil }

@@ -116,6 +116,31 @@ func Hash(v Value) uint64 {
 	return mix(0, h)
 }
 
+// Weigh fails if going through all of a value, as [Hash] does, takes more steps than an evaluation has.
+// It must not be called during one.
+func (t *Thread) Weigh(v Value) error {
+	_, err := t.Run(func(t *Thread, _ []Value) Value { t.spendOn(v); return v }, nil)
+	return err
+}
+
+func (t *Thread) spendOn(v Value) {
+	switch v.kind() {
+	case stringKind:
+		t.Spend(v.count() / 16)
+	case tupleKind:
+		t.Spend(int64(len(v.Fields())))
+		for _, field := range v.Fields() {
+			t.spendOn(field)
+		}
+	case taggedKind:
+		t.spendOn(*(*Value)(v.p))
+	case consKind:
+		for element := range t.Runs(v) {
+			t.spendOn(element)
+		}
+	}
+}
+
 // hashList joins neighbouring runs, since equal lists may be cut into runs differently.
 func hashList(list Value) (h uint64) {
 	var element, length uint64
