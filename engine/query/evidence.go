@@ -7,8 +7,8 @@ import (
 	"github.com/cpnx/cpnx/engine/statespace"
 )
 
-// lassoEffort bounds the nodes visited in shortening a lasso, which at worst takes quadratic time.
-const lassoEffort = 20_000_000
+// Shortening a lasso at worst takes quadratic time, so it may follow only so many arcs, and each of the graph's so often.
+const leastLassoEffort, lassoPasses = 4_000_000, 4
 
 // move is an arc, given by its position among those of its source.
 type move struct {
@@ -86,7 +86,7 @@ func (l *labeller) reach(f *formula, n statespace.Node, goal nodeSet) ([]move, s
 
 // lasso returns a shortest path from n that stays within the set, and ends in a cycle or at a dead node.
 func (l *labeller) lasso(n statespace.Node, within nodeSet) *path {
-	best, effort := l.anyLasso(n, within), lassoEffort
+	best, effort := l.anyLasso(n, within), leastLassoEffort+lassoPasses*l.graph.Arcs()
 	stem, cycle, passed := l.newSweep(), l.newSweep(), newNodeSet(int(l.nodes))
 	stem.run(n, within.has, func(entry statespace.Node, distance int) bool {
 		if distance >= len(best.moves) {
@@ -99,11 +99,11 @@ func (l *labeller) lasso(n statespace.Node, within nodeSet) *path {
 		// A cycle through a node that was passed has been tried from there.
 		open := func(m statespace.Node) bool { return within.has(m) && !passed.has(m) }
 		cycle.run(entry, open, func(m statespace.Node, round int) bool {
-			if effort--; effort < 0 || distance+round+1 >= len(best.moves) {
+			if effort < 0 || distance+round+1 >= len(best.moves) {
 				return false
 			}
 			for arc, target := range l.successors(m) {
-				if target == entry {
+				if effort--; target == entry {
 					best = &path{slices.Concat(stem.movesTo(entry), cycle.movesTo(m), []move{{m, arc}}), round + 1}
 					return false
 				}

@@ -2,7 +2,6 @@ package statespace
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/cpnx/cpnx/engine"
@@ -25,22 +24,6 @@ type PlaceBounds struct {
 	UpperMultiset, LowerMultiset []engine.Token
 }
 
-// census is what a pass over some nodes found.
-type census struct {
-	places []span
-	total  span
-	counts []span       // for each field that counts
-	values []store.Bits // for each other field
-}
-
-type span struct{ least, most int64 }
-
-var emptySpan = span{math.MaxInt64, 0}
-
-func (s *span) include(other span) {
-	s.least, s.most = min(s.least, other.least), max(s.most, other.most)
-}
-
 // Bounds returns the bounds over the graph's nodes. They are the net's bounds only if the graph is complete.
 func (g *Graph) Bounds(ctx context.Context) (*Bounds, error) { return g.bounds(ctx, g.workers) }
 
@@ -58,10 +41,10 @@ func (g *Graph) bounds(ctx context.Context, workers int) (*Bounds, error) {
 	for _, token := range g.model.Constants() {
 		bounds.add(token, token.Count)
 	}
-	for field, f := range g.model.Layout().Fields {
-		values := slices.Collect(all.values[field].All())
+	for field, f := range all.fields {
+		values := slices.Collect(f.values.All())
 		if f.Counts {
-			values = []int{int(all.counts[field].least), int(all.counts[field].most)}
+			values = []int{int(f.counts.least), int(f.counts.most)}
 		}
 		bounds.addField(g.model, field, values)
 	}
@@ -72,72 +55,6 @@ func (g *Graph) bounds(ctx context.Context, workers int) (*Bounds, error) {
 		slices.SortFunc(place.LowerMultiset, byColor)
 	}
 	return bounds, nil
-}
-
-func (g *Graph) takeCensus(ctx context.Context, from, to int) *census {
-	const block = 1024
-	layout := g.model.Layout()
-	c := &census{
-		places: slices.Repeat([]span{emptySpan}, len(g.net.Places())), total: emptySpan,
-		counts: slices.Repeat([]span{emptySpan}, len(layout.Fields)), values: make([]store.Bits, len(layout.Fields)),
-	}
-	var sizes, totals [block]int64
-	for from < to && ctx.Err() == nil {
-		states := g.states.Run(from, min(from+block, to))
-		n := len(states) / layout.Words
-		from += n
-		for field, f := range layout.Fields {
-			c.addField(field, f, states, layout.Words)
-		}
-		clear(totals[:])
-		for p := range c.places {
-			g.model.Sizes(sizes[:n], states, p)
-			c.places[p].include(spanOf(sizes[:n]))
-			for i, size := range sizes[:n] {
-				totals[i] += size
-			}
-		}
-		c.total.include(spanOf(totals[:n]))
-	}
-	return c
-}
-
-func spanOf(numbers []int64) span {
-	s := emptySpan
-	for _, n := range numbers {
-		s = span{min(s.least, n), max(s.most, n)}
-	}
-	return s
-}
-
-func (c *census) addField(field int, f model.Field, states []uint64, words int) {
-	if !f.Counts {
-		for values, at := &c.values[field], f.Word; at < len(states); at += words {
-			if value := int(f.Of(states[at])); !values.Has(value) {
-				values.Add(value)
-			}
-		}
-		return
-	}
-	s := c.counts[field]
-	for at := f.Word; at < len(states); at += words {
-		count := int64(f.Of(states[at]))
-		s = span{min(s.least, count), max(s.most, count)}
-	}
-	c.counts[field] = s
-}
-
-func (c *census) merge(other *census) {
-	c.total.include(other.total)
-	for p, s := range other.places {
-		c.places[p].include(s)
-	}
-	for field, values := range other.values {
-		c.counts[field].include(other.counts[field])
-		for value := range values.All() {
-			c.values[field].Add(value)
-		}
-	}
 }
 
 // addField adds the bounds of the colours that belong to a field, given the values that it takes.

@@ -99,10 +99,11 @@ func (m *Interned) Token(field int, c ColorCount) engine.Token {
 	return engine.Token{Place: m.net.Places()[field], Value: m.pins.Color(field, uint32(c.Color)), Count: c.Count}
 }
 
-func (m *Interned) Sizes(sizes []int64, states []uint64, place int) {
-	for i := range sizes {
-		sizes[i] = m.Size(states[i*m.layout.Words:], place)
+func (m *Interned) Tokens(field int, value uint64) (int, int64) {
+	if field == len(m.net.Places()) {
+		return 0, 0
 	}
+	return field, m.pins.Size(field, pins.ID(value))
 }
 
 func (m *Interned) Size(state []uint64, place int) int64 {

@@ -32,8 +32,8 @@ type Model interface {
 	Token(field int, c ColorCount) engine.Token
 	// Size returns the number of tokens on a place.
 	Size(state []uint64, place int) int64
-	// Sizes is Size for several states that lie side by side.
-	Sizes(sizes []int64, states []uint64, place int)
+	// Tokens returns how many tokens a value of a field stands for, and if there are any, the place that they are on.
+	Tokens(field int, value uint64) (place int, tokens int64)
 	// Marking decodes a state.
 	Marking(state []uint64) *engine.Marking
 }

@@ -217,23 +217,15 @@ func (m *Unfolded) Token(field int, c ColorCount) engine.Token {
 	return m.token(m.cells[field][c.Color], c.Count)
 }
 
-func (m *Unfolded) Sizes(sizes []int64, states []uint64, place int) {
-	size, words := &m.sizes[place], m.layout.Words
-	for i := range sizes {
-		sizes[i] = size.constant
+func (m *Unfolded) Tokens(field int, value uint64) (int, int64) {
+	cell, tokens := m.cells[field][0], int64(value)
+	if !m.layout.Fields[field].Counts {
+		cell, tokens = m.cells[field][value], 1
 	}
-	for _, field := range size.counters {
-		f := m.layout.Fields[field]
-		for i := range sizes {
-			sizes[i] += int64(f.Of(states[i*words+f.Word]))
-		}
+	if cell == noCell {
+		return 0, 0
 	}
-	for _, shared := range size.shared {
-		f := m.layout.Fields[shared.field]
-		for i := range sizes {
-			sizes[i] += int64(shared.here[f.Of(states[i*words+f.Word])])
-		}
-	}
+	return m.pt.Places[cell].Place.Index, tokens
 }
 
 func (m *Unfolded) Size(state []uint64, place int) int64 {
