@@ -12,14 +12,15 @@ import (
 )
 
 const (
-	// An attempt at unfolding may make nodes in proportion to the graph so far. After a failure the graph must grow by
-	// unfoldingBackoff before the next one.
+	// An attempt at unfolding may make nodes in proportion to the net and the graph so far. After a failure the
+	// graph must grow by unfoldingBackoff before the next one.
 	leastUnfolding   = 1 << 12
 	mostUnfolding    = 1 << 16
 	unfoldingBackoff = 4
 	// It may take a share of the time so far, and some more. With infinite colour sets it mostly finds new colours for ever.
 	unfoldingShare                   = 12
 	finitePatience, infinitePatience = 200 * time.Millisecond, 3 * time.Millisecond
+	patiencePerNode                  = 50 * time.Microsecond
 	// recodingBudget is how often a state may be recoded, on average, before all fields are widened at once.
 	recodingBudget = 3
 )
@@ -28,12 +29,13 @@ const (
 // show in the graph, since both models give the same successors in the same order.
 func (s *search) tryUnfolding() {
 	g, patience := s.graph, infinitePatience
+	size := len(g.net.Places()) + len(g.net.Transitions())
 	if unfold.Finite(g.net) {
-		patience = finitePatience
+		patience = finitePatience + time.Duration(size)*patiencePerNode
 	}
 	ctx, cancel := context.WithTimeout(s.ctx, patience+time.Since(s.began)/unfoldingShare)
 	defer cancel()
-	limit := min(leastUnfolding+g.nodes/4, mostUnfolding)
+	limit := min(leastUnfolding+size+g.nodes/4, mostUnfolding)
 	pt, err := unfold.Static(ctx, g.net, limit)
 	if _, tooLarge := errors.AsType[*cpn.LimitError](err); err != nil && (ctx.Err() != nil || tooLarge && limit < mostUnfolding) {
 		s.nextUnfold = g.nodes * unfoldingBackoff

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/pins"
+	"github.com/cpnx/cpnx/engine/statespace/internal/store"
 )
 
 const (
@@ -18,15 +19,18 @@ const (
 // cachingExpander remembers what each transition does. In an untimed, repeatable net, the bindings depend only
 // on the places that are tested, and a binding only adds a multiset to each of the others.
 type cachingExpander struct {
-	model         *Interned
-	worker        *pins.Worker
-	caches        []transitionCache // by priority, then by index
-	words         int
-	sums          []sum
-	ids           []pins.ID
-	probe         []pins.ID // an empty state, but while the engine is asked
-	key           []pins.ID
-	total, addend []pins.Entry
+	model  *Interned
+	worker *pins.Worker
+	caches []transitionCache // by priority, then by index
+	// Only candidates are tried. A transition that needs tokens is one while the place that it watches is marked.
+	watchers           [][]int // for each place, positions in caches
+	always, candidates store.Bits
+	words              int
+	sums               []sum
+	ids                []pins.ID
+	probe              []pins.ID // an empty state, but while the engine is asked
+	key                []pins.ID
+	total, addend      []pins.Entry
 }
 
 type transitionCache struct {
@@ -64,7 +68,27 @@ func newCachingExpander(ctx context.Context, m *Interned) *cachingExpander {
 		x.caches = append(x.caches, c)
 	}
 	slices.SortStableFunc(x.caches, func(a, b transitionCache) int { return cmp.Compare(a.priority, b.priority) })
+	x.chooseWatched()
 	return x
+}
+
+// chooseWatched prefers places that few transitions need, since a shared resource is marked most of the time.
+func (x *cachingExpander) chooseWatched() {
+	needs := make([]int, len(x.probe))
+	for _, c := range x.caches {
+		for _, p := range c.essential {
+			needs[p]++
+		}
+	}
+	x.watchers, x.always = make([][]int, len(needs)), store.NewBits(len(x.caches))
+	for i, c := range x.caches {
+		if len(c.essential) == 0 {
+			x.always.Add(i)
+			continue
+		}
+		p := slices.MinFunc(c.essential, func(a, b int) int { return cmp.Compare(needs[a], needs[b]) })
+		x.watchers[p] = append(x.watchers[p], i)
+	}
 }
 
 func (x *cachingExpander) Expand(state []uint64, _ Arrival, out *Successors) error {
@@ -72,12 +96,21 @@ func (x *cachingExpander) Expand(state []uint64, _ Arrival, out *Successors) err
 		x.forget()
 	}
 	x.ids = x.model.unpack(x.ids[:0], state)
-	before := len(out.Labels)
-	for i := range x.caches {
+	x.candidates = append(x.candidates[:0], x.always...)
+	for p, id := range x.ids {
+		if id != 0 {
+			for _, i := range x.watchers[p] {
+				x.candidates.Add(i)
+			}
+		}
+	}
+	before, priority := len(out.Labels), 0
+	for i := range x.candidates.All() {
 		c := &x.caches[i]
-		if len(out.Labels) > before && c.priority != x.caches[i-1].priority {
+		if len(out.Labels) > before && c.priority != priority {
 			break
 		}
+		priority = c.priority
 		if slices.ContainsFunc(c.essential, func(p int) bool { return x.ids[p] == 0 }) {
 			continue
 		}
