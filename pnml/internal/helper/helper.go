@@ -17,6 +17,7 @@ const (
 	Predecessor      // wraps around
 	Minus            // multiset subtraction that stops at zero
 	Numeral          // the number that digits spell; lets CPN Tools enumerate a large colour set
+	Identity         // turns a pattern into a plain expression; export treats it like any other function
 )
 
 var definitions = [...]struct{ name, text string }{
@@ -24,6 +25,7 @@ var definitions = [...]struct{ name, text string }{
 	Predecessor: {"prev_$C", "fun $f x' = $C.col (($C.ord x' - 1) mod $C.size ());"},
 	Minus:       {"minus", "fun $f (a', b') = List.foldl (fn (x', rest') => rm x' rest') a' b';"},
 	Numeral:     {"numeral", "fun $f (base', digits') = List.foldl (fn (d', n') => base' * n' + d') 0 digits';"},
+	Identity:    {"same", "fun $f x' = x';"},
 }
 
 // Name returns the usual name of the function for a colour set.
