@@ -89,12 +89,13 @@ func textChecksum(text string) string {
 func recordedSymbols(net *cpn.Net) map[string]termgen.Symbol {
 	symbols := map[string]termgen.Symbol{}
 	for d := range net.AllDeclarations() {
+		checksum := textChecksum(d.Text)
 		for _, e := range children(d.Kept.Of(format), "symbol") {
 			ml := attr(e, "ml")
 			own := ml[strings.LastIndex(ml, ".")+1:]
 			symbols[ml] = termgen.Symbol{
 				ID: e.SelectAttrValue("id", own), Name: e.SelectAttrValue("name", own), Kind: attr(e, "kind"),
-				Divides: attr(e, "divides"), Unedited: attr(e, "text") == textChecksum(d.Text),
+				Divides: attr(e, "divides"), Unedited: attr(e, "text") == checksum,
 			}
 		}
 	}
