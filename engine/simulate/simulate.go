@@ -11,7 +11,7 @@ import (
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
-// Options control a run. With the zero value it ends only in a dead marking, or with its context.
+// Options control a run. With the zero value it ends only in a dead marking, with its context, or when memory runs short.
 type Options struct {
 	// Seed fixes the choice among bindings and the model's random draws.
 	Seed uint64

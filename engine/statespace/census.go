@@ -11,7 +11,7 @@ import (
 )
 
 // census is what a pass over some nodes found. Neighbouring nodes have most fields in common, so it looks only at
-// those that differ from the node before, and a net with thousands of places costs little more than one with ten.
+// those that differ from the node before.
 type census struct {
 	places []span
 	total  span

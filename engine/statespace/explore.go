@@ -80,15 +80,14 @@ func explore(ctx context.Context, net *engine.Net, options Options, tuning tunin
 	if options.MaxStates <= 0 || options.MaxStates > store.MaxStates {
 		options.MaxStates = store.MaxStates
 	}
-	if options.MaxMemory <= 0 {
-		options.MaxMemory = sysmem.DefaultLimit()
-	}
 	if options.Workers <= 0 {
 		options.Workers = runtime.GOMAXPROCS(0)
 	}
 	interned, initial := model.NewInterned(net)
+	ctx, guard, release := sysmem.Watch(ctx, options.MaxMemory)
+	defer release()
 	g := &Graph{
-		net: net, workers: options.Workers, maxMemory: options.MaxMemory,
+		net: net, workers: options.Workers, maxMemory: guard.Limit(),
 		states: store.NewSet(len(initial)), verdicts: store.NewColumn[uint8](1),
 	}
 	if !options.CountOnly {
@@ -97,8 +96,6 @@ func explore(ctx context.Context, net *engine.Net, options Options, tuning tunin
 	if !interned.Repeatable() {
 		options.Workers = 1
 	}
-	ctx, guard, release := sysmem.Watch(ctx, options.MaxMemory)
-	defer release()
 	s := newSearch(ctx, guard, g, options, tuning)
 	s.use(interned)
 	s.interned = interned

@@ -50,10 +50,10 @@ type search struct {
 	cause      error
 }
 
-// worker is what one goroutine keeps to itself.
+// worker is what belongs to one goroutine.
 type worker struct {
 	expander model.Expander
-	spare    []*batch
+	spare    []*batch // under the mutex, since whoever commits a batch hands it back
 }
 
 // view is what a worker may read while another commits.

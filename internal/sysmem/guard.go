@@ -42,6 +42,9 @@ func Watch(parent context.Context, limit int64) (ctx context.Context, g *Guard, 
 	return ctx, g, func() { cancel(nil) }
 }
 
+// Limit returns the bytes that the process may hold.
+func (g *Guard) Limit() int64 { return g.limit }
+
 // Reserve sets the bytes that are kept free for later work.
 func (g *Guard) Reserve(bytes int64) { g.reserved.Store(bytes) }
 

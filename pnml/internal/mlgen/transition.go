@@ -217,9 +217,9 @@ func (b *binder) bindGuard(conjuncts []*term.Term, variables []*term.Decl) (text
 				if texts[i] != "" {
 					continue
 				}
-				if binding := b.bindEquality(c, free); binding != nil {
-					texts[i], progress = binding[0], true
-					texts = append(texts, binding[1:]...)
+				if text, checks := b.bindEquality(c, free); text != "" {
+					texts[i], progress = text, true
+					texts = append(texts, checks...)
 				}
 			}
 		}
@@ -252,11 +252,11 @@ func (b *binder) sides(c *term.Term) []*term.Decl {
 	return append(b.matched(c.Args[0], of), b.matched(c.Args[1], of)...)
 }
 
-// bindEquality binds the variables on one side of an equality, if the other side is known, and returns its text.
-// CPN Tools does not hold such a value against the variable's colour set, so the conjuncts that do follow.
-func (b *binder) bindEquality(c *term.Term, free []*term.Decl) []string {
+// bindEquality binds the variables on one side of an equality, if the other side is known, and then returns its text.
+// CPN Tools does not hold such a value against the variable's colour set, so it also returns the conjuncts that do.
+func (b *binder) bindEquality(c *term.Term, free []*term.Decl) (text string, checks []string) {
 	if c.Op != term.Equality {
-		return nil
+		return "", nil
 	}
 	of := b.common(c.Args[0], c.Args[1])
 	for i, side := range c.Args {
@@ -271,16 +271,15 @@ func (b *binder) bindEquality(c *term.Term, free []*term.Decl) []string {
 		if known := b.matched(other, of); repeats(known) || slices.ContainsFunc(known, func(v *term.Decl) bool { return slices.Contains(free, v) }) {
 			sides[1-i] = apply(b.helper(helper.Identity, ""), sides[1-i])
 		}
-		texts := []string{infix("=", comparison, sides...).text}
 		for _, v := range variables {
 			b.boundBy[v] = -1
 			if own := b.colors(v.Sort); own.bounded() && (side.Op != term.Variable || b.sortOf(other).shape != own.shape) {
-				texts = append(texts, b.colorSet(own)+".legal "+b.name(v))
+				checks = append(checks, b.colorSet(own)+".legal "+b.name(v))
 			}
 		}
-		return texts
+		return infix("=", comparison, sides...).text, checks
 	}
-	return nil
+	return "", nil
 }
 
 // bounded reports whether the ML type of the colours has other values too.
