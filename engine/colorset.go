@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/core"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/ml/value"
@@ -56,6 +56,12 @@ func (c *ColorSet) Name() string { return c.raw().Name }
 
 // Timed reports whether tokens of the colour set carry time stamps.
 func (c *ColorSet) Timed() bool { return c.raw().Timed }
+
+// Finite reports whether the colour set's values can be counted.
+func (c *ColorSet) Finite() bool {
+	_, finite := c.raw().Size()
+	return finite
+}
 
 // Kind returns the shape of the values.
 func (c *ColorSet) Kind() Kind {

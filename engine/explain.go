@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 
-	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/core"
 )
 
 // ReasonKind says what keeps a binding from being enabled.

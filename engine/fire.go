@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/core"
 )
 
 // ErrNotEnabled is the error of firing a binding that is not enabled. [Marking.Explain] says why.

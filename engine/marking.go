@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/core"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
 

@@ -15,8 +15,8 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine/internal/core"
 	"github.com/cpnx/cpnx/internal/check"
-	"github.com/cpnx/cpnx/internal/core"
 	"github.com/cpnx/cpnx/internal/ml"
 )
 

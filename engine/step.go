@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/core"
 )
 
 // Binding is a transition with values for its variables, at the time when it is enabled.

@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/core"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
@@ -40,6 +40,9 @@ func (v Value) Equal(w Value) bool {
 	}
 	return v.comparable(w) && value.Equal(v.raw(), w.raw())
 }
+
+// Hash returns a number that equal colours share. It may differ from one process to the next.
+func (v Value) Hash() uint64 { return value.Hash(v.raw()) }
 
 func (v Value) comparable(w Value) bool {
 	a, b := v.ColorSet(), w.ColorSet()

@@ -2,92 +2,25 @@ package replay
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/simreplay"
 	"github.com/cpnx/cpnx/engine/simreport"
 )
 
-// ReportResult is the verdict on a simulation report. The net can do all that the report says if neither Mismatch
-// nor Undecided is set.
-type ReportResult struct {
-	// Entries is the number of steps in the report.
-	Entries int
-	// Mismatch is the first step that cannot happen, whatever was chosen or drawn before it.
-	Mismatch *ReportMismatch
-	// Undecided says why there is no verdict.
-	Undecided string
-	// Trace holds the steps that did replay.
-	Trace *engine.Trace
-}
+// ReportResult is the verdict on a simulation report.
+type ReportResult = simreplay.Result
 
 // ReportMismatch is a step of a report that cannot happen.
-type ReportMismatch struct {
-	// Entry is the step's number, and Line its line in the report.
-	Entry int `json:"entry"`
-	Line  int `json:"line"`
-	// Kind is "data-flow" if the transition can fire, but not with those values, and otherwise "control-flow".
-	Kind string `json:"kind"`
-	// Transition is named as in the report.
-	Transition string   `json:"transition"`
-	Reasons    []string `json:"reasons"`
-}
+type ReportMismatch = simreplay.Mismatch
 
-// Report replays a simulation report of CPN Tools or cpnx. Where the report leaves a binding or a random draw open,
-// it tries the alternatives. limits bounds the size of the report.
+// Report reads a simulation report of CPN Tools or cpnx, and gives it to [simreplay.Replay]. limits bounds its size.
 func Report(ctx context.Context, net *engine.Net, r io.Reader, limits cpn.Limits) (*ReportResult, error) {
 	report, err := simreport.Read(r, limits)
 	if err != nil {
 		return nil, err
 	}
-	script := newReportScript(net, report)
-	if report.Seed != nil {
-		if run, err := script.search(ctx, drawFromSeed); err != nil || run.complete() {
-			return run.result(), err
-		}
-		if trace := script.rerun(ctx); trace != nil {
-			return &ReportResult{Entries: len(report.Entries), Trace: trace}, nil
-		}
-	}
-	exact, err := script.search(ctx, tryEveryDraw)
-	if err != nil || exact.complete() || exact.doubt == "" || !script.random {
-		return exact.result(), err
-	}
-	// A wide draw often only decides between a few branches, which samples find.
-	if sampled, err := script.search(ctx, sampleDraws); err != nil || sampled.complete() {
-		return sampled.result(), err
-	} else if !net.Timed() {
-		return exact.result(), nil
-	}
-	// The delays may be all that is in doubt. What cannot happen even without them cannot happen at all.
-	timeless, err := script.search(ctx, ignoreTime)
-	result := exact.result()
-	switch {
-	case timeless.complete():
-		result.Undecided = fmt.Sprintf("the steps can occur in this order and with these bindings, but whether at these times cannot be told: %s", exact.doubt)
-	case timeless.doubt == "":
-		result.Mismatch, result.Undecided = timeless.mismatch, ""
-	}
-	return result, err
-}
-
-func (s *reportSearch) complete() bool { return s.furthest.length() == len(s.report.Entries) }
-
-func (s *reportSearch) result() *ReportResult {
-	result := &ReportResult{Entries: len(s.report.Entries), Trace: &engine.Trace{Start: s.public.Initial()}}
-	for at := s.furthest; at != nil; at = at.previous {
-		result.Trace.Steps = append(result.Trace.Steps, at.step)
-	}
-	slices.Reverse(result.Trace.Steps)
-	switch {
-	case s.complete():
-	case s.doubt == "":
-		result.Mismatch = s.mismatch
-	default:
-		result.Undecided = fmt.Sprintf("found no way to step %d, but %s", s.report.Entries[s.furthest.length()].Step, s.doubt)
-	}
-	return result
+	return simreplay.Replay(ctx, net, report)
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/simreport"
+	"github.com/cpnx/cpnx/engine/tokengame"
 	"github.com/cpnx/cpnx/internal/textio"
-	"github.com/cpnx/cpnx/internal/tokengame"
 )
 
 // playTokenGame runs simulate --interactive, with commands from standard input. A refused command does not end

@@ -7,8 +7,8 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/inside"
 	"github.com/cpnx/cpnx/internal/check"
-	"github.com/cpnx/cpnx/internal/core"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 )
@@ -27,7 +27,7 @@ type compiler struct {
 }
 
 func newCompiler(ctx context.Context, net *engine.Net) *compiler {
-	c := &compiler{net: net, checked: core.Of(net).Net.Checked}
+	c := &compiler{net: net, checked: inside.Net(net).Checked}
 	c.thread = c.checked.Env.NewThread(ctx)
 	c.places, c.transitions = newDirectories(net)
 	return c

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cpnx/cpnx/engine/internal/inside"
 	"github.com/cpnx/cpnx/internal/check"
-	"github.com/cpnx/cpnx/internal/core"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/ml/types"
@@ -181,7 +181,7 @@ func colorsOn(places []int) func(*state) ml.Value {
 		var list value.ListBuilder
 		for _, p := range places {
 			for _, token := range s.tokens(p) {
-				list.AddRun(core.Value(token.Value).Raw(), token.Count)
+				list.AddRun(inside.Value(token.Value).Raw(), token.Count)
 			}
 		}
 		return list.List()
@@ -213,7 +213,7 @@ func (x *expression) resolveMark(id *syntax.Ident) error {
 		}
 		var list value.ListBuilder
 		for _, token := range s.tokens(instances[at].index) {
-			color := core.Value(token.Value).Raw()
+			color := inside.Value(token.Value).Raw()
 			if set.Timed {
 				color = value.Tuple(color, x.checked.TimeValue(token.Stamp))
 			}

@@ -5,7 +5,7 @@
 //	 - n = 1
 //	 - d = "COL"
 //
-// Package replay holds a report against a net.
+// Package simreplay holds a report against a net.
 package simreport
 
 import (

@@ -4,8 +4,8 @@ import (
 	"container/heap"
 	"math/rand/v2"
 
+	"github.com/cpnx/cpnx/engine/internal/core"
 	"github.com/cpnx/cpnx/internal/check"
-	"github.com/cpnx/cpnx/internal/core"
 )
 
 // agenda knows which transitions may be enabled, so that a step re-examines only those that it affects.

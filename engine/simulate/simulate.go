@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/core"
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
 

@@ -6,8 +6,6 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/internal/core"
-	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 const (
@@ -153,7 +151,7 @@ func (c *closure) weights(tokens []engine.Token) []Weight {
 
 // place returns the unfolded place of a token, which it adds if need be.
 func (c *closure) place(token engine.Token) int {
-	key := colorKey{token.Place.Index, value.Hash(core.Value(token.Value).Raw())}
+	key := colorKey{token.Place.Index, token.Value.Hash()}
 	for _, at := range c.byKey[key] {
 		if c.places[at].Color.Equal(token.Value) {
 			c.effort += c.places[at].effort

@@ -12,7 +12,6 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/internal/core"
 )
 
 // Net is a P/T net. It may have nodes that are never marked or never fire.
@@ -72,10 +71,7 @@ func Obstacles(net *engine.Net) cpn.Diagnostics {
 
 // Finite reports whether every place has a finite colour set.
 func Finite(net *engine.Net) bool {
-	return !slices.ContainsFunc(net.Places(), func(p *engine.Place) bool {
-		_, finite := (*core.ColorSet)(p.ColorSet).Raw().Size()
-		return !finite
-	})
+	return !slices.ContainsFunc(net.Places(), func(p *engine.Place) bool { return !p.ColorSet.Finite() })
 }
 
 // Static unfolds a net without exploring it. It fails with a [cpn.LimitError] if that takes more than limit places

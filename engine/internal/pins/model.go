@@ -12,7 +12,8 @@ import (
 	"sync/atomic"
 
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/inside"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
@@ -41,7 +42,7 @@ type Group struct {
 
 // Model holds the interning tables of a net. It is safe for several goroutines.
 type Model struct {
-	bridge core.Bridge[engine.Step, *engine.Marking]
+	public *engine.Net
 	net    *core.Net
 	places []placeTables
 	groups []Group
@@ -69,8 +70,7 @@ type color struct {
 
 // New returns the model of a net.
 func New(net *engine.Net) *Model {
-	bridge := core.Of(net)
-	m := &Model{bridge: bridge, net: bridge.Net, places: make([]placeTables, len(net.Places())), seed: maphash.MakeSeed()}
+	m := &Model{public: net, net: inside.Net(net), places: make([]placeTables, len(net.Places())), seed: maphash.MakeSeed()}
 	for i := range m.places {
 		p := &m.places[i]
 		p.set, p.timed = m.net.ColorSet(i), m.net.TimedPlaces[i]
@@ -144,7 +144,7 @@ func (m *Model) Marking(state []ID) *engine.Marking {
 		entries = m.Entries(place, state[place], entries)
 		m.fill(bag, place, entries)
 	}
-	return m.bridge.Marking(s)
+	return inside.Marking(m.public, s)
 }
 
 // fill puts a multiset in an empty bag, in order.
@@ -167,7 +167,7 @@ func (m *Model) fill(bag *core.Bag, place int, entries []Entry) {
 // Color returns the colour of a number.
 func (m *Model) Color(place int, c uint32) engine.Value {
 	p := &m.places[place]
-	return engine.Value(core.NewValue(p.values.all()[c].value, m.net.Wrap(p.set)))
+	return inside.Color(m.net, p.set, p.values.all()[c].value)
 }
 
 func (m *Model) colorID(place int, v ml.Value, hash uint64) uint32 {

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/inside"
 )
 
 // Worker finds successors, on one goroutine.
@@ -66,7 +67,7 @@ func (w *Worker) Fire(transition int, state []ID, yield func(transition int, nex
 }
 
 // Step describes the arc for which yield is being called.
-func (w *Worker) Step() engine.Step { return w.model.bridge.Step(w.machine, w.effect) }
+func (w *Worker) Step() engine.Step { return inside.Step(w.model.public, w.machine, w.effect) }
 
 func (w *Worker) begin(state []ID, yield func(int, []ID) bool) {
 	w.state, w.next, w.yield, w.err = state, append(w.next[:0], state...), yield, nil

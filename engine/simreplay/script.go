@@ -1,4 +1,4 @@
-package replay
+package simreplay
 
 import (
 	"fmt"
@@ -14,9 +14,10 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/inside"
 	"github.com/cpnx/cpnx/engine/simreport"
 	"github.com/cpnx/cpnx/internal/check"
-	"github.com/cpnx/cpnx/internal/core"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
@@ -45,7 +46,7 @@ type reportName struct {
 const anyInstance = -1
 
 func newReportScript(net *engine.Net, report *simreport.Report) *reportScript {
-	s := &reportScript{public: net, net: core.Of(net).Net, report: report, named: map[reportName][]*engine.Transition{}}
+	s := &reportScript{public: net, net: inside.Net(net), report: report, named: map[reportName][]*engine.Transition{}}
 	for _, t := range net.Transitions() {
 		name := reportName{cpn.MLName(t.Page.Name), cpn.MLName(t.Node.Name), t.Number}
 		s.named[name] = append(s.named[name], t)
@@ -98,7 +99,7 @@ func (s *reportScript) read(entry *simreport.Entry, t *engine.Transition) readin
 		case err != nil:
 			r.problem = fmt.Sprintf("%s cannot be %s: %v", a.Variable, a.Value, err)
 		default:
-			r.given[slot] = core.Value(v)
+			r.given[slot] = inside.Value(v)
 		}
 	}
 	return r

@@ -13,7 +13,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/internal/tokengame"
+	"github.com/cpnx/cpnx/engine/tokengame"
 )
 
 // workshop has timed jobs that one transition works on and another ships, and a third with many bindings.

@@ -1,4 +1,4 @@
-package replay
+package simreplay
 
 import (
 	"context"
@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/core"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
@@ -31,29 +31,29 @@ const (
 	fileAttempt = 10
 )
 
-// odometer runs through the outcomes of a series of choices, each of which may depend on those before.
-type odometer struct {
-	digits []odometerDigit
-	read   int
+// choiceSeries runs through the outcomes of a series of choices, each of which may depend on those before.
+type choiceSeries struct {
+	made []choice
+	read int
 }
 
-type odometerDigit struct{ value, size int64 }
+type choice struct{ value, size int64 }
 
-func (o *odometer) choose(size int64) int64 {
+func (o *choiceSeries) choose(size int64) int64 {
 	if size < 2 {
 		return 0
 	}
-	if o.read == len(o.digits) {
-		o.digits = append(o.digits, odometerDigit{0, size})
+	if o.read == len(o.made) {
+		o.made = append(o.made, choice{0, size})
 	}
 	o.read++
-	return min(o.digits[o.read-1].value, size-1)
+	return min(o.made[o.read-1].value, size-1)
 }
 
-// turn moves on to the next series, and reports whether there is one.
-func (o *odometer) turn() bool {
-	for o.digits, o.read = o.digits[:o.read], 0; len(o.digits) > 0; o.digits = o.digits[:len(o.digits)-1] {
-		if last := &o.digits[len(o.digits)-1]; last.value+1 < last.size {
+// advance moves on to the next series, and reports whether there is one.
+func (o *choiceSeries) advance() bool {
+	for o.made, o.read = o.made[:o.read], 0; len(o.made) > 0; o.made = o.made[:len(o.made)-1] {
+		if last := &o.made[len(o.made)-1]; last.value+1 < last.size {
 			last.value++
 			return true
 		}
@@ -69,7 +69,7 @@ type replayedStep struct {
 	effect   *core.Effect
 	clock    core.Time
 	mark     int // of the references
-	choices  odometer
+	choices  choiceSeries
 	// forked is set if this step or an earlier one involved a choice.
 	forked bool
 }
@@ -92,7 +92,7 @@ type reportSearch struct {
 	current  *replayedStep
 	furthest *replayedStep
 	// mismatch explains the entry after furthest, unless there is a doubt that the search covered everything.
-	mismatch *ReportMismatch
+	mismatch *Mismatch
 	doubt    string
 	seen     map[seenState]bool
 	// openDraws counts the draws whose outcomes were not all tried.
@@ -178,7 +178,7 @@ func (s *reportSearch) draw(size int64) (int64, bool) {
 // descend goes on to the next entry, unless the search has been there before.
 func (s *reportSearch) descend() bool {
 	done := s.current
-	done.forked = done.forked || len(done.choices.digits) > 0
+	done.forked = done.forked || len(done.choices.made) > 0
 	if done.forked && s.effects&value.WritesRefs == 0 {
 		key := seenState{done.index, s.state.Hash(), s.state.Clock}
 		if s.seen[key] {
@@ -200,7 +200,7 @@ func (s *reportSearch) backtrack(fired bool) bool {
 			s.state.Undo(at.effect, at.clock)
 		}
 		s.thread.Undo(at.mark)
-		if at.choices.turn() {
+		if at.choices.advance() {
 			s.current = new(*at) // the old one may be part of the furthest run
 			return true
 		}

@@ -1,4 +1,4 @@
-package replay
+package simreplay
 
 import (
 	"cmp"
@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/inside"
 	"github.com/cpnx/cpnx/engine/simreport"
 	"github.com/cpnx/cpnx/internal/check"
-	"github.com/cpnx/cpnx/internal/core"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
@@ -36,7 +37,7 @@ func (s *reportSearch) attempt() (fired bool, err error) {
 		s.doubtThat("step %d makes a random draw that the report does not record, from too many outcomes to try", a.entry.Step)
 	}
 	// A fault in the net may be the result of a wrong guess.
-	if invalid, ok := errors.AsType[*cpn.InvalidError](err); ok && (at.forked || len(at.choices.digits) > 0 || s.doubt != "" || s.policy == drawFromSeed) {
+	if invalid, ok := errors.AsType[*cpn.InvalidError](err); ok && (at.forked || len(at.choices.made) > 0 || s.doubt != "" || s.policy == drawFromSeed) {
 		d := invalid.Diagnostics[0]
 		a.refuse(false, d.Where.String()+": "+d.Message)
 		err = nil
@@ -157,7 +158,7 @@ func (a *stepAttempt) run() error {
 	}
 	effect, err := a.machine.RunArcs()
 	if err == nil {
-		a.current.effect, a.current.step = effect.Clone(), core.Of(a.public).Step(a.machine, effect)
+		a.current.effect, a.current.step = effect.Clone(), inside.Step(a.public, a.machine, effect)
 	}
 	return err
 }
@@ -248,7 +249,7 @@ func (a *stepAttempt) refuse(canFire bool, reasons ...string) {
 		return
 	}
 	e := a.entry
-	a.mismatch = &ReportMismatch{e.Step, e.Line, controlFlowStep, fmt.Sprintf("%s @ (%d:%s)", e.Transition, e.Instance, e.Page), reasons}
+	a.mismatch = &Mismatch{e.Step, e.Line, controlFlowStep, fmt.Sprintf("%s @ (%d:%s)", e.Transition, e.Instance, e.Page), reasons}
 	if canFire {
 		a.mismatch.Kind = dataFlowStep
 	}
