@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 // Severity says whether a [Diagnostic] stops the work.
@@ -91,7 +93,7 @@ func (d Diagnostic) String() string {
 func (l Location) String() string {
 	parts := []string{l.File, "", l.Node, l.Part}
 	if l.Page != "" {
-		parts[1] = fmt.Sprintf("page %q", oneLine(l.Page))
+		parts[1] = fmt.Sprintf("page %q", phrase.OneLine(l.Page))
 	}
 	if l.Line > 0 && (l.Text == "" || strings.Contains(l.Text, "\n")) {
 		parts = append(parts, fmt.Sprintf("line %d", l.Line))
@@ -140,10 +142,8 @@ func (p *Page) LocateArc(arc *Arc, place *Place, t *Transition) Location {
 }
 
 func describe(kind, name, id string) string {
-	if name = oneLine(name); name == "" {
+	if name = phrase.OneLine(name); name == "" {
 		return fmt.Sprintf("%s with id %q", kind, id)
 	}
 	return fmt.Sprintf("%s %q", kind, name)
 }
-
-func oneLine(name string) string { return strings.Join(strings.Fields(name), " ") }

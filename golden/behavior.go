@@ -12,6 +12,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 // Verdict says whether a copy behaves as the original does.
@@ -46,16 +47,9 @@ func (b Behavior) String() string {
 	}
 	reach := ""
 	if b.Depth != nil {
-		reach = " for " + amount(*b.Depth, "step")
+		reach = " for " + phrase.Count(*b.Depth, "step")
 	}
-	return fmt.Sprintf("same behaviour%s (%s, %s)", reach, amount(b.Nodes, "marking"), amount(int(b.Arcs), "arc"))
-}
-
-func amount(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("same behaviour%s (%s, %s)", reach, phrase.Count(b.Nodes, "marking"), phrase.Count(int(b.Arcs), "arc"))
 }
 
 // outline sums up a state space in a way that does not depend on names, ids or order.
@@ -73,7 +67,7 @@ func (o *outline) String() string {
 	if o.fault != "" {
 		return "does not run (" + o.fault + ")"
 	}
-	return "has " + amount(o.nodes, "marking") + " and " + amount(int(o.arcs), "arc")
+	return "has " + phrase.Count(o.nodes, "marking") + " and " + phrase.Count(int(o.arcs), "arc")
 }
 
 // survey explores the original as far as the limit allows whole levels of its state space.

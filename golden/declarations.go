@@ -6,6 +6,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 // definition is a single declaration, whatever it is grouped with in its net.
@@ -105,7 +106,7 @@ func joinNames(names []*syntax.Ident) string {
 func (d *differ) comments(first, second *cpn.Net) {
 	defer d.asLayout(len(d.found))
 	where := cpn.Location{Node: "comment among the declarations"}
-	for _, p := range pairUp(comments(first), comments(second), func(text *string) string { return oneLine(*text) }) {
+	for _, p := range pairUp(comments(first), comments(second), func(text *string) string { return phrase.OneLine(*text) }) {
 		if p.second == nil {
 			d.add(Removed, where, *p.first, "")
 		} else if p.first == nil {

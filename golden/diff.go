@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 // Change says how the second net differs from the first.
@@ -117,9 +118,9 @@ func (d *differ) nets(first, second *cpn.Net) []Difference {
 func namesByID(net *cpn.Net) map[string]string {
 	names := map[string]string{}
 	for _, page := range net.Pages {
-		names[page.ID] = oneLine(page.Name)
+		names[page.ID] = phrase.OneLine(page.Name)
 		for _, place := range page.Places {
-			names[place.ID] = oneLine(page.Name) + "'" + oneLine(place.Name)
+			names[place.ID] = phrase.OneLine(page.Name) + "'" + phrase.OneLine(place.Name)
 		}
 	}
 	return names
@@ -137,7 +138,7 @@ func lone[T any](d *differ, p pair[T], locate func(side int, object *T) cpn.Loca
 
 func (d *differ) page(p pagePair, names [2]map[string]string) {
 	locate := func(_ int, page *cpn.Page) cpn.Location {
-		return cpn.Location{Node: fmt.Sprintf("page %q", oneLine(page.Name)), ID: page.ID}
+		return cpn.Location{Node: fmt.Sprintf("page %q", phrase.OneLine(page.Name)), ID: page.ID}
 	}
 	if lone(d, p.pair, locate) {
 		return
@@ -248,7 +249,7 @@ func (d *differ) fusions(first, second *cpn.Net, names [2]map[string]string) {
 		}
 	}
 	locate := func(_ int, f *fused) cpn.Location {
-		return cpn.Location{Node: fmt.Sprintf("fusion set %q", oneLine(f.Name)), ID: f.ID}
+		return cpn.Location{Node: fmt.Sprintf("fusion set %q", phrase.OneLine(f.Name)), ID: f.ID}
 	}
 	for _, p := range pairUp(sides[0], sides[1], func(f *fused) string { return f.members }, func(f *fused) string { return f.Name }) {
 		if !lone(d, p, locate) && p.first.members != p.second.members {

@@ -11,6 +11,7 @@ import (
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 // asLayout marks the differences from the given index on as being only in the layout.
@@ -101,7 +102,7 @@ func (d *differ) notes(first, second *cpn.Page) {
 		return
 	}
 	defer d.asLayout(len(d.found))
-	text := func(n *cpn.Note) string { return string(n.Kind) + " " + oneLine(n.Text) }
+	text := func(n *cpn.Note) string { return string(n.Kind) + " " + phrase.OneLine(n.Text) }
 	locate := func(n *cpn.Note) cpn.Location { return cpn.Location{Page: first.Name, Node: "note", ID: n.ID} }
 	for _, p := range pairUp(first.Notes, second.Notes, text, func(n *cpn.Note) string { return n.ID }) {
 		switch {

@@ -2,9 +2,9 @@ package golden
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 // pair is an object of the first net and its partner in the second. One of them may be nil.
@@ -50,7 +50,7 @@ func pairUp[T any](first, second []*T, keys ...func(*T) string) []pair[T] {
 type identity struct{ id, name, originalID, originalName string }
 
 func identify(id, name string, original cpn.Original) identity {
-	return identity{id, oneLine(name), *cmp.Or(original.ID, &id), oneLine(*cmp.Or(original.Name, &name))}
+	return identity{id, phrase.OneLine(name), *cmp.Or(original.ID, &id), phrase.OneLine(*cmp.Or(original.Name, &name))}
 }
 
 func pageIdentity(p *cpn.Page) identity             { return identify(p.ID, p.Name, p.Original) }
@@ -68,5 +68,3 @@ func match[T any](first, second []*T, of func(*T) identity) []pair[T] {
 		func(o *T) string { return "named " + of(o).name }, // what is left has no name, or no partner
 	)
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

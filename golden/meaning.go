@@ -6,6 +6,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 // The functions here give texts that are equal if the inscriptions differ only in spelling.
@@ -14,7 +15,7 @@ import (
 func words(text string) string {
 	tokens, err := syntax.Scan(text)
 	if err != nil {
-		return oneLine(text)
+		return phrase.OneLine(text)
 	}
 	var kept []string
 	for _, token := range tokens {

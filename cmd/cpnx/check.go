@@ -11,6 +11,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/cpnxml"
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 func checkCommand() *cli.Command {
@@ -95,15 +96,7 @@ func (r checkResult) String() string {
 	for _, d := range r.Diagnostics {
 		severities[d.Severity]++
 	}
-	return fmt.Sprintf("%s, %s, %s, %s; %s, %s", counted(r.Pages, "page"), counted(r.Places, "place"),
-		counted(r.Transitions, "transition"), counted(r.Arcs, "arc"),
-		counted(severities[cpn.Error], "error"), counted(severities[cpn.Warning], "warning"))
-}
-
-// counted gives "1 step" or "2 steps".
-func counted[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return fmt.Sprintf("%s, %s, %s, %s; %s, %s", phrase.Count(r.Pages, "page"), phrase.Count(r.Places, "place"),
+		phrase.Count(r.Transitions, "transition"), phrase.Count(r.Arcs, "arc"),
+		phrase.Count(severities[cpn.Error], "error"), phrase.Count(severities[cpn.Warning], "warning"))
 }

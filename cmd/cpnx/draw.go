@@ -17,6 +17,7 @@ import (
 	"github.com/cpnx/cpnx/engine/statespace"
 	"github.com/cpnx/cpnx/ibpf"
 	"github.com/cpnx/cpnx/internal/draw"
+	"github.com/cpnx/cpnx/internal/phrase"
 	"github.com/cpnx/cpnx/replay"
 )
 
@@ -188,7 +189,7 @@ func replayForDrawing(c *cli.Context, net *engine.Net) (*replay.ReportResult, er
 		why = fmt.Sprintf("line %d: %s cannot occur: %s", m.Line, m.Transition, strings.Join(m.Reasons, "; "))
 	}
 	if replayed := len(result.Trace.Steps); replayed < result.Entries {
-		fmt.Fprintf(c.App.ErrWriter, "%s: the trace is cut after %d of %s: %s\n", displayName(path), replayed, counted(result.Entries, "step"), why)
+		fmt.Fprintf(c.App.ErrWriter, "%s: the trace is cut after %d of %s: %s\n", displayName(path), replayed, phrase.Count(result.Entries, "step"), why)
 	}
 	return result, nil
 }

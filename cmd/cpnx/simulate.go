@@ -10,6 +10,7 @@ import (
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/simreport"
 	"github.com/cpnx/cpnx/engine/simulate"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 const (
@@ -157,7 +158,7 @@ func (r *simulationRun) printEnd() error {
 	cause := map[simulate.Stop]string{
 		simulate.Dead: "Dead marking", simulate.StepLimit: "Step limit", simulate.TimeLimit: "Time limit", simulate.Failed: "Stopped",
 	}[end.Stop]
-	fmt.Fprintf(w, "%s after %s, at time %s. Final marking:\n", cause, counted(end.Steps, "step"), r.net.FormatTime(end.Time))
+	fmt.Fprintf(w, "%s after %s, at time %s. Final marking:\n", cause, phrase.Count(end.Steps, "step"), r.net.FormatTime(end.Time))
 	for _, p := range end.Marking {
 		fmt.Fprintf(w, "  %s: %s\n", p.Place, p.Tokens)
 	}

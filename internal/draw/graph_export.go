@@ -20,7 +20,7 @@ func (g Graph) DOT(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "digraph \"%s\" {\n  node [shape=box, style=rounded];\n", dotEscaper.Replace(oneLine(g.Title)))
+	fmt.Fprintf(out, "digraph \"%s\" {\n  node [shape=box, style=rounded];\n", dotEscaper.Replace(printable(g.Title)))
 	for n := range statespace.Node(g.Nodes()) {
 		label, look := l.heading(n), ""
 		if lines := l.marking(n, g.Net().Places()); lines != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 //go:embed assets
@@ -95,7 +96,9 @@ func asset(name string) string {
 	return string(data)
 }
 
-func pageName(page *cpn.Page) string { return cmp.Or(oneLine(page.Name), oneLine(page.ID)) }
+func pageName(page *cpn.Page) string {
+	return cmp.Or(phrase.OneLine(page.Name), phrase.OneLine(page.ID))
+}
 
 func pageNumbers(net *cpn.Net) map[string]int {
 	numbers := map[string]int{}

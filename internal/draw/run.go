@@ -11,6 +11,7 @@ import (
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/ibpf"
 	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 // Run is a trace to show on its net.
@@ -98,9 +99,9 @@ func (a *atlas) instance(page *cpn.Page, number int) *instance {
 
 // name calls a node as it is drawn, with its page and instance only where the net has several.
 func (a *atlas) name(page *cpn.Page, number int, name, id string) string {
-	name = cmp.Or(oneLine(name), oneLine(id))
+	name = cmp.Or(printable(name), printable(id))
 	if len(a.instances) > 1 {
-		name = oneLine(page.Name) + "'" + name
+		name = printable(page.Name) + "'" + name
 	}
 	if len(a.instances[a.pages[page]]) > 1 {
 		name += fmt.Sprint(" ", number)
@@ -117,8 +118,9 @@ func (a *atlas) placeName(p *engine.Place) string {
 	return a.name(first.Page, first.Number, first.Node.Name, first.Node.ID)
 }
 
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+// printable is for DOT and Aldebaran, which have no escape for a control character.
+func printable(text string) string {
+	return phrase.OneLine(strings.Join(strings.FieldsFunc(text, unicode.IsControl), " "))
 }
 
 // assignments lists the variables of a binding with their values.

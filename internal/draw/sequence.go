@@ -9,6 +9,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/ibpf"
 	"github.com/cpnx/cpnx/internal/layout"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 // Sequence draws an exchange between IBPF participants as SVG.
@@ -74,7 +75,7 @@ func sequence(diagram *ibpf.Diagram) *canvas {
 		c.printf(`<g class="participant">`)
 		c.arrow([]cpn.Point{head, {X: head.X, Y: y}}, noHead, noHead, cpn.Style{LineColor: "Gray", Line: "Dashed"})
 		c.rect(layout.Size{W: widestBox, H: 3 * gap}.At(head), ` fill="#e4e7ec" stroke="#000"`)
-		c.text(oneLine(name), head, actLettering)
+		c.text(phrase.OneLine(name), head, actLettering)
 		c.printf("</g>\n")
 	}
 	c.body.Write(rows.body.Bytes())
@@ -89,7 +90,7 @@ func sequence(diagram *ibpf.Diagram) *canvas {
 func (c *canvas) notes(prefix string, problems []string, corner cpn.Point) (bottom float64) {
 	l, text := lettering{Style: cpn.Style{TextColor: "Maroon"}}, ""
 	for _, problem := range problems {
-		text += prefix + oneLine(problem) + "\n"
+		text += prefix + phrase.OneLine(problem) + "\n"
 	}
 	size := l.size(text)
 	box := layout.Box{Left: corner.X, Top: corner.Y, Right: corner.X + size.W + 16, Bottom: corner.Y - size.H - 12}
@@ -114,7 +115,7 @@ func actsOf(diagram *ibpf.Diagram) []act {
 				}
 			}
 			slices.Sort(from)
-			line, joint := "takes "+oneLine(m.Channel), " from "
+			line, joint := "takes "+phrase.OneLine(m.Channel), " from "
 			for _, sender := range slices.Compact(from) {
 				line, joint = fmt.Sprint(line, joint, sender), ", "
 			}
@@ -126,7 +127,7 @@ func actsOf(diagram *ibpf.Diagram) []act {
 				senders[key] = append(senders[key], i+1)
 			}
 		}
-		a := act{heading: fmt.Sprintf("%d. %s", i+1, oneLine(step.Step)), takes: strings.Join(takes, "\n")}
+		a := act{heading: fmt.Sprintf("%d. %s", i+1, phrase.OneLine(step.Step)), takes: strings.Join(takes, "\n")}
 		if step.Session != "" {
 			a.heading += " (" + step.Session + ")"
 		}
@@ -146,9 +147,9 @@ func (c *canvas) act(a act, box layout.Box) {
 
 func messageText(m ibpf.Message) string {
 	const columns = 44
-	lines := []string{oneLine(m.Channel) + ":"}
+	lines := []string{phrase.OneLine(m.Channel) + ":"}
 	if m.Tainted {
-		lines[0] = oneLine(m.Channel) + " (tainted):"
+		lines[0] = phrase.OneLine(m.Channel) + " (tainted):"
 	}
 	for _, parameter := range m.Parameters {
 		if last := &lines[len(lines)-1]; len(*last)+len(parameter) < columns {

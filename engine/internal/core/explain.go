@@ -10,6 +10,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 // ReasonKind says what keeps a binding from being enabled.
@@ -92,12 +93,12 @@ func (m *Machine) reason(x miss) Reason {
 		if s.Kind == check.Assign {
 			text = s.Pattern.Expr.Text() + " = " + text
 		}
-		return Reason{FalseGuard, NoPlace, fmt.Sprintf("the guard %s is false%s", oneLine(text), m.formatBinding(m.boundIn(s)))}
+		return Reason{FalseGuard, NoPlace, fmt.Sprintf("the guard %s is false%s", brief(phrase.OneLine(text)), m.formatBinding(m.boundIn(s)))}
 	}
 	place := m.transition.places[s.Arc]
 	if x.item == nil {
 		return Reason{NoToken, place, fmt.Sprintf("%s has no token that matches %s%s: %s",
-			m.placeName(place), oneLine(s.Pattern.Expr.Text()), m.formatBinding(m.boundIn(s)), m.contents(place))}
+			m.placeName(place), brief(phrase.OneLine(s.Pattern.Expr.Text())), m.formatBinding(m.boundIn(s)), m.contents(place))}
 	}
 	wanted := fmt.Sprintf("%d`%s", x.count, brief(m.Net.ColorSet(place).Format(x.item.Value)))
 	if x.count > x.item.Count {
@@ -130,8 +131,6 @@ func (m *Machine) contents(place int) string {
 	}
 	return "it holds " + brief(m.Net.FormatBag(place, m.Bags[place]))
 }
-
-func oneLine(text string) string { return brief(strings.Join(strings.Fields(text), " ")) }
 
 // First moves on to the next time at which any of the transitions, which are grouped as in Net.Levels, is enabled.
 // It returns one of the best priority then, or nil if there is no such time.
