@@ -97,6 +97,9 @@ func (m *Machine) choose(n int, try func(int) bool) bool {
 	return more
 }
 
+// Choices returns how many colours and values the machine has tried in all its searches.
+func (m *Machine) Choices() int64 { return m.ticks }
+
 // tick reports whether the search may go on.
 func (m *Machine) tick() bool {
 	m.ticks++

@@ -82,6 +82,7 @@ type Thread struct {
 
 	fuel      int64 // steps until the next poll
 	spent     int64 // steps up to the last poll
+	earlier   int64 // steps of the evaluations before this one
 	depth     int
 	stack     []Value
 	top       int
@@ -102,6 +103,7 @@ type Thread struct {
 // NewThread returns a thread that stops at the limits, and when ctx ends.
 func NewThread(ctx context.Context, limits Limits) *Thread {
 	t := &Thread{Instance: 1, ctx: ctx, limits: limits}
+	t.fuel = t.allowance(0)
 	t.random = rand.New(&t.source)
 	t.Seed(0)
 	return t
@@ -139,6 +141,7 @@ func (t *Thread) Choose(size int64) int64 {
 // Run evaluates code in a frame, with a new budget.
 // The error is a *[Raised], an *[Exhausted], the context's, or one given to [Thread.Abort].
 func (t *Thread) Run(code Code, frame []Value) (result Value, err error) {
+	t.earlier = t.Spent()
 	t.fuel, t.spent, t.depth, t.top = t.allowance(0), 0, 0, 0
 	finished := false
 	defer func() {
@@ -210,6 +213,9 @@ func (t *Thread) Spend(steps int64) {
 		t.poll()
 	}
 }
+
+// Spent returns the steps that the thread has taken in all its evaluations.
+func (t *Thread) Spent() int64 { return t.earlier + t.spent + t.allowance(t.spent) - t.fuel }
 
 // Reserve is called before an allocation whose size the model controls.
 func (t *Thread) Reserve(bytes int64) {
