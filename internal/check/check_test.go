@@ -49,6 +49,7 @@ func TestPlans(t *testing.T) {
 		{"each test at once", "trans T | guard [b>a, a>0]\nMany -> T: (a,b)\nFew -> T: a", "match a; test a>0; match (a,b); test b>a"},
 		{"an equation before a search", "trans T | guard [b=a+1]\nMany -> T: (a,b)\nFew -> T: a", "match a; assign b; demand (a,b)"},
 		{"free variables last", "trans T\nT -> Few: c\nFew -> T: a", "match a; enumerate c"},
+		{"not a :: of the model's own", "fun x :: y = x + y;\ntrans T\nFew -> T: a::1", "enumerate a; demand a::1"},
 		{"not what an equation gives", "trans T | guard [a=b+1]\nT -> Few: a", "enumerate b; assign a"},
 	} {
 		if got := describe(mustCheck(t, places+c.net).Transitions[0].Plan(nil, check.Eager)); got != c.want {

@@ -39,7 +39,7 @@ func (b *ruleBuilder) addElements(site *cpn.Location, ast syntax.Expr) bool {
 	if _, err := b.Env.Check(ast, ml.ListOf(ml.Bool)); err != nil {
 		return false
 	}
-	if cons, ok := ast.(*syntax.Infix); ok && cons.Op.Name == "::" {
+	if cons, ok := ast.(*syntax.Infix); ok && b.isCons(cons) {
 		b.addConjuncts(site, cons.Left, false)
 		return b.addElements(site, cons.Right)
 	}

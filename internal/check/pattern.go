@@ -5,6 +5,7 @@ import (
 
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // PatternKind is the form of a [Pattern].
@@ -81,11 +82,11 @@ func (s *scope) pattern(e *Expr, set *ml.ColorSet) *Pattern {
 			p.Parts[at] = part(x.Fields[i].Value, fieldSet(set, at))
 		}
 	case *syntax.Apply:
-		if id, ok := x.Func.(*syntax.Ident); ok && s.Env.Resolve(id).Kind == ml.ConstructorName && id.Name != "ref" {
-			p.Kind, p.Con, p.Parts = Constructor, s.Env.Resolve(id).Constructor, []*Pattern{part(x.Arg, nil)}
+		if p.Con = s.constructor(x.Func); p.Con != nil {
+			p.Kind, p.Parts = Constructor, []*Pattern{part(x.Arg, nil)}
 		}
 	case *syntax.Infix:
-		if x.Op.Name == "::" {
+		if s.isCons(x) {
 			p.Kind, p.Parts = Cons, []*Pattern{part(x.Left, elementSet(set)), part(x.Right, nil)}
 		}
 	case *syntax.List:
@@ -95,6 +96,24 @@ func (s *scope) pattern(e *Expr, set *ml.ColorSet) *Pattern {
 		}
 	}
 	return p
+}
+
+// constructor returns the constructor that x names, unless that is ref, whose values are never equal to a new one.
+func (c *checker) constructor(x syntax.Expr) *ml.Constructor {
+	id, ok := x.(*syntax.Ident)
+	if !ok {
+		return nil
+	}
+	if con := c.Env.Resolve(id).Constructor; con != nil && con.Shape != value.RefShape {
+		return con
+	}
+	return nil
+}
+
+// isCons reports whether x builds a list. A model can give :: another meaning.
+func (c *checker) isCons(x *syntax.Infix) bool {
+	con := c.constructor(x.Op)
+	return con != nil && con.Shape == value.ConsShape
 }
 
 // longestListPattern keeps the cost of a list pattern, which is quadratic, small.

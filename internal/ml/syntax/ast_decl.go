@@ -11,13 +11,16 @@ type (
 	// ValDecl is val p = e and .... An expression at top level is "val it = e".
 	ValDecl struct {
 		Span
+		// TypeVars are those listed after the keyword.
+		TypeVars []string
 		Rec      bool
 		Bindings []Rule
 	}
 	// FunDecl is fun f p = e | ... and ....
 	FunDecl struct {
 		Span
-		Funcs []Function
+		TypeVars []string
+		Funcs    []Function
 	}
 	// TypeDecl is type t = ty and ....
 	TypeDecl struct {

@@ -39,9 +39,9 @@ func (p *parser) decl() Decl {
 	case p.accept("val"):
 		return p.valDecl(start)
 	case p.accept("fun"):
-		p.typeParams()
+		typeVars := p.typeParams()
 		funcs := separated(p, "and", p.function)
-		return &FunDecl{p.from(start), funcs}
+		return &FunDecl{p.from(start), typeVars, funcs}
 	case p.accept("type"):
 		bindings := separated(p, "and", p.typeBinding)
 		return &TypeDecl{p.from(start), bindings}
@@ -74,8 +74,7 @@ func (p *parser) decl() Decl {
 }
 
 func (p *parser) valDecl(start int) Decl {
-	d := &ValDecl{}
-	p.typeParams()
+	d := &ValDecl{TypeVars: p.typeParams()}
 	d.Bindings = separated(p, "and", func() Rule {
 		d.Rec = p.accept("rec") || d.Rec
 		pattern := p.pattern()

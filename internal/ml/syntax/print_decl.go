@@ -23,12 +23,15 @@ func (p *printer) decl(d Decl) {
 	switch d := d.(type) {
 	case *ValDecl:
 		p.write("val ")
+		p.typeParams(d.TypeVars)
 		if d.Rec {
 			p.write("rec ")
 		}
 		join(p, "", " and ", "", d.Bindings, func(b Rule) { p.anyPattern(b.Pattern); p.phrase(" = ", b.Body, anyLevel) })
 	case *FunDecl:
-		join(p, "fun ", " and ", "", d.Funcs, p.function)
+		p.write("fun ")
+		p.typeParams(d.TypeVars)
+		join(p, "", " and ", "", d.Funcs, p.function)
 	case *TypeDecl:
 		if d.Bindings[0].Equality {
 			join(p, "eqtype ", " and ", "", d.Bindings, p.typeBinding)
@@ -87,12 +90,16 @@ func (p *printer) function(f Function) {
 }
 
 func (p *printer) typeHead(params []string, name *Ident) {
+	p.typeParams(params)
+	p.plainName(name)
+}
+
+func (p *printer) typeParams(params []string) {
 	if len(params) == 1 {
 		p.write(params[0], " ")
 	} else if len(params) > 1 {
 		p.write("(", strings.Join(params, ", "), ") ")
 	}
-	p.plainName(name)
 }
 
 func (p *printer) typeBinding(b TypeBinding) {

@@ -75,7 +75,7 @@ type checker struct {
 	info *Info
 	// origin is given to the names that are being bound.
 	origin Origin
-	// typeVars are the type variables in scope; it is nil where no new ones may appear.
+	// typeVars are the type variables in scope.
 	typeVars map[string]*Type
 	steps    []Step
 	// afterwards holds the tests that must wait until all types are known.
@@ -87,7 +87,8 @@ type checker struct {
 // CheckExpr infers the types in e, which must have the type want unless that is nil. It changes nothing in scope.
 func CheckExpr(scope *Scope, e syntax.Expr, want *Type) (info *Info, err error) {
 	defer catch(e, &err)
-	c := &checker{info: newInfo(), typeVars: map[string]*Type{}}
+	c := &checker{info: newInfo()}
+	c.scopeTypeVars(e, nil)
 	got := c.expr(scope, e)
 	if want != nil {
 		c.expect(e, "this", got, want)

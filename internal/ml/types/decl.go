@@ -1,9 +1,6 @@
 package types
 
 import (
-	"maps"
-	"strings"
-
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
@@ -22,20 +19,26 @@ func (c *checker) decl(s *Scope, d syntax.Decl) {
 	case *syntax.TypeDecl:
 		c.typeBindings(s, d.Bindings)
 	case *syntax.DatatypeDecl:
-		c.datatypes(s, d)
+		c.datatypes(s, d, nil)
 	case *syntax.ReplicationDecl:
 		s.DefineType(d.Name.Name, s.lookupType(d.Of))
 	case *syntax.AbstypeDecl:
 		hidden := NewScope(s)
-		c.datatypes(hidden, d.Types)
+		cons := c.datatypes(hidden, d.Types, nil)
 		for name, t := range hidden.types {
 			s.DefineType(name, &TypeName{Params: t.Params, Type: t.Type})
 		}
 		c.exported(s, hidden, d.Body)
-	case *syntax.ExceptionDecl:
-		for _, b := range d.Bindings {
-			s.Define(b.Name.Name, c.exception(s, b))
+		for _, con := range cons {
+			con.Equality = Never
 		}
+	case *syntax.ExceptionDecl:
+		bound := NewScope(nil)
+		for _, b := range d.Bindings {
+			mustBeFirst(b.Name, bound.values)
+			bound.Define(b.Name.Name, c.exception(s, b))
+		}
+		s.Merge(bound)
 	case *syntax.LocalDecl:
 		hidden := NewScope(s)
 		c.decls(hidden, d.Hidden)
@@ -64,25 +67,33 @@ func (c *checker) valueDecl(s *Scope, d syntax.Decl) {
 		// A functor's body is checked once for each application, so each step has findings of its own.
 		c.info = newInfo()
 	}
-	c.origin, c.typeVars = Local, map[string]*Type{}
-	maps.Copy(c.typeVars, outerVars)
+	c.origin = Local
 	c.level++
-	var expansive []*Type
-	if val, ok := d.(*syntax.ValDecl); ok {
-		expansive = b.values(val)
-	} else {
-		b.functions(d.(*syntax.FunDecl).Funcs)
+	var written, expansive []*Type
+	switch d := d.(type) {
+	case *syntax.ValDecl:
+		written = c.scopeTypeVars(d, d.TypeVars)
+		expansive = b.values(d)
+	case *syntax.FunDecl:
+		written = c.scopeTypeVars(d, d.TypeVars)
+		b.functions(d.Funcs)
 	}
 	c.level--
 	for _, t := range expansive {
 		c.generalize(t, true)
 	}
 	c.generalize(b.allTypes(), false)
+	for _, v := range written {
+		if v.level <= c.level {
+			fail(d, "type error: the type variable %s cannot stand for every type here", v.written)
+		}
+	}
 	s.Merge(b.bound)
 	if b.origin != Local {
 		c.steps = append(c.steps, Step{Decl: d, Info: c.info, Symbols: b.symbols, Expansive: len(expansive) > 0})
 	}
-	c.origin, c.info, c.typeVars = b.origin, outerInfo, outerVars
+	c.origin = b.origin
+	c.info, c.typeVars = outerInfo, outerVars
 }
 
 func (b *binder) allTypes() *Type {
@@ -108,7 +119,8 @@ func (b *binder) values(d *syntax.ValDecl) (expansive []*Type) {
 		}
 	}
 	for i, binding := range d.Bindings {
-		if b.exprOf(visible, binding.Body, "the value", types[i]); !b.isValue(binding.Body) {
+		b.exprOf(visible, binding.Body, "the value", types[i])
+		if !b.isValue(binding.Body) {
 			expansive = append(expansive, types[i])
 		}
 	}
@@ -183,29 +195,54 @@ func (con *Con) AddConstructor(name string, arg *Type, count int, origin Origin)
 	return symbol
 }
 
-func (c *checker) datatypes(s *Scope, d *syntax.DatatypeDecl) {
-	cons := make([]*Con, len(d.Bindings))
-	for i, b := range d.Bindings {
-		cons[i] = &Con{Name: b.Name.Name, Arity: len(b.Params), Params: genericParams(b.Params)}
-		s.DefineType(b.Name.Name, NameOf(cons[i]))
+// datatypes declares new types. In a signature, given may say that some of them are ones that exist.
+func (c *checker) datatypes(s *Scope, d *syntax.DatatypeDecl, given wheres) (made []*Con) {
+	var fresh []syntax.Datatype
+	bound := NewScope(nil)
+	for _, b := range d.Bindings {
+		mustBeFirst(b.Name, bound.types)
+		if t := given[b.Name.Name]; t != nil {
+			bound.DefineType(b.Name.Name, existingDatatype(b, t))
+			continue
+		}
+		con := &Con{Name: b.Name.Name, Arity: len(b.Params), Params: genericParams(b.Name, b.Params)}
+		made, fresh = append(made, con), append(fresh, b)
+		bound.DefineType(b.Name.Name, NameOf(con))
+	}
+	s.Merge(bound)
+	for _, b := range d.WithType {
+		mustBeFirst(b.Name, bound.types)
 	}
 	c.typeBindings(s, d.WithType)
-	seen := map[string]bool{}
-	for i, b := range d.Bindings {
+	for i, b := range fresh {
 		for _, constructor := range b.Constructors {
-			if seen[constructor.Name.Name] {
-				fail(constructor.Name, "the constructor %s is declared twice", constructor.Name)
-			}
-			seen[constructor.Name.Name] = true
+			mustBeFirst(constructor.Name, bound.values)
 			var arg *Type
 			if constructor.Arg != nil {
-				arg = c.withParams(s, b.Params, cons[i].Params, constructor.Arg)
+				arg = c.withParams(s, b.Params, made[i].Params, constructor.Arg)
 			}
-			cons[i].AddConstructor(constructor.Name.Name, arg, len(b.Constructors), max(c.origin, User))
+			name := constructor.Name.Name
+			bound.Define(name, made[i].AddConstructor(name, arg, len(b.Constructors), max(c.origin, User)))
 		}
-		s.DefineType(b.Name.Name, NameOf(cons[i]))
+		s.DefineType(b.Name.Name, NameOf(made[i]))
 	}
-	c.settleEquality(cons)
+	c.settleEquality(made)
+	return made
+}
+
+// existingDatatype returns the datatype that "where type" puts in the place of one in a signature.
+func existingDatatype(spec syntax.Datatype, given *TypeName) *TypeName {
+	con := given.Type.Resolved().Con
+	if con == nil || len(con.Constructors) != len(spec.Constructors) {
+		fail(spec.Name, "type error: the datatype %s cannot be %s", spec.Name, given.Type)
+	}
+	return NameOf(con)
+}
+
+func mustBeFirst[T any](name *syntax.Ident, bound table[T]) {
+	if bound[name.Name] != nil {
+		fail(name, "%s is declared twice", name)
+	}
 }
 
 // settleEquality takes equality from the datatypes that hold a type without it, until no more do.
@@ -222,76 +259,11 @@ func (c *checker) settleEquality(cons []*Con) {
 	}
 }
 
-func genericParams(names []string) []*Type {
-	params := make([]*Type, len(names))
-	for i := range params {
-		params[i] = Overloaded()
-	}
-	return params
-}
-
 func (c *checker) typeBindings(s *Scope, bindings []syntax.TypeBinding) {
 	bound := NewScope(nil)
 	for _, b := range bindings {
-		params := genericParams(b.Params)
-		bound.DefineType(b.Name.Name, &TypeName{Params: params, Type: c.withParams(s, b.Params, params, b.Type)})
+		mustBeFirst(b.Name, bound.types)
+		bound.DefineType(b.Name.Name, c.definition(s, b))
 	}
 	s.Merge(bound)
-}
-
-// withParams returns the type that t denotes, given the only type variables that it may use.
-func (c *checker) withParams(s *Scope, names []string, params []*Type, t syntax.Type) *Type {
-	return c.denote(s, t, func(v *syntax.TypeVar) *Type {
-		for i, name := range names {
-			if name == v.Name {
-				return params[i]
-			}
-		}
-		return nil
-	})
-}
-
-// typ returns the type that an annotation denotes. A type variable belongs to the first val or fun that names it.
-func (c *checker) typ(s *Scope, t syntax.Type) *Type {
-	return c.denote(s, t, func(v *syntax.TypeVar) *Type {
-		if c.typeVars != nil && c.typeVars[v.Name] == nil {
-			c.typeVars[v.Name] = c.fresh()
-			c.typeVars[v.Name].equality = strings.HasPrefix(v.Name, "''")
-		}
-		return c.typeVars[v.Name]
-	})
-}
-
-// scheme returns the type that t denotes, generic in its variables.
-func scheme(s *Scope, t syntax.Type) *Type {
-	inner := checker{solver: solver{level: generic}, typeVars: map[string]*Type{}}
-	return inner.typ(s, t)
-}
-
-func (c *checker) denote(s *Scope, t syntax.Type, variable func(*syntax.TypeVar) *Type) *Type {
-	one := func(t syntax.Type) *Type { return c.denote(s, t, variable) }
-	all := func(items []syntax.Type) (types []*Type) {
-		for _, item := range items {
-			types = append(types, one(item))
-		}
-		return types
-	}
-	switch t := t.(type) {
-	case *syntax.TypeVar:
-		mustExist(&syntax.Ident{Span: t.Span, Name: t.Name}, "the type variable ", variable(t))
-		return variable(t)
-	case *syntax.NamedType:
-		name := s.lookupType(t.Name)
-		if len(t.Args) != len(name.Params) {
-			fail(t, "the type %s takes %d arguments, not %d", t.Name, len(name.Params), len(t.Args))
-		}
-		return c.substitute(name.Type, name.Params, all(t.Args))
-	case *syntax.TupleType:
-		return Tuple(all(t.Items)...)
-	case *syntax.RecordType:
-		return recordOf(t.Fields, one)
-	case *syntax.FuncType:
-		return Func(one(t.From), one(t.To))
-	}
-	panic("types: unknown type expression")
 }

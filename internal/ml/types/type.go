@@ -35,6 +35,8 @@ type variable struct {
 	choices []*Con
 	// flexible is set for a record of which only the fields in Labels and Args are known.
 	flexible bool
+	// written is the name of a variable that the program itself names. It must stay general.
+	written string
 }
 
 // generic is the level of a variable that is new at each use of its type.
@@ -58,6 +60,8 @@ type Con struct {
 	// Params and Constructors are those of a datatype.
 	Params       []*Type
 	Constructors []*Symbol
+	// abstract is set if a signature hides what the values are.
+	abstract bool
 }
 
 // The type constructors that the language itself needs. As in CPN Tools, reals can be compared.
@@ -248,6 +252,9 @@ func (p *printer) nested(t *Type, level int) string {
 func (p *printer) variableName(t *Type) string {
 	if t.choices != nil {
 		return t.choices[0].Name
+	}
+	if t.written != "" && t.level != generic {
+		return t.written
 	}
 	i := slices.Index(p.variables, t)
 	if i < 0 {

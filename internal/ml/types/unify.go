@@ -62,7 +62,8 @@ func (s *solver) match(a, b *Type) bool {
 
 // bind makes the variable v stand for t, which is no variable.
 func (s *solver) bind(v, t *Type) bool {
-	if v.choices != nil && !slices.Contains(v.choices, t.Con) || v.flexible && t.Con != nil || !s.adjust(t, v) {
+	excluded := v.written != "" || v.choices != nil && !slices.Contains(v.choices, t.Con) || v.flexible && t.Con != nil
+	if excluded || !s.adjust(t, v) {
 		return false
 	}
 	for i, label := range v.Labels {
@@ -79,8 +80,11 @@ func (s *solver) bind(v, t *Type) bool {
 
 // merge makes two variables one, with the demands of both.
 func (s *solver) merge(a, b *Type) bool {
-	if a.rank > b.rank {
+	if a.written != "" || b.written == "" && a.rank > b.rank {
 		a, b = b, a
+	}
+	if b.written != "" && (a.written != "" || a.choices != nil || a.flexible || a.equality && !b.equality) {
+		return false
 	}
 	b.rank = max(b.rank, a.rank+1)
 	choices := b.choices
@@ -120,7 +124,10 @@ func (s *solver) adjust(t, v *Type) bool {
 }
 
 func (s *solver) demandEquality(t *Type) bool {
-	return s.equality(t, func(v *Type) bool { v.equality = true; return true })
+	return s.equality(t, func(v *Type) bool {
+		v.equality = v.equality || v.written == ""
+		return v.equality
+	})
 }
 
 // equality reports whether t admits equality, and leaves its variables to ofVariable.
@@ -148,7 +155,8 @@ func (s *solver) inert(t *Type, seen map[*Con]bool) bool {
 	}
 	parts := t.Args
 	if t.Con != nil && !seen[t.Con] {
-		if seen[t.Con] = true; t.Con.Equality != IfArguments {
+		seen[t.Con] = true
+		if t.Con.Equality != IfArguments || t.Con.abstract {
 			return false
 		}
 		for _, symbol := range t.Con.Constructors {
