@@ -30,10 +30,15 @@ func (s *Source) Convert(ctx context.Context, w io.Writer, target Target) (cpn.D
 	switch target {
 	case ToCPN:
 		return cpnxml.Write(ctx, w, s.Net, s.Limits)
-	case ToPNML:
-		return pnml.Write(ctx, w, s.laidOut(), pnml.Options{Limits: s.Limits, Dir: s.Dir})
-	case ToSymmetric:
-		return pnml.WriteSymmetric(ctx, w, s.laidOut(), pnml.Options{Limits: s.Limits, Dir: s.Dir})
+	case ToPNML, ToSymmetric:
+		net, err := s.laidOut(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if target == ToSymmetric {
+			return pnml.WriteSymmetric(ctx, w, net, pnml.Options{Limits: s.Limits, Dir: s.Dir})
+		}
+		return pnml.Write(ctx, w, net, pnml.Options{Limits: s.Limits, Dir: s.Dir})
 	case ToPT:
 		return s.writePT(ctx, w)
 	}
@@ -41,13 +46,12 @@ func (s *Source) Convert(ctx context.Context, w io.Writer, target Target) (cpn.D
 }
 
 // laidOut gives a generated net the positions that it has in .cpn and in pictures. Any other keeps just those it had.
-func (s *Source) laidOut() *cpn.Net {
+func (s *Source) laidOut(ctx context.Context) (*cpn.Net, error) {
 	if s.Kind != KindOpenAPI && s.Kind != KindDesign {
-		return s.Net
+		return s.Net, nil
 	}
 	net := s.Net.Clone()
-	layout.Arrange(net)
-	return net
+	return net, layout.Arrange(ctx, net)
 }
 
 func (s *Source) writePT(ctx context.Context, w io.Writer) (cpn.Diagnostics, error) {

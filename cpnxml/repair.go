@@ -24,7 +24,9 @@ func Repair(ctx context.Context, net *cpn.Net, options Options) (*cpn.Net, cpn.D
 	if isNew(net.Kept) {
 		return r.net, r.list, nil // the rest is what Write does to such a net anyway
 	}
-	r.positions()
+	if err := r.positions(ctx); err != nil {
+		return nil, nil, err
+	}
 	if err := r.identities(options.Limits); err != nil {
 		return nil, nil, err
 	}
@@ -89,15 +91,16 @@ func (r *repairer) drawing() {
 	}
 }
 
-func (r *repairer) positions() {
+func (r *repairer) positions(ctx context.Context) error {
 	unplaced := func(page *cpn.Page) bool {
 		return slices.ContainsFunc(page.Places, func(place *cpn.Place) bool { return place.Shape.Center == nil }) ||
 			slices.ContainsFunc(page.Transitions, func(t *cpn.Transition) bool { return t.Shape.Center == nil })
 	}
-	if slices.ContainsFunc(r.net.Pages, unplaced) {
-		layout.Arrange(r.net)
-		r.changed("no-position", cpn.Location{}, "laid out the nodes that had no position")
+	if !slices.ContainsFunc(r.net.Pages, unplaced) {
+		return nil
 	}
+	r.changed("no-position", cpn.Location{}, "laid out the nodes that had no position")
+	return layout.Arrange(ctx, r.net)
 }
 
 // identities mends the ids and names of the objects that came from a .cpn file, and the instance tree.

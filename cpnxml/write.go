@@ -19,7 +19,9 @@ func Write(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) (c
 		return nil, err
 	}
 	if f.hasNewNodes {
-		layout.Arrange(f.net)
+		if err := layout.Arrange(ctx, f.net); err != nil {
+			return nil, err
+		}
 	}
 	if err := f.addCargo(); err != nil {
 		return nil, err

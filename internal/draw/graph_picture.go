@@ -79,7 +79,9 @@ func (g Graph) picture(ctx context.Context) (*canvas, error) {
 			}
 		}
 	}
-	layout.ArrangeGraph(boxes, edges)
+	if err := layout.ArrangeGraph(ctx, boxes, edges); err != nil {
+		return nil, err
+	}
 
 	c := newCanvas()
 	for i, e := range edges {

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"context"
 	"maps"
 	"math"
 	"strconv"
@@ -38,7 +39,7 @@ func arrange(net *cpn.Net, afresh bool) *arrangement {
 		}
 		maps.Copy(a.unfolded, layout.Fold(page))
 	}
-	layout.Arrange(net)
+	layout.Arrange(context.TODO(), net)
 	return a
 }
 

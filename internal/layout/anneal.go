@@ -6,7 +6,18 @@ import (
 	"slices"
 )
 
-func (a *grid) movesPerNode() int { return min(30*len(a.cells), 800) }
+// fitToBudget shortens the next search until half of the budget is likely to pay for it. It reports false if that
+// search would be too short to be of use.
+func (a *grid) fitToBudget() bool {
+	full := min(30*len(a.cells), 800)
+	stepsPerMove := moveSteps + 4*len(a.links)
+	affordable := a.budget.steps / 2 / int64(stepsPerMove*len(a.cells))
+	a.movesPerNode = int(min(int64(full), affordable))
+	return a.movesPerNode >= full/8
+}
+
+// moveSteps is the work of proposing a move, making it and taking it back.
+const moveSteps = 40
 
 // searchFromChance starts from random cells. It first unfolds the graph, and then sees to the details.
 func (a *grid) searchFromChance() []cell {
@@ -14,8 +25,8 @@ func (a *grid) searchFromChance() []cell {
 	for i, at := range a.random.Perm(len(a.occupant))[:len(a.cells)] {
 		a.cells[i], a.occupant[at] = cell{at % a.columns, at / a.columns}, i
 	}
-	a.anneal(a.stress, a.movesPerNode()/3, 600, 10)
-	a.anneal(a.clutter, a.movesPerNode(), 130, 3)
+	a.anneal(a.stress, a.movesPerNode/3, 600, 10)
+	a.anneal(a.clutter, a.movesPerNode, 130, 3)
 	return a.result()
 }
 
@@ -63,7 +74,7 @@ func (a *grid) searchFromFlow(sequence []int) []cell {
 			a.cells[i], *a.at(c) = c, i
 		}
 	}
-	a.anneal(a.clutter, a.movesPerNode(), 70, 3)
+	a.anneal(a.clutter, a.movesPerNode, 70, 3)
 	return a.result()
 }
 
@@ -96,7 +107,8 @@ func (a *grid) anneal(cost func(movers []int, limit int) int, movesPerNode, from
 	var targets []cell
 	// Most moves are of one node and are refused, so a node's present cost is worth remembering.
 	present := make([]int, len(a.cells))
-	for rest := moves; rest > 0; rest-- {
+	for rest := moves; rest > 0 && !a.budget.exhausted(); rest-- {
+		a.budget.spend(moveSteps)
 		if movers, targets = a.propose(movers[:0], targets[:0]); len(movers) == 0 {
 			continue
 		}

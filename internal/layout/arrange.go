@@ -3,36 +3,86 @@
 //
 // Each connected part of a page is laid out in several ways, and the best kept (part.go). One way puts nodes in
 // layers (rank.go, order.go, coordinates.go, route.go, tidy.go), another on a grid (grid.go, table.go). The parts are
-// then packed (pack.go). What is missing on a page that has positions goes into the room that is left (fill.go).
+// then packed (pack.go). What is missing on a page that has positions goes into the room that is left (fill.go). Whatever
+// takes more than linear time counts its work, and ends when the net's budget is spent (budget.go).
 package layout
 
 import (
+	"context"
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
 )
 
 // Arrange fills in the positions and sizes that a net lacks, and gives bends to the arcs between nodes that it
-// places. It changes nothing that is given, and the same net always gets the same layout.
-func Arrange(net *cpn.Net) {
-	pages := slices.DeleteFunc(slices.Clone(net.Pages), complete)
-	if len(pages) == 0 {
-		return
-	}
-	total := 0
-	for _, page := range pages {
-		total += len(page.Places) + len(page.Transitions) + len(page.Arcs)
-	}
+// places. It changes nothing that is given, and the same net always gets the same layout. The only error is that of
+// the context, after which some positions may be missing.
+func Arrange(ctx context.Context, net *cpn.Net) error {
 	tags := TagsOf(net)
-	for _, page := range pages {
-		restore := Abbreviate(page)
-		former := Fold(page)
-		arrangePage(page, tags, effortFor(total))
-		for l, text := range former {
-			l.Text = text
+	var drafts []*draft
+	var parts []graph
+	var nodes, arcs int
+	for _, page := range net.Pages {
+		if ctx.Err() != nil || complete(page) {
+			continue
 		}
-		restore()
-		placeHidden(page)
+		d := newDraft(page, tags)
+		drafts = append(drafts, d)
+		parts = append(parts, d.parts...)
+		nodes += len(page.Places) + len(page.Transitions)
+		arcs += len(page.Arcs)
+	}
+	e := effortFor(nodes + arcs)
+	layOutParts(parts, e, newBudget(ctx, nodes, searchSteps))
+	forLabels := newBudget(ctx, nodes, fillSteps)
+	for _, d := range drafts {
+		d.finish(e, forLabels)
+	}
+	return ctx.Err()
+}
+
+// draft is a page that is being laid out. Meanwhile its inscriptions are as a picture shows them.
+type draft struct {
+	page *cpn.Page
+	tags Tags
+	// parts are the connected parts of the nodes that are laid out by themselves.
+	parts []graph
+	// unfolded and unabbreviate bring the inscriptions back.
+	unfolded     map[*cpn.Label]string
+	unabbreviate func()
+}
+
+func newDraft(page *cpn.Page, tags Tags) *draft {
+	d := &draft{page: page, tags: tags, unabbreviate: Abbreviate(page)}
+	d.unfolded = Fold(page)
+	g := graphOf(page, tags)
+	sizeNodes(g)
+	// A few new nodes go beside their neighbours; many are laid out by themselves, below the rest.
+	const few = 12
+	if unplaced := g.unplaced(); len(unplaced.nodes) > min(few, len(g.nodes)/2) {
+		d.parts = unplaced.components()
+	}
+	return d
+}
+
+// finish puts the parts, which are laid out, on the page, and finds room for the rest.
+func (d *draft) finish(e effort, b *budget) {
+	if len(d.parts) > 0 && !b.cancelled() {
+		corner := cpn.Point{}
+		if given := Bounds(d.page, d.tags); !given.Empty() {
+			corner = cpn.Point{X: given.Left, Y: given.Bottom - partGap}
+		}
+		pack(d.parts, corner)
+	}
+	if !b.cancelled() && !complete(d.page) {
+		fill(d.page, d.tags, e >= careful, b)
+	}
+	for l, text := range d.unfolded {
+		l.Text = text
+	}
+	d.unabbreviate()
+	if !b.cancelled() {
+		placeHidden(d.page)
 	}
 }
 
@@ -87,41 +137,12 @@ func complete(page *cpn.Page) bool {
 		!slices.ContainsFunc(page.Notes, func(n *cpn.Note) bool { return n.Shape.Center == nil })
 }
 
-func arrangePage(page *cpn.Page, tags Tags, e effort) {
-	g := graphOf(page, tags)
-	sizeNodes(g)
-	// A few new nodes go beside their neighbours; many are laid out by themselves, below the rest.
-	const few = 12
-	if unplaced := g.unplaced(); len(unplaced.nodes) > min(few, len(g.nodes)/2) {
-		corner := cpn.Point{}
-		if given := Bounds(page, tags); !given.Empty() {
-			corner = cpn.Point{X: given.Left, Y: given.Bottom - partGap}
-		}
-		unplaced.layOut(corner, e)
-		unplaced.store()
-	}
-	if !complete(page) {
-		fill(page, tags, e >= careful)
-	}
-}
-
 // unplaced returns the nodes that have no position, with the edges between them.
 func (g graph) unplaced() graph {
 	return graph{
 		slices.DeleteFunc(slices.Clone(g.nodes), func(n *node) bool { return n.shape.Center != nil }),
 		slices.DeleteFunc(slices.Clone(g.edges), func(e *edge) bool { return e.from.shape.Center != nil || e.to.shape.Center != nil }),
 	}
-}
-
-// layOut positions everything, below and to the right of a corner.
-func (g graph) layOut(corner cpn.Point, e effort) {
-	g.markTwins()
-	parts := g.components()
-	for _, part := range parts {
-		part.number()
-		part.layOutPart(e)
-	}
-	pack(parts, corner)
 }
 
 // store writes the positions into the net.
@@ -156,7 +177,8 @@ type Edge struct {
 }
 
 // ArrangeGraph gives positions to boxes of known size, which come in reading order, and to the edges between them.
-func ArrangeGraph(boxes []cpn.Shape, edges []Edge) {
+// The only error is that of the context.
+func ArrangeGraph(ctx context.Context, boxes []cpn.Shape, edges []Edge) error {
 	var g graph
 	for i := range boxes {
 		g.nodes = append(g.nodes, &node{shape: &boxes[i], start: i == 0})
@@ -164,9 +186,14 @@ func ArrangeGraph(boxes []cpn.Shape, edges []Edge) {
 	for i, e := range edges {
 		g.edges = append(g.edges, &edge{from: g.nodes[e.From], to: g.nodes[e.To], label: labelFor(&edges[i].Label)})
 	}
-	g.layOut(cpn.Point{}, effortFor(g.size()))
-	g.store()
+	parts := g.components()
+	layOutParts(parts, effortFor(g.size()), newBudget(ctx, len(boxes), searchSteps))
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	pack(parts, cpn.Point{})
 	for i, e := range g.edges {
 		edges[i].Line = e.visible(e.line())
 	}
+	return nil
 }

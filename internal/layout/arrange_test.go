@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
@@ -44,6 +45,12 @@ func drawNet(t *rapid.T) *cpn.Net {
 		rapid.IntRange(1, 10).Draw(t, "transitions"), rapid.IntRange(0, 24).Draw(t, "arcs"))
 }
 
+func arrange(t rapid.TB, net *cpn.Net) {
+	if err := Arrange(context.Background(), net); err != nil {
+		t.Fatal(err)
+	}
+}
+
 // checkApart fails if anything lacks a position, or two things other than a node and its tag overlap.
 func checkApart(t rapid.TB, net *cpn.Net) {
 	page := net.Pages[0]
@@ -63,7 +70,7 @@ func checkApart(t rapid.TB, net *cpn.Net) {
 func TestNothingOverlaps(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net := drawNet(t)
-		Arrange(net)
+		arrange(t, net)
 		checkApart(t, net)
 	})
 }
@@ -71,7 +78,7 @@ func TestNothingOverlaps(t *testing.T) {
 func TestNothingOverlapsOnLargePages(t *testing.T) {
 	for _, arcs := range []int{100, 500, 2000} {
 		net := randomNet(1, 200, 200, arcs)
-		Arrange(net)
+		arrange(t, net)
 		checkApart(t, net)
 	}
 }
@@ -79,7 +86,7 @@ func TestNothingOverlapsOnLargePages(t *testing.T) {
 func TestArcsAvoidNodesAndEachOther(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net := drawNet(t)
-		Arrange(net)
+		arrange(t, net)
 		page := net.Pages[0]
 		lines := Lines(page)
 		for i, line := range lines {
@@ -100,7 +107,7 @@ func TestArcsAvoidNodesAndEachOther(t *testing.T) {
 func TestLabelsStandBesideTheirArcs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net := drawNet(t)
-		Arrange(net)
+		arrange(t, net)
 		for i, line := range Lines(net.Pages[0]) {
 			box, drawn := LabelBox(net.Pages[0].Arcs[i].Inscription)
 			near := false
@@ -117,7 +124,7 @@ func TestLabelsStandBesideTheirArcs(t *testing.T) {
 func TestGapsAreFilledAndTheRestIsKept(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net := drawNet(t)
-		Arrange(net)
+		arrange(t, net)
 		page := net.Pages[0]
 		for _, p := range page.Places {
 			if rapid.Bool().Draw(t, "forget place") {
@@ -128,7 +135,7 @@ func TestGapsAreFilledAndTheRestIsKept(t *testing.T) {
 			a.Inscription.Center = nil
 		}
 		given := net.Clone().Pages[0]
-		Arrange(net)
+		arrange(t, net)
 		checkApart(t, net)
 		if !reflect.DeepEqual(given.Transitions, page.Transitions) {
 			t.Fatal("a transition changed")
@@ -143,13 +150,13 @@ func TestGapsAreFilledAndTheRestIsKept(t *testing.T) {
 
 func TestLayoutIsRepeatable(t *testing.T) {
 	first := randomNet(7, 15, 15, 40)
-	Arrange(first)
+	arrange(t, first)
 	second := first.Clone()
 	Forget(second)
 	if complete(second.Pages[0]) {
 		t.Fatal("nothing was forgotten")
 	}
-	Arrange(second)
+	arrange(t, second)
 	if !reflect.DeepEqual(first, second) {
 		t.Error("two layouts of one net differ")
 	}
@@ -160,7 +167,7 @@ func TestCrowdedNodesStaySmall(t *testing.T) {
 		return &cpn.Place{Name: "a rather long name", Shape: cpn.Shape{Center: &cpn.Point{X: x}}}
 	}
 	page := &cpn.Page{Places: []*cpn.Place{place(0), place(42), place(400)}}
-	Arrange(&cpn.Net{Pages: []*cpn.Page{page}})
+	arrange(t, &cpn.Net{Pages: []*cpn.Page{page}})
 	for i, want := range []float64{30, 30, fittingSize("a rather long name", true).W} {
 		if got := page.Places[i].Shape.Width; got != want {
 			t.Errorf("place %d is %v wide, want %v", i, got, want)
@@ -174,7 +181,7 @@ func TestPlainNetsKeepTheirTextAndGetNoRoomForIt(t *testing.T) {
 		Transitions: []*cpn.Transition{{ID: "t"}},
 		Arcs:        []*cpn.Arc{{Kind: cpn.Input, Place: "p", Transition: "t", Inscription: cpn.Label{Text: "1`()"}}},
 	}
-	Arrange(&cpn.Net{Pages: []*cpn.Page{page}})
+	arrange(t, &cpn.Net{Pages: []*cpn.Page{page}})
 	texts := func() []string {
 		return []string{page.Places[0].ColorSet.Text, page.Places[0].InitialMarking.Text, page.Arcs[0].Inscription.Text}
 	}
@@ -193,7 +200,7 @@ func TestLoosenMendsAnotherEditorsPicture(t *testing.T) {
 	arc := &cpn.Arc{Kind: cpn.Input, Place: "p", Transition: "t", Bends: []cpn.Point{{X: 0, Y: 20}, {X: 50, Y: 20}}}
 	net := &cpn.Net{Pages: []*cpn.Page{{Places: []*cpn.Place{p}, Transitions: []*cpn.Transition{tr}, Arcs: []*cpn.Arc{arc}}}}
 	Loosen(net.Pages[0], TagsOf(net))
-	Arrange(net)
+	arrange(t, net)
 	checkApart(t, net)
 	if p.Shape.Width < TextSize(p.Name).W {
 		t.Error("the name does not fit")
@@ -218,7 +225,7 @@ func TestAProcessRunsStraightDown(t *testing.T) {
 		}
 		page.Places = append(page.Places, &cpn.Place{ID: fmt.Sprint("p", i+1)})
 	}
-	Arrange(&cpn.Net{Pages: []*cpn.Page{page}})
+	arrange(t, &cpn.Net{Pages: []*cpn.Page{page}})
 	for i, tr := range page.Transitions[1:] {
 		if above, here := page.Transitions[i].Shape.Center, tr.Shape.Center; here.X != above.X || here.Y >= above.Y {
 			t.Errorf("%v is not straight below %v", here, above)
@@ -233,20 +240,9 @@ func TestBrokenGeometryEnds(t *testing.T) {
 		p.Shape = cpn.Shape{Center: &cpn.Point{X: []float64{0, 0, 1e300, -1e18}[i]}, Width: 1e12, Height: -5}
 	}
 	page.Arcs[0].Place, page.Arcs[0].Inscription.Text = "missing", "x"
-	if Arrange(net); !complete(page) {
+	arrange(t, net)
+	if !complete(page) {
 		t.Error("the page is incomplete")
-	}
-}
-
-func BenchmarkArrange(b *testing.B) {
-	for _, size := range [][2]int{{40, 60}, {200, 290}, {400, 4000}, {10_000, 20_000}, {100_000, 200_000}} {
-		net := randomNet(1, size[0]/2, size[0]/2, size[1])
-		b.Run(fmt.Sprintf("nodes=%d/arcs=%d", size[0], size[1]), func(b *testing.B) {
-			for b.Loop() {
-				Forget(net)
-				Arrange(net)
-			}
-		})
 	}
 }
 
@@ -255,7 +251,8 @@ func TestOverlongInscriptionsTakeLittleRoomAndKeepTheirText(t *testing.T) {
 	page, long := net.Pages[0], strings.Repeat("1`(red, 12345) ++ ", 1000)+"empty"
 	marking := &page.Places[0].InitialMarking
 	marking.Text = long
-	if Arrange(net); marking.Text != long {
+	arrange(t, net)
+	if marking.Text != long {
 		t.Fatal("the text has changed")
 	}
 	if former := Fold(page); len(former) != 1 || former[marking] != long {

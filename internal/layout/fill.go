@@ -26,7 +26,7 @@ func sizeNodes(g graph) {
 	if len(pinned) == 0 {
 		return
 	}
-	s := newSpace()
+	s := newSpace(unlimited())
 	for _, n := range g.nodes {
 		if n.shape.Center != nil {
 			n.index = s.add(n.box())
@@ -57,7 +57,7 @@ func (n *node) resize(size Size) {
 }
 
 // fill puts the nodes, labels and notes that still lack a position into the free room of a page.
-func fill(page *cpn.Page, tags Tags, avoidArcs bool) {
+func fill(page *cpn.Page, tags Tags, avoidArcs bool, b *budget) {
 	g, s := graphOf(page, tags), SpaceOf(page, tags, nil)
 	if s.bounds.Empty() {
 		s.bounds = Box{}
@@ -71,7 +71,11 @@ func fill(page *cpn.Page, tags Tags, avoidArcs bool) {
 	if avoidArcs && len(lines) <= maxAvoidedArcs {
 		s.lines = lines
 	}
+	s.budget = b
 	for i, a := range page.Arcs {
+		if b.cancelled() {
+			return
+		}
 		if l := labelFor(&a.Inscription); l.target != nil {
 			l.target.Center = new(s.claim(l.size, i, func(gap float64) iter.Seq[cpn.Point] { return along(lines[i], l.size, gap) }))
 		}

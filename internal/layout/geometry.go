@@ -73,17 +73,15 @@ func (b Box) cutByLine(line []cpn.Point) bool {
 	return false
 }
 
-// crossings counts the points at which two lines cross.
-func crossings(a, b []cpn.Point) (count int) {
+// crossings counts the points at which a line crosses the segment from p to q.
+func crossings(p, q cpn.Point, line []cpn.Point) (count int) {
 	apart := func(p, q, r, s cpn.Point) bool {
 		d := minus(q, p)
 		return cross(d, minus(r, p))*cross(d, minus(s, p)) < 0
 	}
-	for i := 1; i < len(a); i++ {
-		for k := 1; k < len(b); k++ {
-			if apart(a[i-1], a[i], b[k-1], b[k]) && apart(b[k-1], b[k], a[i-1], a[i]) {
-				count++
-			}
+	for k := 1; k < len(line); k++ {
+		if r, s := line[k-1], line[k]; apart(p, q, r, s) && apart(r, s, p, q) {
+			count++
 		}
 	}
 	return count

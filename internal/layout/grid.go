@@ -25,6 +25,9 @@ type grid struct {
 	// moving marks the nodes of the move under consideration, and moved lists their links.
 	moving []bool
 	moved  []int
+	budget *budget
+	// movesPerNode is the length of a search.
+	movesPerNode int
 }
 
 // link stands for all the edges between two nodes.
@@ -56,7 +59,7 @@ const (
 )
 
 // newGrid returns nil for a graph that is too large or too dense to be drawn well with straight edges.
-func newGrid(g graph) *grid {
+func newGrid(g graph, b *budget) *grid {
 	n := len(g.nodes)
 	if n > maxGridNodes || len(g.edges) > 2*maxGridLinks {
 		return nil
@@ -64,7 +67,7 @@ func newGrid(g graph) *grid {
 	side := int(math.Sqrt(float64(n)))
 	a := &grid{
 		columns: 2*side + 3, rows: 2*side + 7, cells: make([]cell, n), incident: make([][]int, n),
-		moving: make([]bool, n), random: rand.New(rand.NewPCG(1, 2)),
+		moving: make([]bool, n), random: rand.New(rand.NewPCG(1, 2)), budget: b,
 	}
 	var edges []*edge
 	for _, e := range g.edges {

@@ -10,6 +10,7 @@ func (a *grid) length(offset cell) int {
 
 // stress is low where the movers' distances from other nodes are those in the graph, and their links point down.
 func (a *grid) stress(movers []int, _ int) (cost int) {
+	a.budget.spend(2 * len(movers) * len(a.cells))
 	for _, i := range movers {
 		for k, hops := range a.hops[i] {
 			if !a.moving[k] {
@@ -38,6 +39,7 @@ func (a *grid) clutter(movers []int, limit int) (cost int) {
 		if cost > limit {
 			return cost
 		}
+		a.budget.spend(2 * len(a.links))
 		p, q := a.cells[a.links[i].from], a.cells[a.links[i].to]
 		for row := min(p.row, q.row); row <= max(p.row, q.row); row++ {
 			for column := min(p.column, q.column); column <= max(p.column, q.column); column++ {
@@ -55,6 +57,7 @@ func (a *grid) clutter(movers []int, limit int) (cost int) {
 			}
 		}
 	}
+	a.budget.spend(len(movers) * len(a.links))
 	for i := 0; i < len(a.links) && cost <= limit; i++ {
 		if l := &a.links[i]; !a.moving[l.from] && !a.moving[l.to] {
 			for _, node := range movers {

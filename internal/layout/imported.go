@@ -50,7 +50,7 @@ func Loosen(page *cpn.Page, tags Tags) {
 		return
 	}
 	stretch(page, g.stretchToFit())
-	s := newSpace()
+	s := newSpace(unlimited())
 	for _, n := range g.nodes {
 		n.center = *n.shape.Center
 		s.add(n.wantedSize().At(n.center))
@@ -101,7 +101,7 @@ func (g graph) stretchToFit() float64 {
 	const most, step = 3, 0.25
 	best, fewest := 1.0, math.MaxInt
 	for factor := min(most, max(1, step*math.Round(g.stretchForText()/step))); factor <= most && fewest > 0; factor += step {
-		s, crowded := newSpace(), 0
+		s, crowded := newSpace(unlimited()), 0
 		for _, n := range g.nodes {
 			if box := n.wantedSize().At(times(*n.shape.Center, factor)); !s.free(box.Grow(arrowRoom), s.add(box)) {
 				crowded++

@@ -6,23 +6,28 @@ import (
 	"slices"
 )
 
+// sweepSteps is the work of a sweep, for each item and edge.
+const sweepSteps = 25
+
 // orderCarefully makes as many attempts at few crossings as the graph's size allows.
-func (l *layering) orderCarefully() {
-	l.order(max(2, min(16, 3000/len(l.items))), 10)
+func (l *layering) orderCarefully(b *budget) {
+	l.order(max(2, min(16, 3000/len(l.items))), 10, b)
 }
 
 // order sweeps up and down the layers, and keeps the order with the fewest crossings.
 // Attempts after the first start from a shuffle, and also swap neighbours, which takes more than linear time.
-func (l *layering) order(attempts, sweeps int) {
+func (l *layering) order(attempts, sweeps int, b *budget) {
 	fewest := l.crossings()
 	if fewest == 0 {
 		return
 	}
 	best, random := cloneLayers(l.layers), rand.New(rand.NewPCG(1, 2))
-	for attempt := 0; attempt < attempts && fewest > 0; attempt++ {
-		for sweep := 0; sweep < sweeps && fewest > 0; sweep++ {
-			if l.sweep(sweep%2 == 1); attempts > 1 {
-				l.swapNeighbours(sweep%4 >= 2)
+	for attempt := 0; attempt < attempts && fewest > 0 && !b.exhausted(); attempt++ {
+		for sweep := 0; sweep < sweeps && fewest > 0 && !b.exhausted(); sweep++ {
+			b.spend(sweepSteps * (len(l.items) + len(l.edges)))
+			l.sweep(sweep%2 == 1)
+			if attempts > 1 {
+				l.swapNeighbours(sweep%4 >= 2, b)
 			}
 			if count := l.crossings(); count < fewest {
 				fewest, best = count, cloneLayers(l.layers)
@@ -92,12 +97,13 @@ func (l *layering) sweep(down bool) {
 }
 
 // swapNeighbours swaps adjacent items while that saves crossings. Swapping on ties as well gets out of ruts.
-func (l *layering) swapNeighbours(onTies bool) {
+func (l *layering) swapNeighbours(onTies bool, work *budget) {
 	for improved, rounds := true, 0; improved && rounds < 8; rounds++ {
 		improved = false
 		for _, layer := range l.layers {
 			for p := 1; p < len(layer); p++ {
 				a, b := &l.items[layer[p-1]], &l.items[layer[p]]
+				work.spend(4 + len(a.up)*len(b.up) + len(a.down)*len(b.down))
 				if saved := l.savedBySwap(a.up, b.up) + l.savedBySwap(a.down, b.down); saved > 0 || saved == 0 && onTies {
 					layer[p-1], layer[p], a.position, b.position = layer[p], layer[p-1], p, p-1
 					improved = improved || saved > 0

@@ -19,7 +19,7 @@ const (
 // span is the width of the least page that holds a picture.
 func span(s Size) float64 { return max(s.W, s.H*pageAspect) }
 
-// pack sets the parts in rows, the tallest first, below and to the right of a corner.
+// pack sets the parts in rows, the tallest first, below and to the right of a corner, and stores the positions.
 func pack(parts []graph, corner cpn.Point) {
 	type boxed struct {
 		graph
@@ -41,6 +41,7 @@ func pack(parts []graph, corner cpn.Point) {
 			x, y, rowHeight = 0, y-rowHeight-partGap, 0
 		}
 		b.shift(whole(cpn.Point{X: corner.X + x - b.box.Left, Y: corner.Y + y - b.box.Top}))
+		b.store()
 		x, rowHeight = x+size.W+partGap, max(rowHeight, size.H)
 	}
 }

@@ -56,7 +56,7 @@ func Bounds(page *cpn.Page, tags Tags) Box {
 
 // SpaceOf returns the space of a page, with the given lines for labels to avoid.
 func SpaceOf(page *cpn.Page, tags Tags, lines [][]cpn.Point) *Space {
-	s := newSpace()
+	s := newSpace(unlimited())
 	for _, box := range boxes(page, tags) {
 		s.add(box)
 	}

@@ -33,41 +33,70 @@ func effortFor(size int) effort {
 // maxCarefulPart is the number of nodes and arcs in a connected part beyond which it is always laid out quickly.
 const maxCarefulPart = 500
 
-// layOutPart positions a connected graph.
-func (g graph) layOutPart(e effort) {
-	byDistance := layersByDistance(g)
-	if e == quick || g.size() > maxCarefulPart || len(g.edges) == 0 {
-		byDistance.order(1, 2)
-		byDistance.subdivide()
-		byDistance.place(downward, false)
-		// Text is wider than tall, so long layers take less room as columns.
-		if down := g.bounds().Size(); e != quick && down.W > 3*max(down.H, pageWidth) {
-			if byDistance.place(rightward, false); span(g.bounds().Size()) > span(down) {
-				byDistance.place(downward, false)
-			}
-		}
-		return
+// layOutParts positions each connected graph by itself. Small ones go first, so that the large get what they leave.
+func layOutParts(parts []graph, e effort, b *budget) {
+	parts = slices.Clone(parts)
+	slices.SortStableFunc(parts, func(p, q graph) int { return p.size() - q.size() })
+	searched := len(parts)
+	for searched > 0 && (e == quick || parts[searched-1].size() > maxCarefulPart) {
+		searched--
 	}
+	for i, part := range parts {
+		if b.cancelled() {
+			return
+		}
+		part.markTwins()
+		if i >= searched || len(part.edges) == 0 {
+			part.layOutQuickly(e, b)
+		} else {
+			b.share(searched-i, func(share *budget) { part.layOutCarefully(e, share) })
+		}
+	}
+}
+
+// layOutQuickly takes near-linear time, and nothing from the budget.
+func (g graph) layOutQuickly(e effort, b *budget) {
+	l := layersByDistance(g)
+	phases := []func(){
+		func() { l.order(1, 2, &budget{b.ctx, math.MaxInt64}) },
+		l.subdivide,
+		func() { l.place(downward, false) },
+	}
+	for _, phase := range phases {
+		if b.cancelled() {
+			return
+		}
+		phase()
+	}
+	// Text is wider than tall, so long layers take less room as columns.
+	if down := g.bounds().Size(); e != quick && down.W > 3*max(down.H, pageWidth) {
+		l.place(rightward, false)
+		if span(g.bounds().Size()) > span(down) {
+			l.place(downward, false)
+		}
+	}
+}
+
+// layOutCarefully keeps the best of as many layouts as the budget allows.
+func (g graph) layOutCarefully(e effort, b *budget) {
 	g.markOneWay()
-	c := contest{graph: g, least: math.Inf(1)}
+	c := contest{graph: g, budget: b, least: math.Inf(1)}
 	other := g.spectralSequence()
 	if g.edges[0].arc == nil {
 		slices.Sort(other)
 	}
-	for _, l := range []*layering{layersAlong(g, g.flowSequence()), layersAlong(g, other), byDistance} {
-		if l == nil {
-			continue
-		}
-		l.orderCarefully()
-		l.subdivide()
-		for _, d := range []direction{downward, rightward} {
-			l.place(d, true)
-			g.tidy()
-			c.enter()
+	for _, sequence := range [][]int{g.flowSequence(), other} {
+		if l := layersAlong(g, sequence, b); l != nil {
+			c.enterLayers(l)
 		}
 	}
+	c.enterLayers(layersByDistance(g))
 	if e >= thorough {
 		c.enterGrids(e)
+	}
+	if c.bestNodes == nil {
+		g.layOutQuickly(e, b)
+		return
 	}
 	c.restoreBest()
 }
@@ -75,13 +104,35 @@ func (g graph) layOutPart(e effort) {
 // contest keeps the best of the layouts that a graph goes through.
 type contest struct {
 	graph
+	budget    *budget
 	least     float64
 	bestNodes []node
 	bestEdges []edge
 }
 
+// placeSteps is the work of placing one item of a layering.
+const placeSteps = 400
+
+func (c *contest) enterLayers(l *layering) {
+	if c.budget.exhausted() {
+		return
+	}
+	// Half is kept for tidying, without which a layout is full of bends.
+	c.budget.share(2, l.orderCarefully)
+	l.subdivide()
+	for _, d := range []direction{downward, rightward} {
+		if c.budget.exhausted() {
+			return
+		}
+		c.budget.spend(placeSteps * len(l.items))
+		l.place(d, true)
+		c.tidy(c.budget)
+		c.enter()
+	}
+}
+
 func (c *contest) enterGrids(e effort) {
-	a := newGrid(c.graph)
+	a := newGrid(c.graph, c.budget)
 	if a == nil {
 		return
 	}
@@ -89,22 +140,24 @@ func (c *contest) enterGrids(e effort) {
 	if e == lavish {
 		attempts = min(3, 1+len(c.nodes)/6)
 	}
-	var found [][]cell
-	if slices.ContainsFunc(c.edges, func(e *edge) bool { return e.oneWay }) {
-		found = append(found, a.searchFromFlow(c.flowSequence()))
-	}
-	for range attempts {
-		found = append(found, a.searchFromChance())
-	}
-	for _, cells := range found {
-		if cells != nil && c.placeInCells(cells) {
+	try := func(search func() []cell) {
+		if !a.fitToBudget() {
+			return
+		}
+		if cells := search(); cells != nil && c.placeInCells(cells, c.budget) {
 			c.enter()
 		}
+	}
+	if slices.ContainsFunc(c.edges, func(e *edge) bool { return e.oneWay }) {
+		try(func() []cell { return a.searchFromFlow(c.flowSequence()) })
+	}
+	for range attempts {
+		try(a.searchFromChance)
 	}
 }
 
 func (c *contest) enter() {
-	cost := c.difficulty()
+	cost := c.difficulty(c.budget)
 	if cost >= c.least && c.bestNodes != nil {
 		return
 	}
@@ -128,17 +181,15 @@ func (c *contest) restoreBest() {
 }
 
 // difficulty says how hard a layout is to read, in units of the length of an arc.
-func (g graph) difficulty() float64 {
+func (g graph) difficulty(b *budget) float64 {
 	const crossing, bend, slant, againstFlow, crookedSpine, perSpan = 250, 40, 30, 200, 1.5, 1.2
 	total := perSpan * max(span(g.bounds().Size()), pageWidth)
-	s := newSpace()
+	s := newSpace(b)
 	var upward, leftward float64
 	degree := g.degrees()
 	for _, e := range g.edges {
 		line := e.visible(e.line())
-		for _, other := range s.lines {
-			total += crossing * float64(crossings(line, other))
-		}
+		total += crossing * float64(s.crossings(line, none))
 		s.lines = append(s.lines, line)
 		total += bend * float64(len(e.bends))
 		for i := 1; i < len(line); i++ {

@@ -108,13 +108,18 @@ func layersByDistance(g graph) *layering {
 // maxPassages bounds how often edges may pass through layers in a graph given to dagro, whose time grows faster.
 const maxPassages = 900
 
+// dagroSteps is dagro's work for each node, edge and passage.
+const dagroSteps = 30_000
+
 // layersAlong lets dagro find layers that follow a sequence of the nodes and keep edges short, and a first order
 // within them. It returns nil if that would take long.
-func layersAlong(g graph, sequence []int) *layering {
+func layersAlong(g graph, sequence []int, b *budget) *layering {
 	forward, passages := g.orient(sequence)
-	if passages > maxPassages {
+	steps := dagroSteps * (g.size() + passages)
+	if passages > maxPassages || !b.affords(2*steps) { // as much again is needed to finish the layout
 		return nil
 	}
+	b.spend(steps)
 	d := dagro.NewGraph(dagro.GraphOptions{Compound: true, Multigraph: true}).SetGraph(dagro.Attrs{})
 	nodes, edges := make([]dagro.Attrs, len(g.nodes)), make([]dagro.Attrs, len(g.edges))
 	for i := range g.nodes {

@@ -12,6 +12,8 @@ const (
 	maxCells = 2048 // a box that covers more is kept out of the grid
 	// clearance is kept around whatever is put into a space; it also covers rounding.
 	clearance = 2
+	// cellSteps is the work of looking up a cell.
+	cellSteps = 12
 )
 
 // Space knows what is on a page, and finds room for more.
@@ -22,9 +24,13 @@ type Space struct {
 	bounds Box
 	// lines are arcs, which a label should avoid but may cross.
 	lines [][]cpn.Point
+	// budget pays for each test.
+	budget *budget
 }
 
-func newSpace() *Space { return &Space{grid: map[[2]int32][]int{}, bounds: Nowhere()} }
+func newSpace(b *budget) *Space {
+	return &Space{grid: map[[2]int32][]int{}, bounds: Nowhere(), budget: b}
+}
 
 // add returns the number by which a box can be moved.
 func (s *Space) add(b Box) int {
@@ -41,6 +47,7 @@ func (s *Space) move(id int, b Box) {
 		return
 	}
 	for cell := range cells(b) {
+		s.budget.spend(4 * cellSteps)
 		s.grid[cell] = append(s.grid[cell], id)
 	}
 }
@@ -69,7 +76,10 @@ const none = -1
 func (s *Space) free(b Box, except int) bool {
 	b = b.Grow(clearance)
 	b.Left, b.Right = b.Left-clearance, b.Right+clearance // words side by side would read as one text
-	hits := func(id int) bool { return id != except && s.boxes[id].Overlaps(b) }
+	hits := func(id int) bool {
+		s.budget.spend(1)
+		return id != except && s.boxes[id].Overlaps(b)
+	}
 	if isHuge(b) {
 		for id := range s.boxes {
 			if hits(id) {
@@ -79,6 +89,7 @@ func (s *Space) free(b Box, except int) bool {
 		return true
 	}
 	for cell := range cells(b) {
+		s.budget.spend(cellSteps)
 		for _, id := range s.grid[cell] {
 			if hits(id) {
 				return false
@@ -93,6 +104,20 @@ func (s *Space) free(b Box, except int) bool {
 	return true
 }
 
+// crossings counts the points at which a line crosses all lines but one.
+func (s *Space) crossings(line []cpn.Point, except int) (count int) {
+	for i, other := range s.lines {
+		if i == except {
+			continue
+		}
+		s.budget.spend((len(line) - 1) * len(other))
+		for k := 1; k < len(line); k++ {
+			count += crossings(line[k-1], line[k], other)
+		}
+	}
+	return count
+}
+
 // The costs of a spot for a label.
 const (
 	nearCost    = 1   // for each other line so near that the label might be taken for its own
@@ -104,6 +129,7 @@ const (
 func (s *Space) cost(b Box, own int) (cost int) {
 	near, tight := b.Grow(2*labelGap), b.Grow(clearance)
 	for i, line := range s.lines {
+		s.budget.spend(len(line))
 		switch {
 		case !near.cutByLine(line):
 		case tight.cutByLine(line):
@@ -119,6 +145,7 @@ func (s *Space) cost(b Box, own int) (cost int) {
 func (s *Space) best(size Size, spots iter.Seq[cpn.Point], label, line int) (spot cpn.Point, least int) {
 	least = blockedCost
 	for p := range spots {
+		s.budget.spend(cellSteps)
 		if box := size.At(p); s.free(box, label) {
 			if cost := s.cost(box, line); cost < least {
 				spot, least = p, cost
@@ -131,11 +158,11 @@ func (s *Space) best(size Size, spots iter.Seq[cpn.Point], label, line int) (spo
 	return spot, least
 }
 
-// claim takes the best of the spots that lie at the least gap that has a free one. If it finds none nearby, it
-// takes room below everything else.
+// claim takes the best of the spots that lie at the least gap that has a free one. If it finds none nearby, or
+// has no budget to look, it takes room below everything else.
 func (s *Space) claim(size Size, line int, spots func(gap float64) iter.Seq[cpn.Point]) cpn.Point {
 	spot := cpn.Point{X: s.bounds.Left + size.W/2, Y: s.bounds.Bottom - 2*clearance - size.H/2}
-	for gap := float64(labelGap); gap < 400; gap = gap*1.5 + 6 {
+	for gap := float64(labelGap); gap < 400 && !s.budget.exhausted(); gap = gap*1.5 + 6 {
 		if p, cost := s.best(size, spots(gap), none, line); cost < blockedCost {
 			spot = p
 			break

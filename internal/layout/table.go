@@ -10,7 +10,8 @@ import (
 // table turns cells into positions. Like a table's, its columns and rows grow until everything has room.
 type table struct {
 	graph
-	cells []cell
+	cells  []cell
+	budget *budget
 	// gaps are the distances from each column, and each row, to the next.
 	gaps [2][]float64
 }
@@ -26,8 +27,8 @@ var gapSteps = [2]float64{16, 8}
 func (c cell) along(axis int) int { return [2]int{c.column, c.row}[axis] }
 
 // placeInCells positions everything with straight edges, and reports whether each label found a clean spot.
-func (g graph) placeInCells(cells []cell) bool {
-	t := &table{graph: g, cells: cells}
+func (g graph) placeInCells(cells []cell, b *budget) bool {
+	t := &table{graph: g, cells: cells, budget: b}
 	for axis := range t.gaps {
 		t.gaps[axis] = t.leastGaps(axis)
 	}
@@ -36,7 +37,7 @@ func (g graph) placeInCells(cells []cell) bool {
 		crowded := t.place(false)
 		if len(crowded) == 0 {
 			break
-		} else if round == 30 {
+		} else if round == 30 || b.exhausted() {
 			return false
 		}
 		t.widen(crowded)
@@ -45,8 +46,9 @@ func (g graph) placeInCells(cells []cell) bool {
 	for axis, gaps := range t.gaps {
 		for i := range gaps {
 			for step := 8 * gapSteps[axis]; step >= gapSteps[axis]; step /= 2 {
-				if gaps[i]-step >= least[axis][i] {
-					if gaps[i] -= step; len(t.place(true)) > 0 {
+				if gaps[i]-step >= least[axis][i] && !b.exhausted() {
+					gaps[i] -= step
+					if len(t.place(true)) > 0 {
 						gaps[i] += step
 					}
 				}
@@ -108,6 +110,7 @@ func (t *table) widen(crowded [][2]cell) {
 // If hasty, it stops at the first.
 func (t *table) place(hasty bool) (crowded [][2]cell) {
 	s := t.placeNodes()
+	t.budget.spend(5 * len(t.nodes) * t.size())
 	for _, e := range t.edges {
 		if t.blocked(e) {
 			crowded = append(crowded, [2]cell{t.cells[e.from.index], t.cells[e.to.index]})
@@ -153,7 +156,7 @@ func (t *table) placeNodes() *Space {
 			offsets[axis][i+1] = offsets[axis][i] + gap
 		}
 	}
-	s := newSpace()
+	s := newSpace(t.budget)
 	for i, n := range t.nodes {
 		n.center = cpn.Point{X: offsets[0][t.cells[i].column], Y: -offsets[1][t.cells[i].row]}
 		s.add(n.box())

@@ -17,8 +17,8 @@ type tidier struct {
 
 const maxTidyRounds = 8
 
-func (g graph) tidy() {
-	t := tidier{graph: g, Space: newSpace()}
+func (g graph) tidy(b *budget) {
+	t := tidier{graph: g, Space: newSpace(b)}
 	for _, n := range g.nodes {
 		t.add(n.box())
 	}
@@ -41,7 +41,7 @@ func (g graph) tidy() {
 	// Each edge that is straightened may make room for others, on either side of it.
 	for round, changed := 0, true; changed && round < maxTidyRounds; round++ {
 		changed = false
-		for k := range g.edges {
+		for k := 0; k < len(g.edges) && !b.exhausted(); k++ {
 			i := mirrored(k, len(g.edges), round%2 == 1)
 			points := len(t.lines[i])
 			t.straighten(i)
@@ -57,7 +57,7 @@ func (g graph) tidy() {
 		t.setLine(i, line)
 	}
 	for i, n := range g.nodes {
-		for k := range n.labels {
+		for k := 0; k < len(n.labels) && !b.exhausted(); k++ {
 			l := &n.labels[k]
 			if spot, cost := t.best(l.size, around(n.box(), l.size, labelGap, k < n.upper), t.nodeLabels[i]+k, none); cost < t.cost(l.box(), none) {
 				l.center = spot
@@ -95,6 +95,7 @@ func (t *tidier) straighten(i int) {
 func (t *tidier) open(i int, p, q cpn.Point, ownLabel int) bool {
 	e := t.edges[i]
 	for id, box := range t.boxes {
+		t.budget.spend(2)
 		margin := float64(clearance)
 		switch {
 		case id == e.from.index && p == e.from.center, id == e.to.index && q == e.to.center, id == t.edgeLabels[i] && id != ownLabel:
@@ -109,23 +110,23 @@ func (t *tidier) open(i int, p, q cpn.Point, ownLabel int) bool {
 	return true
 }
 
-// addsCrossings reports whether edge i would cross more edges with one line in place of another.
-func (t *tidier) addsCrossings(i int, line, old []cpn.Point) bool {
-	added := 0
-	for k, other := range t.lines {
-		if k != i {
-			added += crossings(line, other) - crossings(old, other)
-		}
-	}
-	return added > 0
-}
-
-// shortcut leaves out the points of a part of edge i that can be passed by.
+// shortcut leaves out the points of a part of edge i that can be passed by without crossing more edges.
 func (t *tidier) shortcut(i int, line []cpn.Point, ownLabel int) []cpn.Point {
+	// crossed holds the crossings of the line up to each point. It is filled as far as it is needed.
+	crossed := []int{0}
+	passes := func(from, to int) bool {
+		if t.budget.exhausted() || !t.open(i, line[from], line[to], ownLabel) {
+			return false
+		}
+		for k := len(crossed); k <= to; k++ {
+			crossed = append(crossed, crossed[k-1]+t.crossings(line[k-1:k+1], i))
+		}
+		return t.crossings([]cpn.Point{line[from], line[to]}, i) <= crossed[to]-crossed[from]
+	}
 	short := []cpn.Point{line[0]}
 	for from := 0; from < len(line)-1; {
 		to := len(line) - 1
-		for to > from+1 && (!t.open(i, line[from], line[to], ownLabel) || t.addsCrossings(i, []cpn.Point{line[from], line[to]}, line[from:to+1])) {
+		for to > from+1 && !passes(from, to) {
 			to--
 		}
 		short, from = append(short, line[to]), to
@@ -146,7 +147,7 @@ func (t *tidier) reroute(i int, line []cpn.Point) bool {
 			return false
 		}
 	}
-	if t.addsCrossings(i, line, old) {
+	if t.crossings(line, i) > t.crossings(old, i) {
 		return false
 	}
 	if e.label.target != nil {
