@@ -20,6 +20,8 @@ type Token struct {
 
 // Marking is the tokens on every place of a net, with the clock. It changes in place, and serves one goroutine at a
 // time, even to read. Counting, adding and removing a token cost the same however many there are.
+//
+// Asked about a nil place or one of another net, it gives no tokens, and -1 for a number.
 type Marking struct {
 	net   *Net
 	state *core.State
@@ -53,11 +55,17 @@ func (m *Marking) String() string {
 
 // Format prints the tokens on a place as a multiset, such as 1`a++2`b, or empty.
 func (m *Marking) Format(p *Place) string {
+	if !m.net.has(p) {
+		return "no place of this net"
+	}
 	return m.net.compiled.FormatBag(p.Index, m.state.Bags[p.Index])
 }
 
 // Tokens returns the tokens on a place, by colour and then by stamp.
 func (m *Marking) Tokens(p *Place) []Token {
+	if !m.net.has(p) {
+		return nil
+	}
 	return m.net.appendTokens(nil, m.net.compiled.Normalize(m.state.Bags[p.Index].Tokens(nil, p.Index)))
 }
 
@@ -70,13 +78,26 @@ func (n *Net) appendTokens(tokens []Token, inner []core.Token) []Token {
 }
 
 // Size returns the number of tokens on a place.
-func (m *Marking) Size(p *Place) int64 { return m.state.Bags[p.Index].Size }
+func (m *Marking) Size(p *Place) int64 {
+	if !m.net.has(p) {
+		return -1
+	}
+	return m.state.Bags[p.Index].Size
+}
 
 // Colors returns the number of different colours on a place.
-func (m *Marking) Colors(p *Place) int { return len(m.state.Bags[p.Index].Items) }
+func (m *Marking) Colors(p *Place) int {
+	if !m.net.has(p) {
+		return -1
+	}
+	return len(m.state.Bags[p.Index].Items)
+}
 
 // Count returns the number of tokens of one colour on a place, whatever their stamps.
 func (m *Marking) Count(p *Place, v Value) int64 {
+	if !m.net.has(p) {
+		return -1
+	}
 	if raw, err := p.ColorSet.admit(v); err == nil {
 		bag := m.state.Bags[p.Index]
 		if at := bag.Find(raw, value.Hash(raw)); at >= 0 {
@@ -90,7 +111,7 @@ func (m *Marking) Count(p *Place, v Value) int64 {
 // order. Its cost does not depend on the other tokens.
 func (m *Marking) WithFirst(p *Place, first Value) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		if kind := p.ColorSet.Kind(); kind != ProductKind && kind != RecordKind {
+		if !m.net.has(p) || p.ColorSet.Kind() != ProductKind && p.ColorSet.Kind() != RecordKind {
 			return
 		}
 		part, bag := p.ColorSet.raw().Root().Components[0], m.state.Bags[p.Index]
@@ -116,7 +137,7 @@ func (m *Marking) WithFirst(p *Place, first Value) iter.Seq[Token] {
 
 func (m *Marking) inner(t Token) (core.Token, error) {
 	switch {
-	case t.Place == nil || t.Place.Index >= len(m.net.places) || m.net.places[t.Place.Index] != t.Place:
+	case !m.net.has(t.Place) || m.net.places[t.Place.Index] != t.Place:
 		return core.Token{}, fmt.Errorf("the place of the token %s is not in this net", t.Value)
 	case t.Count < 1 || math.IsNaN(t.Stamp-t.Stamp):
 		return core.Token{}, fmt.Errorf("%s: a token needs a count of at least 1 and a finite stamp", t.Place)

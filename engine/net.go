@@ -1,7 +1,8 @@
 // Package engine runs coloured Petri nets with the semantics of CPN Tools.
 //
 // [Compile] checks a [cpn.Net] and makes a [Net] of it. A [Marking] of that net lists its enabled bindings, fires
-// them, and explains why others are not enabled. The sub-packages simulate, statespace and query build on this.
+// them, and explains why others are not enabled. A [Run] adds the model's references and random numbers, and can be
+// simulated, observed, saved and restored. The sub-packages simulate, statespace and query build on this.
 //
 // A fault that shows only when the net runs, such as an ML exception or a token outside its place's colour set, is a
 // [cpn.InvalidError] that names the inscription and the binding. An evaluation that exceeds its budget is a
@@ -11,6 +12,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -47,8 +49,8 @@ type Time = float64
 
 type handle = core.Handle[Step, *Marking]
 
-// Net is a compiled net, with its hierarchy and fusion sets flattened. Several goroutines may run markings of one
-// net, unless its ML assigns to references or uses files: those belong to the net, not to a marking.
+// Net is a compiled net, with its hierarchy and fusion sets flattened. It never changes, and any number of
+// goroutines may each have a [Run] of it. Markings that belong to no run share one set of references and files.
 type Net struct {
 	handle
 	compiled    *core.Net
@@ -72,6 +74,8 @@ type PlaceInstance struct {
 	Page   *cpn.Page
 	Node   *cpn.Place
 	Number int
+
+	name string // unless it is CPN Tools'
 }
 
 // Transition is an ordinary transition as drawn, on one instance of its page. Number counts those from 1.
@@ -129,7 +133,12 @@ func Compile(ctx context.Context, net *cpn.Net, options Options) (*Net, cpn.Diag
 func (n *Net) addPlace(checked *check.Place) {
 	p := &Place{Index: checked.Index, ColorSet: n.colorSetOf(checked.ColorSet)}
 	for _, m := range checked.Members {
-		if p.Instances = append(p.Instances, PlaceInstance{m.Page, m.Node, m.Number}); m.Number == 1 {
+		instance := PlaceInstance{Page: m.Page, Node: m.Node, Number: m.Number}
+		if name := m.PlaceName(m.Node); name != cpn.MLName(m.Node.Name) || m.Name != cpn.MLName(m.Page.Name) {
+			instance.name = m.Qualify(name)
+		}
+		p.Instances = append(p.Instances, instance)
+		if m.Number == 1 {
 			n.placeByID[m.Node.ID] = p
 		}
 	}
@@ -147,8 +156,8 @@ func (n *Net) addTransition(checked *check.Transition) {
 	}
 }
 
-// Close flushes and closes the files that the model has left open. Only a net compiled with a Dir or with
-// AllowFiles can have any.
+// Close flushes and closes the files that the model has opened outside a [Run] and left open. Only a net compiled with
+// a Dir or with AllowFiles can have any.
 func (n *Net) Close() error { return n.compiled.Checked.Env.Close() }
 
 // Source returns the net as drawn.
@@ -159,12 +168,6 @@ func (n *Net) Places() []*Place { return n.places }
 
 // Transitions returns the transitions. The caller must not change them.
 func (n *Net) Transitions() []*Transition { return n.transitions }
-
-// Place returns the first instance of the place with the given ID, or nil.
-func (n *Net) Place(id string) *Place { return n.placeByID[id] }
-
-// Transition returns the first instance of the transition with the given ID, or nil.
-func (n *Net) Transition(id string) *Transition { return n.byID[id] }
 
 // ColorSet returns the colour set of the given name, or nil.
 func (n *Net) ColorSet(name string) *ColorSet {
@@ -192,13 +195,23 @@ func (n *Net) Empty() *Marking { return n.marking(n.compiled.Empty()) }
 // String returns the name of the first instance.
 func (p *Place) String() string { return p.Instances[0].String() }
 
-// String returns the name as in CPN Tools' reports, "Page'Name 1".
+// String returns the name as in CPN Tools' reports, "Page'Name 1". See [Transition.Names] for the exceptions.
 func (p PlaceInstance) String() string {
-	return core.InstanceName(p.Page, p.Node.Name, p.Node.ID, p.Number)
+	if p.name != "" {
+		return p.name
+	}
+	return fmt.Sprintf("%s'%s %d", cpn.MLName(p.Page.Name), cpn.MLName(p.Node.Name), p.Number)
 }
 
 // String returns the name as in CPN Tools' reports, "Page'Name 1".
 func (t *Transition) String() string { return t.compiled.String() }
+
+// Names returns the names that reports give the page and the transition. Each is the [cpn.MLName], unless that is
+// empty, is also a neighbour's, or ends in the middle of a word. Then it is the real name, with underscores for
+// blanks, or if there is none, the ID.
+func (t *Transition) Names() (page, name string) {
+	return t.compiled.Page.Name, t.compiled.Page.TransitionName(t.Node)
+}
 
 // Variable returns the position of a variable in Variables, or -1.
 func (t *Transition) Variable(name string) int {
@@ -208,28 +221,3 @@ func (t *Transition) Variable(name string) int {
 // Pure reports whether what the transition does depends on the tokens alone: it uses no random draw, reference or
 // file, and neither time() nor step().
 func (t *Transition) Pure() bool { return check.Pure(t.compiled.Effects) }
-
-// Inputs returns the places of the input and double arcs.
-func (t *Transition) Inputs() []*Place { return t.placesOf(cpn.Input, cpn.Double) }
-
-// Outputs returns the places of the output and double arcs.
-func (t *Transition) Outputs() []*Place { return t.placesOf(cpn.Output, cpn.Double) }
-
-// Inhibitors returns the places of the inhibitor arcs.
-func (t *Transition) Inhibitors() []*Place { return t.placesOf(cpn.Inhibitor) }
-
-// Resets returns the places of the reset arcs.
-func (t *Transition) Resets() []*Place { return t.placesOf(cpn.Reset) }
-
-func (t *Transition) placesOf(kinds ...cpn.ArcKind) (places []*Place) {
-	var indexes []int
-	for i, arc := range t.compiled.Arcs {
-		if slices.Contains(kinds, arc.Node.Kind) {
-			indexes = append(indexes, t.compiled.Places[i].Index)
-		}
-	}
-	for _, i := range core.Union(indexes) {
-		places = append(places, t.net.places[i])
-	}
-	return places
-}

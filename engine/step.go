@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/engine/internal/core"
+	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // Binding is a transition with values for its variables, at the time when it is enabled.
@@ -42,6 +43,8 @@ type Step struct {
 	Consumed, Produced []Token
 
 	before Time // the clock
+	// mlBefore is set by Run.Fire.
+	mlBefore *value.Saved
 }
 
 // step describes the binding that a machine is visiting.
@@ -65,7 +68,7 @@ func (n *Net) step(machine *core.Machine, effect *core.Effect) Step {
 // the step consumes are not there.
 func (m *Marking) Apply(s Step) error { return m.exchange(s.Consumed, s.Produced, s.Time, 1) }
 
-// Undo takes back the last step. It does not restore the net's references.
+// Undo takes back the last step. Unlike [Run.Undo], it leaves the references as they are.
 func (m *Marking) Undo(s Step) error { return m.exchange(s.Produced, s.Consumed, s.before, -1) }
 
 func (m *Marking) exchange(take, give []Token, clock Time, steps int64) error {

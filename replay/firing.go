@@ -9,7 +9,6 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/httpmap"
-	"github.com/cpnx/cpnx/internal/ml/syntax"
 )
 
 // firing is a transition, with the values that a log entry gives its variables.
@@ -59,24 +58,19 @@ func newFiring(net *engine.Net, t *engine.Transition, asks []httpmap.Value, give
 		f.gives = append(f.gives, indexes(tuple))
 	}
 	f.plain = !f.guarded && t.Pure() && len(t.Resets()) == 0 && !net.Timed()
-	for _, arc := range t.Page.Arcs {
-		if arc.Transition != t.Node.ID || arc.Kind == cpn.Reset {
+	notLogged := func(variable int) bool { return !logged[t.Variables[variable].Name] }
+	for _, arc := range t.Arcs() {
+		switch {
+		case arc.Node.Kind == cpn.Reset:
 			continue
-		}
-		inscription, _ := syntax.ParseExpr(arc.Inscription.Text)
-		if arc.Kind == cpn.Output {
-			f.plain = f.plain && givesToClient(inscription, asks)
+		case arc.Node.Kind == cpn.Output:
+			f.plain = f.plain && f.givesToClient(arc.Tuples)
 			continue
-		}
-		in := input{place: net.Place(arc.Place), read: arc.Kind == cpn.Double}
-		names := tupleOfNames(inscription)
-		if arc.Kind == cpn.Inhibitor || len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !logged[name] || t.Variable(name) < 0 }) {
+		case len(arc.Tuples) != 1 || slices.ContainsFunc(arc.Tuples[0], notLogged):
 			f.guarded, f.plain = true, false
 			continue
 		}
-		for _, name := range names {
-			in.variables = append(in.variables, t.Variable(name))
-		}
+		in := input{place: arc.Place, variables: arc.Tuples[0], read: arc.Node.Kind == cpn.Double}
 		if strings.HasPrefix(in.place.ColorSet.Name(), httpmap.Issued) {
 			f.issued = append(f.issued, in)
 		} else {
@@ -87,35 +81,12 @@ func newFiring(net *engine.Net, t *engine.Transition, asks []httpmap.Value, give
 	return f
 }
 
-// givesToClient reports whether an inscription is a sum of the client's tokens that repeat no id of the request.
-func givesToClient(expr syntax.Expr, asks []httpmap.Value) bool {
-	if sum, ok := expr.(*syntax.Infix); ok && sum.Op.Name == "++" {
-		return givesToClient(sum.Left, asks) && givesToClient(sum.Right, asks)
-	}
-	names := tupleOfNames(expr)
-	return len(names) > 0 && names[0] == httpmap.Client &&
-		!slices.ContainsFunc(asks, func(v httpmap.Value) bool { return slices.Contains(names, v.Variable) })
-}
-
-// tupleOfNames returns the names in an inscription such as (c,id) or 1`(c,id), and nil for any other.
-func tupleOfNames(expr syntax.Expr) (names []string) {
-	if times, ok := expr.(*syntax.Infix); ok && times.Op.Name == "`" {
-		if count, ok := times.Left.(*syntax.Literal); ok && count.Value == "1" {
-			expr = times.Right
-		}
-	}
-	tuple, ok := expr.(*syntax.Tuple)
-	if !ok {
-		return nil
-	}
-	for _, item := range tuple.Items {
-		name, ok := item.(*syntax.Ident)
-		if !ok {
-			return nil
-		}
-		names = append(names, name.Name)
-	}
-	return names
+// givesToClient reports whether an arc gives only tokens of the client, which repeat no id of the request.
+func (f *firing) givesToClient(tuples [][]int) bool {
+	asked := func(variable int) bool { return slices.Contains(f.asks, variable) }
+	return len(tuples) > 0 && !slices.ContainsFunc(tuples, func(tuple []int) bool {
+		return len(tuple) == 0 || tuple[0] != f.client || slices.ContainsFunc(tuple, asked)
+	})
 }
 
 // bind gives variables the values in a row. A nil row gives them all no id.

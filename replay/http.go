@@ -1,5 +1,5 @@
-// Package replay holds recorded behaviour against a net: HTTP logs against the net of an API, to find broken object
-// level authorization, and CPN Tools' simulation reports against any net.
+// Package replay holds HTTP logs against the net of an API, to find broken object level authorization.
+// Simulation reports are the job of package simreplay, to which [Report] leads.
 package replay
 
 import (

@@ -8,9 +8,7 @@ import (
 
 	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/internal/check"
-	"github.com/cpnx/cpnx/internal/ml"
-	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/engine/script"
 )
 
 func evalCommand() *cli.Command {
@@ -45,43 +43,27 @@ func evaluate(c *cli.Context) error {
 			return err
 		}
 	}
-	run, err := engineOptions(c, source)
+	options, err := engineOptions(c, source)
 	if err != nil {
 		return err
 	}
-	options := check.Options{Limits: run.Limits, Dir: run.Dir, AllowFiles: run.AllowFiles, Seed: run.Seed, Output: c.App.ErrWriter}
-	for _, o := range run.Set {
-		options.Set = append(options.Set, check.Override(o))
-	}
-	declared, err := check.Declare(c.Context, source.Net, options)
+	options.Output = c.App.ErrWriter
+	session, warnings, err := script.Open(c.Context, source.Net, options)
 	if err != nil {
 		return err
 	}
-	printDiagnostics(c.App.ErrWriter, path, declared.Diagnostics)
-	return errors.Join(printValue(c, declared.Env), declared.Env.Close())
+	printDiagnostics(c.App.ErrWriter, path, warnings)
+	return errors.Join(printValue(c, session), session.Close())
 }
 
-func printValue(c *cli.Context, env *ml.Env) error {
-	if faults := env.Declare(c.String("decls")); len(faults) > 0 {
-		return inFlag(c, "decls", faults[0])
+func printValue(c *cli.Context, session *script.Session) error {
+	if err := session.Declare(script.Text{Name: "--decls", ML: c.String("decls")}); err != nil {
+		return err
 	}
-	if unused := env.UnusedOverrides(); len(unused) > 0 {
-		return fmt.Errorf("cannot set %s: there is no val declaration of that name", unused[0])
-	}
-	text, err := env.Evaluate(c.Context, c.String("expr"))
-	if fault, ok := errors.AsType[*ml.Error](err); ok {
-		return inFlag(c, "expr", fault)
+	text, err := session.Evaluate(c.Context, script.Text{Name: "--expr", ML: c.String("expr")})
+	if err != nil {
+		return err
 	}
 	_, err = fmt.Fprintln(textOut(c), text)
 	return err
-}
-
-// inFlag places a fault in the ML text of a flag.
-func inFlag(c *cli.Context, flag string, fault *ml.Error) error {
-	if fault.Unwrap() != nil {
-		return fmt.Errorf("--%s: %w", flag, fault)
-	}
-	where := cpn.Location{Part: "--" + flag, Text: c.String(flag)}
-	where.Line, where.Column = syntax.LineColumn(where.Text, fault.Start)
-	return cpn.Diagnostics{{Severity: cpn.Error, Code: fault.Code(), Message: fault.Message, Where: where}}.Err()
 }

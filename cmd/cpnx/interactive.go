@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/simreport"
 	"github.com/cpnx/cpnx/engine/tokengame"
@@ -35,15 +33,7 @@ func playTokenGame(c *cli.Context, net *engine.Net, path string) error {
 		saveErr = saveGame(c, path, name, trace)
 		return saveErr
 	}
-	options, err := engineOptions(c, &cpnx.Source{Dir: filepath.Dir(path), Limits: limits(c)})
-	if err != nil {
-		return err
-	}
-	recompile := func(ctx context.Context) (*engine.Net, error) {
-		again, _, err := engine.Compile(ctx, net.Source(), options)
-		return again, err
-	}
-	game, err := tokengame.New(c.Context, net, tokengame.Options{Out: textOut(c), Save: save, Recompile: recompile, Seed: options.Seed})
+	game, err := tokengame.New(c.Context, net, tokengame.Options{Out: textOut(c), Save: save, Seed: c.Uint64("seed")})
 	if err != nil {
 		return inFile(path, err)
 	}
@@ -67,6 +57,7 @@ func playTokenGame(c *cli.Context, net *engine.Net, path string) error {
 			report(c.App.ErrWriter, err)
 		}
 	}
+	warnOfDroppedWrites(c, path, game.DroppedFiles(), "the token game writes none")
 	if saveErr != nil {
 		return statusCannotRun
 	}

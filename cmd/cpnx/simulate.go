@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/simreport"
 	"github.com/cpnx/cpnx/engine/simulate"
@@ -60,66 +61,73 @@ func simulateNet(c *cli.Context) error {
 	if c.Bool("interactive") {
 		return playTokenGame(c, net, path)
 	}
-	run := &simulationRun{c: c, net: net, path: path, options: simulate.Options{Seed: c.Uint64("seed"), MaxSteps: defaultSteps, MaxMemory: sizeOf(c, "max-memory")}}
+	s := &simulation{c: c, net: net, path: path}
+	s.bounds = engine.Bounds{Steps: defaultSteps, Memory: sizeOf(c, "max-memory")}
 	if c.IsSet("time") {
 		if !net.Timed() || !(c.Float64("time") >= 0) {
 			return usageError(c, "--time needs a timed net, and a time that is not negative")
 		}
-		run.options.MaxSteps, run.options.MaxTime = 0, new(c.Float64("time"))
+		s.bounds.Steps, s.bounds.Time = 0, new(c.Float64("time"))
 	}
 	if c.IsSet("steps") {
-		run.options.MaxSteps = int64(min(c.Uint64("steps"), 1<<62))
+		s.bounds.Steps = int64(min(c.Uint64("steps"), 1<<62))
 	}
-	if err := run.withCSV(); err != nil {
+	if s.run, err = net.NewRun(c.Context, c.Uint64("seed")); err != nil {
+		return inFile(path, err)
+	}
+	if err := s.withCSV(); err != nil {
 		return err
 	}
-	return cmp.Or(run.printEnd(), inFile(path, run.err), net.Close())
+	warnOfDroppedWrites(c, path, s.run.DroppedFiles(), "--write-files lets it write")
+	return cmp.Or(s.printEnd(), inFile(path, s.err), s.run.Close(), net.Close())
 }
 
-// simulationRun is one run with its outputs. A run that fails still gets them written, so err is kept apart.
-type simulationRun struct {
-	c       *cli.Context
-	net     *engine.Net
-	path    string
-	options simulate.Options
-	result  *simulate.Result
-	err     error
-}
-
-func (r *simulationRun) listen(onStep func(int64, engine.Step) error) {
-	earlier := r.options.OnStep
-	if r.options.OnStep = onStep; earlier != nil {
-		r.options.OnStep = func(n int64, step engine.Step) error { return cmp.Or(earlier(n, step), onStep(n, step)) }
+func warnOfDroppedWrites(c *cli.Context, path string, files []string, remedy string) {
+	for _, file := range files {
+		message := fmt.Sprintf("what the model wrote to %q was dropped; %s", file, remedy)
+		printDiagnostics(c.App.ErrWriter, path, cpn.Diagnostics{{Severity: cpn.Warning, Code: "dropped-write", Message: message}})
 	}
 }
 
-func (r *simulationRun) withCSV() error {
-	if !r.c.IsSet("csv") {
-		return r.withReport()
+// simulation is one run with its outputs. A run that fails still gets them written, so err is kept apart.
+type simulation struct {
+	c      *cli.Context
+	net    *engine.Net
+	path   string
+	run    *engine.Run
+	bounds engine.Bounds
+	stop   engine.Stop
+	err    error
+}
+
+func (s *simulation) withCSV() error {
+	if !s.c.IsSet("csv") {
+		return s.withReport()
 	}
-	return writeOutput(r.c, r.c.String("csv"), func(w io.Writer) error {
-		if r.c.String("csv") == "-" {
+	return writeOutput(s.c, s.c.String("csv"), func(w io.Writer) error {
+		if s.c.String("csv") == "-" {
 			w = plainWriter{w}
 		}
-		table, err := simulate.NewCSV(w, r.net)
+		table, err := simulate.NewCSV(w, s.net)
 		if err != nil {
 			return err
 		}
-		r.listen(table.Step)
-		return cmp.Or(r.withReport(), table.Flush())
+		s.run.Observe(func(run *engine.Run, step engine.Step) error { return table.Step(run.Steps(), step) })
+		return cmp.Or(s.withReport(), table.Flush())
 	})
 }
 
-func (r *simulationRun) withReport() error {
-	return writeBuffered(r.c.App.Writer, func(w io.Writer) error {
-		if !r.c.Bool("quiet") && !r.c.Bool("json") && r.c.String("csv") != "-" {
-			report, err := simreport.NewWriter(plainWriter{w}, r.net, simreport.Header{Model: displayName(r.path), Seed: &r.options.Seed})
+func (s *simulation) withReport() error {
+	return writeBuffered(s.c.App.Writer, func(w io.Writer) error {
+		if !s.c.Bool("quiet") && !s.c.Bool("json") && s.c.String("csv") != "-" {
+			header := simreport.Header{Model: displayName(s.path), Seed: new(s.c.Uint64("seed"))}
+			report, err := simreport.NewWriter(plainWriter{w}, s.net, header)
 			if err != nil {
 				return err
 			}
-			r.listen(func(_ int64, step engine.Step) error { return report.Step(step.Binding) })
+			s.run.Observe(func(_ *engine.Run, step engine.Step) error { return report.Step(step.Binding) })
 		}
-		r.result, r.err = simulate.Run(r.c.Context, r.net, r.options)
+		s.stop, s.err = s.run.Simulate(s.c.Context, s.bounds)
 		return nil
 	})
 }
@@ -127,7 +135,7 @@ func (r *simulationRun) withReport() error {
 type simulationResult struct {
 	Steps   int64         `json:"steps"`
 	Time    engine.Time   `json:"time"`
-	Stop    simulate.Stop `json:"stop"`
+	Stop    engine.Stop   `json:"stop"`
 	Seed    uint64        `json:"seed"`
 	Marking []markedPlace `json:"marking"`
 }
@@ -138,27 +146,27 @@ type markedPlace struct {
 	Tokens string `json:"tokens"`
 }
 
-func (r *simulationRun) printEnd() error {
-	final := r.result.Marking
-	end := simulationResult{r.result.Steps, final.Time(), r.result.Stop, r.options.Seed, []markedPlace{}}
-	for _, p := range r.net.Places() {
-		if size := final.Size(p); final.Colors(p) > mostColorsShown && !r.c.Bool("json") {
+func (s *simulation) printEnd() error {
+	final := s.run.Marking()
+	end := simulationResult{s.run.Steps(), final.Time(), s.stop, s.c.Uint64("seed"), []markedPlace{}}
+	for _, p := range s.net.Places() {
+		if size := final.Size(p); final.Colors(p) > mostColorsShown && !s.c.Bool("json") {
 			end.Marking = append(end.Marking, markedPlace{p.String(), size, fmt.Sprintf("%d tokens, which --json lists", size)})
 		} else if size > 0 {
 			end.Marking = append(end.Marking, markedPlace{p.String(), size, final.Format(p)})
 		}
 	}
-	if r.c.Bool("json") {
-		return printJSON(r.c, end)
+	if s.c.Bool("json") {
+		return printJSON(s.c, end)
 	}
-	w := r.c.App.ErrWriter
-	if r.c.Bool("quiet") && r.c.String("csv") != "-" {
-		w = textOut(r.c)
+	w := s.c.App.ErrWriter
+	if s.c.Bool("quiet") && s.c.String("csv") != "-" {
+		w = textOut(s.c)
 	}
-	cause := map[simulate.Stop]string{
-		simulate.Dead: "Dead marking", simulate.StepLimit: "Step limit", simulate.TimeLimit: "Time limit", simulate.Failed: "Stopped",
+	cause := map[engine.Stop]string{
+		engine.Dead: "Dead marking", engine.StepLimit: "Step limit", engine.TimeLimit: "Time limit", engine.Failed: "Stopped",
 	}[end.Stop]
-	fmt.Fprintf(w, "%s after %s, at time %s. Final marking:\n", cause, phrase.Count(end.Steps, "step"), r.net.FormatTime(end.Time))
+	fmt.Fprintf(w, "%s after %s, at time %s. Final marking:\n", cause, phrase.Count(end.Steps, "step"), s.net.FormatTime(end.Time))
 	for _, p := range end.Marking {
 		fmt.Fprintf(w, "  %s: %s\n", p.Place, p.Tokens)
 	}

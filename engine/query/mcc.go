@@ -11,6 +11,7 @@ import (
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/textio"
 	"github.com/cpnx/cpnx/internal/xmlio"
 )
@@ -192,12 +193,12 @@ func (c *compiler) contestComparison(e *etree.Element) (*formula, error) {
 }
 
 // contestNodes returns the sorted indexes of the places or transitions that e lists.
-func contestNodes(e *etree.Element, d directory) (all []int, err error) {
+func contestNodes(e *etree.Element, d *check.Directory) (all []int, err error) {
 	for _, child := range e.ChildElements() {
-		if child.Tag != d.kind {
-			return nil, fmt.Errorf("<%s> holds <%s>, not <%s>", e.Tag, child.Tag, d.kind)
+		if child.Tag != d.Kind {
+			return nil, fmt.Errorf("<%s> holds <%s>, not <%s>", e.Tag, child.Tag, d.Kind)
 		}
-		found, err := d.findID(strings.TrimSpace(child.Text()))
+		found, err := d.FindID(strings.TrimSpace(child.Text()))
 		if err != nil {
 			return nil, err
 		}

@@ -23,13 +23,13 @@ type compiler struct {
 	net                 *engine.Net
 	checked             *check.Net
 	thread              *ml.Thread
-	places, transitions directory
+	places, transitions *check.Directory
 }
 
 func newCompiler(ctx context.Context, net *engine.Net) *compiler {
 	c := &compiler{net: net, checked: inside.Net(net).Checked}
 	c.thread = c.checked.Env.NewThread(ctx)
-	c.places, c.transitions = newDirectories(net)
+	c.places, c.transitions = c.checked.PlaceDirectory(), c.checked.TransitionDirectory()
 	return c
 }
 
@@ -82,8 +82,8 @@ func (c *compiler) parse(text string, under func(*formula) *formula) (*formula, 
 }
 
 func (c *compiler) parseMeasure(text string) (*measure, error) {
-	if c.places.knows(text) {
-		places, err := c.places.find(text)
+	if c.places.Knows(text) {
+		places, err := c.places.Find(text)
 		return tokenCount(places), err
 	}
 	src, e, err := c.read(text)

@@ -123,8 +123,8 @@ func (x *expression) resolveName(id *syntax.Ident) error {
 		x.bind(id, ml.Bool, func(s *state) ml.Value { return value.Bool(s.dead()) })
 	case name == x.node && strings.Contains(x.text, "Mark."):
 		x.bind(id, ml.Int, func(s *state) ml.Value { return value.Int(int64(s.node) + 1) })
-	case x.places.knows(name):
-		places, err := x.places.find(name)
+	case x.places.Knows(name):
+		places, err := x.places.Find(name)
 		if err != nil {
 			return x.faultAt(id, err)
 		}
@@ -151,16 +151,16 @@ func (x *expression) resolveApplication(apply *syntax.Apply, free map[*syntax.Id
 	var found []int
 	switch {
 	case head.Name == "enabled" && name != "":
-		if found, err = x.transitions.find(name); err == nil {
+		if found, err = x.transitions.Find(name); err == nil {
 			x.need = needOwnArcs
 			x.bindApplication(apply, ml.Bool, func(s *state) ml.Value { return value.Bool(s.arcOf(found) >= 0) })
 		}
 	case head.Name == "place" && literal != nil:
-		if found, err = x.places.find(name); err == nil {
+		if found, err = x.places.Find(name); err == nil {
 			x.bindApplication(apply, x.multisetType(found), colorsOn(found))
 		}
-	case head.Name == "size" && free[id] && x.places.knows(name):
-		if found, err = x.places.find(name); err == nil {
+	case head.Name == "size" && free[id] && x.places.Knows(name):
+		if found, err = x.places.Find(name); err == nil {
 			x.bindApplication(apply, ml.Int, func(s *state) ml.Value { return value.Int(s.count(found)) })
 		}
 	default:
@@ -190,18 +190,18 @@ func colorsOn(places []int) func(*state) ml.Value {
 
 // resolveMark binds CPN Tools' function from an instance and a node to a multiset, which has stamps on a timed place.
 func (x *expression) resolveMark(id *syntax.Ident) error {
-	instances, err := x.places.instances(id.Name)
+	instances, err := x.places.Instances(id.Name)
 	if err != nil {
 		return x.faultAt(id, err)
 	}
-	name, set := id.String(), x.checked.Places[instances[0].index].ColorSet
+	name, set := id.String(), x.checked.Places[instances[0].Index].ColorSet
 	token := set.Type
 	if set.Timed {
 		token = x.checked.Env.TimedOf(token)
 	}
 	var current *state
 	mark := value.Binary(true, func(t *ml.Thread, number, node ml.Value) ml.Value {
-		at := slices.IndexFunc(instances, func(i instance) bool { return int64(i.number) == number.Int() })
+		at := slices.IndexFunc(instances, func(i check.Instance) bool { return int64(i.Number) == number.Int() })
 		s := current
 		switch {
 		case at < 0:
@@ -212,7 +212,7 @@ func (x *expression) resolveMark(id *syntax.Ident) error {
 			return t.Raise(value.Fail, "%s takes the node %s, or 1 for the initial marking", name, x.node)
 		}
 		var list value.ListBuilder
-		for _, token := range s.tokens(instances[at].index) {
+		for _, token := range s.tokens(instances[at].Index) {
 			color := inside.Value(token.Value).Raw()
 			if set.Timed {
 				color = value.Tuple(color, x.checked.TimeValue(token.Stamp))

@@ -53,7 +53,7 @@ func Invariant(predicate string) Question {
 // Fireable asks whether the transition of the given name or ID can ever fire. The trace ends with its firing.
 func Fireable(transition string) Question {
 	return Question{"fireable " + transition, func(c *compiler) (goal, error) {
-		transitions, err := c.transitions.find(transition)
+		transitions, err := c.transitions.Find(transition)
 		return goal{formula: ef(enabledAtom(transitions)), fires: transitions}, err
 	}}
 }

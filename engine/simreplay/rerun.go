@@ -7,7 +7,6 @@ import (
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/simreport"
-	"github.com/cpnx/cpnx/engine/simulate"
 )
 
 var errOtherRun = errors.New("the simulation departs from the report")
@@ -15,17 +14,21 @@ var errOtherRun = errors.New("the simulation departs from the report")
 // rerun simulates from the report's seed, and returns the run if it is the one reported. A search loses track of the
 // seed's draws where transitions share a name, or where a guard draws each time that the simulator looks at it.
 func (s *reportScript) rerun(ctx context.Context) *engine.Trace {
-	trace := &engine.Trace{Start: s.public.Initial()}
-	_, err := simulate.Run(ctx, s.public, simulate.Options{
-		Seed: *s.report.Seed, MaxSteps: int64(len(s.report.Entries)), RestoreReferences: true,
-		OnStep: func(n int64, step engine.Step) error {
-			if int(n) > len(s.report.Entries) || !s.describes(&s.report.Entries[n-1], step) {
-				return errOtherRun
-			}
-			trace.Steps = append(trace.Steps, step)
-			return nil
-		},
+	run, err := s.public.NewRun(ctx, *s.report.Seed)
+	if err != nil {
+		return nil
+	}
+	defer run.Close()
+	trace := &engine.Trace{Start: run.Marking().Clone()}
+	run.Observe(func(_ *engine.Run, step engine.Step) error {
+		done := len(trace.Steps)
+		if done == len(s.report.Entries) || !s.describes(&s.report.Entries[done], step) {
+			return errOtherRun
+		}
+		trace.Steps = append(trace.Steps, step)
+		return nil
 	})
+	_, err = run.Simulate(ctx, engine.Bounds{Steps: int64(len(s.report.Entries))})
 	if err != nil || len(trace.Steps) < len(s.report.Entries) {
 		return nil
 	}

@@ -48,10 +48,14 @@ const anyInstance = -1
 func newReportScript(net *engine.Net, report *simreport.Report) *reportScript {
 	s := &reportScript{public: net, net: inside.Net(net), report: report, named: map[reportName][]*engine.Transition{}}
 	for _, t := range net.Transitions() {
-		name := reportName{cpn.MLName(t.Page.Name), cpn.MLName(t.Node.Name), t.Number}
-		s.named[name] = append(s.named[name], t)
-		if name.instance = anyInstance; report.Seed == nil && s.net.Transitions[t.Index].Page.Tied {
+		page, name := t.Names()
+		names := []reportName{{page, name, t.Number}, {cpn.MLName(t.Page.Name), cpn.MLName(t.Node.Name), t.Number}}
+		for _, name := range slices.Compact(names) {
 			s.named[name] = append(s.named[name], t)
+			if report.Seed == nil && s.net.Transitions[t.Index].Page.Tied {
+				name.instance = anyInstance
+				s.named[name] = append(s.named[name], t)
+			}
 		}
 		s.effects |= s.net.Transitions[t.Index].Effects
 	}

@@ -68,7 +68,7 @@ type replayedStep struct {
 	step     engine.Step
 	effect   *core.Effect
 	clock    core.Time
-	mark     int // of the references
+	contents value.Contents // of the references before it
 	choices  choiceSeries
 	// forked is set if this step or an earlier one involved a choice.
 	forked bool
@@ -109,9 +109,10 @@ type seenState struct {
 
 func (script *reportScript) search(ctx context.Context, policy drawPolicy) (*reportSearch, error) {
 	s := &reportSearch{reportScript: script, ctx: ctx, policy: policy, state: script.net.Initial(), seen: map[seenState]bool{}}
+	s.state.Store = s.net.NewStore()
+	defer s.state.Store.Files.Close()
 	machine := s.state.Machine(ctx)
 	s.thread = machine.Thread
-	defer machine.Thread.Undo(machine.Thread.Mark())
 	if machine.Timeless = policy == ignoreTime; policy == drawFromSeed {
 		machine.Thread.Seed(*s.report.Seed)
 	} else {
@@ -199,7 +200,7 @@ func (s *reportSearch) backtrack(fired bool) bool {
 		if fired {
 			s.state.Undo(at.effect, at.clock)
 		}
-		s.thread.Undo(at.mark)
+		s.state.Store.Restore(at.contents)
 		if at.choices.advance() {
 			s.current = new(*at) // the old one may be part of the furthest run
 			return true

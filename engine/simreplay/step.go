@@ -28,7 +28,7 @@ type stepAttempt struct {
 func (s *reportSearch) attempt() (fired bool, err error) {
 	at := s.current
 	a := stepAttempt{reportSearch: s, entry: &s.report.Entries[at.index], machine: s.state.Machine(s.ctx)}
-	at.effect, at.clock, at.mark, s.openDraws = nil, s.state.Clock, a.machine.Thread.Mark(), 0
+	at.effect, at.clock, at.contents, s.openDraws = nil, s.state.Clock, s.state.Store.Save(), 0
 	if a.entry.Step != at.index+1 && s.mismatch == nil {
 		s.doubtThat("the report's steps are not numbered 1, 2, 3 and so on, so some may be missing")
 	}

@@ -25,7 +25,7 @@ type Entry struct {
 	// Step is the number that the report gives the step, and Line its line in the file.
 	Step, Line int
 	Time       engine.Time
-	// Transition and Page are names as [cpn.MLName] gives them. They may be empty.
+	// Transition and Page are names as [cpn.MLName] or [engine.Transition.Names] gives them. They may be empty.
 	Transition, Page string
 	Instance         int
 	// Binding is empty if the report was saved without bindings.

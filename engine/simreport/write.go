@@ -14,7 +14,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 )
 
@@ -57,8 +56,9 @@ func NewWriter(w io.Writer, net *engine.Net, header Header) (*Writer, error) {
 func (w *Writer) Step(b engine.Binding) error {
 	w.steps++
 	t := b.Transition
+	page, name := t.Names()
 	w.line = fmt.Appendf(w.line[:0], "%d\t%s\t%s @ (%d:%s)\n",
-		w.steps, w.net.FormatTime(b.Time), cpn.MLName(t.Node.Name), t.Number, cpn.MLName(t.Page.Name))
+		w.steps, w.net.FormatTime(b.Time), name, t.Number, page)
 	for i, v := range b.Values {
 		if v.IsValid() {
 			// A line break in a string is spelt out, or the string could pass for further steps.

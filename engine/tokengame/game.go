@@ -3,6 +3,7 @@
 package tokengame
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,9 +25,7 @@ type Options struct {
 	Out io.Writer
 	// Save stores a trace under the name that the player gave.
 	Save func(name string, trace *engine.Trace) error
-	// Recompile returns the net as it was before its first step, with its references and random draws reset.
-	Recompile func(context.Context) (*engine.Net, error)
-	// Seed decides the choices of the command "random".
+	// Seed decides the model's random draws, and the choices of the command "random".
 	Seed uint64
 }
 
@@ -34,10 +33,9 @@ type Options struct {
 type Game struct {
 	options Options
 	net     *engine.Net
-	marking *engine.Marking
+	run     *engine.Run
+	start   *engine.Marking
 	steps   []engine.Step
-	// choices holds, for each step, the position of its binding among those that were enabled.
-	choices []int
 	// enabled holds the bindings that the player's numbers refer to.
 	enabled []engine.Binding
 	random  *rand.Rand
@@ -45,13 +43,22 @@ type Game struct {
 
 // New starts a game in the initial marking, and shows that marking and its enabled bindings.
 func New(ctx context.Context, net *engine.Net, options Options) (*Game, error) {
-	g := &Game{options: options, net: net, marking: net.Initial(), random: rand.New(rand.NewPCG(options.Seed, 0))}
+	run, err := net.NewRun(ctx, options.Seed)
+	if err != nil {
+		return nil, err
+	}
+	options.Out = cmp.Or(options.Out, io.Discard)
+	g := &Game{options: options, net: net, run: run, start: run.Marking().Clone()}
+	g.random = rand.New(rand.NewPCG(options.Seed, 0))
 	g.showPlaces(g.markedPlaces(), briefly)
 	return g, g.arrive(ctx)
 }
 
-// Close closes the files that the net has open.
-func (g *Game) Close() error { return g.net.Close() }
+// Close completes the files that the model has opened in the game.
+func (g *Game) Close() error { return g.run.Close() }
+
+// DroppedFiles is as for [engine.Run].
+func (g *Game) DroppedFiles() []string { return g.run.DroppedFiles() }
 
 // Steps returns the number of steps that lead to the present marking.
 func (g *Game) Steps() int { return len(g.steps) }
@@ -97,7 +104,7 @@ func (g *Game) Do(ctx context.Context, line string) error {
 
 // arrive finds and shows what is enabled in a new marking.
 func (g *Game) arrive(ctx context.Context) (err error) {
-	if g.enabled, err = g.marking.Enabled(ctx); err != nil {
+	if g.enabled, err = g.run.Marking().Enabled(ctx); err != nil {
 		g.enabled = nil
 		return err
 	}
@@ -118,11 +125,11 @@ func (g *Game) fire(ctx context.Context, argument string) error {
 }
 
 func (g *Game) take(ctx context.Context, choice int) error {
-	step, err := g.marking.Fire(ctx, g.enabled[choice])
+	step, err := g.run.Fire(ctx, g.enabled[choice])
 	if err != nil {
 		return err
 	}
-	g.steps, g.choices = append(g.steps, step), append(g.choices, choice)
+	g.steps = append(g.steps, step)
 	g.say("Step %d: %s", len(g.steps), g.describe(step.Binding))
 	return nil
 }
@@ -162,7 +169,7 @@ func (g *Game) fireAtRandom(ctx context.Context, argument string) error {
 		if err := g.take(ctx, g.random.IntN(len(g.enabled))); err != nil {
 			return err
 		}
-		if g.enabled, err = g.marking.Enabled(ctx); err != nil {
+		if g.enabled, err = g.run.Marking().Enabled(ctx); err != nil {
 			g.enabled = nil
 			return err
 		}
@@ -170,6 +177,32 @@ func (g *Game) fireAtRandom(ctx context.Context, argument string) error {
 	g.showPlaces(g.touched(g.steps[before:]), briefly)
 	g.showEnabled(nil, briefly)
 	return nil
+}
+
+func (g *Game) back(ctx context.Context, argument string) error {
+	count, err := parseCount(argument)
+	if err != nil {
+		return err
+	}
+	if len(g.steps) == 0 {
+		return errors.New("this is the initial marking: there is no step to take back")
+	}
+	return g.rewind(ctx, max(0, len(g.steps)-count))
+}
+
+func (g *Game) reset(ctx context.Context, _ string) error { return g.rewind(ctx, 0) }
+
+func (g *Game) rewind(ctx context.Context, to int) error {
+	undone := g.steps[to:]
+	for _, step := range slices.Backward(undone) {
+		if err := g.run.Undo(step); err != nil {
+			return err
+		}
+	}
+	g.steps = g.steps[:to]
+	g.say("Back at step %d.", to)
+	g.showPlaces(g.touched(undone), briefly)
+	return g.arrive(ctx)
 }
 
 func (g *Game) why(ctx context.Context, argument string) error {
@@ -182,7 +215,7 @@ func (g *Game) why(ctx context.Context, argument string) error {
 			g.say("%s is enabled: see binding %d.", s.transition, i+1)
 			continue
 		}
-		reasons, err := g.marking.Explain(ctx, s.transition, s.given...)
+		reasons, err := g.run.Marking().Explain(ctx, s.transition, s.given...)
 		if err != nil {
 			return err
 		}
@@ -198,7 +231,10 @@ func (g *Game) save(_ context.Context, name string) error {
 	if name = strings.Trim(name, `"`); name == "" {
 		return errors.New("save needs the name of a file")
 	}
-	if err := g.options.Save(name, &engine.Trace{Start: g.net.Initial(), Steps: slices.Clone(g.steps)}); err != nil {
+	if g.options.Save == nil {
+		return errors.New("this game cannot be saved")
+	}
+	if err := g.options.Save(name, &engine.Trace{Start: g.start.Clone(), Steps: slices.Clone(g.steps)}); err != nil {
 		return err
 	}
 	g.say("Saved up to step %d in %s.", len(g.steps), name)

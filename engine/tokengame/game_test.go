@@ -2,7 +2,6 @@ package tokengame_test
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -52,11 +51,7 @@ colset Job = record n: INT * note: STRING timed; var j: Job; var d: Digit;`
 
 func start(t *testing.T, net *engine.Net, out io.Writer, save func(string, *engine.Trace) error) *tokengame.Game {
 	t.Helper()
-	recompile := func(ctx context.Context) (*engine.Net, error) {
-		again, _, err := engine.Compile(ctx, net.Source(), engine.Options{})
-		return again, err
-	}
-	game, err := tokengame.New(t.Context(), net, tokengame.Options{Out: out, Save: save, Recompile: recompile})
+	game, err := tokengame.New(t.Context(), net, tokengame.Options{Out: out, Save: save})
 	if err != nil {
 		t.Fatal(err)
 	}

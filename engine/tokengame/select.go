@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 )
@@ -35,12 +34,17 @@ func (g *Game) selectBindings(argument string) (selections, error) {
 	if argument == "" {
 		return nil, errors.New("name a transition")
 	}
-	name, assignments := argument, []assignment(nil)
-	if len(g.transitions(name)) == 0 {
+	var assignments []assignment
+	transitions, err := g.net.FindTransitions(argument)
+	if err != nil {
+		var name string
 		name, assignments = splitAssignments(argument)
+		if transitions, err = g.net.FindTransitions(name); err != nil {
+			return nil, err
+		}
 	}
 	var found selections
-	for _, t := range g.transitions(name) {
+	for _, t := range transitions {
 		s := selection{t, make([]engine.Value, len(t.Variables))}
 		for _, a := range assignments {
 			i := t.Variable(a.variable)
@@ -54,21 +58,7 @@ func (g *Game) selectBindings(argument string) (selections, error) {
 		}
 		found = append(found, s)
 	}
-	if len(found) == 0 {
-		return nil, fmt.Errorf("there is no transition %s", name)
-	}
 	return found, nil
-}
-
-func (g *Game) transitions(name string) []*engine.Transition {
-	return slices.DeleteFunc(slices.Clone(g.net.Transitions()), func(t *engine.Transition) bool { return !isCalled(name, t.Node.Name, t) })
-}
-
-// isCalled reports whether name is a node's name as drawn, its ML name, Page'Name, or Page'Name with the instance.
-func isCalled(name, drawn string, full fmt.Stringer) bool {
-	name = strings.Join(strings.Fields(name), " ")
-	qualified, _, _ := strings.Cut(full.String(), " ")
-	return name != "" && slices.Contains([]string{strings.Join(strings.Fields(drawn), " "), cpn.MLName(drawn), qualified, full.String()}, name)
 }
 
 type assignment struct{ variable, value string }

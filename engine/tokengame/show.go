@@ -62,7 +62,7 @@ func (g *Game) list(_ context.Context, argument string) (err error) {
 
 func (g *Game) showPlaces(places []*engine.Place, limit int) {
 	for _, p := range places[:min(len(places), limit)] {
-		g.say("  %s: %s", p, g.marking.Format(p))
+		g.say("  %s: %s", p, g.run.Marking().Format(p))
 	}
 	if len(places) > limit {
 		g.say("  and %d more places; marking shows all", len(places)-limit)
@@ -70,7 +70,7 @@ func (g *Game) showPlaces(places []*engine.Place, limit int) {
 }
 
 func (g *Game) markedPlaces() []*engine.Place {
-	return slices.DeleteFunc(slices.Clone(g.net.Places()), func(p *engine.Place) bool { return g.marking.Size(p) == 0 })
+	return slices.DeleteFunc(slices.Clone(g.net.Places()), func(p *engine.Place) bool { return g.run.Marking().Size(p) == 0 })
 }
 
 // touched returns the places that the steps take from or give to, in the order of the net.
@@ -78,7 +78,7 @@ func (g *Game) touched(steps []engine.Step) []*engine.Place {
 	var places []*engine.Place
 	for _, step := range steps {
 		for _, token := range slices.Concat(step.Consumed, step.Produced) {
-			places = append(places, g.net.Places()[token.Place.Index]) // the steps may be from before playAgain
+			places = append(places, token.Place)
 		}
 	}
 	slices.SortFunc(places, func(a, b *engine.Place) int { return a.Index - b.Index })
@@ -88,15 +88,13 @@ func (g *Game) touched(steps []engine.Step) []*engine.Place {
 func (g *Game) showMarking(_ context.Context, name string) error {
 	places := g.markedPlaces()
 	if name != "" {
-		places = slices.DeleteFunc(slices.Clone(g.net.Places()), func(p *engine.Place) bool {
-			return !slices.ContainsFunc(p.Instances, func(i engine.PlaceInstance) bool { return isCalled(name, i.Node.Name, i) })
-		})
-		if len(places) == 0 {
-			return fmt.Errorf("there is no place %s", name)
+		var err error
+		if places, err = g.net.FindPlaces(name); err != nil {
+			return err
 		}
 	}
 	if g.net.Timed() {
-		g.say("Time %s", g.net.FormatTime(g.marking.Time()))
+		g.say("Time %s", g.net.FormatTime(g.run.Marking().Time()))
 	}
 	if g.showPlaces(places, inFull); len(places) == 0 {
 		g.say("All places are empty.")

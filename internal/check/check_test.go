@@ -66,7 +66,7 @@ func TestOverrides(t *testing.T) {
 			t.Errorf("place %d has the token %d, want %d", i, got, want)
 		}
 	}
-	for name, want := range map[string]string{"B": "several places", "nothing": "no val declaration and no place"} {
+	for name, want := range map[string]string{"B": "several places", "nothing": "no val or globref declaration and no place"} {
 		_, err := check.Check(t.Context(), nettest.Parse(declarations+net), check.Options{Set: []check.Override{{Name: name, Expr: "1"}}})
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("setting %s gave %v, want %q", name, err, want)

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -109,29 +110,17 @@ func aliases(a, b *ml.ColorSet) bool {
 }
 
 func (c *checker) overrideMarking(o Override) {
-	var found []*Place
-	count, most := map[*cpn.Place]int{}, 0
-	for _, place := range c.Places {
-		named := map[*cpn.Place]bool{}
-		for _, m := range place.Members {
-			name := cpn.MLName(m.Node.Name)
-			if (o.Name == m.Node.Name || o.Name == name || o.Name == cpn.MLName(m.Page.Name)+"'"+name) && !named[m.Node] {
-				named[m.Node] = true
-				count[m.Node]++
-				most = max(most, count[m.Node])
-			}
-		}
-		if len(named) > 0 {
-			found = append(found, place)
-		}
+	places := newDirectory("place") // the transitions are not there yet
+	c.listPlaces(places)
+	found, err := places.Find(o.Name)
+	if !places.Knows(o.Name) {
+		err = errors.New("the net has no val or globref declaration and no place of that name")
 	}
-	switch {
-	case len(found) == 0:
-		c.stop = fmt.Errorf("cannot set %s: the net has no val declaration and no place of that name", o.Name)
-	case most < len(found): // they are not all instances of one drawn place
-		c.stop = fmt.Errorf("cannot set %s: several places have that name; write Page'Place", o.Name)
+	if err != nil {
+		c.stop = fmt.Errorf("cannot set %s: %w", o.Name, err)
 	}
-	for _, place := range found {
+	for _, index := range found {
+		place := c.Places[index]
 		if first := place.Members[0]; place.PlaceDecl != nil {
 			place.PlaceDecl = c.declarePlace(first.Page.LocatePlace(first.Node), place.Node, place.ColorSet, "initial marking given with --set", o.Expr)
 		}
@@ -139,23 +128,30 @@ func (c *checker) overrideMarking(o Override) {
 }
 
 func (c *checker) evaluateMarking(place *Place) bool {
-	c.thread.Instance = place.Members[0].Number
 	c.RandomStart = c.RandomStart || place.Initial.Effects&value.Random != 0
-	for _, term := range place.Initial.Terms {
-		var stamp float64
-		tokens, err := term.Expand(place.Tokens, c.thread, nil)
-		if err == nil {
-			stamp, err = term.After(c.thread, nil, 0)
+	var err error
+	if place.Tokens, err = place.Evaluate(c.thread); err != nil {
+		c.fail(nil, err)
+	}
+	return err == nil
+}
+
+// Evaluate works out the initial marking of a place that has one.
+func (p *Place) Evaluate(thread *ml.Thread) (tokens []Token, err error) {
+	thread.Instance = p.Members[0].Number
+	for _, term := range p.Initial.Terms {
+		first := len(tokens)
+		if tokens, err = term.Expand(tokens, thread, nil); err != nil {
+			return nil, err
 		}
-		for i := len(place.Tokens); i < len(tokens) && err == nil; i++ {
+		stamp, err := term.After(thread, nil, 0)
+		for i := first; i < len(tokens) && err == nil; i++ {
 			tokens[i].Stamp += stamp
-			err = term.CheckColor(c.thread, tokens[i].Value)
+			err = term.CheckColor(thread, tokens[i].Value)
 		}
 		if err != nil {
-			c.fail(nil, err)
-			return false
+			return nil, err
 		}
-		place.Tokens = tokens
 	}
-	return true
+	return tokens, nil
 }

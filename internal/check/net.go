@@ -30,18 +30,24 @@ type Net struct {
 
 	// RandomStart is set if a declaration or an initial marking made a random draw.
 	RandomStart bool
+
+	directories         sync.Once
+	places, transitions *Directory
 }
 
 // PageInstance is one use of a page. Number counts the page's instances from 1.
 type PageInstance struct {
 	Page   *cpn.Page
 	Number int
+	// Name is the one that the page is shown by.
+	Name string
 	// Parent holds the substitution transition Via. Both are nil on a top page.
 	Parent *PageInstance
 	Via    *cpn.Transition
 	// Tied is set if CPN Tools may give it another number, as substitution transitions of one name lead to its page.
 	Tied bool
 
+	names      *nodeNames
 	firstPlace int // the number of place instances on the page instances before this one
 }
 

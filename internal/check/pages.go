@@ -40,6 +40,7 @@ func (c *checker) instantiate() error {
 		}
 	}
 	c.numberInstances(h)
+	c.nameNodes()
 	return nil
 }
 

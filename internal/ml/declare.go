@@ -146,7 +146,7 @@ func (e *Env) use(d *syntax.UseDecl) []*Error {
 		return []*Error{e.explain(d.Span, err)}
 	}
 	name := path.Str()
-	text, err := e.files.Read(name)
+	text, err := e.store.Files.Read(name)
 	if e.loaded++; slices.Contains(e.loading, name) {
 		err = fmt.Errorf("it uses itself")
 	} else if e.loaded > maxUses {

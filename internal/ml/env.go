@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/ml/files"
 	"github.com/cpnx/cpnx/internal/ml/lib"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/ml/types"
@@ -37,7 +38,7 @@ type Options struct {
 // Env holds the declarations of one model. Once they are made, any number of goroutines can use it.
 type Env struct {
 	options Options
-	files   *lib.Files
+	store   *value.Store
 	library *lib.Library
 	// thread runs the declarations.
 	thread *Thread
@@ -75,9 +76,11 @@ func NewEnv(ctx context.Context, options Options) *Env {
 	e := &Env{
 		options: options, variables: map[string]*Variable{}, overridden: map[string]bool{},
 		colorSets: map[string]*ColorSet{}, brokenSets: map[string]*Error{},
-		files: lib.NewFiles(lib.Access{Dir: options.Dir, Anywhere: options.AllowFiles, DiscardWrites: options.DiscardWrites, Stdout: options.Stdout}),
 	}
-	e.library = lib.New(options.RealTime, e.files)
+	e.store = value.NewStore(value.Contents{}, &files.Set{Access: files.Access{
+		Dir: options.Dir, Anywhere: options.AllowFiles, DiscardWrites: options.DiscardWrites, Stdout: options.Stdout,
+	}})
+	e.library = lib.New(options.RealTime)
 	e.top = types.NewScope(e.library.Scope)
 	e.inscriptions = types.NewScope(e.top)
 	e.thread = e.NewThread(ctx)
@@ -93,7 +96,10 @@ func NewEnv(ctx context.Context, options Options) *Env {
 func (e *Env) Drew() bool { return e.drew }
 
 // Close completes the files that the model has written.
-func (e *Env) Close() error { return e.files.Close() }
+func (e *Env) Close() error { return e.store.Files.Close() }
+
+// Store returns the references and files of the declarations, which new threads start with.
+func (e *Env) Store() *value.Store { return e.store }
 
 // An evaluation may hold so many bytes for each step of its budget, but never less than leastMemory.
 const (
@@ -105,6 +111,7 @@ const (
 func (e *Env) NewThread(ctx context.Context) *Thread {
 	steps := min(e.options.MaxSteps, 1<<56)
 	t := value.NewThread(ctx, value.Limits{Steps: steps, Memory: max(steps*memoryPerStep, leastMemory)})
+	t.Store = e.store
 	if t.Explain = func(err error) error { return e.explain(syntax.Span{}, err) }; e.options.RealTime {
 		t.Clock = value.Real(0)
 	}

@@ -107,11 +107,11 @@ func TestDrawsCanBeDictatedAndAssignmentsUndone(t *testing.T) {
 		sizes = append(sizes, size)
 		return size - 1, true
 	}
-	mark := thread.Mark()
+	saved := thread.Save()
 	if got, err := code.Eval(thread, nil); got.Int() != 16 || !slices.Equal(sizes, []int64{6, 2, 0}) {
 		t.Errorf("got %d, %v after draws among %v", got.Int(), err, sizes)
 	}
-	if thread.Undo(mark); outcome(t, env, "!total") != "0" {
+	if thread.Restore(saved); outcome(t, env, "!total") != "0" {
 		t.Error("the assignment was not undone")
 	}
 }

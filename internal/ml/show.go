@@ -112,7 +112,13 @@ func (p *printer) compound(v Value, t Type, level int) {
 	case lib.VectorCon:
 		p.sequence("#[", value.List(v.Fields()...), t.Args[0], "]")
 	case lib.ArrayCon:
-		p.sequence("[|", value.List(v.Fields()...), t.Args[0], "|]")
+		items := make([]Value, len(v.Fields()))
+		for i := range items {
+			items[i] = p.thread.Cell(v, i)
+		}
+		p.sequence("[|", value.List(items...), t.Args[0], "|]")
+	case types.RefCon:
+		p.constructed(t.Con.Constructors[0], p.thread.Cell(v, 0), t, level)
 	default:
 		for _, symbol := range t.Con.Constructors {
 			if arg, ok := symbol.Constructor.Match(v); ok {

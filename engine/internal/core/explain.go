@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/phrase"
@@ -147,14 +146,7 @@ func Outrank(first, t *Transition) []Reason {
 	return []Reason{{Outranked, NoPlace, fmt.Sprintf("%s is enabled, and its priority %d goes before %d", first, first.Priority, t.Priority)}}
 }
 
-func (t *Transition) String() string {
-	return InstanceName(t.Page.Page, t.Node.Name, t.Node.ID, t.Page.Number)
-}
-
-// InstanceName names a node instance as CPN Tools does. An ID stands in for a name that is no ML name.
-func InstanceName(page *cpn.Page, name, id string, number int) string {
-	return fmt.Sprintf("%s'%s %d", cmp.Or(cpn.MLName(page.Name), page.ID), cmp.Or(cpn.MLName(name), id), number)
-}
+func (t *Transition) String() string { return t.Page.Qualify(t.Page.TransitionName(t.Node)) }
 
 // FormatTime prints a time as CPN Tools does.
 func (n *Net) FormatTime(t Time) string {

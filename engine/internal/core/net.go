@@ -13,7 +13,7 @@ import (
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
-// Net is a compiled net. It is safe for several goroutines, as far as its ML is pure.
+// Net is a compiled net. It never changes, and any number of goroutines can use it, each with its own store.
 type Net struct {
 	Checked     *check.Net
 	Transitions []*Transition
@@ -24,6 +24,8 @@ type Net struct {
 	Timed       bool
 	Seed        uint64
 
+	// declared is what the declarations and initial markings left in the references.
+	declared value.Contents
 	// watchesClock is set if a guard or an input arc reads the time, so that it matters where the clock stops.
 	watchesClock bool
 
@@ -56,7 +58,7 @@ type floor struct {
 
 // Compile prepares a net that checked without errors.
 func Compile(checked *check.Net, seed uint64) *Net {
-	n := &Net{Checked: checked, Seed: seed}
+	n := &Net{Checked: checked, Seed: seed, declared: checked.Env.Store().Save()}
 	for _, p := range checked.Places {
 		n.TimedPlaces = append(n.TimedPlaces, p.ColorSet.Timed)
 	}

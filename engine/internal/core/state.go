@@ -2,9 +2,15 @@ package core
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"unsafe"
+
+	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/ml"
+	"github.com/cpnx/cpnx/internal/ml/files"
+	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // State is a mutable marking with its clock.
@@ -14,49 +20,100 @@ type State struct {
 	Clock Time
 	// Steps counts the firings that led here.
 	Steps int64
+	// Store holds the references and files. Copies of the state share it.
+	Store *value.Store
 
 	machine *Machine
 }
 
 // Empty returns a state with no tokens.
 func (n *Net) Empty() *State {
-	s, bags := &State{Net: n}, make([]Bag, len(n.TimedPlaces))
+	s, bags := &State{Net: n, Store: n.Checked.Env.Store()}, make([]Bag, len(n.TimedPlaces))
 	for i := range bags {
 		s.Bags = append(s.Bags, &bags[i])
 	}
 	return s
 }
 
-// Initial returns the initial state.
+// Initial returns the initial state, with the references and files of the declarations.
 func (n *Net) Initial() *State {
 	s := n.Empty()
 	for _, place := range n.Checked.Places {
-		for _, made := range place.Tokens {
-			s.Add(NewToken(place.Index, made.Value, made.Count, made.Stamp))
-		}
+		s.put(place.Index, place.Tokens)
 	}
 	return s
 }
 
-// Clone returns a copy that shares nothing mutable.
+func (s *State) put(place int, tokens []check.Token) {
+	for _, made := range tokens {
+		s.Add(NewToken(place, made.Value, made.Count, made.Stamp))
+	}
+}
+
+// NewStore returns references and files for one run: the former as the declarations left them, and no open file.
+func (n *Net) NewStore() *value.Store {
+	return value.NewStore(n.declared, &files.Set{Access: n.Checked.Env.Store().Files.Access})
+}
+
+// Start returns the initial state of a run, with a store of its own. Its random markings are those that compiling
+// with the seed would give.
+func (n *Net) Start(ctx context.Context, seed uint64) (*State, error) {
+	s := n.Empty()
+	s.Store = n.NewStore()
+	thread := s.Machine(ctx).Thread
+	thread.Seed(^seed)
+	for _, place := range n.Checked.Places {
+		tokens := place.Tokens
+		if seed != n.Seed && place.Initial != nil && place.Initial.Effects&value.Random != 0 {
+			var err error
+			if tokens, err = place.Evaluate(thread); err != nil {
+				return nil, explainFault(err)
+			}
+		}
+		s.put(place.Index, tokens)
+	}
+	return s, nil
+}
+
+func explainFault(err error) error {
+	if fault, ok := errors.AsType[*check.Fault](err); ok {
+		return fault.Explain("")
+	}
+	return err
+}
+
+// Clone returns a copy that shares only the store.
 func (s *State) Clone() *State {
 	clone := s.Net.Empty()
-	clone.Clock, clone.Steps = s.Clock, s.Steps
-	for i, bag := range s.Bags {
-		*clone.Bags[i] = bag.Clone()
-	}
+	clone.Store = s.Store
+	clone.CopyFrom(s)
 	return clone
+}
+
+// CopyFrom takes on the tokens, the clock and the steps of another state.
+func (s *State) CopyFrom(other *State) {
+	s.Clock, s.Steps = other.Clock, other.Steps
+	for i, bag := range other.Bags {
+		*s.Bags[i] = bag.Clone()
+	}
+}
+
+// Thread returns the thread of the state's own machine.
+func (s *State) Thread() *ml.Thread {
+	if s.machine == nil {
+		s.machine = s.Net.NewMachine(context.Background(), s.Bags)
+		s.machine.Thread.Store = s.Store
+		if s.Steps > 0 {
+			s.machine.Thread.Seed(s.Net.Seed + Mix(uint64(s.Steps))) // or every copy would repeat the first draws
+		}
+	}
+	return s.machine.Thread
 }
 
 // Machine returns the state's own machine, set to its clock.
 func (s *State) Machine(ctx context.Context) *Machine {
-	if old := s.machine; old == nil || old.ctx.Done() != ctx.Done() {
-		if s.machine = s.Net.NewMachine(ctx, s.Bags); old != nil {
-			s.machine.Thread.Seed(old.Thread.Rand().Uint64())
-		} else if s.Steps > 0 {
-			s.machine.Thread.Seed(s.Net.Seed + Mix(uint64(s.Steps))) // or every copy would repeat the first draws
-		}
-	}
+	s.Thread().SetContext(ctx)
+	s.machine.ctx = ctx
 	s.machine.SetNow(s.Clock)
 	s.machine.Since, s.machine.Thread.Step = s.Clock, s.Steps
 	return s.machine

@@ -191,7 +191,7 @@ func (f *function) construct(c *value.Constructor, arg syntax.Expr) operand {
 	case value.BareShape:
 		return inner
 	case value.RefShape:
-		return computed(apply)
+		return computed(func(t *thread, fr frame) value.Value { return t.Cells(code(t, fr)) })
 	}
 	return folded([]operand{inner}, apply)
 }

@@ -59,7 +59,7 @@ func (f *function) binding(b syntax.Rule) action {
 		return func(t *thread, fr frame) { fr[slot] = code(t, fr) }
 	}
 	return func(t *thread, fr frame) {
-		if fr[slot] = code(t, fr); !allPass(tests, fr) {
+		if fr[slot] = code(t, fr); !allPass(t, tests, fr) {
 			t.Raise(value.Bind, "the pattern of a val does not match")
 		}
 	}

@@ -54,15 +54,15 @@ func (f *function) match(clauses []syntax.Clause, first int, widths []int, tail 
 	if table := jumpTable(branches); table != nil {
 		slot := branches[0].tests[0].from
 		return func(t *thread, fr frame) value.Value {
-			return choose(branches[table[min(uint(fr[slot].Tag()), uint(len(table)-1))]:], fr, otherwise)(t, fr)
+			return choose(t, branches[table[min(uint(fr[slot].Tag()), uint(len(table)-1))]:], fr, otherwise)(t, fr)
 		}
 	}
-	return func(t *thread, fr frame) value.Value { return choose(branches, fr, otherwise)(t, fr) }
+	return func(t *thread, fr frame) value.Value { return choose(t, branches, fr, otherwise)(t, fr) }
 }
 
-func choose(branches []branch, fr frame, otherwise value.Code) value.Code {
+func choose(t *thread, branches []branch, fr frame, otherwise value.Code) value.Code {
 	for i := range branches {
-		if b := &branches[i]; allPass(b.tests, fr) {
+		if b := &branches[i]; allPass(t, b.tests, fr) {
 			return b.body
 		}
 	}

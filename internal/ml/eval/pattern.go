@@ -20,18 +20,19 @@ type test struct {
 type testKind uint8
 
 const (
-	isNumber   testKind = iota // an int, char or word
-	isTag                      // a datatype's value, whose argument is not needed
-	isTagged                   // the same, and gives the argument
-	isCons                     // gives the head and the tail
-	isLiteral                  // any other constant
-	isBuiltBy                  // any other constructor, and gives the argument
-	isAnyOf                    // an or-pattern
-	takeField                  // always passes
-	takeItself                 // always passes
+	isNumber    testKind = iota // an int, char or word
+	isTag                       // a datatype's value, whose argument is not needed
+	isTagged                    // the same, and gives the argument
+	isCons                      // gives the head and the tail
+	isLiteral                   // any other constant
+	isBuiltBy                   // any other constructor, and gives the argument
+	isAnyOf                     // an or-pattern
+	takeField                   // always passes
+	takeContent                 // of a reference; always passes
+	takeItself                  // always passes
 )
 
-func allPass(tests []test, fr frame) bool {
+func allPass(t *thread, tests []test, fr frame) bool {
 	for i := range tests {
 		test := &tests[i]
 		switch v := fr[test.from]; test.kind {
@@ -56,7 +57,7 @@ func allPass(tests []test, fr frame) bool {
 		case takeField:
 			fr[test.to] = v.Field(test.number)
 		default:
-			if !test.passesRare(v, fr) {
+			if !test.passesRare(t, v, fr) {
 				return false
 			}
 		}
@@ -64,19 +65,22 @@ func allPass(tests []test, fr frame) bool {
 	return true
 }
 
-func (test *test) passesRare(v value.Value, fr frame) (ok bool) {
+func (test *test) passesRare(t *thread, v value.Value, fr frame) (ok bool) {
 	switch test.kind {
 	case isLiteral:
 		return value.Equal(v, test.literal)
 	case isBuiltBy:
 		fr[test.to], ok = test.constructor.Match(v)
 		return ok
+	case takeContent:
+		fr[test.to] = t.Cell(v, 0)
+		return true
 	case takeItself:
 		fr[test.to] = v
 		return true
 	}
 	for _, tests := range test.alternatives {
-		if allPass(tests, fr) {
+		if allPass(t, tests, fr) {
 			return true
 		}
 	}
@@ -175,6 +179,8 @@ func (m *matcher) constructed(c *value.Constructor, arg syntax.Pattern, slot int
 		m.add(test{kind: isTag, from: slot, number: c.Tag})
 	case c.Shape == value.TaggedShape:
 		m.pattern(arg, m.parts(test{kind: isTagged, from: slot, number: c.Tag}, 1))
+	case c.Shape == value.RefShape:
+		m.pattern(arg, m.parts(test{kind: takeContent, from: slot}, 1))
 	case c.Shape == value.ConsShape && isPair:
 		head := m.parts(test{kind: isCons, from: slot}, 2)
 		m.pattern(pair.Items[0], head)

@@ -200,7 +200,7 @@ func cutWord(text, word string) (rest string, found bool) {
 }
 
 func (c colorText) input(t *thread, stream val) val {
-	text := unread(stream)
+	text := unread(t, stream)
 	v, rest, err := c.read(text)
 	check(t, err)
 	t.Spend(int64(len(text) - len(rest)))
@@ -210,15 +210,15 @@ func (c colorText) input(t *thread, stream val) val {
 
 func (c colorText) inputSum(t *thread, stream val) val {
 	accept := func(word string) bool {
-		rest, found := cutWord(unread(stream), word)
+		rest, found := cutWord(unread(t, stream), word)
 		if found {
-			consume(t, stream, len(unread(stream))-len(rest))
+			consume(t, stream, len(unread(t, stream))-len(rest))
 		}
 		return found
 	}
 	var ms value.ListBuilder
 	for more := !accept("empty"); more; more = accept(c.plus) {
-		digits, _, _ := strings.Cut(unread(stream), "`")
+		digits, _, _ := strings.Cut(unread(t, stream), "`")
 		n, ok := value.ParseInt(strings.TrimSpace(digits), 10)
 		if consume(t, stream, len(digits)); !ok || !n.FitsInt() || !accept("`") {
 			t.Raise(cpnError, "expected the coefficient of a multiset, found %.20q", digits)
@@ -239,9 +239,9 @@ func (m setModule) ordered(color *types.Type, compare comparison, text colorText
 	m.function("input", in, color, text.input)
 	m.function("input_ms", in, ms, text.inputSum)
 	m.ofPair("output", out, color, types.Unit, func(t *thread, stream, v val) val {
-		return value.ObjectOf[outstream](stream).write(t, text.print(t, v)+" ")
+		return output(t, stream, text.print(t, v)+" ")
 	})
 	m.ofPair("output_ms", out, ms, types.Unit, func(t *thread, stream, v val) val {
-		return value.ObjectOf[outstream](stream).write(t, text.printSum(t, v, compare, " "+text.plus+" ")+" ")
+		return output(t, stream, text.printSum(t, v, compare, " "+text.plus+" ")+" ")
 	})
 }

@@ -1,6 +1,7 @@
 package lib
 
 import (
+	"github.com/cpnx/cpnx/internal/ml/files"
 	"github.com/cpnx/cpnx/internal/ml/types"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
@@ -72,15 +73,15 @@ func defineCore(m module) {
 		if value.Identical(r, m.clock) {
 			return t.Clock
 		}
-		return r.Field(0)
+		return t.Cell(r, 0)
 	})
 	m.with(value.WritesRefs).fn2(":= : 'a ref * 'a -> unit", func(t *thread, r, v val) val {
-		t.Assign(&r.Fields()[0], v)
+		t.Assign(r, 0, v)
 		return value.Unit
 	})
 	m.fn1("exnName : exn -> string", func(_ *thread, e val) val { return value.String(value.ExceptionOf(e).Name) })
 	m.fn1("exnMessage : exn -> string", exceptionMessage)
-	m.with(value.IO).fn1("print : string -> unit", func(t *thread, s val) val { return m.files.stdout.write(t, s.Str()) })
+	m.with(value.IO).fn1("print : string -> unit", func(t *thread, s val) val { return write(t, files.Stdout, s.Str()) })
 	defineConversions(m)
 	defineStrings(m)
 	m.fn1("vector : 'a list -> 'a vector", func(t *thread, list val) val { return value.Tuple(elements(t, list)...) })

@@ -37,14 +37,13 @@ type Library struct {
 
 	// clock stands for the reference model_time, whose value is each thread's own.
 	clock      val
-	files      *Files
 	thread     *thread
 	structures map[string]*types.Scope
 }
 
 // New returns the library for a model whose time is real or integer.
-func New(realTime bool, files *Files) *Library {
-	l := &Library{Scope: types.NewScope(nil), Time: types.IntInf, clock: value.Cells(value.Unit), files: files, structures: map[string]*types.Scope{}}
+func New(realTime bool) *Library {
+	l := &Library{Scope: types.NewScope(nil), Time: types.IntInf, clock: value.Cells(value.Unit), structures: map[string]*types.Scope{}}
 	l.thread = value.NewThread(context.Background(), value.Limits{Steps: math.MaxInt64, Memory: math.MaxInt64})
 	timeSource := "inttime"
 	if l.Scope.Load = l.load; realTime {

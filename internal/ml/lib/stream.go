@@ -1,14 +1,12 @@
 package lib
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
-	"sync"
 
+	"github.com/cpnx/cpnx/internal/ml/files"
 	"github.com/cpnx/cpnx/internal/ml/types"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
@@ -31,58 +29,32 @@ func checkIO(t *thread, function, name string, err error) val {
 	})
 }
 
-// outstream drops what is written if it has no writer.
-type outstream struct {
-	mutex  sync.Mutex
-	name   string
-	writer io.Writer
-	file   *os.File
-	buffer *bufio.Writer
-	closed bool
-}
+// An outstream is a file, and a reference that says whether this run has closed it.
+func newOutstream(closed val, out *files.Stream) val { return value.Tuple(value.Object(out), closed) }
 
-func (out *outstream) write(t *thread, text string) val {
+func fileOf(stream val) *files.Stream { return value.ObjectOf[files.Stream](stream.Field(0)) }
+
+func write(t *thread, out *files.Stream, text string) val {
 	t.Spend(writeSteps + int64(len(text)/8))
-	out.mutex.Lock()
-	defer out.mutex.Unlock()
-	var err error
-	if out.closed {
-		err = errors.New("the stream is closed")
-	} else if out.writer != nil {
-		_, err = io.WriteString(out.writer, text)
-	}
-	return checkIO(t, "output", out.name, err)
+	return checkIO(t, "output", out.Name, t.Store.Files.Write(out, text))
 }
 
-func (out *outstream) flush() error {
-	out.mutex.Lock()
-	defer out.mutex.Unlock()
-	if out.buffer == nil {
-		return nil
+func output(t *thread, stream val, text string) val {
+	if t.Cell(stream.Field(1), 0).Bool() {
+		checkIO(t, "output", fileOf(stream).Name, errors.New("the stream is closed"))
 	}
-	return out.buffer.Flush()
-}
-
-func (out *outstream) close() error {
-	err := out.flush()
-	out.mutex.Lock()
-	defer out.mutex.Unlock()
-	if out.file != nil && !out.closed {
-		err = errors.Join(err, out.file.Close())
-	}
-	out.closed = true
-	return err
+	return write(t, fileOf(stream), text)
 }
 
 // An instream is a reference to the text that is still to be read.
-func newInstream(text string) val { return value.Cells(value.String(text)) }
+func newInstream(t *thread, text string) val { return t.Cells(value.String(text)) }
 
-func unread(stream val) string { return stream.Field(0).Str() }
+func unread(t *thread, stream val) string { return t.Cell(stream, 0).Str() }
 
 // consume reads n characters.
 func consume(t *thread, stream val, n int) val {
-	text := unread(stream)
-	t.Assign(&stream.Fields()[0], value.String(text[n:]))
+	text := unread(t, stream)
+	t.Assign(stream, 0, value.String(text[n:]))
 	return value.String(text[:n])
 }
 
@@ -102,25 +74,25 @@ func defineTextIO(m module) {
 	m.private().typ("instream", instreamCon)
 	m.reexport("print")
 	m = m.with(value.IO)
-	m.constant("stdIn : instream", newInstream(""))
-	m.constant("stdOut : outstream", value.Object(m.files.stdout))
-	m.constant("stdErr : outstream", value.Object(m.files.stdout))
-	m.fn1("openString : string -> instream", func(_ *thread, text val) val { return newInstream(text.Str()) })
+	m.constant("stdIn : instream", newInstream(m.thread, ""))
+	m.constant("stdOut : outstream", newOutstream(value.Cells(value.Bool(false)), files.Stdout))
+	m.constant("stdErr : outstream", newOutstream(value.Cells(value.Bool(false)), files.Stdout))
+	m.fn1("openString : string -> instream", func(t *thread, text val) val { return newInstream(t, text.Str()) })
 	m.fn1("openIn : string -> instream", func(t *thread, name val) val {
-		text, err := m.files.Read(name.Str())
+		text, err := t.Store.Files.Read(name.Str())
 		t.Spend(fileSteps + int64(len(text)/16))
 		checkIO(t, "openIn", name.Str(), err)
-		return newInstream(strings.ReplaceAll(text, "\r\n", "\n"))
+		return newInstream(t, strings.ReplaceAll(text, "\r\n", "\n"))
 	})
-	m.private().fn1("unread : instream -> string", func(_ *thread, in val) val { return value.String(unread(in)) })
+	m.private().fn1("unread : instream -> string", func(t *thread, in val) val { return value.String(unread(t, in)) })
 	m.fn2("inputN : instream * int -> string", func(t *thread, in, n val) val {
 		if n.Int() < 0 {
 			t.Raise(sizeError, "inputN cannot read %d characters", n.Int())
 		}
-		return consume(t, in, min(int(n.Int()), len(unread(in))))
+		return consume(t, in, min(int(n.Int()), len(unread(t, in))))
 	})
 	m.fn1("inputLine : instream -> string option", func(t *thread, in val) val {
-		for line := range strings.Lines(unread(in)) {
+		for line := range strings.Lines(unread(t, in)) {
 			if text := consume(t, in, len(line)); strings.HasSuffix(line, "\n") {
 				return some(text)
 			}
@@ -131,35 +103,37 @@ func defineTextIO(m module) {
 	for function, flag := range map[string]int{"openOut": os.O_TRUNC, "openAppend": os.O_APPEND} {
 		m.fn1(function+" : string -> outstream", func(t *thread, name val) val {
 			t.Spend(fileSteps)
-			out, err := m.files.create(name.Str(), flag)
+			out, err := t.Store.Files.Create(name.Str(), flag)
 			checkIO(t, function, name.Str(), err)
-			return value.Object(out)
+			return newOutstream(t.Cells(value.Bool(false)), out)
 		})
 	}
-	m.fn2("output : outstream * string -> unit", func(t *thread, out, text val) val { return value.ObjectOf[outstream](out).write(t, text.Str()) })
-	for function, finish := range map[string]func(*outstream) error{"flushOut": (*outstream).flush, "closeOut": m.files.release} {
-		m.fn1(function+" : outstream -> unit", func(t *thread, stream val) val {
-			t.Spend(fileSteps)
-			out := value.ObjectOf[outstream](stream)
-			return checkIO(t, function, out.name, finish(out))
-		})
-	}
+	m.fn2("output : outstream * string -> unit", func(t *thread, out, text val) val { return output(t, out, text.Str()) })
+	m.fn1("flushOut : outstream -> unit", func(t *thread, stream val) val {
+		t.Spend(fileSteps)
+		return checkIO(t, "flushOut", fileOf(stream).Name, fileOf(stream).Flush())
+	})
+	m.fn1("closeOut : outstream -> unit", func(t *thread, stream val) val {
+		t.Spend(fileSteps)
+		t.Assign(stream.Field(1), 0, value.Bool(true))
+		return checkIO(t, "closeOut", fileOf(stream).Name, t.Store.Files.Release(fileOf(stream)))
+	})
 }
 
 func defineOS(m module) {
 	hidden := m.private().with(value.IO)
 	hidden.fn1("exists : string -> bool", func(t *thread, name val) val {
 		t.Spend(fileSteps)
-		_, err := m.files.stat(name.Str())
+		_, err := t.Store.Files.Stat(name.Str())
 		return value.Bool(err == nil)
 	})
 	hidden.fn1("isDirectory : string -> bool", func(t *thread, name val) val {
 		t.Spend(fileSteps)
-		info, err := m.files.stat(name.Str())
+		info, err := t.Store.Files.Stat(name.Str())
 		return value.Bool(err == nil && info.IsDir())
 	})
 	hidden.fn1("makeDirectory : string -> unit", func(t *thread, name val) val {
 		t.Spend(fileSteps)
-		return checkIO(t, "mkDir", name.Str(), m.files.makeDir(name.Str()))
+		return checkIO(t, "mkDir", name.Str(), t.Store.Files.MakeDir(name.Str()))
 	})
 }

@@ -180,7 +180,12 @@ func ConstructorSymbol(constructor *value.Constructor, arg, result *Type, origin
 		return symbol
 	}
 	symbol.Type = Func(arg, result)
-	symbol.Value = value.Unary(func(_ *value.Thread, v value.Value) value.Value { return constructor.Apply(v) })
+	symbol.Value = value.Unary(func(t *value.Thread, v value.Value) value.Value {
+		if constructor.Shape == value.RefShape {
+			return t.Cells(v)
+		}
+		return constructor.Apply(v)
+	})
 	return symbol
 }
 

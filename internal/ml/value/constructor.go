@@ -39,7 +39,7 @@ func (c *Constructor) Apply(arg Value) Value {
 	return boxed(taggedKind, int64(c.Tag), new(arg))
 }
 
-// Match reports whether c built v, and from what.
+// Match reports whether c built v, and from what. A reference is read with [Thread.Cell] instead.
 func (c *Constructor) Match(v Value) (arg Value, ok bool) {
 	switch {
 	case c.Shape == ExceptionShape:
@@ -53,7 +53,7 @@ func (c *Constructor) Match(v Value) (arg Value, ok bool) {
 	case c.Shape == ConsShape:
 		return Tuple(v.Head(), v.Tail()), true
 	}
-	return *(*Value)(v.p), c.Shape == RefShape || v.count() == int64(c.Tag)
+	return *(*Value)(v.p), v.count() == int64(c.Tag)
 }
 
 // Tag returns the tag of the constructor that built v, in a datatype with several constructors.

@@ -74,6 +74,8 @@ type Thread struct {
 	Clock    Value
 	Step     int64
 	Instance int
+	// Store is nil only while the library is being loaded.
+	Store *Store
 	// Draw, if set, is asked before each random draw. Size is the number of outcomes, or 0 if that is not finite.
 	// With ok, the draw has the outcome of that index.
 	Draw func(size int64) (index int64, ok bool)
@@ -96,8 +98,6 @@ type Thread struct {
 	heapStart int64
 	source    rand.PCG
 	random    *rand.Rand
-	journal   []assignment
-	recording bool
 }
 
 // NewThread returns a thread that stops at the limits, and when ctx ends.
@@ -108,6 +108,9 @@ func NewThread(ctx context.Context, limits Limits) *Thread {
 	t.Seed(0)
 	return t
 }
+
+// SetContext makes ctx the one that ends evaluations.
+func (t *Thread) SetContext(ctx context.Context) { t.ctx = ctx }
 
 // Seed restarts the random numbers.
 func (t *Thread) Seed(seed uint64) { t.source.Seed(seed, 0x9e3779b97f4a7c15) }
@@ -255,29 +258,17 @@ func (t *Thread) poll() {
 	}
 }
 
-type assignment struct {
-	cell *Value
-	old  Value
+// Saved is what evaluations can change, but for files.
+type Saved struct {
+	contents Contents
+	source   rand.PCG
 }
 
-// Assign changes a cell of a reference or an array.
-func (t *Thread) Assign(cell *Value, v Value) {
-	if t.recording {
-		t.journal = append(t.journal, assignment{cell, *cell})
-	}
-	*cell = v
-}
+// Save returns the contents of the references and the state of the random numbers.
+func (t *Thread) Save() Saved { return Saved{t.Store.Save(), t.source} }
 
-// Mark returns a point that [Thread.Undo] can go back to. From the first mark on, assignments are recorded.
-func (t *Thread) Mark() int {
-	t.recording = true
-	return len(t.journal)
-}
-
-// Undo takes back the assignments made since a mark.
-func (t *Thread) Undo(mark int) {
-	for i := len(t.journal) - 1; i >= mark; i-- {
-		*t.journal[i].cell = t.journal[i].old
-	}
-	t.journal = t.journal[:mark]
+// Restore puts back what any thread of the same model has saved.
+func (t *Thread) Restore(saved Saved) {
+	t.Store.Restore(saved.contents)
+	t.source = saved.source
 }

@@ -124,9 +124,6 @@ func (v Value) Str() string { return unsafe.String((*byte)(v.p), v.count()) }
 // Tuple returns a tuple, a vector, or a record whose fields are sorted by label. It keeps the slice.
 func Tuple(fields ...Value) Value { return slice(tupleKind, fields) }
 
-// Cells returns an array, or with one cell a reference. It keeps the slice.
-func Cells(cells ...Value) Value { return slice(cellsKind, cells) }
-
 func slice(k kind, values []Value) Value {
 	if len(values) == 0 {
 		return Value{}
@@ -134,7 +131,7 @@ func slice(k kind, values []Value) Value {
 	return boxed(k, int64(len(values)), &values[0])
 }
 
-// Fields returns the parts of what [Tuple] or [Cells] made. Only [Thread.Assign] may change one.
+// Fields returns the parts of what [Tuple] made. For an array only their number counts: [Thread.Cell] reads them.
 func (v Value) Fields() []Value { return unsafe.Slice((*Value)(v.p), v.count()) }
 
 // Field returns one of [Value.Fields].

@@ -1,10 +1,9 @@
-package simulate
+package core
 
 import (
 	"container/heap"
 	"math/rand/v2"
 
-	"github.com/cpnx/cpnx/engine/internal/core"
 	"github.com/cpnx/cpnx/internal/check"
 )
 
@@ -22,22 +21,22 @@ type agenda struct {
 	volatile []*entry
 }
 
-type status uint8
+type standing uint8
 
 const (
-	aside status = iota
+	aside standing = iota
 	candidate
 	waiting
 )
 
 type entry struct {
-	*core.Transition
-	status status
-	at     int // the position among the candidates or in the timeline
-	wake   core.Time
+	*Transition
+	standing standing
+	at       int // the position among the candidates or in the timeline
+	wake     Time
 }
 
-func newAgenda(net *core.Net) *agenda {
+func newAgenda(net *Net) *agenda {
 	places := len(net.TimedPlaces)
 	a := &agenda{
 		candidates: make([][]*entry, len(net.Levels)), entries: make([]entry, len(net.Transitions)),
@@ -68,7 +67,7 @@ func newAgenda(net *core.Net) *agenda {
 }
 
 // pick returns a random candidate of the best priority, or nil if there is none.
-func (a *agenda) pick(random *rand.Rand) *core.Transition {
+func (a *agenda) pick(random *rand.Rand) *Transition {
 	for ; a.best < len(a.candidates); a.best++ {
 		if level := a.candidates[a.best]; len(level) > 0 {
 			return level[random.IntN(len(level))].Transition
@@ -79,33 +78,33 @@ func (a *agenda) pick(random *rand.Rand) *core.Transition {
 
 func (a *agenda) propose(entries ...*entry) {
 	for _, e := range entries {
-		switch e.status {
+		switch e.standing {
 		case candidate:
 			continue
 		case waiting:
 			heap.Remove(&a.waiting, e.at)
 		}
-		e.status, e.at = candidate, len(a.candidates[e.Level])
+		e.standing, e.at = candidate, len(a.candidates[e.Level])
 		a.candidates[e.Level], a.best = append(a.candidates[e.Level], e), min(a.best, e.Level)
 	}
 }
 
 // setAside drops a candidate that is not enabled now, and cannot be before wake.
-func (a *agenda) setAside(t *core.Transition, wake core.Time) {
+func (a *agenda) setAside(t *Transition, wake Time) {
 	e, level := &a.entries[t.Index], a.candidates[t.Level]
 	last := level[len(level)-1]
 	level[e.at], last.at = last, e.at
 	a.candidates[t.Level] = level[:len(level)-1]
-	if e.status, e.wake = aside, wake; wake != core.Never {
-		e.status = waiting
+	if e.standing, e.wake = aside, wake; wake != Never {
+		e.standing = waiting
 		heap.Push(&a.waiting, e)
 	}
 }
 
 // advance returns the next time for which any transition waits, and makes those candidates.
-func (a *agenda) advance() core.Time {
+func (a *agenda) advance() Time {
 	if len(a.waiting) == 0 {
-		return core.Never
+		return Never
 	}
 	now := a.waiting[0].wake
 	for len(a.waiting) > 0 && a.waiting[0].wake == now {
@@ -116,14 +115,14 @@ func (a *agenda) advance() core.Time {
 }
 
 // recall makes candidates of the transitions that a step may have enabled.
-func (a *agenda) recall(effect *core.Effect) {
+func (a *agenda) recall(effect *Effect) {
 	a.recallAt(effect.Given, a.onGain)
 	a.recallAt(effect.Taken, a.onLoss)
 	a.recallAt(effect.Cleared, a.onLoss)
 	a.propose(a.volatile...)
 }
 
-func (a *agenda) recallAt(tokens []core.Token, watchers [][]*entry) {
+func (a *agenda) recallAt(tokens []Token, watchers [][]*entry) {
 	for i := range tokens {
 		if i == 0 || tokens[i].Place != tokens[i-1].Place {
 			a.propose(watchers[tokens[i].Place]...)

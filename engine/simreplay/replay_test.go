@@ -1,4 +1,4 @@
-package replay_test
+package simreplay_test
 
 import (
 	"context"

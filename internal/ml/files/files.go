@@ -1,7 +1,7 @@
-package lib
+// Package files is a model's only way to the world outside.
+package files
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -26,20 +26,13 @@ type Access struct {
 	Stdout io.Writer
 }
 
-// Files is a model's only way to the world outside.
-type Files struct {
+// Set is the files of one run.
+type Set struct {
 	Access
-	stdout *outstream
 
 	mutex   sync.Mutex
-	writing map[*outstream]bool
-}
-
-// NewFiles returns a model's files, none of which is open.
-func NewFiles(access Access) *Files {
-	f := &Files{Access: access, writing: map[*outstream]bool{}}
-	f.stdout = &outstream{name: "<stdOut>", writer: access.Stdout}
-	return f
+	writing []*Stream
+	dropped []string
 }
 
 var errOutside = errors.New("a model may only use the files in its own folder (allow others with --allow-files)")
@@ -67,7 +60,7 @@ func (wholeDisk) Stat(name string) (fs.FileInfo, error)        { return os.Stat(
 func (wholeDisk) MkdirAll(name string, perm fs.FileMode) error { return os.MkdirAll(name, perm) }
 
 // reach calls use with a name that the model gave, if the model may use it.
-func (f *Files) reach(name string, use func(in folder, name string) error) error {
+func (f *Set) reach(name string, use func(in folder, name string) error) error {
 	absolute := isAbsolute(slashed(name))
 	if name = filepath.FromSlash(slashed(name)); f.Anywhere {
 		if !absolute {
@@ -90,7 +83,8 @@ func (f *Files) reach(name string, use func(in folder, name string) error) error
 	return use(root, name)
 }
 
-func (f *Files) stat(name string) (info fs.FileInfo, err error) {
+// Stat describes a file.
+func (f *Set) Stat(name string) (info fs.FileInfo, err error) {
 	err = f.reach(name, func(in folder, name string) (err error) {
 		info, err = in.Stat(name)
 		return err
@@ -99,8 +93,8 @@ func (f *Files) stat(name string) (info fs.FileInfo, err error) {
 }
 
 // open refuses pipes and devices, which could block for ever.
-func (f *Files) open(name string, flag int) (file *os.File, err error) {
-	if info, err := f.stat(name); err == nil && !info.Mode().IsRegular() {
+func (f *Set) open(name string, flag int) (file *os.File, err error) {
+	if info, err := f.Stat(name); err == nil && !info.Mode().IsRegular() {
 		return nil, errors.New("it is not a regular file")
 	}
 	err = f.reach(name, func(in folder, name string) (err error) {
@@ -118,7 +112,7 @@ const maxFileBytes = 256 << 20
 
 // Read returns the text of a file. If there is none at a path, which may be another machine's, it tries the ends of
 // the path in the model's folder, down to the bare name.
-func (f *Files) Read(name string) (string, error) {
+func (f *Set) Read(name string) (string, error) {
 	file, err := f.open(name, os.O_RDONLY)
 	for rest, more := path.Clean(slashed(name)), true; file == nil && more; {
 		if _, rest, more = strings.Cut(rest, "/"); more {
@@ -134,51 +128,4 @@ func (f *Files) Read(name string) (string, error) {
 		return text.String(), err
 	}
 	return "", fmt.Errorf("it has more than %d bytes", maxFileBytes)
-}
-
-// maxOpenFiles bounds the files that are written at once.
-const maxOpenFiles = 256
-
-func (f *Files) create(name string, flag int) (*outstream, error) {
-	out := &outstream{name: name}
-	if f.DiscardWrites {
-		return out, nil
-	}
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if len(f.writing) >= maxOpenFiles {
-		return nil, fmt.Errorf("more than %d files are open", maxOpenFiles)
-	}
-	file, err := f.open(name, os.O_WRONLY|os.O_CREATE|flag)
-	if err != nil {
-		return nil, err
-	}
-	out.file, out.buffer = file, bufio.NewWriter(file)
-	out.writer, f.writing[out] = out.buffer, true
-	return out, nil
-}
-
-func (f *Files) makeDir(name string) error {
-	if f.DiscardWrites {
-		return nil
-	}
-	return f.reach(name, func(in folder, name string) error { return in.MkdirAll(name, 0o777) })
-}
-
-func (f *Files) release(out *outstream) error {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	delete(f.writing, out)
-	return out.close()
-}
-
-// Close completes the files that the model has left open.
-func (f *Files) Close() (err error) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	for out := range f.writing {
-		err = errors.Join(err, out.close())
-	}
-	clear(f.writing)
-	return err
 }
