@@ -2,27 +2,21 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/draw"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/simulate"
 	"github.com/cpnx/cpnx/engine/statespace"
-	"github.com/cpnx/cpnx/ibpf"
-	"github.com/cpnx/cpnx/internal/draw"
 	"github.com/cpnx/cpnx/internal/phrase"
 	"github.com/cpnx/cpnx/replay"
 )
-
-// picturedStates is where a search for a picture stops, unless --max-states says otherwise.
-const picturedStates = 200
 
 func drawCommand() *cli.Command {
 	return &cli.Command{
@@ -36,7 +30,7 @@ Examples:
    cpnx draw philosophers.cpn --trace run.txt -o run.html
    cpnx draw shop.yaml --log access.log -o replay.html
    cpnx draw philosophers.cpn --statespace -o states.svg
-   cpnx draw philosophers.cpn --brief -o states.aut`, picturedStates),
+   cpnx draw philosophers.cpn --brief -o states.aut`, draw.ReadableStates),
 		Flags: runFlags(append([]cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `OUT`; - is standard output"},
 			&cli.StringFlag{Name: "to", Usage: "`FORMAT`: svg, html, or for the state space dot or aut", DefaultText: "the extension of OUT"},
@@ -62,18 +56,15 @@ func drawAction(c *cli.Context) error {
 	if output == "" {
 		return usageError(c, "draw needs -o OUT")
 	}
-	format := cmp.Or(c.String("to"), strings.ToLower(strings.TrimPrefix(filepath.Ext(output), ".")))
-	switch {
-	case format == "" && output == "-":
-		format = "svg"
-	case format == "htm":
-		format = "html"
-	case format == "gv":
-		format = "dot"
-	case !slices.Contains([]string{"svg", "html", "dot", "aut"}, format):
+	name := cmp.Or(c.String("to"), filepath.Ext(output))
+	if output == "-" {
+		name = cmp.Or(name, string(draw.SVG))
+	}
+	format, ok := draw.FormatNamed(name)
+	if !ok {
 		return usageError(c, "name the format with --to svg, html, dot or aut, or end OUT in one of these")
 	}
-	ofStates := c.Bool("statespace") || format == "dot" || format == "aut"
+	ofStates := c.Bool("statespace") || format == draw.DOT || format == draw.Aldebaran
 	if err := checkDrawFlags(c, format, ofStates); err != nil {
 		return err
 	}
@@ -87,11 +78,11 @@ func drawAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return drawNet(c, source.Net, format, nil)
+	return writeDrawing(c, func(w io.Writer) error { return draw.Net(c.Context, w, source.Net, drawOptions(c, format)) })
 }
 
 // checkDrawFlags refuses the flags that would have no effect on what is drawn.
-func checkDrawFlags(c *cli.Context, format string, ofStates bool) error {
+func checkDrawFlags(c *cli.Context, format draw.Format, ofStates bool) error {
 	marked := c.Bool("marking") || drawsTrace(c)
 	for _, rule := range []struct {
 		flags string
@@ -103,8 +94,8 @@ func checkDrawFlags(c *cli.Context, format string, ofStates bool) error {
 		{"step sequence", drawsTrace(c), "needs --trace"},
 		{"instance", marked, "needs --marking or --trace"},
 		{"set", marked || ofStates, "needs --marking, --trace or --statespace"},
-		{"instance", format == "svg", "is for SVG; HTML has every instance"},
-		{"page rearrange step instance", !c.Bool("sequence") || format == "html", "does not apply to a sequence diagram"},
+		{"instance", format == draw.SVG, "is for SVG; HTML has every instance"},
+		{"page rearrange step instance", !c.Bool("sequence") || format == draw.HTML, "does not apply to a sequence diagram"},
 	} {
 		for flag := range strings.FieldsSeq(rule.flags) {
 			if c.IsSet(flag) && !rule.apply {
@@ -123,54 +114,46 @@ func drawsTrace(c *cli.Context) bool { return c.IsSet("trace") || c.IsSet("log")
 
 func drawingTitle(c *cli.Context) string { return filepath.Base(displayName(c.Args().First())) }
 
-func drawNet(c *cli.Context, net *cpn.Net, format string, run *draw.Run) error {
-	write := draw.SVG
-	if format == "html" {
-		write = draw.HTML
-	}
-	options := draw.Options{Title: drawingTitle(c), Page: c.String("page"), Rearrange: c.Bool("rearrange"), Run: run, Instance: c.Int("instance")}
-	return writeOutput(c, c.String("output"), func(w io.Writer) error { return inFile(c.Args().First(), write(w, net, options)) })
+func drawOptions(c *cli.Context, format draw.Format) draw.Options {
+	return draw.Options{Format: format, Title: drawingTitle(c), Page: c.String("page"), Rearrange: c.Bool("rearrange")}
 }
 
-// drawRun draws as much of a trace as replays.
-func drawRun(c *cli.Context, path, format string) error {
+func writeDrawing(c *cli.Context, write func(io.Writer) error) error {
+	return writeOutput(c, c.String("output"), func(w io.Writer) error { return inFile(c.Args().First(), write(w)) })
+}
+
+// drawRun draws the initial marking, or as much of a trace as replays.
+func drawRun(c *cli.Context, path string, format draw.Format) error {
 	net, _, err := compileNet(c, path)
 	if err != nil {
 		return err
-	}
-	if !drawsTrace(c) {
-		return drawNet(c, net.Source(), format, &draw.Run{Trace: &engine.Trace{Start: net.Initial()}})
 	}
 	result, err := replayForDrawing(c, net)
 	if err != nil {
 		return err
 	}
-	run := &draw.Run{Trace: result.Trace, Step: c.Int("step")}
-	if format == "svg" && !c.IsSet("step") {
-		run.Step = len(run.Trace.Steps)
+	options := draw.TraceOptions{
+		Options: drawOptions(c, format), Step: c.Int("step"), Instance: c.Int("instance"), Sequence: c.Bool("sequence"),
 	}
-	if format == "html" || c.Bool("sequence") {
-		if run.Sequence, err = ibpf.Sequence(net, run.Trace); err != nil && (c.Bool("sequence") || !errors.Is(err, ibpf.ErrNotIBPF)) {
-			return inFile(path, err)
-		}
+	if format == draw.SVG && !c.IsSet("step") {
+		options.Step = len(result.Trace.Steps)
 	}
-	if format == "svg" && c.Bool("sequence") {
-		err = writeOutput(c, c.String("output"), func(w io.Writer) error { return draw.Sequence(w, run.Sequence, drawingTitle(c)) })
-	} else {
-		err = drawNet(c, net.Source(), format, run)
-	}
+	err = writeDrawing(c, func(w io.Writer) error { return draw.Trace(c.Context, w, result.Trace, options) })
 	switch {
 	case err != nil:
 		return err
 	case result.Mismatch != nil:
 		return statusFinding
-	case len(run.Trace.Steps) < result.Entries:
+	case len(result.Trace.Steps) < result.Entries:
 		return statusUndecided
 	}
 	return nil
 }
 
 func replayForDrawing(c *cli.Context, net *engine.Net) (*replay.ReportResult, error) {
+	if !drawsTrace(c) {
+		return &replay.ReportResult{Trace: &engine.Trace{Start: net.Initial()}}, nil
+	}
 	if !c.IsSet("trace") {
 		return runOfLog(c, net)
 	}
@@ -207,26 +190,17 @@ func runOfLog(c *cli.Context, net *engine.Net) (*replay.ReportResult, error) {
 	return &replay.ReportResult{Entries: len(trace.Steps), Trace: trace}, inFile(c.Args().First(), err)
 }
 
-func drawStateSpace(c *cli.Context, path, format string) error {
+func drawStateSpace(c *cli.Context, path string, format draw.Format) error {
 	_, graph, err := exploreNet(c, path, func(options *statespace.Options) {
-		if format == "svg" || format == "html" {
-			options.MaxStates, options.StopUnbounded = cmp.Or(options.MaxStates, picturedStates), false
+		if format == draw.SVG || format == draw.HTML {
+			options.MaxStates, options.StopUnbounded = cmp.Or(options.MaxStates, draw.ReadableStates), false
 		}
 	})
 	if err != nil {
 		return err
 	}
-	g := draw.Graph{Graph: graph, Title: drawingTitle(c), Brief: c.Bool("brief")}
-	write := g.SVG
-	switch format {
-	case "html":
-		write = g.HTML
-	case "dot":
-		write = g.DOT
-	case "aut":
-		write = g.Aldebaran
-	}
-	err = writeOutput(c, c.String("output"), func(w io.Writer) error { return inFile(path, write(c.Context, w)) })
+	options := draw.StateSpaceOptions{Format: format, Title: drawingTitle(c), Brief: c.Bool("brief")}
+	err = writeDrawing(c, func(w io.Writer) error { return draw.StateSpace(c.Context, w, graph, options) })
 	if err == nil && !graph.Complete() {
 		return statusUndecided
 	}

@@ -26,7 +26,7 @@ func Arrange(ctx context.Context, net *cpn.Net) error {
 		if ctx.Err() != nil || complete(page) {
 			continue
 		}
-		d := newDraft(page, tags)
+		d := newDraft(ctx, page, tags)
 		drafts = append(drafts, d)
 		parts = append(parts, d.parts...)
 		nodes += len(page.Places) + len(page.Transitions)
@@ -52,11 +52,11 @@ type draft struct {
 	unabbreviate func()
 }
 
-func newDraft(page *cpn.Page, tags Tags) *draft {
+func newDraft(ctx context.Context, page *cpn.Page, tags Tags) *draft {
 	d := &draft{page: page, tags: tags, unabbreviate: Abbreviate(page)}
 	d.unfolded = Fold(page)
 	g := graphOf(page, tags)
-	sizeNodes(g)
+	sizeNodes(ctx, g)
 	// A few new nodes go beside their neighbours; many are laid out by themselves, below the rest.
 	const few = 12
 	if unplaced := g.unplaced(); len(unplaced.nodes) > min(few, len(g.nodes)/2) {

@@ -199,7 +199,7 @@ func TestLoosenMendsAnotherEditorsPicture(t *testing.T) {
 	tr := &cpn.Transition{ID: "t", Shape: cpn.Shape{Center: at(50, 0)}}
 	arc := &cpn.Arc{Kind: cpn.Input, Place: "p", Transition: "t", Bends: []cpn.Point{{X: 0, Y: 20}, {X: 50, Y: 20}}}
 	net := &cpn.Net{Pages: []*cpn.Page{{Places: []*cpn.Place{p}, Transitions: []*cpn.Transition{tr}, Arcs: []*cpn.Arc{arc}}}}
-	Loosen(net.Pages[0], TagsOf(net))
+	Loosen(t.Context(), net.Pages[0], TagsOf(net))
 	arrange(t, net)
 	checkApart(t, net)
 	if p.Shape.Width < TextSize(p.Name).W {
@@ -270,7 +270,7 @@ func TestOnePairOfNodesOnASpotDoesNotKeepTheRestCrowded(t *testing.T) {
 	for i, x := range []float64{0, 0, 60, 120} {
 		page.Places = append(page.Places, &cpn.Place{ID: fmt.Sprint(i), Name: "a long name", Shape: cpn.Shape{Center: &cpn.Point{X: x}}})
 	}
-	Loosen(page, Tags{})
+	Loosen(t.Context(), page, Tags{})
 	if gap := page.Places[3].Shape.Center.X - page.Places[2].Shape.Center.X; gap < fittingSize("a long name", true).W {
 		t.Errorf("the places are %v apart", gap)
 	}

@@ -24,7 +24,7 @@ func newBudget(ctx context.Context, nodes int, stepsPerNode int64) *budget {
 	return &budget{ctx, int64(max(nodes, leastNodes)) * stepsPerNode}
 }
 
-func unlimited() *budget { return &budget{context.Background(), math.MaxInt64} }
+func unlimited(ctx context.Context) *budget { return &budget{ctx, math.MaxInt64} }
 
 func (b *budget) spend(steps int) { b.steps -= int64(steps) }
 

@@ -12,13 +12,13 @@ func TestWorkEndsWithTheBudget(t *testing.T) {
 	const steps = 20_000_000
 	for _, size := range [][2]int{{10, 300}, {30, 80}, {50, 390}} {
 		net := randomNet(1, size[0], size[0], size[1])
-		d := newDraft(net.Pages[0], TagsOf(net))
+		d := newDraft(t.Context(), net.Pages[0], TagsOf(net))
 		b := &budget{t.Context(), steps}
 		layOutParts(d.parts, lavish, b)
 		if spent := steps - b.steps; spent < steps/4 || spent > 2*steps {
 			t.Errorf("%v: %d steps of %d are spent", size, spent, steps)
 		}
-		d.finish(lavish, unlimited())
+		d.finish(lavish, unlimited(t.Context()))
 		checkApart(t, net)
 	}
 }
@@ -26,7 +26,7 @@ func TestWorkEndsWithTheBudget(t *testing.T) {
 func TestNothingOverlapsWithoutABudget(t *testing.T) {
 	net := randomNet(1, 10, 10, 30)
 	for range 2 {
-		d := newDraft(net.Pages[0], TagsOf(net))
+		d := newDraft(t.Context(), net.Pages[0], TagsOf(net))
 		layOutParts(d.parts, lavish, &budget{ctx: t.Context()})
 		d.finish(lavish, &budget{ctx: t.Context()})
 		checkApart(t, net)

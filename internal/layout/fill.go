@@ -2,6 +2,7 @@ package layout
 
 import (
 	"cmp"
+	"context"
 	"iter"
 
 	"github.com/cpnx/cpnx/cpn"
@@ -12,7 +13,7 @@ const arrowRoom = 10
 
 // sizeNodes gives each node that lacks a size one that holds its name. Where the node has a position and such a
 // size would reach a neighbour, it gets a plain small one.
-func sizeNodes(g graph) {
+func sizeNodes(ctx context.Context, g graph) {
 	var pinned []*node
 	degree := g.degrees()
 	for i, n := range g.nodes {
@@ -26,7 +27,7 @@ func sizeNodes(g graph) {
 	if len(pinned) == 0 {
 		return
 	}
-	s := newSpace(unlimited())
+	s := newSpace(unlimited(ctx))
 	for _, n := range g.nodes {
 		if n.shape.Center != nil {
 			n.index = s.add(n.box())
@@ -36,6 +37,9 @@ func sizeNodes(g graph) {
 	sizes := make([]Size, len(pinned))
 	for _, side := range []float64{10, 20, 30, 0} {
 		for i, n := range pinned {
+			if ctx.Err() != nil {
+				return
+			}
 			size, margin := Size{side, side}, max(0, min(side-20, arrowRoom/2))
 			if side == 0 {
 				size, margin = fittingSize(n.name, n.round), arrowRoom

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -44,13 +45,14 @@ func ForgetAbsurd(page *cpn.Page) {
 // Loosen prepares a page for [Arrange] whose positions were meant for another editor's small nodes and other
 // text. The picture keeps its form: it is stretched if that lets names fit into nodes that have no size, labels
 // that collide or have strayed lose their positions, and bends that were stored backward are turned round.
-func Loosen(page *cpn.Page, tags Tags) {
+// It stops short if the context ends.
+func Loosen(ctx context.Context, page *cpn.Page, tags Tags) {
 	g := graphOf(page, tags)
 	if slices.ContainsFunc(g.nodes, func(n *node) bool { return n.shape.Center == nil }) {
 		return
 	}
-	stretch(page, g.stretchToFit())
-	s := newSpace(unlimited())
+	stretch(page, g.stretchToFit(ctx))
+	s := newSpace(unlimited(ctx))
 	for _, n := range g.nodes {
 		n.center = *n.shape.Center
 		s.add(n.wantedSize().At(n.center))
@@ -71,6 +73,9 @@ func Loosen(page *cpn.Page, tags Tags) {
 		keep(&t.Guard, s.boxes[len(page.Places)+i].Overlaps)
 	}
 	for _, e := range g.edges {
+		if ctx.Err() != nil {
+			return
+		}
 		course := func() []cpn.Point {
 			if e.arc.Kind == cpn.Output {
 				return slices.Concat([]cpn.Point{e.from.center}, e.arc.Bends, []cpn.Point{e.to.center})
@@ -94,14 +99,17 @@ func (n *node) wantedSize() Size {
 
 // stretchToFit returns the least moderate factor by which positions must grow for as many nodes as possible to have
 // room, and for the page to have room for its text.
-func (g graph) stretchToFit() float64 {
+func (g graph) stretchToFit(ctx context.Context) float64 {
 	if !slices.ContainsFunc(g.nodes, func(n *node) bool { return n.shape.Width == 0 }) {
 		return 1
 	}
 	const most, step = 3, 0.25
 	best, fewest := 1.0, math.MaxInt
 	for factor := min(most, max(1, step*math.Round(g.stretchForText()/step))); factor <= most && fewest > 0; factor += step {
-		s, crowded := newSpace(unlimited()), 0
+		if ctx.Err() != nil {
+			break
+		}
+		s, crowded := newSpace(unlimited(ctx)), 0
 		for _, n := range g.nodes {
 			if box := n.wantedSize().At(times(*n.shape.Center, factor)); !s.free(box.Grow(arrowRoom), s.add(box)) {
 				crowded++

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
@@ -56,7 +57,7 @@ func Bounds(page *cpn.Page, tags Tags) Box {
 
 // SpaceOf returns the space of a page, with the given lines for labels to avoid.
 func SpaceOf(page *cpn.Page, tags Tags, lines [][]cpn.Point) *Space {
-	s := newSpace(unlimited())
+	s := newSpace(unlimited(context.Background()))
 	for _, box := range boxes(page, tags) {
 		s.add(box)
 	}

@@ -58,7 +58,7 @@ func layOutParts(parts []graph, e effort, b *budget) {
 func (g graph) layOutQuickly(e effort, b *budget) {
 	l := layersByDistance(g)
 	phases := []func(){
-		func() { l.order(1, 2, &budget{b.ctx, math.MaxInt64}) },
+		func() { l.order(1, 2, unlimited(b.ctx)) },
 		l.subdivide,
 		func() { l.place(downward, false) },
 	}

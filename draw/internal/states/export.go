@@ -1,4 +1,4 @@
-package draw
+package states
 
 import (
 	"bufio"
@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/cpnx/cpnx/draw/internal/instances"
 	"github.com/cpnx/cpnx/engine/statespace"
 )
 
@@ -20,7 +21,7 @@ func (g Graph) DOT(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "digraph \"%s\" {\n  node [shape=box, style=rounded];\n", dotEscaper.Replace(printable(g.Title)))
+	fmt.Fprintf(out, "digraph \"%s\" {\n  node [shape=box, style=rounded];\n", dotEscaper.Replace(instances.Printable(g.Title)))
 	for n := range statespace.Node(g.Nodes()) {
 		label, look := l.heading(n), ""
 		if lines := l.marking(n, g.Net().Places()); lines != nil {

@@ -2,6 +2,7 @@ package draw_test
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"slices"
 	"strings"
@@ -11,9 +12,9 @@ import (
 
 	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/draw"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/simulate"
-	"github.com/cpnx/cpnx/internal/draw"
 	"github.com/cpnx/cpnx/internal/nettest"
 	_ "github.com/cpnx/cpnx/internal/seeded"
 )
@@ -39,7 +40,7 @@ const relay = `
 
 func example(t testing.TB, name string) *cpn.Net {
 	t.Helper()
-	source, err := cpnx.Open(t.Context(), "../../examples/"+name, cpnx.Options{})
+	source, err := cpnx.Open(t.Context(), "../examples/"+name, cpnx.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +56,7 @@ func compile(t testing.TB, net *cpn.Net) *engine.Net {
 	return compiled
 }
 
-func runOf(t testing.TB, net *engine.Net, steps int64) *draw.Run {
+func runOf(t testing.TB, net *engine.Net, steps int64) *engine.Trace {
 	t.Helper()
 	trace := &engine.Trace{Start: net.Initial()}
 	_, err := simulate.Run(t.Context(), net, simulate.Options{Seed: 1, MaxSteps: steps, OnStep: func(_ int64, step engine.Step) error {
@@ -65,7 +66,7 @@ func runOf(t testing.TB, net *engine.Net, steps int64) *draw.Run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &draw.Run{Trace: trace}
+	return trace
 }
 
 func written(t nettest.Fataler, write func(io.Writer) error) []byte {
@@ -79,12 +80,18 @@ func written(t nettest.Fataler, write func(io.Writer) error) []byte {
 
 func svgOf(t nettest.Fataler, net *cpn.Net, options draw.Options) []byte {
 	t.Helper()
-	return written(t, func(w io.Writer) error { return draw.SVG(w, net, options) })
+	return written(t, func(w io.Writer) error { return draw.Net(context.Background(), w, net, options) })
 }
 
 func htmlOf(t nettest.Fataler, net *cpn.Net, options draw.Options) []byte {
 	t.Helper()
-	return written(t, func(w io.Writer) error { return draw.HTML(w, net, options) })
+	options.Format = draw.HTML
+	return svgOf(t, net, options)
+}
+
+func traced(t nettest.Fataler, trace *engine.Trace, options draw.TraceOptions) []byte {
+	t.Helper()
+	return written(t, func(w io.Writer) error { return draw.Trace(context.Background(), w, trace, options) })
 }
 
 // parse fails unless a picture is well-formed XML whose coordinates are all numbers.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
+	"io"
 	"net/url"
 	"os"
 	"os/exec"
@@ -17,8 +18,8 @@ import (
 	"time"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/draw"
 	"github.com/cpnx/cpnx/ibpf"
-	"github.com/cpnx/cpnx/internal/draw"
 	"github.com/cpnx/cpnx/internal/nettest"
 )
 
@@ -67,10 +68,10 @@ func TestViewerWorksByKeyboard(t *testing.T) {
 	// What the engine has, after each step, on the places of the page instance that fired.
 	type state struct{ Heading, Instance, Binding, Marking string }
 	var states []state
-	for i, marking := range run.Trace.Markings() {
+	for i, marking := range run.Markings() {
 		s, page, number := state{Heading: "Top", Instance: "0"}, net.Source().Pages[0], 1
 		if i > 0 {
-			step := run.Trace.Steps[i-1]
+			step := run.Steps[i-1]
 			page, number = step.Transition.Page, step.Transition.Number
 			s = state{page.Name, strconv.Itoa(number - 1), "n=" + step.Value("n").String(), ""}
 		}
@@ -89,7 +90,7 @@ func TestViewerWorksByKeyboard(t *testing.T) {
 		}
 		states = append(states, s)
 	}
-	inBrowser(t, htmlOf(t, net.Source(), draw.Options{Run: run}), "keyboard", states)
+	inBrowser(t, traced(t, run, draw.TraceOptions{Options: draw.Options{Format: draw.HTML}}), "keyboard", states)
 }
 
 func TestMarkupStaysTextInTheViewer(t *testing.T) {
@@ -108,15 +109,20 @@ func TestMarkupStaysTextInTheViewer(t *testing.T) {
 	})
 	compiled := compile(t, net)
 	run := runOf(t, compiled, 1)
-	run.Sequence = &ibpf.Diagram{Participants: []string{markup, "B"}, Steps: []ibpf.Interaction{{
+	sequence, err := draw.ChartOf(&ibpf.Diagram{Participants: []string{markup, "B"}, Steps: []ibpf.Interaction{{
 		Participant: markup, Session: markup, Step: markup,
 		Sends: []ibpf.Message{{Channel: markup, From: markup, To: "B", Parameters: []string{markup}}},
-	}}}
-	inBrowser(t, htmlOf(t, compiled.Source(), draw.Options{Title: markup, Run: run}), "markupStaysText", markup)
+	}}}).Picture(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	inBrowser(t, written(t, func(w io.Writer) error {
+		return draw.WritePlayer(t.Context(), w, run, sequence, draw.TraceOptions{Options: draw.Options{Title: markup}})
+	}), "markupStaysText", markup)
 }
 
 func TestViewerShowsAStateSpace(t *testing.T) {
-	inBrowser(t, export(t, graphOf(t, nettest.Compile(t, choice), 0).HTML), "stateSpace", "Chosen")
+	inBrowser(t, export(t, graphOf(t, nettest.Compile(t, choice), 0), draw.HTML), "stateSpace", "Chosen")
 }
 
 func TestViewerGrowsInStepWithTheTrace(t *testing.T) {
@@ -128,7 +134,9 @@ func TestViewerGrowsInStepWithTheTrace(t *testing.T) {
 		Next -> T: n
 		T -> Next: n+1
 		T -> Heap: n`)
-	size := func(steps int64) int { return len(htmlOf(t, net.Source(), draw.Options{Run: runOf(t, net, steps)})) }
+	size := func(steps int64) int {
+		return len(traced(t, runOf(t, net, steps), draw.TraceOptions{Options: draw.Options{Format: draw.HTML}}))
+	}
 	if short, long := size(500), size(5000); long > 11*short {
 		t.Errorf("ten times the steps take %d bytes in place of %d", long, short)
 	}

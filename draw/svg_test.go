@@ -2,6 +2,8 @@ package draw_test
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"io"
 	"math"
 	"os"
@@ -14,15 +16,14 @@ import (
 
 	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/ibpf"
-	"github.com/cpnx/cpnx/internal/draw"
+	"github.com/cpnx/cpnx/draw"
 	"github.com/cpnx/cpnx/internal/nettest"
 )
 
 // Run it with -update to draw the README's picture again.
 func TestThePictureInTheManualIsCurrent(t *testing.T) {
 	svg := svgOf(t, example(t, "shop.yaml"), draw.Options{Title: "shop.yaml"})
-	goldie.New(t, goldie.WithFixtureDir("../../docs"), goldie.WithNameSuffix(".svg")).Assert(t, "shop", svg)
+	goldie.New(t, goldie.WithFixtureDir("../docs"), goldie.WithNameSuffix(".svg")).Assert(t, "shop", svg)
 }
 
 func TestStoredLookIsKept(t *testing.T) {
@@ -46,7 +47,7 @@ func TestStoredLookIsKept(t *testing.T) {
 }
 
 func TestEveryExampleIsDrawnWhole(t *testing.T) {
-	files, err := os.ReadDir("../../examples")
+	files, err := os.ReadDir("../examples")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,7 +59,7 @@ func TestEveryExampleIsDrawnWhole(t *testing.T) {
 }
 
 func TestPicturesAndFilesHaveTheSamePositions(t *testing.T) {
-	source, err := cpnx.Open(t.Context(), "../../examples/shop.yaml", cpnx.Options{})
+	source, err := cpnx.Open(t.Context(), "../examples/shop.yaml", cpnx.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,13 +105,14 @@ func checkWhole(t nettest.Fataler, net *cpn.Net) {
 func TestMarkingIsShownOnEachInstance(t *testing.T) {
 	net := nettest.Compile(t, relay)
 	run := runOf(t, net, 100)
-	want(t, texts(parse(t, svgOf(t, net.Source(), draw.Options{Run: run})), "marking"), "2`9@0|1`10@0|3", "2`9@0|1`10@0|3")
+	want(t, texts(parse(t, traced(t, run, draw.TraceOptions{})), "marking"), "2`9@0|1`10@0|3", "2`9@0|1`10@0|3")
 
-	run.Step = 6
-	picture := parse(t, svgOf(t, net.Source(), draw.Options{Run: run, Page: "Stage", Instance: 2}))
+	options := draw.TraceOptions{Options: draw.Options{Page: "Stage"}, Step: 6, Instance: 2}
+	picture := parse(t, traced(t, run, options))
 	want(t, texts(picture, "marking"), "2`11@10|1`12@10|3", "6")
 	want(t, []int{len(picture.FindElements("//rect[@class='fired']"))}, 1)
-	picture = parse(t, svgOf(t, net.Source(), draw.Options{Run: run, Page: "Stage", Instance: 1}))
+	options.Instance = 1
+	picture = parse(t, traced(t, run, options))
 	want(t, texts(picture, "marking"), "6")
 	want(t, []int{len(picture.FindElements("//rect[@class='fired']"))}, 0)
 }
@@ -120,19 +122,20 @@ func TestLongMarkingsSayWhatIsLeftOut(t *testing.T) {
 		colset N = int with 1..100; colset S = string;
 		place A: N = N.all()
 		place B: S = "`+strings.Repeat("x", 100)+`"`)
-	picture := parse(t, svgOf(t, net.Source(), draw.Options{Run: runOf(t, net, 1)}))
+	picture := parse(t, traced(t, runOf(t, net, 1), draw.TraceOptions{}))
 	want(t, texts(picture, "marking"), "1`1|1`2|1`3|1`4|… 96 more|100", "1`\""+strings.Repeat("x", 40)+"…|1")
 }
 
 func TestWhatDoesNotExistIsAnError(t *testing.T) {
 	net := nettest.Compile(t, relay)
 	run := runOf(t, net, 2)
-	for message, options := range map[string]draw.Options{
-		`no page is named "Nope"; the pages are "Top", "Stage"`: {Page: "Nope"},
-		"there is no page instance 3":                           {Run: run, Instance: 3},
-		"there is no step 3: the trace has 2":                   {Run: &draw.Run{Trace: run.Trace, Step: 3}},
+	for message, options := range map[string]draw.TraceOptions{
+		`no page is named "Nope"; the pages are "Top", "Stage"`: {Options: draw.Options{Page: "Nope"}},
+		`a picture is svg or html, not "dot"`:                   {Options: draw.Options{Format: draw.DOT}},
+		"there is no page instance 3":                           {Instance: 3},
+		"there is no step 3: the trace has 2":                   {Step: 3},
 	} {
-		if err := draw.SVG(io.Discard, net.Source(), options); err == nil || err.Error() != message {
+		if err := draw.Trace(t.Context(), io.Discard, run, options); err == nil || err.Error() != message {
 			t.Errorf("got %v, want %s", err, message)
 		}
 	}
@@ -160,18 +163,38 @@ func TestNamesStayTextInSVG(t *testing.T) {
 	want(t, []int{len(picture.FindElements("//script"))}, 0)
 }
 
-func TestSequenceSaysWhoseMessageIsTaken(t *testing.T) {
-	order := func(parameters ...string) []ibpf.Message {
-		return []ibpf.Message{{Channel: "Order", From: "Shopper", To: "Shop", Parameters: parameters, Tainted: parameters[0] == "price(a2)"}}
+func TestLayoutIsThatOfThePicture(t *testing.T) {
+	net := example(t, "philosophers.cpn")
+	stored := net.Clone()
+	laidOut, err := draw.Layout(t.Context(), net, true)
+	if err != nil {
+		t.Fatal(err)
 	}
-	diagram := &ibpf.Diagram{Participants: []string{"Shopper", "Shop"}, Steps: []ibpf.Interaction{
-		{Participant: "Shopper", Session: "a1", Step: "Buy", Sends: order("price(a1)", "id(a1)")},
-		{Participant: "Shopper", Session: "a2", Step: "Buy", Sends: order("price(a2)", "id(a2)")},
-		{Participant: "Shop", Session: "b1", Step: "Ship", Receives: order("price(a2)", "id(a1)"), Remarks: []string{"keeps the tainted price"}},
-	}, Problems: []string{"a1 and a2 are mixed up"}}
-	picture := parse(t, written(t, func(w io.Writer) error { return draw.Sequence(w, diagram, "") }))
-	want(t, texts(picture, "note"), "keeps the tainted price", "Violation: a1 and a2 are mixed up")
-	want(t, texts(picture, "participant"), "Shopper", "Shop")
-	want(t, texts(picture, "step"),
-		"1. Buy (a1)|Order: price(a1) id(a1)", "2. Buy (a2)|Order (tainted): price(a2) id(a2)", "3. Ship (b1)|takes Order from 1, 2")
+	if !bytes.Equal(svgOf(t, laidOut, draw.Options{}), svgOf(t, net, draw.Options{Rearrange: true})) {
+		t.Error("the picture has other positions")
+	}
+	if !reflect.DeepEqual(net.Clone(), stored) {
+		t.Error("the net has changed")
+	}
+}
+
+func TestDrawingEndsWithItsContext(t *testing.T) {
+	net := nettest.Compile(t, relay)
+	run, graph := runOf(t, net, 3), graphOf(t, net, 0)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := draw.Layout(ctx, net.Source(), false)
+	errs := []error{err, draw.StateSpace(ctx, io.Discard, graph, draw.StateSpaceOptions{Format: draw.DOT})}
+	for _, format := range []draw.Format{draw.SVG, draw.HTML} {
+		options := draw.Options{Format: format}
+		errs = append(errs,
+			draw.Net(ctx, io.Discard, net.Source(), options),
+			draw.Trace(ctx, io.Discard, run, draw.TraceOptions{Options: options}),
+			draw.StateSpace(ctx, io.Discard, graph, draw.StateSpaceOptions{Format: format}))
+	}
+	for i, err := range errs {
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("call %d returns %v", i, err)
+		}
+	}
 }

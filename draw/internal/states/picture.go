@@ -1,36 +1,16 @@
-package draw
+package states
 
 import (
 	"context"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/draw/internal/canvas"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
 	"github.com/cpnx/cpnx/internal/layout"
 )
-
-// SVG draws the graph. The arcs from one node to another share an arrow.
-func (g Graph) SVG(ctx context.Context, w io.Writer) error {
-	c, err := g.picture(ctx)
-	if err != nil {
-		return err
-	}
-	return c.writeSVG(w, g.Title)
-}
-
-// HTML writes the picture of [Graph.SVG] in a viewer.
-func (g Graph) HTML(ctx context.Context, w io.Writer) error {
-	c, err := g.picture(ctx)
-	if err != nil {
-		return err
-	}
-	v := viewer{Title: g.Title}
-	v.addListed("State space", c)
-	return v.write(w)
-}
 
 // How much a picture shows of a marking and of the bindings on an arrow. A tooltip has the rest.
 const (
@@ -39,19 +19,23 @@ const (
 	graphColumns = 56
 )
 
-var markingLettering = lettering{small: true}
+var (
+	headingLettering = canvas.Lettering{Style: cpn.Style{Bold: true}, Centered: true}
+	markingLettering = canvas.Lettering{Small: true}
+)
 
 // state is a node's text.
 type state struct {
 	heading, body, tooltip string
 }
 
-func (g Graph) picture(ctx context.Context) (*canvas, error) {
+// Picture draws the graph. The arcs from one node to another share an arrow.
+func (g Graph) Picture(ctx context.Context) (*canvas.Canvas, error) {
 	l, err := g.labeller()
 	if err != nil {
 		return nil, err
 	}
-	varying := g.varyingPlaces()
+	varying := g.varyingPlaces(ctx)
 	states, boxes := make([]state, g.Nodes()), make([]cpn.Shape, g.Nodes())
 	var edges []layout.Edge
 	var tooltips []string
@@ -67,14 +51,14 @@ func (g Graph) picture(ctx context.Context) (*canvas, error) {
 		}
 		s := state{
 			heading: l.heading(n),
-			body:    strings.TrimSpace(excerpt(l.marking(n, varying), markingLines, graphColumns) + "\n" + excerpt(loops, arrowLines, graphColumns)),
+			body:    strings.TrimSpace(canvas.Excerpt(l.marking(n, varying), markingLines, graphColumns) + "\n" + canvas.Excerpt(loops, arrowLines, graphColumns)),
 			tooltip: strings.Join(slices.Concat(l.marking(n, g.Net().Places()), loops), "\n"),
 		}
-		heading, body := actLettering.size(s.heading), markingLettering.size(s.body)
+		heading, body := headingLettering.Size(s.heading), markingLettering.Size(s.body)
 		states[n], boxes[n] = s, cpn.Shape{Width: max(max(heading.W, body.W)+14, 34), Height: max(heading.H+body.H+10, 30)}
 		for _, target := range targets {
 			if target != n {
-				edges = append(edges, layout.Edge{From: int(n), To: int(target), Label: cpn.Label{Text: excerpt(labels[target], arrowLines, graphColumns)}})
+				edges = append(edges, layout.Edge{From: int(n), To: int(target), Label: cpn.Label{Text: canvas.Excerpt(labels[target], arrowLines, graphColumns)}})
 				tooltips = append(tooltips, strings.Join(labels[target], "\n"))
 			}
 		}
@@ -83,16 +67,19 @@ func (g Graph) picture(ctx context.Context) (*canvas, error) {
 		return nil, err
 	}
 
-	c := newCanvas()
+	c := canvas.New()
 	for i, e := range edges {
-		c.printf(`<g class="arc"><title>%s</title>`, escape(tooltips[i]))
-		c.arrow(e.Line, noHead, arrowHead, cpn.Style{})
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		c.Printf(`<g class="arc"><title>%s</title>`, canvas.Escape(tooltips[i]))
+		c.Arrow(e.Line, canvas.NoHead, canvas.ArrowHead, cpn.Style{})
 		e.Label.Style.TextColor = "Navy"
-		c.label(e.Label)
-		c.printf("</g>\n")
+		c.Label(e.Label)
+		c.Printf("</g>\n")
 	}
 	for n := range statespace.Node(g.Nodes()) {
-		c.state(states[n], layout.BoxOf(boxes[n]), l.paint(n))
+		states[n].draw(c, layout.BoxOf(boxes[n]), l.paint(n))
 	}
 	return c, nil
 }
@@ -113,13 +100,16 @@ func byTarget(arcs []labelledArc) (targets []statespace.Node, labels map[statesp
 }
 
 // varyingPlaces returns the places that tell nodes apart, or all places if there is one node.
-func (g Graph) varyingPlaces() []*engine.Place {
+func (g Graph) varyingPlaces(ctx context.Context) []*engine.Place {
 	places := g.Net().Places()
 	if g.Nodes() == 1 {
 		return places
 	}
 	first, varies := make([]string, len(places)), make([]bool, len(places))
 	for n := range statespace.Node(g.Nodes()) {
+		if ctx.Err() != nil {
+			break
+		}
 		marking := g.Marking(n)
 		for i, p := range places {
 			if n == 0 {
@@ -141,17 +131,17 @@ func (l labeller) paint(n statespace.Node) string {
 	} else if !l.Expanded(n) {
 		style.Line = "Dashed"
 	}
-	return ` rx="8" fill="` + fill + `"` + stroke(style)
+	return ` rx="8" fill="` + fill + `"` + canvas.Stroke(style)
 }
 
-func (c *canvas) state(s state, box layout.Box, paint string) {
-	c.printf(`<g class="state">`)
+func (s state) draw(c *canvas.Canvas, box layout.Box, paint string) {
+	c.Printf(`<g class="state">`)
 	if s.tooltip != "" {
-		c.printf(`<title>%s</title>`, escape(s.tooltip))
+		c.Printf(`<title>%s</title>`, canvas.Escape(s.tooltip))
 	}
-	c.rect(box, paint)
+	c.Rect(box, paint)
 	middle := box.Center()
-	c.text(s.heading, cpn.Point{X: middle.X, Y: middle.Y + markingLettering.size(s.body).H/2}, actLettering)
-	c.text(s.body, cpn.Point{X: middle.X, Y: middle.Y - layout.LineHeight/2}, markingLettering)
-	c.printf("</g>\n")
+	c.Text(s.heading, cpn.Point{X: middle.X, Y: middle.Y + markingLettering.Size(s.body).H/2}, headingLettering)
+	c.Text(s.body, cpn.Point{X: middle.X, Y: middle.Y - layout.LineHeight/2}, markingLettering)
+	c.Printf("</g>\n")
 }

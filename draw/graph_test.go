@@ -2,7 +2,6 @@ package draw_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -11,9 +10,9 @@ import (
 	"github.com/sebdah/goldie/v2"
 	"pgregory.net/rapid"
 
+	"github.com/cpnx/cpnx/draw"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
-	"github.com/cpnx/cpnx/internal/draw"
 	"github.com/cpnx/cpnx/internal/nettest"
 )
 
@@ -30,29 +29,31 @@ const choice = `
 	Ready -> Choose: ()
 	Choose -> Chosen: ()`
 
-func graphOf(t nettest.Fataler, net *engine.Net, maxStates int) draw.Graph {
+func graphOf(t nettest.Fataler, net *engine.Net, maxStates int) *statespace.Graph {
 	graph, err := statespace.Explore(context.Background(), net, statespace.Options{MaxStates: maxStates, Workers: 1})
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	return draw.Graph{Graph: graph, Title: `a "net"`}
+	return graph
 }
 
-func export(t nettest.Fataler, write func(context.Context, io.Writer) error) []byte {
-	return written(t, func(w io.Writer) error { return write(context.Background(), w) })
+func export(t nettest.Fataler, graph *statespace.Graph, format draw.Format) []byte {
+	options := draw.StateSpaceOptions{Format: format, Title: `a "net"`}
+	return written(t, func(w io.Writer) error { return draw.StateSpace(context.Background(), w, graph, options) })
 }
 
 func TestExports(t *testing.T) {
 	g, golden := graphOf(t, nettest.Compile(t, choice), 0), goldie.New(t)
-	golden.Assert(t, "choice.dot", export(t, g.DOT))
-	golden.Assert(t, "choice.aut", export(t, g.Aldebaran))
-	g.Brief = true
-	golden.Assert(t, "brief.aut", export(t, g.Aldebaran))
-	golden.Assert(t, "partial.dot", export(t, graphOf(t, nettest.Compile(t, relay), 3).DOT))
+	golden.Assert(t, "choice.dot", export(t, g, draw.DOT))
+	golden.Assert(t, "choice.aut", export(t, g, draw.Aldebaran))
+	golden.Assert(t, "brief.aut", written(t, func(w io.Writer) error {
+		return draw.StateSpace(t.Context(), w, g, draw.StateSpaceOptions{Format: draw.Aldebaran, Brief: true})
+	}))
+	golden.Assert(t, "partial.dot", export(t, graphOf(t, nettest.Compile(t, relay), 3), draw.DOT))
 }
 
 func TestPictureOfAStateSpace(t *testing.T) {
-	picture := parse(t, export(t, graphOf(t, nettest.Compile(t, choice), 0).SVG))
+	picture := parse(t, export(t, graphOf(t, nettest.Compile(t, choice), 0), draw.SVG))
 	want(t, texts(picture, "state"), "1|Ready: 1|↻ Wait", "2|Chosen: 1")
 	want(t, texts(picture, "arc"), `Choose {s="&amp;"}|Choose {s="a\"}`)
 	want(t, []int{len(picture.FindElements("//rect[@stroke='#f00']"))}, 1)
@@ -62,7 +63,7 @@ func TestPictureOfAStateSpace(t *testing.T) {
 func TestExportsAgreeWithTheGraph(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := graphOf(t, nettest.Compile(t, nettest.GenText().Draw(t, "net")), rapid.IntRange(1, 8).Draw(t, "states"))
-		lines := strings.Split(strings.TrimSpace(string(export(t, g.Aldebaran))), "\n")
+		lines := strings.Split(strings.TrimSpace(string(export(t, g, draw.Aldebaran))), "\n")
 		if header := fmt.Sprintf("des (0,%d,%d)", len(lines)-1, g.Nodes()); lines[0] != header {
 			t.Fatalf("the header is %s, want %s", lines[0], header)
 		}
@@ -73,16 +74,8 @@ func TestExportsAgreeWithTheGraph(t *testing.T) {
 				t.Fatalf("bad arc %s: %v", line, err)
 			}
 		}
-		if states := len(texts(parse(t, export(t, g.SVG)), "state")); states != g.Nodes() {
+		if states := len(texts(parse(t, export(t, g, draw.SVG)), "state")); states != g.Nodes() {
 			t.Fatalf("%d states are drawn, want %d", states, g.Nodes())
 		}
 	})
-}
-
-func TestExportEndsWithItsContext(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if err := graphOf(t, nettest.Compile(t, choice), 0).DOT(ctx, io.Discard); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
-	}
 }

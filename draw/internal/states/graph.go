@@ -1,4 +1,5 @@
-package draw
+// Package states draws state spaces, and exports them as DOT and Aldebaran.
+package states
 
 import (
 	"context"
@@ -6,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cpnx/cpnx/draw/internal/instances"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
 )
@@ -21,12 +23,12 @@ type Graph struct {
 // labeller words the nodes and arcs of a graph.
 type labeller struct {
 	Graph
-	atlas *atlas
+	index *instances.Index
 	dead  map[statespace.Node]bool
 }
 
 func (g Graph) labeller() (labeller, error) {
-	a, err := atlasOf(g.Net())
+	a, err := instances.Of(g.Net())
 	l := labeller{g, a, map[statespace.Node]bool{}}
 	for _, n := range g.Dead() {
 		l.dead[n] = true
@@ -52,10 +54,10 @@ func (l labeller) marking(n statespace.Node, places []*engine.Place) (lines []st
 	for _, p := range places {
 		switch size := marking.Size(p); {
 		case size == 0:
-		case countSuffices(p):
-			lines = append(lines, fmt.Sprintf("%s: %d", l.atlas.placeName(p), size))
+		case instances.CountSuffices(p):
+			lines = append(lines, fmt.Sprintf("%s: %d", l.index.PlaceName(p), size))
 		default:
-			lines = append(lines, l.atlas.placeName(p)+": "+marking.Format(p))
+			lines = append(lines, l.index.PlaceName(p)+": "+marking.Format(p))
 		}
 	}
 	return lines
@@ -74,7 +76,7 @@ func (l labeller) arcs(ctx context.Context, n statespace.Node) (arcs []labelledA
 	transitions, bound := l.Net().Transitions(), false
 	for arc := range l.Successors(n) {
 		t := transitions[arc.Transition]
-		arcs, bound = append(arcs, labelledArc{arc.Target, l.atlas.transitionName(t)}), bound || len(t.Variables) > 0
+		arcs, bound = append(arcs, labelledArc{arc.Target, l.index.TransitionName(t)}), bound || len(t.Variables) > 0
 	}
 	if l.Brief || !bound {
 		return arcs, nil
@@ -85,7 +87,7 @@ func (l labeller) arcs(ctx context.Context, n statespace.Node) (arcs []labelledA
 	}
 	for i, step := range steps {
 		// Where a guard draws at random, the steps may not be those that the search saw.
-		if list := assignments(step.Binding); list != nil && arcs[i].label == l.atlas.transitionName(step.Transition) {
+		if list := instances.Assignments(step.Binding); list != nil && arcs[i].label == l.index.TransitionName(step.Transition) {
 			arcs[i].label += " {" + strings.Join(list, ",") + "}"
 		}
 	}

@@ -1,0 +1,159 @@
+package viewer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cpnx/cpnx/draw/internal/canvas"
+	"github.com/cpnx/cpnx/draw/internal/instances"
+	"github.com/cpnx/cpnx/draw/internal/sheet"
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/internal/layout"
+)
+
+// Playback is a trace as the viewer's script reads it. It holds each token's text once, and for each step only what
+// moves, so that its size follows the length of the trace.
+type Playback struct {
+	Instances [][]instances.Instance `json:"instances"`
+	Places    []*placeHistory        `json:"places"`
+	Start     []move                 `json:"start"`
+	Steps     []firing               `json:"steps"`
+	First     int                    `json:"first"`
+
+	Lines   int `json:"lines"`
+	Columns int `json:"columns"`
+
+	net *engine.Net
+}
+
+// placeHistory lists the tokens that are ever on a place.
+type placeHistory struct {
+	Name string `json:"name"`
+	// Tokens is in the order of first appearance, and Ranks says where each stands in the colour set's order.
+	Tokens []string `json:"tokens"`
+	Ranks  []int    `json:"ranks"`
+	Plain  bool     `json:"plain,omitempty"`
+
+	numbers map[string]int
+	present []engine.Token
+	// size and colors follow the marking, and the most of each decide how much room the place needs.
+	size, mostSize     int64
+	colors, mostColors int
+	widest             string
+}
+
+// move adds tokens to a place, or takes them if Count is negative.
+type move struct {
+	Place int   `json:"p"`
+	Token int   `json:"t"`
+	Count int64 `json:"n,string"`
+}
+
+// firing is a step of the trace.
+type firing struct {
+	Name       string `json:"name"`
+	Page       int    `json:"page"`
+	Instance   int    `json:"instance"`
+	Transition int    `json:"transition"`
+	Time       string `json:"time,omitempty"`
+	Binding    string `json:"binding"`
+	Moves      []move `json:"moves"`
+}
+
+// PlaybackOf prepares a trace, to be shown first after so many steps.
+func PlaybackOf(ctx context.Context, trace *engine.Trace, first int) (*Playback, error) {
+	net := trace.Start.Net()
+	index, err := instances.Of(net)
+	if err != nil {
+		return nil, err
+	}
+	b := &Playback{
+		Instances: index.OfPage, Places: []*placeHistory{}, Start: []move{}, Steps: []firing{}, First: first,
+		Lines: sheet.TokenLines, Columns: sheet.TokenColumns, net: net,
+	}
+	for _, p := range net.Places() {
+		b.Places = append(b.Places, &placeHistory{Name: index.PlaceName(p), Plain: instances.CountSuffices(p), numbers: map[string]int{}})
+		b.Start = b.record(b.Start, trace.Start.Tokens(p), +1)
+	}
+	for _, step := range trace.Steps {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		t := step.Transition
+		next := firing{
+			Name: index.TransitionName(t), Page: index.Pages[t.Page], Instance: t.Number - 1, Transition: index.Transitions[t.Node],
+			Binding: strings.Join(instances.Assignments(step.Binding), "\n"),
+			Moves:   b.record(b.record([]move{}, step.Consumed, -1), step.Produced, +1),
+		}
+		if net.Timed() {
+			next.Time = net.FormatTime(step.Time)
+		}
+		b.Steps = append(b.Steps, next)
+	}
+	for _, p := range b.Places {
+		p.rank()
+	}
+	return b, nil
+}
+
+func (b *Playback) record(moves []move, tokens []engine.Token, sign int64) []move {
+	for _, t := range tokens {
+		moves = append(moves, move{t.Place.Index, b.Places[t.Place.Index].change(t, instances.TokenText(b.net, t), sign*t.Count), sign * t.Count})
+	}
+	return moves
+}
+
+// change adds to the count of a token, and returns the token's number.
+func (p *placeHistory) change(t engine.Token, text string, by int64) int {
+	number, known := p.numbers[text]
+	if !known {
+		number, t.Count = len(p.Tokens), 0
+		p.numbers[text], p.Tokens, p.present = number, append(p.Tokens, text), append(p.present, t)
+	}
+	count := &p.present[number].Count
+	if *count == 0 {
+		p.colors++
+	}
+	if *count += by; *count == 0 {
+		p.colors--
+	}
+	p.size += by
+	p.mostSize, p.mostColors = max(p.mostSize, p.size), max(p.mostColors, p.colors)
+	if line := canvas.Excerpt([]string{fmt.Sprintf("%d`%s", *count, text)}, 1, sheet.TokenColumns); layout.TextSize(line).W > layout.TextSize(p.widest).W {
+		p.widest = line
+	}
+	return number
+}
+
+func (p *placeHistory) rank() {
+	order := make([]int, len(p.present))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, k int) int {
+		return cmp.Or(p.present[i].Value.Compare(p.present[k].Value), cmp.Compare(p.present[i].Stamp, p.present[k].Stamp))
+	})
+	p.Ranks = make([]int, len(order))
+	for rank, i := range order {
+		p.Ranks[i] = rank
+	}
+}
+
+// Fullest returns a content that needs as much room as a place of a page ever does, in any instance.
+func (b *Playback) Fullest(page, place int) (c sheet.Content) {
+	widest, colors := "", 0
+	for _, instance := range b.Instances[page] {
+		p := b.Places[instance.Places[place]]
+		if c.Count = max(c.Count, p.mostSize); !p.Plain {
+			colors = max(colors, p.mostColors)
+		}
+		if layout.TextSize(p.widest).W > layout.TextSize(widest).W {
+			widest = p.widest
+		}
+	}
+	c.Lines = slices.Repeat([]string{widest}, colors)
+	return c
+}
