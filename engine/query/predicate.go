@@ -1,26 +1,30 @@
 package query
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/cpnx/cpnx/engine/internal/inside"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
-	"github.com/cpnx/cpnx/internal/ml/types"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // expression is ML over a marking. What it reads of the marking comes in as local variables.
 type expression struct {
 	*source
+	root    syntax.Expr
 	need    need
 	locals  []*ml.Variable
 	readers []func(*state) ml.Value
+
+	// usesMark is set if it names CPN Tools' Mark functions, which look at the state current.
+	usesMark bool
+	current  *state
 
 	code       *ml.Code
 	readsClock bool
@@ -28,11 +32,17 @@ type expression struct {
 }
 
 func (src *source) compile(e syntax.Expr, want ml.Type) (*expression, error) {
-	x := &expression{source: src}
+	x := &expression{source: src, root: e}
+	env := src.checked.Env
+	x.usesMark = x.namesMark(e)
+	if x.usesMark {
+		env = env.Child(context.Background()) // it runs no declaration
+		env.DefineStructure("Mark", ml.Structure{Member: x.mark, Names: x.markNames})
+	}
 	if err := x.resolve(e); err != nil {
 		return nil, err
 	}
-	checked, err := src.checked.Env.CheckWith(e, want, x.locals)
+	checked, err := env.CheckWith(e, want, x.locals)
 	if err != nil {
 		return nil, src.fault(err)
 	}
@@ -50,6 +60,7 @@ func (src *source) compile(e syntax.Expr, want ml.Type) (*expression, error) {
 }
 
 func (x *expression) eval(s *state) (ml.Value, error) {
+	x.current = s
 	for i, read := range x.readers {
 		x.slots[i] = read(s)
 	}
@@ -76,8 +87,12 @@ func (x *expression) bind(id *syntax.Ident, t ml.Type, read func(*state) ml.Valu
 // bindApplication makes a whole application stand for something read from the marking.
 func (x *expression) bindApplication(apply *syntax.Apply, t ml.Type, read func(*state) ml.Value) {
 	f, arg := &syntax.Ident{Span: apply.Span, Name: "f"}, &syntax.Ident{Span: apply.Span, Name: "x"}
-	identity := value.Unary(func(_ *ml.Thread, v ml.Value) ml.Value { return v })
-	x.bind(f, types.Func(t, t), func(*state) ml.Value { return identity })
+	pass := value.Unary(func(_ *ml.Thread, v ml.Value) ml.Value { return v })
+	// A count may be too large for an int, which only matters if ML goes on to compute with it.
+	if t == ml.Int && x.root != apply {
+		pass = value.Unary(func(thread *ml.Thread, n ml.Value) ml.Value { return thread.Checked(n.Int()) })
+	}
+	x.bind(f, ml.FuncOf(t, t), func(*state) ml.Value { return pass })
 	x.bind(arg, t, read)
 	apply.Func, apply.Arg = f, arg
 }
@@ -115,13 +130,11 @@ func (x *expression) yields(id *syntax.Ident) bool {
 
 func (x *expression) resolveName(id *syntax.Ident) error {
 	switch name := id.String(); {
-	case slices.Equal(id.Path, []string{"Mark"}):
-		return x.resolveMark(id)
 	case len(id.Path) > 0:
 	case name == "dead":
 		x.need = max(x.need, needExpansion)
 		x.bind(id, ml.Bool, func(s *state) ml.Value { return value.Bool(s.dead()) })
-	case name == x.node && strings.Contains(x.text, "Mark."):
+	case name == x.node && x.usesMark:
 		x.bind(id, ml.Int, func(s *state) ml.Value { return value.Int(int64(s.node) + 1) })
 	case x.places.Knows(name):
 		places, err := x.places.Find(name)
@@ -186,44 +199,4 @@ func colorsOn(places []int) func(*state) ml.Value {
 		}
 		return list.List()
 	}
-}
-
-// resolveMark binds CPN Tools' function from an instance and a node to a multiset, which has stamps on a timed place.
-func (x *expression) resolveMark(id *syntax.Ident) error {
-	instances, err := x.places.Instances(id.Name)
-	if err != nil {
-		return x.faultAt(id, err)
-	}
-	name, set := id.String(), x.checked.Places[instances[0].Index].ColorSet
-	token := set.Type
-	if set.Timed {
-		token = x.checked.Env.TimedOf(token)
-	}
-	var current *state
-	mark := value.Binary(true, func(t *ml.Thread, number, node ml.Value) ml.Value {
-		at := slices.IndexFunc(instances, func(i check.Instance) bool { return int64(i.Number) == number.Int() })
-		s := current
-		switch {
-		case at < 0:
-			return t.Raise(value.Fail, "%s has no instance %d", name, number.Int())
-		case node.Int() == 1:
-			s = &state{graph: s.graph}
-		case node.Int() != int64(s.node)+1:
-			return t.Raise(value.Fail, "%s takes the node %s, or 1 for the initial marking", name, x.node)
-		}
-		var list value.ListBuilder
-		for _, token := range s.tokens(instances[at].Index) {
-			color := inside.Value(token.Value).Raw()
-			if set.Timed {
-				color = value.Tuple(color, x.checked.TimeValue(token.Stamp))
-			}
-			list.AddRun(color, token.Count)
-		}
-		return list.List()
-	})
-	x.bind(id, types.Func(ml.Int, types.Func(ml.Int, ml.ListOf(token))), func(s *state) ml.Value {
-		current = s
-		return mark
-	})
-	return nil
 }

@@ -62,6 +62,16 @@ A -> Tick: x
 Tick -> A: x+1
 `
 
+// flood ends with 2^34 tokens on a place.
+const flood = `
+colset U = unit;
+place Fuel: U = 32` + "`" + `()
+place Sea: U
+trans Pour
+Fuel -> Pour: ()
+Pour -> Sea: 536870912` + "`" + `()
+`
+
 // summary gives the verdict, any bound, and the transitions of the trace with its loop in brackets.
 func summary(a Answer) string {
 	words := []string{string(a.Verdict)}
@@ -92,6 +102,7 @@ func TestAnswers(t *testing.T) {
 		{ladder, Reachable("size Out = 2"), "true by Up Up Leave"},
 		{ladder, Reachable(`place "Out" == 2` + "`2"), "true by Up Up Leave"},
 		{ladder, Reachable("fn m => cf (top, Mark.Top'Count 1 m) = 1"), "true by Up Up Up"},
+		{ladder, Reachable("let open Mark in cf (top, Top'Count 1 n) = 1 end"), "true by Up Up Up"},
 		{ladder, Reachable("Mark.Top'Count 1 n <><> Mark.Top'Count 1 1"), "true by Up"},
 		{ladder, Reachable("let val Count = [] in length Count > 0 end"), "false"},
 		{ladder, Reachable("dead andalso Top'Out <> []"), "true by Up Up Leave"},
@@ -146,7 +157,11 @@ func TestBadQuestions(t *testing.T) {
 		{ladder, Reachable("enabled Sideways"), `no transition "Sideways"`},
 		{ladder, Reachable("discrete (1, 6) = 7"), "marking alone"},
 		{ladder, Reachable("Mark.Top'Count 2 n = []"), "no instance 2"},
+		{ladder, Reachable("Mark.Top'Cont 1 n = []"), `no place "Top'Cont"`},
+		{ladder, Reachable("fn m => m = 3 (* Mark. *)"), "m is not declared"},
 		{ladder, Invariant("hd Count >= 0"), "Empty"},
+		{flood, Invariant("size Sea >= 0"), "Overflow"},
+		{flood, Bound("size Sea * size Sea"), "Overflow"},
 		{ladder, CTL("AG EF (hd Out = 2)"), "Empty"},
 		{ladder, CTL("EF size Out > 1"), "put its operand in parentheses"},
 		{ladder, CTL("EU dead"), "takes a pair"},
@@ -157,6 +172,13 @@ func TestBadQuestions(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: got %v, want %q", test.question.Text, err, test.want)
 		}
+	}
+}
+
+func TestABoundMayBeTooLargeForML(t *testing.T) {
+	result, err := Ask(t.Context(), nettest.Compile(t, flood), statespace.Options{}, Bound("size Sea"))
+	if err != nil || result.Answers[0].Bound.Max != 1<<34 {
+		t.Errorf("got %+v, %v", result, err)
 	}
 }
 

@@ -28,7 +28,7 @@ type Options struct {
 	Output io.Writer
 }
 
-// Override replaces the expression of a val declaration, or a place's initial marking.
+// Override replaces the expression of a val or globref declaration, or a place's initial marking.
 type Override struct {
 	Name, Expr string
 }

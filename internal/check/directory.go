@@ -3,6 +3,8 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
@@ -81,6 +83,9 @@ func (d *Directory) add(node Instance, page *PageInstance, drawn, shown string, 
 	}
 	d.byID[node.id] = append(d.byID[node.id], node)
 }
+
+// Names yields the names of the nodes, in no fixed order.
+func (d *Directory) Names() iter.Seq[string] { return maps.Keys(d.byName) }
 
 // Knows reports whether any node has the name or ID.
 func (d *Directory) Knows(name string) bool { return d.fitting(name) != nil }

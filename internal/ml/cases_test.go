@@ -62,6 +62,13 @@ func outcome(t *testing.T, env *ml.Env, text string) string {
 
 func runCases(t *testing.T, options ml.Options, lines []line) {
 	env := ml.NewEnv(t.Context(), options)
+	runCasesIn(t, env, lines)
+	if err := env.Close(); err != nil {
+		t.Error(err)
+	}
+}
+
+func runCasesIn(t *testing.T, env *ml.Env, lines []line) {
 	for _, l := range lines {
 		if !l.expression {
 			faults := env.Declare(l.text)
@@ -75,9 +82,6 @@ func runCases(t *testing.T, options ml.Options, lines []line) {
 		if got != l.outcome && !(fails && strings.HasPrefix(got, "error") && strings.Contains(got, strings.TrimSpace(part))) {
 			t.Errorf("line %d: %s\n got %.300s\nwant %s", l.number, l.text, got, l.outcome)
 		}
-	}
-	if err := env.Close(); err != nil {
-		t.Error(err)
 	}
 }
 

@@ -2,7 +2,6 @@ package ml
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cpnx/cpnx/internal/ml/eval"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
@@ -22,24 +21,15 @@ func (e *Env) Check(expr syntax.Expr, want Type) (*Checked, error) {
 	return e.CheckWith(expr, want, nil)
 }
 
-// CheckWith is [Env.Check] with further variables, which hide all other names. One whose name has a dot,
-// such as Mark.Top'Sent, is a member of a structure that holds only such variables.
+// CheckWith is [Env.Check] with further variables, which hide all other names.
 func (e *Env) CheckWith(expr syntax.Expr, want Type, locals []*Variable) (*Checked, error) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	c := &Checked{env: e, root: expr, locals: map[*types.Symbol]*Variable{}}
-	scope, structures := types.NewScope(e.inscriptions), map[string]*types.Scope{}
+	scope := types.NewScope(e.inscriptions)
 	for _, local := range locals {
-		holder, name := scope, local.Name
-		if structure, member, qualified := strings.Cut(name, "."); qualified {
-			if structures[structure] == nil {
-				structures[structure] = types.NewScope(nil)
-				scope.DefineStructure(structure, structures[structure])
-			}
-			holder, name = structures[structure], member
-		}
 		symbol := local.symbol()
-		holder.Define(name, symbol)
+		scope.Define(local.Name, symbol)
 		c.locals[symbol] = local
 	}
 	var err error

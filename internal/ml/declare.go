@@ -43,7 +43,8 @@ func (e *Env) declare(d syntax.Decl) error {
 		return e.declareVariables(d)
 	case *syntax.GlobrefDecl:
 		cell := &syntax.Apply{Span: d.Value.Range(), Func: &syntax.Ident{Span: d.Span, Name: "ref"}, Arg: d.Value}
-		return e.declareML(&syntax.ValDecl{Span: d.Span, Bindings: []syntax.Rule{{Pattern: d.Name, Body: cell}}})
+		val := &syntax.ValDecl{Span: d.Span, Bindings: []syntax.Rule{{Pattern: d.Name, Body: cell}}}
+		return e.declareOverridden(val)
 	case *syntax.ValDecl:
 		return e.declareOverridden(d)
 	}
@@ -51,7 +52,9 @@ func (e *Env) declare(d syntax.Decl) error {
 }
 
 func (e *Env) declareML(d syntax.Decl) error {
+	e.mutex.Lock()
 	bound, steps, err := types.CheckDecl(e.top, d, types.User)
+	e.mutex.Unlock()
 	if err != nil {
 		return err
 	}
@@ -73,7 +76,7 @@ func (e *Env) declareOverridden(d *syntax.ValDecl) error {
 		}
 		if text, ok := e.options.Overrides[id.Name]; ok {
 			e.overridden[id.Name], setting = true, id.Name+"="+text
-			d.Bindings[i].Body, err = e.Parser().Expr(text)
+			d.Bindings[i].Body, err = e.override(b.Body, text)
 		}
 	}
 	if err == nil {
@@ -85,9 +88,35 @@ func (e *Env) declareOverridden(d *syntax.ValDecl) error {
 	return err
 }
 
+// override returns what takes the place of a declaration's expression.
+func (e *Env) override(declared syntax.Expr, text string) (syntax.Expr, error) {
+	given, err := e.Parser().Expr(text)
+	if err != nil {
+		return nil, err
+	}
+	if cell, applied := syntax.Bare(declared).(*syntax.Apply); applied {
+		if id, named := cell.Func.(*syntax.Ident); named && id.String() == "ref" && !e.isReference(given) {
+			cell.Arg = given
+			return declared, nil
+		}
+	}
+	return given, nil
+}
+
+func (e *Env) isReference(expr syntax.Expr) bool {
+	info, err := e.checkConstant(expr, nil)
+	return err == nil && info.Types[expr].Is(types.RefCon)
+}
+
+func (e *Env) checkConstant(expr syntax.Expr, want Type) (*types.Info, error) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return types.CheckExpr(e.top, expr, want)
+}
+
 // constant evaluates an expression in a declaration.
 func (e *Env) constant(expr syntax.Expr, want Type) (Value, error) {
-	info, err := types.CheckExpr(e.top, expr, want)
+	info, err := e.checkConstant(expr, want)
 	if err != nil {
 		return value.Unit, err
 	}

@@ -19,7 +19,8 @@ import (
 // Options say how a model's ML runs. The zero value gives integer time, the default limits and no files.
 type Options struct {
 	RealTime bool
-	// Overrides has expressions to put in place of those of the top-level val declarations of these names.
+	// Overrides has expressions to put in place of those of the top-level val and globref declarations of these names.
+	// That for a reference, as in val r = ref 1, may also be just its content.
 	Overrides map[string]string
 	// Seed is for the random draws in declarations.
 	Seed uint64
@@ -45,8 +46,8 @@ type Env struct {
 	drew   bool
 	fixity syntax.Fixity
 
-	// mutex guards the scopes, since looking a name up can load a part of the library.
-	mutex sync.Mutex
+	// mutex guards the scopes, since looking a name up can load a structure or its member. Children share it.
+	mutex *sync.Mutex
 	// top is what declarations see. Inscriptions also see the CPN variables, which hide its names.
 	top, inscriptions *types.Scope
 	variables         map[string]*Variable
@@ -75,7 +76,7 @@ func NewEnv(ctx context.Context, options Options) *Env {
 	options.MaxSteps, options.MaxDepth = limits.EvalSteps, limits.Nesting
 	e := &Env{
 		options: options, variables: map[string]*Variable{}, overridden: map[string]bool{},
-		colorSets: map[string]*ColorSet{}, brokenSets: map[string]*Error{},
+		colorSets: map[string]*ColorSet{}, brokenSets: map[string]*Error{}, mutex: new(sync.Mutex),
 	}
 	e.store = value.NewStore(value.Contents{}, &files.Set{Access: files.Access{
 		Dir: options.Dir, Anywhere: options.AllowFiles, DiscardWrites: options.DiscardWrites, Stdout: options.Stdout,
@@ -83,13 +84,17 @@ func NewEnv(ctx context.Context, options Options) *Env {
 	e.library = lib.New(options.RealTime)
 	e.top = types.NewScope(e.library.Scope)
 	e.inscriptions = types.NewScope(e.top)
+	e.startThread(ctx)
+	return e
+}
+
+func (e *Env) startThread(ctx context.Context) {
 	e.thread = e.NewThread(ctx)
-	e.thread.Seed(options.Seed)
+	e.thread.Seed(e.options.Seed)
 	e.thread.Draw = func(int64) (int64, bool) {
 		e.drew = true
 		return 0, false
 	}
-	return e
 }
 
 // Drew reports whether a declaration has made a random draw.
@@ -154,7 +159,7 @@ func (e *Env) lookupSet(id *syntax.Ident) (*ColorSet, error) {
 // ColorSets returns the colour sets in the order of their declaration, with those that later ones hide.
 func (e *Env) ColorSets() []*ColorSet { return slices.Clip(e.declaredSets) }
 
-// UnusedOverrides returns the names in [Options.Overrides] that no val declaration has had, sorted.
+// UnusedOverrides returns the names in [Options.Overrides] that no declaration has had, sorted.
 func (e *Env) UnusedOverrides() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(e.options.Overrides)), func(name string) bool { return e.overridden[name] })
 }

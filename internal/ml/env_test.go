@@ -45,11 +45,11 @@ func TestEffects(t *testing.T) {
 
 func TestVariablesAndLocals(t *testing.T) {
 	env := declared(t, ml.Options{}, "colset N = int; var x, y, unused : N; val limit = 0;")
-	locals := []*ml.Variable{{Name: "limit", Type: ml.Int}, {Name: "Mark.Top'P", Type: ml.ListOf(ml.Int)}}
+	locals := []*ml.Variable{{Name: "limit", Type: ml.Int}, {Name: "tokens", Type: ml.ListOf(ml.Int)}}
 	want := []*ml.Variable{env.Variable("y"), locals[0], env.Variable("x"), locals[1]}
 	for _, text := range []string{
-		"y * limit + x + hd Mark.Top'P",
-		"let val unused = y fun add n = unused * limit + x + n in case Mark.Top'P of [n] => add n end",
+		"y * limit + x + hd tokens",
+		"let val unused = y fun add n = unused * limit + x + n in case tokens of [n] => add n end",
 	} {
 		checked := check(t, env, text, locals...)
 		if !slices.Equal(checked.Variables(), want) {
@@ -95,6 +95,15 @@ func TestOverrides(t *testing.T) {
 	}
 	if got := env.UnusedOverrides(); !slices.Equal(got, []string{"inner"}) {
 		t.Errorf("got the unused overrides %v", got)
+	}
+}
+
+func TestOverridesOfReferences(t *testing.T) {
+	overrides := map[string]string{"global": "5", "content": "[6]", "whole": "ref 7", "same": "global"}
+	env := declared(t, ml.Options{Overrides: overrides}, `
+		globref global = 1; val content = ref [] : int list ref val whole = ref 1 val same = ref 1`)
+	if got := outcome(t, env, "(!global, !content, !whole, same = global)"); got != "(5,[6],7,true)" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -27,6 +27,9 @@ var (
 // ListOf returns the type of lists, and so of multisets.
 func ListOf(element Type) Type { return types.List(element) }
 
+// FuncOf returns a function type.
+func FuncOf(from, to Type) Type { return types.Func(from, to) }
+
 // TupleOf returns a tuple type.
 func TupleOf(items ...Type) Type { return types.Tuple(items...) }
 

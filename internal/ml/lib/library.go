@@ -71,7 +71,7 @@ func natives(name string) func(module) {
 var otherNames = map[string]string{
 	"Int31": "Int", "Position": "Int", "LargeInt": "IntInf", "LargeReal": "Real", "Real64": "Real", "Word31": "Word",
 	"SMLTime": "Time", "CPN'Time": "ModelTime", "CPN'Replications": "Replications", "CPN'Random": "CPNRandom",
-	"CPN'MS": "Multisets", "CPN'Misc": "Misc", "CPN'TMS": "TMS",
+	"CPN'MS": "Multisets", "CPN'Misc": "Misc", "CPN'TMS": "TMS", "ExtExecute": "JavaExecute",
 	"RedBlackMapFn": "MapFn", "BinaryMapFn": "MapFn", "SplayMapFn": "MapFn", "ListMapFn": "MapFn",
 	"RedBlackSetFn": "SetFn", "BinarySetFn": "SetFn", "SplaySetFn": "SetFn", "ListSetFn": "SetFn",
 	"IntRedBlackMap": "IntMap", "IntBinaryMap": "IntMap", "IntListMap": "IntMap",
@@ -80,8 +80,8 @@ var otherNames = map[string]string{
 
 // unsupported lists structures of CPN Tools that need what a model does not get here.
 var unsupported = map[string]string{
-	"sockets are not supported":          "CommsLayer ConnManagementLayer MessagingLayer Socket INetSock GenericSock UnixSock NetHostDB",
-	"Java extensions are not supported":  "JavaExecute ExtExecute MSC Visualize",
+	"sockets are not supported":          "Socket INetSock GenericSock UnixSock NetHostDB",
+	"Java extensions are not supported":  "Visualize",
 	"system calls are not supported":     "Posix Unix Unsafe Signals SMLofNJ CM CpnML Compiler Control",
 	"monitors are not run":               "CPN'PerfReport CPN'PerfOptions CPN'Monitors",
 	"the simulator cannot be controlled": "CPN'Sim CPN'Options",

@@ -110,7 +110,8 @@ func sameElements(t *thread, a, b val) bool { return count(t, a) == count(t, b) 
 func scale(t *thread, factor, ms val) val {
 	var out value.ListBuilder
 	for v, n := range t.Runs(ms) {
-		out.AddRun(v, t.Checked(n*max(factor.Int(), 0)).Int())
+		// A run from a marking may be so long that the product would wrap.
+		out.AddRun(v, t.Checked(min(n, value.MaxInt+1)*max(factor.Int(), 0)).Int())
 	}
 	return out.List()
 }

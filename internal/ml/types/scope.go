@@ -1,6 +1,7 @@
 package types
 
 import (
+	"iter"
 	"maps"
 
 	"github.com/cpnx/cpnx/internal/ml/syntax"
@@ -64,6 +65,10 @@ type Scope struct {
 	// Broken says why a structure cannot be used.
 	Broken error
 
+	// provide makes the values that are missing, and provided yields the names of those that Merge takes.
+	provide  func(name string) *Symbol
+	provided iter.Seq[string]
+
 	parent     *Scope
 	values     table[Symbol]
 	types      table[TypeName]
@@ -112,8 +117,18 @@ func (s *Scope) DefineType(name string, t *TypeName) {
 // DefineStructure binds a structure name.
 func (s *Scope) DefineStructure(name string, structure *Scope) { s.structures.set(name, structure) }
 
+// Provide makes a structure get each value from a function, when it is first named. Names yields those to open.
+func (s *Scope) Provide(names iter.Seq[string], provide func(name string) *Symbol) {
+	s.provided, s.provide = names, provide
+}
+
 // Merge adds the names that other itself binds.
 func (s *Scope) Merge(other *Scope) {
+	if other.provide != nil {
+		for name := range other.provided {
+			other.Value(name)
+		}
+	}
 	s.values.merge(other.values)
 	s.types.merge(other.types)
 	s.structures.merge(other.structures)
@@ -152,7 +167,12 @@ func find[T any](s *Scope, get func(*Scope) *T) *T {
 
 // Value returns the symbol of an unqualified name, or nil.
 func (s *Scope) Value(name string) *Symbol {
-	return find(s, func(s *Scope) *Symbol { return s.values[name] })
+	return find(s, func(s *Scope) *Symbol {
+		if s.values[name] == nil && s.provide != nil {
+			s.Define(name, s.provide(name))
+		}
+		return s.values[name]
+	})
 }
 
 func (s *Scope) structure(name string) *Scope {

@@ -35,6 +35,10 @@ func NewStore(contents Contents, open *files.Set) *Store {
 	return s
 }
 
+// Fork returns a store with the same files that starts from the present contents. It only reads s, which must
+// take no more assignments.
+func (s *Store) Fork() *Store { return NewStore(s.contents, s.Files) }
+
 // Save returns the present contents. The next assignment to an older cell pays for copying those that have changed.
 func (s *Store) Save() Contents {
 	s.Restore(s.contents)

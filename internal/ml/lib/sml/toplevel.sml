@@ -112,3 +112,6 @@ fun beta_pert (low, high, mode) =
       val weight = 36.0 * mean * (1.0 - mean) - 1.0
     in low + (high - low) * beta (mean * weight, (1.0 - mean) * weight) end
   else raise Beta
+
+(* Comms/CPN. *)
+open EncodeDecodeFunctions ConnManagementLayer
