@@ -2,7 +2,6 @@ package cpnx
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/layout"
 	"github.com/cpnx/cpnx/pnml"
-	"github.com/cpnx/cpnx/transform"
 )
 
 // Target is a format that a net can be written in.
@@ -27,48 +25,51 @@ const (
 
 // Convert writes the net in the target format. The diagnostics say what the target could not hold.
 func (s *Source) Convert(ctx context.Context, w io.Writer, target Target) (cpn.Diagnostics, error) {
-	switch target {
-	case ToCPN:
-		return cpnxml.Write(ctx, w, s.Net, s.Limits)
-	case ToPNML, ToSymmetric:
+	format, err := target.Format()
+	if err != nil {
+		return nil, err
+	}
+	written := *s
+	var notes cpn.Diagnostics
+	if format.Unfolds && !pnml.IsPT(s.Net) {
+		if notes, err = written.Unfold(ctx, engine.Options{}); err != nil {
+			return nil, err
+		}
+	}
+	losses, err := format.write(ctx, w, &written)
+	return slices.Concat(notes, losses), err
+}
+
+// generated reports whether the net was made from a description, and not read as it stands.
+func (s *Source) generated() bool {
+	format, _ := findFormat(func(f Format) bool { return f.Kind == s.Kind })
+	return format.generated
+}
+
+// CanBeReplacedBy reports whether a file in the format may take the place of the input: it is of the same kind, or
+// holds all that the input did.
+func (s *Source) CanBeReplacedBy(format Format) bool {
+	return format.Kind == s.Kind || format.Lossless && !s.generated()
+}
+
+// asPNML adapts a writer of high-level PNML.
+func asPNML(write func(context.Context, io.Writer, *cpn.Net, pnml.Options) (cpn.Diagnostics, error)) writer {
+	return func(ctx context.Context, w io.Writer, s *Source) (cpn.Diagnostics, error) {
 		net, err := s.laidOut(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if target == ToSymmetric {
-			return pnml.WriteSymmetric(ctx, w, net, pnml.Options{Limits: s.Limits, Dir: s.Dir})
-		}
-		return pnml.Write(ctx, w, net, pnml.Options{Limits: s.Limits, Dir: s.Dir})
-	case ToPT:
-		return s.writePT(ctx, w)
+		return write(ctx, w, net, pnml.Options{Limits: s.Limits, Dir: s.Dir})
 	}
-	return nil, fmt.Errorf("unknown target %q: use cpn, pnml, pnml-sn or pnml-pt", target)
 }
 
 // laidOut gives a generated net the positions that it has in .cpn and in pictures. Any other keeps just those it had.
 func (s *Source) laidOut(ctx context.Context) (*cpn.Net, error) {
-	if s.Kind != KindOpenAPI && s.Kind != KindDesign {
+	if !s.generated() {
 		return s.Net, nil
 	}
 	net := s.Net.Clone()
 	return net, layout.Arrange(ctx, net)
-}
-
-func (s *Source) writePT(ctx context.Context, w io.Writer) (cpn.Diagnostics, error) {
-	if pnml.IsPT(s.Net) {
-		return pnml.WritePT(ctx, w, s.Net, s.Limits)
-	}
-	compiled, warnings, err := engine.Compile(ctx, s.Net, engine.Options{Limits: s.Limits, Dir: s.Dir})
-	if err != nil {
-		return nil, err
-	}
-	defer compiled.Close()
-	unfolded, notes, err := transform.Unfold(ctx, compiled, s.Limits)
-	if err != nil {
-		return nil, err
-	}
-	losses, err := pnml.WritePT(ctx, w, unfolded, s.Limits)
-	return slices.Concat(warnings, notes, losses), err
 }
 
 // Repair replaces the net by one in which the mechanical obstacles to CPN Tools are removed. The diagnostics list the

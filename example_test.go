@@ -19,7 +19,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	net, _, err := engine.Compile(ctx, source.Net, engine.Options{Set: []engine.Override{{Name: "seats", Expr: "3"}}})
+	net, _, err := source.Compile(ctx, engine.Options{Set: []engine.Override{{Name: "seats", Expr: "3"}}})
 	if err != nil {
 		log.Fatal(err)
 	}

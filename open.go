@@ -11,14 +11,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+	"unicode/utf8"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/cpnxml"
 	"github.com/cpnx/cpnx/ibpf"
 	"github.com/cpnx/cpnx/internal/textio"
 	"github.com/cpnx/cpnx/internal/xmlio"
-	"github.com/cpnx/cpnx/pnml"
 	"github.com/cpnx/cpnx/transform"
 )
 
@@ -37,9 +35,11 @@ const (
 type Options struct {
 	Limits cpn.Limits
 	// Path is where the input lies. The files that it loads must be in that folder; without a path it can load none.
-	Path    string
-	OpenAPI OpenAPIOptions
-	Design  DesignOptions
+	Path string
+	// Encoding is a name such as "windows-1251". It overrides what the input declares, but not a byte order mark.
+	Encoding string
+	OpenAPI  OpenAPIOptions
+	Design   DesignOptions
 }
 
 // OpenAPIOptions control how an OpenAPI document becomes a net.
@@ -51,6 +51,10 @@ type DesignOptions struct {
 	Flat bool
 	// Setup chooses the initial configuration. It also applies to an IBPF net that is read from .cpn or PNML.
 	Setup ibpf.Setup
+}
+
+func (o DesignOptions) configures() bool {
+	return o.Setup.Configuration != "" || len(o.Setup.Sessions)+len(o.Setup.Taint)+len(o.Setup.Without) > 0
 }
 
 // Source is an input that was read.
@@ -79,74 +83,36 @@ func Open(ctx context.Context, path string, options Options) (*Source, error) {
 	return source, err
 }
 
-// Read reads a .cpn file, a PNML file, an OpenAPI document or an IBPF design, told apart by content.
+// Read reads a net in any of the [Formats], which it tells apart by content.
 func Read(ctx context.Context, r io.Reader, options Options) (*Source, error) {
 	data, err := textio.ReadAll(r, options.Limits)
 	if err != nil {
 		return nil, err
 	}
-	source := &Source{Limits: options.Limits}
+	text, err := xmlio.Decode(data, options.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	format, err := recognise(text)
+	if err != nil {
+		return nil, err
+	}
+	if options.Design.Flat && format.Kind != KindDesign {
+		return nil, errors.New("only an IBPF design can be built flat")
+	}
+	source := &Source{Kind: format.Kind, Limits: options.Limits}
 	if options.Path != "" {
 		source.Dir = filepath.Dir(options.Path)
 	}
-	if source.Kind, err = kindOf(data); err != nil {
-		return nil, err
+	source.Net, source.Diagnostics, err = format.read(ctx, bytes.NewReader(text), options)
+	if err != nil && !utf8.Valid(text) {
+		return nil, fmt.Errorf("%w (the file is not in UTF-8: name its encoding with --encoding)", err)
 	}
-	if options.Design.Flat && source.Kind != KindDesign {
-		return nil, errors.New("only an IBPF design can be built flat")
-	}
-	switch r := bytes.NewReader(data); source.Kind {
-	case KindCPN:
-		source.Net, source.Diagnostics, err = cpnxml.Read(ctx, r, options.Limits)
-	case KindPNML:
-		source.Net, source.Diagnostics, err = pnml.Read(ctx, r, options.Limits)
-	case KindOpenAPI:
-		source.Net, source.Diagnostics, err = transform.FromOpenAPI(ctx, r, options.Path, options.Limits, options.OpenAPI)
-	case KindDesign:
-		source.Net, err = ibpf.Read(ctx, r, ibpf.ReadOptions{Flat: options.Design.Flat, Limits: options.Limits})
+	if err == nil && options.Design.configures() {
+		source.Net, err = ibpf.Configure(source.Net, options.Design.Setup)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if source.Net, err = ibpf.Configure(source.Net, options.Design.Setup); err != nil {
-		return nil, err
-	}
 	return source, nil
-}
-
-// The version keys that mark the YAML and JSON inputs. They are matched as text so that a document with a syntax
-// error still reaches its own reader, which can say what is wrong.
-var (
-	designKey  = regexp.MustCompile(`(?m)((^|\r) *|[{,]\s*)["']?ibpf["']?\s*:[\s\pZ]*["']?\d`)
-	openAPIKey = regexp.MustCompile(`(?m)((^|\r) *|[{,]\s*)["']?(openapi|swagger)["']?\s*:[\s\pZ]*["']?\d`)
-)
-
-func kindOf(data []byte) (Kind, error) {
-	text, err := io.ReadAll(textio.Decode(bytes.NewReader(data)))
-	switch text = bytes.TrimSpace(text); {
-	case err != nil:
-		return "", err
-	case len(text) == 0:
-		return "", errors.New("the file is empty")
-	case text[0] == '<':
-		return kindOfXML(data)
-	case openAPIKey.Match(text):
-		return KindOpenAPI, nil
-	case designKey.Match(text):
-		return KindDesign, nil
-	}
-	return "", errors.New(`not a .cpn file, PNML, OpenAPI document or IBPF design: it is not XML, and has no "openapi", "swagger" or "ibpf" version key`)
-}
-
-func kindOfXML(data []byte) (Kind, error) {
-	switch root, err := xmlio.RootName(data); {
-	case err != nil:
-		return "", err
-	case root == "workspaceElements":
-		return KindCPN, nil
-	case root == "pnml":
-		return KindPNML, nil
-	default:
-		return "", fmt.Errorf("not a .cpn or PNML file: the root element is <%s>, not <workspaceElements> or <pnml>", root)
-	}
 }

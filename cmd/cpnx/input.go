@@ -13,7 +13,11 @@ import (
 
 // netFlags returns a command's own flags, followed by those of every command that reads a NET.
 func netFlags(own ...cli.Flag) []cli.Flag {
-	return slices.Concat(own, openAPIFlags(), designFlags(), limitFlags())
+	encoding := &cli.StringFlag{
+		Category: "Reading the net", Name: "encoding", DefaultText: "what it declares, or UTF-8",
+		Usage: "read NET in the encoding `NAME`, such as windows-1251",
+	}
+	return slices.Concat(own, []cli.Flag{encoding}, openAPIFlags(), designFlags(), limitFlags())
 }
 
 func limitFlags() []cli.Flag {
@@ -61,7 +65,7 @@ func readNet(c *cli.Context, path string) (*cpnx.Source, error) {
 		return nil, err
 	}
 	defer input.Close()
-	options := cpnx.Options{Limits: limits(c)}
+	options := cpnx.Options{Limits: limits(c), Encoding: c.String("encoding")}
 	if path != "-" {
 		options.Path = path
 	}

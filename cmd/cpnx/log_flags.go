@@ -1,15 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/cpnx/cpnx"
-	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/replay"
-	"github.com/cpnx/cpnx/transform"
 )
 
 func logFlags() []cli.Flag {
@@ -20,7 +19,7 @@ func logFlags() []cli.Flag {
 		&cli.StringFlag{Category: category, Name: "token-field", Usage: "a login issues its token in the field `NAME`", DefaultText: "token, access_token, accessToken or jwt"},
 		&cli.StringSliceFlag{Category: category, Name: "field", Usage: "say what the log calls a field, as in ip=remote_addr: `FIELD=NAME`,..."},
 		&cli.GenericFlag{Category: category, Name: "max-entry", Value: new(byteSize(replay.DefaultMaxEntryBytes)), Usage: "skip a log entry above `SIZE`"},
-		&cli.UintFlag{Category: category, Name: "max-log-entries", Value: 10_000, Usage: "put at most `N` entries into a net or trace", Action: atLeastOne("max-log-entries")},
+		&cli.UintFlag{Category: category, Name: "max-log-entries", Value: cpnx.DefaultMaxPlays, Usage: "put at most `N` entries into a net or trace", Action: atLeastOne("max-log-entries")},
 	}
 }
 
@@ -80,19 +79,14 @@ func playLogs(c *cli.Context, source *cpnx.Source) error {
 	if err != nil {
 		return err
 	}
-	net, _, err := engine.Compile(c.Context, source.Net, engine.Options{Limits: source.Limits, Dir: source.Dir})
-	if err != nil {
-		return err
-	}
 	return withLogs(c, c.StringSlice("log"), func(logs []replay.Log) error {
-		result, err := replay.HTTP(c.Context, net, logs, options)
-		if err != nil {
-			return err
+		result, err := source.PlayLogs(c.Context, logs, options)
+		if result != nil {
+			printReplayDoubts(c, result)
 		}
-		if printReplayDoubts(c, result); result.Undecided != "" && result.DataFlow == 0 || c.Err() != nil {
+		if errors.Is(err, cpnx.ErrUndecided) {
 			return statusUndecided
 		}
-		source.Net, err = transform.WithLog(source.Net, result.Plays)
 		return err
 	})
 }

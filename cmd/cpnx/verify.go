@@ -124,6 +124,9 @@ func replayCommandLine(c *cli.Context, path, trace string, setup ibpf.Setup) str
 	if setup.Configuration != "" {
 		words = append(words, "--configuration", setup.Configuration)
 	}
+	if c.IsSet("encoding") {
+		words = append(words, "--encoding", c.String("encoding"))
+	}
 	if c.Bool("flat") {
 		words = append(words, "--flat")
 	}

@@ -7,10 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
@@ -20,6 +16,7 @@ import (
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
+	"github.com/cpnx/cpnx/internal/textio"
 )
 
 // reportScript is a report with its names looked up in a net.
@@ -135,7 +132,7 @@ var stringOrReal = regexp.MustCompile(`"[^"]*"|~?\d+(\.\d+(E~?\d+)?|E~?\d+)`)
 
 // printsAs compares two printed values, allowing for rounding and for how control characters are written.
 func printsAs(ours, theirs string) bool {
-	if ours, theirs = spellControls(ours), spellControls(theirs); ours == theirs {
+	if ours, theirs = textio.FromReport(ours), textio.FromReport(theirs); ours == theirs {
 		return true
 	}
 	number := func(text string) (float64, error) { return strconv.ParseFloat(strings.ReplaceAll(text, "~", "-"), 64) }
@@ -149,18 +146,3 @@ func printsAs(ours, theirs string) bool {
 
 // nearlyEqual allows for the 12 digits of a report, and for sums of numbers that were rounded so.
 func nearlyEqual(a, b float64) bool { return math.Abs(a-b) <= 1e-10*max(math.Abs(a), math.Abs(b)) }
-
-func spellControls(text string) string {
-	if !utf8.ValidString(text) { // CPN Tools writes Latin-1
-		text, _ = charmap.ISO8859_1.NewDecoder().String(text)
-	}
-	var spelt strings.Builder
-	for _, r := range text {
-		if unicode.IsControl(r) {
-			fmt.Fprintf(&spelt, `\%03d`, r)
-		} else {
-			spelt.WriteRune(r)
-		}
-	}
-	return spelt.String()
-}

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/cpnx/cpnx/internal/phrase"
+	"github.com/cpnx/cpnx/internal/textio"
 )
 
 // Outcome says how two reports stand on one point.
@@ -99,7 +102,7 @@ func (r *Report) normal(f form, value string) string {
 		bounds := strings.Fields(value)
 		return bounds[1] + " to " + bounds[0]
 	case multisets:
-		return sortedList(termStart.ReplaceAllString(strings.Join(strings.Fields(asUTF8(value)), " "), "\n$1"), "++")
+		return sortedList(termStart.ReplaceAllString(phrase.OneLine(textio.FromReport(value)), "\n$1"), "++")
 	case markings:
 		return r.markingCount(value)
 	case transitions:

@@ -1,16 +1,12 @@
 package spacereport
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/textio"
@@ -33,11 +29,8 @@ var (
 
 // Read reads a report that CPN Tools saved, or that [Report.Write] wrote. An error names the line.
 func Read(r io.Reader, limits cpn.Limits) (*Report, error) {
-	data, err := textio.ReadAll(r, limits)
+	data, err := textio.ReadAll(textio.Decode(r), limits)
 	if err != nil {
-		return nil, err
-	}
-	if data, err = io.ReadAll(textio.Decode(bytes.NewReader(data))); err != nil {
 		return nil, err
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
@@ -190,12 +183,4 @@ func (p *parser) finish() (*Report, error) {
 		}
 	}
 	return p.report, nil
-}
-
-// asUTF8 reads text as CPN Tools writes it, in Latin-1, unless an editor has saved it as UTF-8 since.
-func asUTF8(text string) string {
-	if !utf8.ValidString(text) {
-		text, _ = charmap.ISO8859_1.NewDecoder().String(text) // every byte is a character
-	}
-	return text
 }

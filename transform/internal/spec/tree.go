@@ -18,6 +18,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
+	"github.com/cpnx/cpnx/internal/textio"
 	"github.com/cpnx/cpnx/internal/yamlio"
 )
 
@@ -265,6 +266,7 @@ func (t *tree) open(name, from string) (node, error) {
 		return node{}, err
 	}
 	defer opened.Close()
+	textio.Opened(t.ctx, opened)
 	root, err := t.parse(opened, file)
 	if err != nil {
 		return node{}, fmt.Errorf("%s: %w", file, err)

@@ -1,0 +1,21 @@
+package textio
+
+import (
+	"context"
+	"os"
+)
+
+type openedKey struct{}
+
+// WithOpened returns a context under which each file that an input opens by itself, as with "use" or "$ref", is shown
+// to see. Several goroutines may call it at once.
+func WithOpened(ctx context.Context, see func(*os.File)) context.Context {
+	return context.WithValue(ctx, openedKey{}, see)
+}
+
+// Opened shows a file to the function that [WithOpened] has set, if there is one.
+func Opened(ctx context.Context, file *os.File) {
+	if see, ok := ctx.Value(openedKey{}).(func(*os.File)); ok {
+		see(file)
+	}
+}
