@@ -5,3 +5,5 @@ package sysmem
 func preferHugePages([]byte) {}
 
 func discard([]byte) {}
+
+func canMap(int64) bool { return true }

@@ -12,14 +12,33 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func available() int64 {
-	addressSpace := int64(math.MaxInt64)
+const (
+	// addressMargin is the address space that is left for what nobody asks about: the heap's next arenas, new threads,
+	// and the way out.
+	addressMargin = 160 << 20
+	// firstArena is about what a process can hold before it needs more addresses than it started with.
+	firstArena = 56 << 20
+)
+
+func addressLimit() int64 {
 	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_AS, &limit) == nil {
-		addressSpace = int64(min(limit.Cur, math.MaxInt64))
+	if unix.Getrlimit(unix.RLIMIT_AS, &limit) != nil {
+		return math.MaxInt64
 	}
-	return availableIn(os.DirFS("/"), addressSpace)
+	return int64(min(limit.Cur, math.MaxInt64))
 }
+
+// canMap reports whether ulimit -v leaves addresses for so many bytes more.
+func canMap(bytes int64) bool {
+	limit := addressLimit()
+	if limit == math.MaxInt64 || Used()+bytes <= firstArena {
+		return true
+	}
+	mapped, _ := number(os.DirFS("/"), "proc/self/status", "VmSize:")
+	return mapped<<10+bytes+addressMargin <= limit
+}
+
+func available() int64 { return availableIn(os.DirFS("/"), addressLimit()) }
 
 // availableIn returns the least room that the machine, the address space limit and the control groups leave.
 func availableIn(root fs.FS, addressSpace int64) int64 {
