@@ -53,7 +53,8 @@ func Of(ctx context.Context, g *statespace.Graph) (*Report, error) {
 	r.add(stateSpace, nodes, strconv.Itoa(g.Nodes()))
 	r.add(stateSpace, arcs, strconv.FormatInt(g.Arcs(), 10))
 	if !g.Complete() {
-		if r.add(stateSpace, status, partial); len(g.Dead()) > 0 {
+		r.add(stateSpace, status, partial)
+		if len(g.Dead()) > 0 {
 			r.add(deadSoFar, "", markingList(g.Dead(), len(g.Dead()), g.Nodes()+1))
 		}
 		return r, nil
@@ -99,8 +100,19 @@ func (r *Report) addBounds(net *engine.Net, bounds *statespace.Bounds) {
 		}
 	}
 	for _, heading := range []string{integerBounds, upperBounds, lowerBounds} {
-		slices.SortStableFunc(r.entries[heading], func(a, b entry) int { return strings.Compare(a.name, b.name) })
+		slices.SortStableFunc(r.entries[heading], func(a, b entry) int { return compareRows(a.name, b.name) })
 	}
+}
+
+// compareRows orders names such as "Top'P 1" as CPN Tools does: as text, with no space before the instance number.
+func compareRows(a, b string) int { return strings.Compare(rowKey(a), rowKey(b)) }
+
+func rowKey(name string) string {
+	space := strings.LastIndexByte(name, ' ')
+	if space < 0 {
+		return name
+	}
+	return name[:space] + name[space+1:]
 }
 
 func multiset(tokens []engine.Token) string {
@@ -121,7 +133,8 @@ func homeText(g *statespace.Graph, components *statespace.Components) string {
 	var first []statespace.Node
 	count := 0
 	for n := range components.Home() {
-		if count++; count <= listedMarkings {
+		count++
+		if count <= listedMarkings {
 			first = append(first, n)
 		}
 	}
@@ -165,7 +178,7 @@ func transitionList(transitions []*engine.Transition, total int) string {
 	for _, t := range transitions {
 		names = append(names, t.String())
 	}
-	slices.Sort(names)
+	slices.SortStableFunc(names, compareRows)
 	return strings.Join(names, "\n")
 }
 
