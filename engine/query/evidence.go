@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/bitset"
 	"github.com/cpnx/cpnx/engine/statespace"
 )
 
@@ -70,25 +71,25 @@ func (l *labeller) evidence(f *formula, n statespace.Node, verdict Verdict) *pat
 }
 
 // reach returns the moves that an EX or EU formula which holds at n takes to its goal.
-func (l *labeller) reach(f *formula, n statespace.Node, goal nodeSet) ([]move, statespace.Node) {
+func (l *labeller) reach(f *formula, n statespace.Node, goal bitset.Set) ([]move, statespace.Node) {
 	if f.op == opEX {
 		for arc, target := range l.successors(n) {
-			if goal.has(target) {
+			if goal.Has(int(target)) {
 				return []move{{n, arc}}, target
 			}
 		}
 	}
 	s := l.newSweep()
-	s.run(n, l.labels[f].sure.has, func(m statespace.Node, _ int) bool { return !goal.has(m) })
+	s.run(n, memberOf(l.labels[f].sure), func(m statespace.Node, _ int) bool { return !goal.Has(int(m)) })
 	end := s.order[s.at]
 	return s.movesTo(end), end
 }
 
 // lasso returns a shortest path from n that stays within the set, and ends in a cycle or at a dead node.
-func (l *labeller) lasso(n statespace.Node, within nodeSet) *path {
+func (l *labeller) lasso(n statespace.Node, within bitset.Set) *path {
 	best, effort := l.anyLasso(n, within), leastLassoEffort+lassoPasses*l.graph.Arcs()
-	stem, cycle, passed := l.newSweep(), l.newSweep(), newNodeSet(int(l.nodes))
-	stem.run(n, within.has, func(entry statespace.Node, distance int) bool {
+	stem, cycle, passed := l.newSweep(), l.newSweep(), bitset.New(int(l.nodes))
+	stem.run(n, memberOf(within), func(entry statespace.Node, distance int) bool {
 		if distance >= len(best.moves) {
 			return false
 		}
@@ -97,7 +98,7 @@ func (l *labeller) lasso(n statespace.Node, within nodeSet) *path {
 			return false
 		}
 		// A cycle through a node that was passed has been tried from there.
-		open := func(m statespace.Node) bool { return within.has(m) && !passed.has(m) }
+		open := func(m statespace.Node) bool { return within.Has(int(m)) && !passed.Has(int(m)) }
 		cycle.run(entry, open, func(m statespace.Node, round int) bool {
 			if effort < 0 || distance+round+1 >= len(best.moves) {
 				return false
@@ -110,20 +111,20 @@ func (l *labeller) lasso(n statespace.Node, within nodeSet) *path {
 			}
 			return true
 		})
-		passed.add(entry)
+		passed.Add(int(entry))
 		return true
 	})
 	return best
 }
 
 // anyLasso follows the first arc that stays within the set. Every node there has one, or is dead.
-func (l *labeller) anyLasso(n statespace.Node, within nodeSet) *path {
-	p, seen := &path{}, newNodeSet(int(l.nodes))
-	for !seen.has(n) {
-		seen.add(n)
+func (l *labeller) anyLasso(n statespace.Node, within bitset.Set) *path {
+	p, seen := &path{}, bitset.New(int(l.nodes))
+	for !seen.Has(int(n)) {
+		seen.Add(int(n))
 		before := len(p.moves)
 		for arc, target := range l.successors(n) {
-			if within.has(target) {
+			if within.Has(int(target)) {
 				p.moves, n = append(p.moves, move{n, arc}), target
 				break
 			}
@@ -141,21 +142,21 @@ type sweep struct {
 	*labeller
 	order  []statespace.Node
 	at     int // the position in order of the node being visited
-	seen   nodeSet
+	seen   bitset.Set
 	parent []statespace.Node
 }
 
 func (l *labeller) newSweep() *sweep {
-	return &sweep{labeller: l, seen: newNodeSet(int(l.nodes)), parent: make([]statespace.Node, l.nodes)}
+	return &sweep{labeller: l, seen: bitset.New(int(l.nodes)), parent: make([]statespace.Node, l.nodes)}
 }
 
 // run visits the open nodes that start leads to, nearest first, until visit returns false.
 func (s *sweep) run(start statespace.Node, open func(statespace.Node) bool, visit func(n statespace.Node, distance int) bool) {
 	for _, n := range s.order {
-		s.seen.remove(n)
+		s.seen.Remove(int(n))
 	}
 	s.order = append(s.order[:0], start)
-	s.seen.add(start)
+	s.seen.Add(int(start))
 	distance, levelEnd := 0, 1
 	for s.at = 0; s.at < len(s.order); s.at++ {
 		if s.at == levelEnd {
@@ -166,8 +167,8 @@ func (s *sweep) run(start statespace.Node, open func(statespace.Node) bool, visi
 			return
 		}
 		for _, target := range s.successors(n) {
-			if open(target) && !s.seen.has(target) {
-				s.seen.add(target)
+			if open(target) && !s.seen.Has(int(target)) {
+				s.seen.Add(int(target))
 				s.order, s.parent[target] = append(s.order, target), n
 			}
 		}
@@ -185,4 +186,8 @@ func (s *sweep) movesTo(n statespace.Node) (moves []move) {
 	}
 	slices.Reverse(moves)
 	return moves
+}
+
+func memberOf(set bitset.Set) func(statespace.Node) bool {
+	return func(n statespace.Node) bool { return set.Has(int(n)) }
 }

@@ -8,20 +8,21 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine/internal/bitset"
 	"github.com/cpnx/cpnx/engine/statespace"
 )
 
 // truth is where a formula holds. Between its two sets lie the nodes at which that hangs on an unexplored part of
 // the graph, or on a predicate that raised an exception.
 type truth struct {
-	sure, possible nodeSet
+	sure, possible bitset.Set
 }
 
 func (t truth) at(n statespace.Node) Verdict {
 	switch {
-	case t.sure.has(n):
+	case t.sure.Has(int(n)):
 		return True
-	case t.possible.has(n):
+	case t.possible.Has(int(n)):
 		return Unknown
 	}
 	return False
@@ -107,7 +108,7 @@ func (l *labeller) label(ctx context.Context, f *formula) error {
 	if f.need != needPaths {
 		return l.labelEach(ctx, f)
 	}
-	var sure, possible []nodeSet
+	var sure, possible []bitset.Set
 	for _, arg := range f.args {
 		if err := l.label(ctx, arg); err != nil {
 			return err
@@ -127,25 +128,25 @@ func (l *labeller) label(ctx context.Context, f *formula) error {
 
 // labelEach evaluates a formula that looks at no path, node by node.
 func (l *labeller) labelEach(ctx context.Context, f *formula) error {
-	t := truth{newNodeSet(int(l.nodes)), newNodeSet(int(l.nodes))}
+	t := truth{bitset.New(int(l.nodes)), bitset.New(int(l.nodes))}
 	for n := range l.nodes {
 		if n%1024 == 0 && ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		if f.need != needMarking && !l.graph.Expanded(n) {
-			t.possible.add(n)
+			t.possible.Add(int(n))
 			continue
 		}
 		holds, err := f.holds(&state{graph: l.graph, node: n})
 		if _, raised := errors.AsType[*cpn.InvalidError](err); raised {
 			// The formula may guard the predicate, as in "size P = 0 orelse EF (hd P = 1)".
 			l.fault = cmp.Or(l.fault, err)
-			t.possible.add(n)
+			t.possible.Add(int(n))
 		} else if err != nil {
 			return err
 		} else if holds {
-			t.sure.add(n)
-			t.possible.add(n)
+			t.sure.Add(int(n))
+			t.possible.Add(int(n))
 		}
 	}
 	l.labels[f] = t
@@ -153,10 +154,10 @@ func (l *labeller) labelEach(ctx context.Context, f *formula) error {
 }
 
 // apply computes an operator. With hope, whatever is wanted lies beyond each node that is not expanded.
-func (l *labeller) apply(op operator, args []nodeSet, hope bool) nodeSet {
+func (l *labeller) apply(op operator, args []bitset.Set, hope bool) bitset.Set {
 	switch op {
 	case opNot:
-		return args[0].complement()
+		return args[0].Complement(int(l.nodes))
 	case opEX:
 		return l.next(args[0], hope)
 	case opEU:
@@ -166,39 +167,39 @@ func (l *labeller) apply(op operator, args []nodeSet, hope bool) nodeSet {
 	}
 	all := slices.Clone(args[0])
 	for _, arg := range args[1:] {
-		all.intersect(arg)
+		all.Intersect(arg)
 	}
 	return all
 }
 
-func (l *labeller) next(p nodeSet, hope bool) nodeSet {
-	found := newNodeSet(int(l.nodes))
+func (l *labeller) next(p bitset.Set, hope bool) bitset.Set {
+	found := bitset.New(int(l.nodes))
 	for n := range l.nodes {
 		if hope && !l.graph.Expanded(n) {
-			found.add(n)
+			found.Add(int(n))
 		}
-		if p.has(n) {
+		if p.Has(int(n)) {
 			for _, source := range l.predecessors(n) {
-				found.add(source)
+				found.Add(int(source))
 			}
 		}
 	}
 	return found
 }
 
-func (l *labeller) until(p, q nodeSet, hope bool) nodeSet {
-	found := newNodeSet(int(l.nodes))
+func (l *labeller) until(p, q bitset.Set, hope bool) bitset.Set {
+	found := bitset.New(int(l.nodes))
 	var pending []statespace.Node
 	for n := range l.nodes {
-		if q.has(n) || hope && p.has(n) && !l.graph.Expanded(n) {
-			found.add(n)
+		if q.Has(int(n)) || hope && p.Has(int(n)) && !l.graph.Expanded(n) {
+			found.Add(int(n))
 			pending = append(pending, n)
 		}
 	}
 	for i := 0; i < len(pending); i++ {
 		for _, source := range l.predecessors(pending[i]) {
-			if p.has(source) && !found.has(source) {
-				found.add(source)
+			if p.Has(int(source)) && !found.Has(int(source)) {
+				found.Add(int(source))
 				pending = append(pending, source)
 			}
 		}
@@ -207,31 +208,31 @@ func (l *labeller) until(p, q nodeSet, hope bool) nodeSet {
 }
 
 // globally starts from p, and drops each node whose arcs all lead out of what is left.
-func (l *labeller) globally(p nodeSet, hope bool) nodeSet {
+func (l *labeller) globally(p bitset.Set, hope bool) bitset.Set {
 	left, arcsInto := slices.Clone(p), make([]uint32, l.nodes)
 	var dropped []statespace.Node
 	for n := range l.nodes {
-		if !p.has(n) {
+		if !p.Has(int(n)) {
 			continue
 		}
 		mayEnd := hope || l.graph.Expanded(n)
 		for _, target := range l.successors(n) {
-			if mayEnd = false; p.has(target) {
+			if mayEnd = false; p.Has(int(target)) {
 				arcsInto[n]++
 			}
 		}
 		if arcsInto[n] == 0 && !mayEnd {
-			left.remove(n)
+			left.Remove(int(n))
 			dropped = append(dropped, n)
 		}
 	}
 	for i := 0; i < len(dropped); i++ {
 		for _, source := range l.predecessors(dropped[i]) {
-			if !left.has(source) {
+			if !left.Has(int(source)) {
 				continue
 			}
 			if arcsInto[source]--; arcsInto[source] == 0 {
-				left.remove(source)
+				left.Remove(int(source))
 				dropped = append(dropped, source)
 			}
 		}

@@ -3,12 +3,12 @@ package statespace
 import (
 	"slices"
 
-	"github.com/cpnx/cpnx/engine/statespace/internal/model"
+	"github.com/cpnx/cpnx/engine/internal/successor"
 )
 
 // arrivals is a queue with the label of the arc that found each node that is still to be claimed.
 type arrivals struct {
-	labels []model.Arrival
+	labels []successor.Arrival
 	head   int
 }
 
@@ -16,7 +16,7 @@ type arrivals struct {
 func (a *arrivals) reset(nodes int) {
 	a.labels, a.head = slices.Grow(a.labels[:0], nodes)[:nodes], 0
 	for i := range a.labels {
-		a.labels[i] = model.NoArrival
+		a.labels[i] = successor.NoArrival
 	}
 }
 
@@ -26,9 +26,9 @@ func (a *arrivals) push(b *batch, use bool) {
 		a.labels, a.head = slices.Delete(a.labels, 0, a.head), 0
 	}
 	for _, arc := range b.Fresh {
-		label := model.Arrival(model.NoArrival)
+		label := successor.Arrival(successor.NoArrival)
 		if use {
-			label = model.Arrival(min(b.Labels[arc], model.NoArrival))
+			label = successor.Arrival(min(b.Labels[arc], successor.NoArrival))
 		}
 		a.labels = append(a.labels, label)
 	}

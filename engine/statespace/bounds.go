@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/engine/statespace/internal/model"
+	"github.com/cpnx/cpnx/engine/internal/model"
 	"github.com/cpnx/cpnx/engine/statespace/internal/store"
 )
 
@@ -58,7 +58,7 @@ func (g *Graph) bounds(ctx context.Context, workers int) (*Bounds, error) {
 }
 
 // addField adds the bounds of the colours that belong to a field, given the values that it takes.
-func (b *Bounds) addField(m model.Model, field int, values []int) {
+func (b *Bounds) addField(m model.Counter, field int, values []int) {
 	var (
 		colors []span // by the model's number for the colour
 		times  []int  // in how many of the values each occurs
@@ -87,7 +87,8 @@ func (b *Bounds) addField(m model.Model, field int, values []int) {
 func (b *Bounds) add(most engine.Token, least int64) {
 	place := &b.Places[most.Place.Index]
 	place.UpperMultiset, b.MaxOfColor = append(place.UpperMultiset, most), max(b.MaxOfColor, most.Count)
-	if most.Count = least; least > 0 {
+	if least > 0 {
+		most.Count = least
 		place.LowerMultiset = append(place.LowerMultiset, most)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/cpnx/cpnx/engine/statespace/internal/model"
-	"github.com/cpnx/cpnx/engine/statespace/internal/store"
+	"github.com/cpnx/cpnx/engine/internal/bitset"
+	"github.com/cpnx/cpnx/engine/internal/model"
 )
 
 // census is what a pass over some nodes found. Neighbouring nodes have most fields in common, so it looks only at
@@ -17,7 +17,7 @@ type census struct {
 	total  span
 	fields []fieldCensus
 
-	model model.Model
+	counter model.Counter
 	// These describe the latest node.
 	sizes   []int64
 	sum     int64
@@ -27,7 +27,7 @@ type census struct {
 type fieldCensus struct {
 	model.Field
 	counts span       // if the field counts
-	values store.Bits // if not
+	values bitset.Set // if not
 	// What it holds in the latest node.
 	place  int
 	tokens int64
@@ -43,7 +43,8 @@ func (s *span) include(other span) {
 
 func (g *Graph) takeCensus(ctx context.Context, from, to int) *census {
 	layout, places := g.model.Layout(), len(g.net.Places())
-	c := &census{model: g.model, places: slices.Repeat([]span{emptySpan}, places), total: emptySpan, sizes: make([]int64, places)}
+	c := &census{counter: g.model, total: emptySpan, sizes: make([]int64, places)}
+	c.places = slices.Repeat([]span{emptySpan}, places)
 	for _, token := range g.model.Constants() {
 		c.add(token.Place.Index, token.Count)
 	}
@@ -81,7 +82,7 @@ func (c *census) set(field int, value uint64) {
 	} else {
 		f.values.Add(int(value))
 	}
-	place, tokens := c.model.Tokens(field, value)
+	place, tokens := c.counter.Tokens(field, value)
 	if place != f.place && f.tokens > 0 {
 		c.add(f.place, -f.tokens)
 		f.tokens = 0

@@ -1,15 +1,12 @@
 package statespace
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/engine/statespace/internal/model"
+	"github.com/cpnx/cpnx/engine/internal/successor"
 	"github.com/cpnx/cpnx/engine/statespace/internal/store"
 )
-
-var errTimeToUnfold = errors.New("the graph is large enough to try unfolding")
 
 // start adds the initial node.
 func (s *search) start(initial []uint64) {
@@ -37,7 +34,8 @@ func (s *search) commit(b *batch) error {
 			parent++
 		}
 		if g.nodes == s.options.MaxStates {
-			return s.stopAt(b, parent, arc, 0, &cpn.LimitError{What: "states", Limit: int64(g.nodes), Flag: "max-states"})
+			limit := &cpn.LimitError{What: "states", Limit: int64(g.nodes), Flag: "max-states"}
+			return s.stopAt(b, parent, arc, 0, limit)
 		}
 		if s.options.Visit != nil {
 			s.settle(b, parent)
@@ -47,9 +45,6 @@ func (s *search) commit(b *batch) error {
 		}
 	}
 	s.settle(b, len(b.ends))
-	if b.err == nil && g.nodes >= s.nextUnfold {
-		return errTimeToUnfold
-	}
 	return b.err
 }
 
@@ -113,8 +108,8 @@ func (s *search) settle(b *batch, upTo int) {
 func (s *search) stopAt(b *batch, node, arc, more int, cause error) error {
 	s.settle(b, node)
 	if g := s.graph; b.omitted[node] > 0 {
-		var all model.Successors
-		_ = g.model.NewExpander(s.ctx).Expand(g.states.State(b.from+node), model.NoArrival, &all) // it has worked before
+		var all successor.List
+		_ = g.model.NewExpander(s.ctx).Expand(g.states.State(b.from+node), &all) // it has worked before
 		g.arcCount += int64(slices.Index(all.Labels, b.Labels[arc]) - (arc - b.start(node)))
 	}
 	s.addArcs(b, b.start(node), arc+more, []int{arc + more})
@@ -124,7 +119,8 @@ func (s *search) stopAt(b *batch, node, arc, more int, cause error) error {
 
 func (s *search) addArcs(b *batch, from, to int, ends []int) {
 	g := s.graph
-	if g.arcCount += int64(to - from); g.arcs == nil {
+	g.arcCount += int64(to - from)
+	if g.arcs == nil {
 		return
 	}
 	labels := b.Labels[from:to]

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/engine/statespace/internal/store"
+	"github.com/cpnx/cpnx/engine/internal/bitset"
 )
 
 // Components holds the strongly connected components of a graph, numbered so that no arc leads to a higher one.
@@ -18,7 +18,7 @@ type Components struct {
 	count        int
 	terminals    int
 	arcs         int64
-	left, cyclic store.Bits
+	left, cyclic bitset.Set
 }
 
 // Components finds the strongly connected components. It needs the arcs.

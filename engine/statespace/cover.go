@@ -3,11 +3,10 @@ package statespace
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/internal/unfold"
+	"github.com/cpnx/cpnx/engine/internal/unfolding"
 )
 
 const (
@@ -49,9 +48,7 @@ func list[T fmt.Stringer](items []T) string {
 
 // isMonotonic reports whether more tokens never disable a binding, nor change what it does.
 func isMonotonic(net *engine.Net) bool {
-	return len(unfold.Obstacles(net)) == 0 && !slices.ContainsFunc(net.Transitions(), func(t *engine.Transition) bool {
-		return len(t.Inhibitors()) > 0 || len(t.Resets()) > 0
-	})
+	return len(unfolding.Obstacles(net)) == 0 && unfolding.Ordinary(net)
 }
 
 // findCover returns an [UnboundedError] if it finds one on the paths to some of the latest nodes.
@@ -73,11 +70,14 @@ func (s *search) findCover(last int) error {
 		for to := max(len(path)-coverEnds, 1); to < len(path); to++ {
 			// Markings cost more than sizes, so only the nearest few candidates are decoded.
 			for from, tries := to-1, 4+last>>14; from >= 0 && tries > 0; from-- {
-				if growing := g.growing(sizes[from], sizes[to]); growing != nil {
-					if tries--; g.covers(Node(path[to]), Node(path[from])) {
-						return s.unbounded(path[from:to+1], growing)
-					}
+				growing := g.growing(sizes[from], sizes[to])
+				if growing == nil {
+					continue
 				}
+				if g.covers(Node(path[to]), Node(path[from])) {
+					return s.unbounded(path[from:to+1], growing)
+				}
+				tries--
 			}
 		}
 	}

@@ -11,7 +11,8 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/engine/statespace/internal/model"
+	"github.com/cpnx/cpnx/engine/internal/model"
+	"github.com/cpnx/cpnx/engine/internal/unfolding"
 	"github.com/cpnx/cpnx/engine/statespace/internal/store"
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
@@ -68,7 +69,7 @@ func Explore(ctx context.Context, net *engine.Net, options Options) (*Graph, err
 
 // tuning holds the choices that affect only speed, so that tests can reach every path on small nets.
 type tuning struct {
-	// firstUnfolding is the number of nodes at which unfolding is first tried.
+	// firstUnfolding is the number of nodes from which unfolding is tried.
 	firstUnfolding int
 	// A worker takes between so many nodes at a time.
 	leastBatch, mostBatch int
@@ -83,12 +84,12 @@ func explore(ctx context.Context, net *engine.Net, options Options, tuning tunin
 	if options.Workers <= 0 {
 		options.Workers = runtime.GOMAXPROCS(0)
 	}
-	interned, initial := model.NewInterned(net)
 	ctx, guard, release := sysmem.Watch(ctx, options.MaxMemory)
 	defer release()
+	interned := model.NewInterned(ctx, net)
 	g := &Graph{
 		net: net, workers: options.Workers, maxMemory: guard.Limit(),
-		states: store.NewSet(len(initial)), verdicts: store.NewColumn[uint8](1),
+		states: store.NewSet(interned.Layout().Words), verdicts: store.NewColumn[uint8](1),
 	}
 	if !options.CountOnly {
 		g.arcs = store.NewArcs(len(net.Transitions()))
@@ -99,8 +100,11 @@ func explore(ctx context.Context, net *engine.Net, options Options, tuning tunin
 	s := newSearch(ctx, guard, g, options, tuning)
 	s.use(interned)
 	s.interned = interned
+	if len(unfolding.Obstacles(net)) > 0 {
+		s.pause = never
+	}
 	defer g.states.DropIndex()
-	s.start(initial)
+	s.start(interned.Initial())
 	for g.stopped == nil && g.done < g.nodes {
 		if err := s.advance(); err != nil {
 			return nil, err
@@ -121,12 +125,12 @@ func (s *search) advance() error {
 	case g.stopped != nil || g.done == g.nodes:
 	case s.ctx.Err() != nil:
 		g.stopped = context.Cause(s.ctx)
-	case err == errTimeToUnfold:
-		s.tryUnfolding()
 	case limited:
 		g.stopped = err
 	case err != nil:
 		return err
+	case g.done == s.pause:
+		s.considerUnfolding()
 	default:
 		g.stopped = &cpn.LimitError{What: "steps from the initial marking", Limit: int64(s.depth), Flag: "max-depth"}
 	}

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/engine/statespace/internal/model"
+	"github.com/cpnx/cpnx/engine/internal/model"
 	"github.com/cpnx/cpnx/internal/nettest"
 	"github.com/cpnx/cpnx/internal/sysmem"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/cpnx/cpnx/engine/statespace/internal/store"
+	"github.com/cpnx/cpnx/engine/internal/bitset"
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
@@ -25,7 +25,7 @@ func (c *Components) Fairness(ctx context.Context) ([]Fairness, error) {
 		return nil, nil
 	}
 	g := c.graph
-	var cyclic store.Bits
+	var cyclic bitset.Set
 	for n := range g.nodes {
 		if c.Cyclic(int(c.of[n])) {
 			cyclic.Add(n)
@@ -54,15 +54,15 @@ func (c *Components) Fairness(ctx context.Context) ([]Fairness, error) {
 
 // fairness looks for cycles without the transition, among the nodes that lie on any cycle: first for one along which
 // it is always enabled, then for one along which it sometimes is, then for any.
-func (t *tarjan) fairness(ctx context.Context, transition int, cyclic store.Bits) Fairness {
-	var enabling store.Bits
+func (t *tarjan) fairness(ctx context.Context, transition int, cyclic bitset.Set) Fairness {
+	var enabling bitset.Set
 	for n := range t.arcs.Sources(transition) {
 		if cyclic.Has(n) {
 			enabling.Add(n)
 		}
 	}
 	t.without = transition
-	hasCycle := func(within, through store.Bits) bool {
+	hasCycle := func(within, through bitset.Set) bool {
 		t.reset()
 		t.within, t.through = within, through
 		for n := range through.Falling(nil) {

@@ -10,7 +10,8 @@ import (
 	"sync"
 
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/engine/statespace/internal/model"
+	"github.com/cpnx/cpnx/engine/internal/model"
+	"github.com/cpnx/cpnx/engine/internal/successor"
 	"github.com/cpnx/cpnx/engine/statespace/internal/store"
 )
 
@@ -101,7 +102,7 @@ func (g *Graph) Steps(n Node) ([]engine.Step, error) {
 	if from == to {
 		return nil, nil
 	}
-	steps, err := g.model.Steps(context.Background(), g.states.State(int(n)), &model.Successors{})
+	steps, err := g.model.Steps(context.Background(), g.states.State(int(n)), &successor.List{})
 	return steps[:min(to-from, len(steps))], err
 }
 
@@ -144,7 +145,7 @@ func (g *Graph) path(n, most int) []int {
 func (g *Graph) stepsAlong(path []int) ([]engine.Step, error) {
 	var along []engine.Step
 	for i, n := range path[1:] {
-		var next model.Successors
+		var next successor.List
 		steps, err := g.model.Steps(context.Background(), g.states.State(path[i]), &next)
 		if err != nil {
 			return nil, err

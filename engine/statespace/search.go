@@ -6,7 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cpnx/cpnx/engine/statespace/internal/model"
+	"github.com/cpnx/cpnx/engine/internal/model"
+	"github.com/cpnx/cpnx/engine/internal/successor"
 	"github.com/cpnx/cpnx/engine/statespace/internal/store"
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
@@ -24,7 +25,6 @@ type search struct {
 	ctx     context.Context
 	options Options
 	tuning  tuning
-	began   time.Time
 
 	// These belong to the worker that commits, and between runs to the caller.
 	graph       *Graph
@@ -36,7 +36,8 @@ type search struct {
 	guard       *sysmem.Guard
 	nextReport  time.Time // of progress
 	nextCover   int       // the node at which to look for a covering marking
-	nextUnfold  int       // the number of nodes at which to try unfolding
+	pause       int       // the number of expanded nodes at which to consider unfolding
+	nextUnfold  int       // the number of nodes from which to try it
 	recoded     int       // states that were converted to a wider layout
 
 	mutex      sync.Mutex
@@ -52,8 +53,9 @@ type search struct {
 
 // worker is what belongs to one goroutine.
 type worker struct {
-	expander model.Expander
-	spare    []*batch // under the mutex, since whoever commits a batch hands it back
+	expander successor.Expander
+	skipper  successor.Skipper // the same, if it is one
+	spare    []*batch          // under the mutex, since whoever commits a batch hands it back
 }
 
 // view is what a worker may read while another commits.
@@ -70,8 +72,8 @@ type view struct {
 type batch struct {
 	owner    *worker
 	from, to int
-	arrivals []model.Arrival
-	model.Successors
+	arrivals []successor.Arrival
+	successor.List
 	store.Lookup
 	ends    []int // for each node that was expanded, where its successors end
 	omitted []int // and how many of its successors are not listed
@@ -80,7 +82,7 @@ type batch struct {
 }
 
 func newSearch(ctx context.Context, guard *sysmem.Guard, g *Graph, options Options, tuning tuning) *search {
-	s := &search{ctx: ctx, guard: guard, graph: g, options: options, tuning: tuning, began: time.Now()}
+	s := &search{ctx: ctx, guard: guard, graph: g, options: options, tuning: tuning, pause: 1}
 	s.changed.L = &s.mutex
 	s.view.batchSize = tuning.leastBatch
 	s.nextUnfold, s.nextCover = tuning.firstUnfolding, firstCoverCheck
@@ -88,15 +90,22 @@ func newSearch(ctx context.Context, guard *sysmem.Guard, g *Graph, options Optio
 }
 
 func (s *search) use(m model.Model) {
-	s.graph.model, s.transitions, s.workers = m, m.Transitions(), nil
+	s.graph.model = m
+	s.transitions, s.workers = nil, nil
+	for _, action := range m.Actions() {
+		s.transitions = append(s.transitions, uint32(action.Transition))
+	}
 	for range s.options.Workers {
-		s.workers = append(s.workers, &worker{expander: m.NewExpander(s.ctx)})
+		w := &worker{expander: m.NewExpander(s.ctx)}
+		w.skipper, _ = w.expander.(successor.Skipper)
+		s.workers = append(s.workers, w)
 	}
 }
 
 // run works until no node is open, or a commit ends the run, and returns the error of that commit.
 func (s *search) run() error {
-	s.claimed, s.pending, s.halted, s.cause = s.graph.done, nil, false, nil
+	s.claimed, s.pending = s.graph.done, nil
+	s.halted, s.cause = false, nil
 	s.graph.states.Reserve(0, len(s.workers)) // recoding drops the index
 	s.arrivals.reset(s.graph.nodes - s.claimed)
 	s.publish()
@@ -110,9 +119,10 @@ func (s *search) run() error {
 }
 
 func (s *search) publish() {
-	s.view.states, s.view.verdicts, s.view.open = s.graph.states, s.graph.verdicts, s.graph.nodes
+	s.view.states, s.view.verdicts = s.graph.states, s.graph.verdicts
+	s.view.open = min(s.graph.nodes, s.pause)
 	if s.options.MaxDepth != nil && s.depth >= *s.options.MaxDepth {
-		s.view.open = s.levelStart
+		s.view.open = min(s.view.open, s.levelStart)
 	}
 }
 
@@ -148,7 +158,8 @@ func (s *search) commitNext() {
 	s.halted, s.cause = err != nil, err
 	s.arrivals.push(b, s.options.CountOnly && !s.graph.anyPruned)
 	s.publish()
-	s.view.batchSize = min(max(len(b.ends)*batchWords/(len(b.States)+1), 1), 2*s.view.batchSize, s.tuning.mostBatch)
+	fitting := max(len(b.ends)*batchWords/(len(b.States)+1), 1)
+	s.view.batchSize = min(fitting, 2*s.view.batchSize, s.tuning.mostBatch)
 	if s.view.open-s.claimed > s.tuning.leastBatch {
 		s.changed.Broadcast()
 	}
@@ -162,27 +173,35 @@ func (s *search) expandNext(w *worker) {
 	w.spare = w.spare[:len(w.spare)-1]
 	view := s.view
 	size := min(max((view.open-s.claimed)/len(s.workers), s.tuning.leastBatch), view.batchSize)
-	b.from, b.to, b.ready = s.claimed, min(s.claimed+size, view.open), false
+	b.from, b.to = s.claimed, min(s.claimed+size, view.open)
+	b.ready = false
 	s.claimed, s.pending = b.to, append(s.pending, b)
 	s.arrivals.pop(b)
 	s.mutex.Unlock()
-	b.expand(w.expander, &view)
+	b.expand(w, &view)
 	view.states.Find(&b.Lookup, b.States)
 	s.mutex.Lock()
 	b.ready = true
 }
 
-func (b *batch) expand(expander model.Expander, view *view) {
-	b.States, b.Labels, b.ends, b.omitted, b.err = b.States[:0], b.Labels[:0], b.ends[:0], b.omitted[:0], nil
+func (b *batch) expand(w *worker, view *view) {
+	b.States, b.Labels = b.States[:0], b.Labels[:0]
+	b.ends, b.omitted = b.ends[:0], b.omitted[:0]
+	b.err = nil
 	for n := b.from; n < b.to; n++ {
-		b.Omitted = 0
-		if !isPruned(&view.verdicts, n) {
-			words, arcs := len(b.States), len(b.Labels)
-			if b.err = expander.Expand(view.states.State(n), b.arrivals[n-b.from], &b.Successors); b.err != nil {
-				b.States, b.Labels = b.States[:words], b.Labels[:arcs]
-				break
-			}
+		words, arcs := len(b.States), len(b.Labels)
+		omitted := 0
+		switch {
+		case isPruned(&view.verdicts, n):
+		case w.skipper != nil:
+			omitted, b.err = w.skipper.ExpandAfter(b.arrivals[n-b.from], view.states.State(n), &b.List)
+		default:
+			b.err = w.expander.Expand(view.states.State(n), &b.List)
 		}
-		b.ends, b.omitted = append(b.ends, len(b.Labels)), append(b.omitted, b.Omitted)
+		if b.err != nil {
+			b.States, b.Labels = b.States[:words], b.Labels[:arcs]
+			return
+		}
+		b.ends, b.omitted = append(b.ends, len(b.Labels)), append(b.omitted, omitted)
 	}
 }

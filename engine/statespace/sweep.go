@@ -3,7 +3,7 @@ package statespace
 import (
 	"context"
 
-	"github.com/cpnx/cpnx/engine/statespace/internal/store"
+	"github.com/cpnx/cpnx/engine/internal/bitset"
 )
 
 // sweepBudget bounds the sweeps for one component, in passes over the nodes.
@@ -12,9 +12,9 @@ const sweepBudget = 24
 // sweep finds the nodes that a pivot reaches, and among them its component. It reads the arcs in the order in which
 // they are stored, which for a component that fills most of the graph is many times faster than a depth-first search.
 // It returns nil if it would take too many passes.
-func (g *Graph) sweep(ctx context.Context, pivot int) (reached, component store.Bits) {
-	scanned := store.NewBits(g.nodes)
-	reached = store.NewBits(g.nodes)
+func (g *Graph) sweep(ctx context.Context, pivot int) (reached, component bitset.Set) {
+	scanned := bitset.New(g.nodes)
+	reached = bitset.New(g.nodes)
 	reached.Add(pivot)
 	// A pass over nodes that need no work costs little, but something.
 	budget, idle := sweepBudget*g.nodes, g.nodes/16+1
@@ -30,7 +30,7 @@ func (g *Graph) sweep(ctx context.Context, pivot int) (reached, component store.
 			}
 		}
 	}
-	component = store.NewBits(g.nodes)
+	component = bitset.New(g.nodes)
 	component.Add(pivot)
 	for changed, rising := true, false; changed; budget, rising = budget-idle, !rising {
 		if changed = false; budget < 0 || ctx.Err() != nil {

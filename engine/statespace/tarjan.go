@@ -3,6 +3,7 @@ package statespace
 import (
 	"context"
 
+	"github.com/cpnx/cpnx/engine/internal/bitset"
 	"github.com/cpnx/cpnx/engine/statespace/internal/store"
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
@@ -25,7 +26,7 @@ type tarjan struct {
 	// Unless without is noTransition, the search ignores that transition's arcs, stays within some nodes, and ends
 	// at the first cycle through one of some others.
 	without         int
-	within, through store.Bits
+	within, through bitset.Set
 }
 
 // frame counts the arcs of a node on the path that are done.

@@ -10,7 +10,7 @@ import (
 // than the marking.
 func Warnings(net *engine.Net) cpn.Diagnostics {
 	var warnings cpn.Diagnostics
-	groups := pins.New(net).Groups()
+	groups := pins.GroupsOf(net)
 	for _, t := range net.Transitions() {
 		warn := func(code, message, fix string) {
 			warnings = append(warnings, cpn.Diagnostic{
@@ -22,11 +22,13 @@ func Warnings(net *engine.Net) cpn.Diagnostics {
 			continue
 		}
 		if groups[t.Index].Random {
-			warn("statespace-random", "a random function is drawn once for each arc, so other outcomes are missing",
+			warn("statespace-random",
+				"a random function is drawn once for each arc, so other outcomes are missing",
 				"choose with a free variable of a small colour set")
 		}
 		if groups[t.Index].Stateful {
-			warn("statespace-reference", "references and files are not part of a marking, so the graph depends on the order of the search",
+			warn("statespace-reference",
+				"references and files are not part of a marking, so the graph depends on the order of the search",
 				"keep the value on a place")
 		}
 	}

@@ -4,12 +4,12 @@ package pins
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"hash/maphash"
 	"math"
 	"math/bits"
 	"slices"
-	"sync/atomic"
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/core"
@@ -42,13 +42,13 @@ type Group struct {
 
 // Model holds the interning tables of a net. It is safe for several goroutines.
 type Model struct {
+	ctx    context.Context // has the memory guard
 	public *engine.Net
 	net    *core.Net
 	places []placeTables
 	groups []Group
 	clocks table
 	times  store[engine.Time]
-	bytes  atomic.Int64
 	seed   maphash.Seed
 }
 
@@ -61,6 +61,7 @@ type placeTables struct {
 	multisets table
 	offsets   store[int64]
 	data      store[byte]
+	entries   int // in all multisets
 }
 
 type color struct {
@@ -69,26 +70,35 @@ type color struct {
 }
 
 // New returns the model of a net.
-func New(net *engine.Net) *Model {
-	m := &Model{public: net, net: inside.Net(net), places: make([]placeTables, len(net.Places())), seed: maphash.MakeSeed()}
+func New(ctx context.Context, net *engine.Net) *Model {
+	m := &Model{ctx: ctx, public: net, net: inside.Net(net), seed: maphash.MakeSeed()}
+	m.places = make([]placeTables, len(net.Places()))
 	for i := range m.places {
 		p := &m.places[i]
 		p.set, p.timed = m.net.ColorSet(i), m.net.TimedPlaces[i]
-		p.offsets.append(0)
+		p.offsets.append(ctx, 0)
 		m.Intern(i, nil)
 	}
+	m.groups = GroupsOf(net)
+	return m
+}
+
+// GroupsOf describes the transitions of a net, by index.
+func GroupsOf(net *engine.Net) (groups []Group) {
+	transitions := inside.Net(net).Transitions
 	stateful := value.WritesRefs | value.IO
-	if slices.ContainsFunc(m.net.Transitions, func(t *core.Transition) bool { return t.Effects&value.WritesRefs != 0 }) {
+	if slices.ContainsFunc(transitions, func(t *core.Transition) bool { return t.Effects&value.WritesRefs != 0 }) {
 		stateful |= value.ReadsRefs
 	}
-	for _, t := range m.net.Transitions {
+	for _, t := range transitions {
 		tests, writes := core.Union(t.Needs, t.Inhibitors), core.Union(t.Feeds, t.Drains)
-		m.groups = append(m.groups, Group{
-			Reads: core.Union(tests, writes), Writes: writes, Tests: tests, Essential: t.Essential(), Priority: t.Priority,
+		groups = append(groups, Group{
+			Reads: core.Union(tests, writes), Writes: writes, Tests: tests,
+			Essential: t.Essential(), Priority: t.Priority,
 			Random: t.Effects&value.Random != 0, Stateful: t.Effects&stateful != 0,
 		})
 	}
-	return m
+	return groups
 }
 
 // Groups describes the transitions, by index.
@@ -102,8 +112,18 @@ func (m *Model) Slots() int {
 	return len(m.places)
 }
 
-// Bytes estimates the memory that the tables hold.
-func (m *Model) Bytes() int64 { return m.bytes.Load() }
+// Multisets returns how many a place has had. No worker may be at work.
+func (m *Model) Multisets(place int) int { return int(m.places[place].multisets.count) }
+
+// Bytes estimates the memory of the tables from what they hold, whatever its order. No worker may be at work.
+func (m *Model) Bytes() (bytes int64) {
+	const colorBytes, multisetBytes, entryBytes = 112, 28, 2
+	for i := range m.places {
+		p := &m.places[i]
+		bytes += int64(colorBytes*p.values.used + multisetBytes*m.Multisets(i) + entryBytes*p.entries)
+	}
+	return bytes
+}
 
 // Initial returns the initial state.
 func (m *Model) Initial() []ID {
@@ -130,9 +150,9 @@ func (m *Model) Clock(state []ID) engine.Time {
 }
 
 func (m *Model) clockID(t engine.Time) ID {
-	return m.clocks.intern(uint32(core.Mix(math.Float64bits(t+0))),
+	return m.clocks.intern(m.ctx, uint32(core.Mix(math.Float64bits(t+0))),
 		func(id uint32) bool { return m.times.all()[id] == t },
-		func() int64 { return m.times.append(t) }, &m.bytes)
+		func() { m.times.append(m.ctx, t) })
 }
 
 // Marking returns a state as a marking.
@@ -171,11 +191,10 @@ func (m *Model) Color(place int, c uint32) engine.Value {
 }
 
 func (m *Model) colorID(place int, v ml.Value, hash uint64) uint32 {
-	const colorBytes = 64 // a guess at what a colour holds that no other does
 	p := &m.places[place]
-	return p.colors.intern(uint32(core.Mix(hash)),
+	return p.colors.intern(m.ctx, uint32(core.Mix(hash)),
 		func(id uint32) bool { return value.Equal(p.values.all()[id].value, v) },
-		func() int64 { return colorBytes + p.values.append(color{v, hash}) }, &m.bytes)
+		func() { p.values.append(m.ctx, color{v, hash}) })
 }
 
 func (p *placeTables) encoded(id ID) []byte {
@@ -195,7 +214,8 @@ func (m *Model) Entries(place int, id ID, buf []Entry) []Entry {
 	_, data := next(p.encoded(id))
 	for buf = buf[:0]; len(data) > 0; {
 		var head, count, stamp uint64
-		if head, data = next(data); head&1 == 0 {
+		head, data = next(data)
+		if head&1 == 0 {
 			count = 1
 		} else {
 			count, data = next(data)
@@ -240,10 +260,11 @@ func (m *Model) intern(place int, sorted []Entry, buffer []byte) (ID, []byte) {
 			data = binary.AppendUvarint(data, bits.ReverseBytes64(math.Float64bits(e.Stamp+0)))
 		}
 	}
-	return p.multisets.intern(uint32(maphash.Bytes(m.seed, data)),
+	return p.multisets.intern(m.ctx, uint32(maphash.Bytes(m.seed, data)),
 		func(id uint32) bool { return bytes.Equal(p.encoded(id), data) },
-		func() int64 {
-			grown := p.data.append(data...)
-			return grown + p.offsets.append(int64(p.data.used))
-		}, &m.bytes), data
+		func() {
+			p.data.append(m.ctx, data...)
+			p.offsets.append(m.ctx, int64(p.data.used))
+			p.entries += len(sorted)
+		}), data
 }

@@ -1,10 +1,17 @@
 package pins
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/cpnx/cpnx/internal/sysmem"
 )
+
+// A large array asks for its successor's memory while it still has a sixteenth free. If there is none, the search is
+// cancelled, and the rest lasts until it has stopped.
+const spareShare = 16
 
 // store is an append-only slice that any goroutine can read without a lock, up to what it knows was appended.
 type store[T any] struct {
@@ -14,28 +21,29 @@ type store[T any] struct {
 
 func (s *store[T]) all() []T { return *s.items.Load() }
 
-// append adds items, and returns the number of bytes by which the store grew.
-func (s *store[T]) append(items ...T) (grown int64) {
+func (s *store[T]) append(ctx context.Context, items ...T) {
 	var all []T
 	if current := s.items.Load(); current != nil {
 		all = *current
 	}
-	if need := s.used + len(items); need > len(all) || all == nil {
-		larger := make([]T, need+need/2+1)
-		copy(larger, all)
-		var one T
-		grown, all = int64(len(larger)-len(all))*int64(unsafe.Sizeof(one)), larger
-		s.items.Store(&larger)
+	need := s.used + len(items)
+	if all == nil || need > len(all)-len(all)/spareShare {
+		size := need + need/2 + 1
+		if sysmem.Claim(ctx, int64(size)*int64(unsafe.Sizeof(items[0]))) == nil || need > len(all) {
+			larger := make([]T, size)
+			copy(larger, all)
+			all = larger
+			s.items.Store(&larger)
+		}
 	}
 	s.used += copy(all[s.used:], items)
-	return grown
 }
 
 // table gives dense numbers to things that its user stores. Look-ups take no lock.
 type table struct {
 	// A slot holds 32 bits of a hash above a number plus one, or 0.
 	slots atomic.Pointer[[]atomic.Uint64]
-	count atomic.Uint32
+	count uint32
 	mutex sync.Mutex
 }
 
@@ -56,8 +64,8 @@ func (t *table) find(hash uint32, equal func(uint32) bool) (uint32, bool) {
 }
 
 // intern returns the number of the thing for which equal holds. If there is none, it calls add, under the table's
-// lock, to store the thing under the next number. It adds what memory grew by, as add tells it, to bytes.
-func (t *table) intern(hash uint32, equal func(uint32) bool, add func() int64, bytes *atomic.Int64) uint32 {
+// lock, to store the thing under the next number.
+func (t *table) intern(ctx context.Context, hash uint32, equal func(uint32) bool, add func()) uint32 {
 	if id, ok := t.find(hash, equal); ok {
 		return id
 	}
@@ -66,22 +74,25 @@ func (t *table) intern(hash uint32, equal func(uint32) bool, add func() int64, b
 	if id, ok := t.find(hash, equal); ok {
 		return id
 	}
-	id := t.count.Load()
-	if grown := add() + t.makeRoom(int(id)+1); grown != 0 {
-		bytes.Add(grown)
-	}
-	t.count.Store(id + 1)
+	id := t.count
+	add()
+	t.count++
+	t.makeRoom(ctx)
 	place(*t.slots.Load(), uint64(hash)<<32|uint64(id+1))
 	return id
 }
 
-func (t *table) makeRoom(count int) (grown int64) {
+func (t *table) makeRoom(ctx context.Context) {
 	var old []atomic.Uint64
 	if current := t.slots.Load(); current != nil {
 		old = *current
 	}
+	count := int(t.count)
 	if count*4 <= len(old)*3 {
-		return 0
+		return
+	}
+	if sysmem.Claim(ctx, 2*8*int64(len(old))) != nil && count < len(old)-len(old)/spareShare {
+		return
 	}
 	larger := make([]atomic.Uint64, max(2*len(old), 4))
 	for i := range old {
@@ -90,7 +101,6 @@ func (t *table) makeRoom(count int) (grown int64) {
 		}
 	}
 	t.slots.Store(&larger)
-	return 8 * int64(len(larger)-len(old))
 }
 
 func place(slots []atomic.Uint64, slot uint64) {

@@ -70,7 +70,8 @@ func (w *Worker) Fire(transition int, state []ID, yield func(transition int, nex
 func (w *Worker) Step() engine.Step { return inside.Step(w.model.public, w.machine, w.effect) }
 
 func (w *Worker) begin(state []ID, yield func(int, []ID) bool) {
-	w.state, w.next, w.yield, w.err = state, append(w.next[:0], state...), yield, nil
+	w.state, w.next = state, append(w.next[:0], state...)
+	w.yield, w.err = yield, nil
 	w.machine.Since = w.model.Clock(state)
 	w.machine.SetNow(w.machine.Since)
 }
@@ -111,12 +112,15 @@ func (w *Worker) edit(tokens []core.Token, sign int64) {
 			l.edited, w.edited = true, append(w.edited, t.Place)
 			w.edits[t.Place] = append(w.edits[t.Place][:0], l.entries...)
 		}
-		entries, change := w.edits[t.Place], Entry{w.model.colorID(t.Place, t.Value, t.Hash), sign * t.Count, t.Stamp}
+		entries := w.edits[t.Place]
+		change := Entry{w.model.colorID(t.Place, t.Value, t.Hash), sign * t.Count, t.Stamp}
 		at := slices.IndexFunc(entries, func(e Entry) bool { return e.Color == change.Color && e.Stamp == change.Stamp })
 		if at < 0 {
 			entries = slices.Insert(entries, w.position(t, entries, change), change)
-		} else if entries[at].Count += change.Count; entries[at].Count == 0 {
+		} else if entries[at].Count == -change.Count {
 			entries = slices.Delete(entries, at, at+1)
+		} else {
+			entries[at].Count += change.Count
 		}
 		w.edits[t.Place] = entries
 	}

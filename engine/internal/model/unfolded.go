@@ -6,8 +6,9 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/engine/statespace/internal/store"
-	"github.com/cpnx/cpnx/internal/unfold"
+	"github.com/cpnx/cpnx/engine/internal/successor"
+	"github.com/cpnx/cpnx/engine/internal/unfolding"
+	"github.com/cpnx/cpnx/internal/ptnet"
 )
 
 // maxWeight keeps every count within a field, since no path is longer than 2^32 steps.
@@ -18,7 +19,7 @@ const maxWeight = 1 << 29
 // a field for its count.
 type Unfolded struct {
 	net    *engine.Net
-	pt     *unfold.Net
+	pt     *unfolding.Net
 	layout Layout
 	homes  []home // for each cell
 	// cells holds, for each field, the cell that it counts, or the cell that each value stands for.
@@ -53,13 +54,13 @@ type sharedSize struct {
 }
 
 // NewUnfolded returns the model of an unfolding, or nil if it cannot run it in states of at most maxWords. It learns
-// from the first states of a search with another model, which convert turns into its own.
-func NewUnfolded(net *engine.Net, pt *unfold.Net, old Model, states *store.Set, maxWords int) (m *Unfolded, convert func(to, from []uint64)) {
+// from the first states of a search with another model, which the conversion turns into its own.
+func NewUnfolded(net *engine.Net, pt *unfolding.Net, old Model, states States, maxWords int) (*Unfolded, Conversion) {
 	if slices.ContainsFunc(pt.Transitions, unsupported) ||
-		slices.ContainsFunc(pt.Places, func(p unfold.Place) bool { return p.Initial > maxWeight }) {
+		slices.ContainsFunc(pt.Initial, func(count int64) bool { return count > maxWeight }) {
 		return nil, nil
 	}
-	m = &Unfolded{net: net, pt: pt, homes: slices.Repeat([]home{{field: noField}}, len(pt.Places))}
+	m := &Unfolded{net: net, pt: pt, homes: slices.Repeat([]home{{field: noField}}, len(pt.Places))}
 	sample := takeSample(pt, old, states)
 	m.assignFields(sample)
 	m.layout.arrange()
@@ -67,13 +68,13 @@ func NewUnfolded(net *engine.Net, pt *unfold.Net, old Model, states *store.Set, 
 		return nil, nil
 	}
 	m.measurePlaces()
-	m.commuting = commutingBefore(pt)
-	m.Relaid()
+	m.commuting = commutingBefore(&pt.Net)
+	m.program = m.compile()
 	return m, func(to, from []uint64) { m.encode(to, sample.marked(from)) }
 }
 
-func unsupported(t unfold.Transition) bool {
-	heavy := func(w unfold.Weight) bool { return w.Count > maxWeight }
+func unsupported(t ptnet.Transition) bool {
+	heavy := func(w ptnet.Weight) bool { return w.Count > maxWeight }
 	return len(t.Resets) > 0 || slices.ContainsFunc(t.Take, heavy) || slices.ContainsFunc(t.Give, heavy)
 }
 
@@ -85,7 +86,7 @@ func (m *Unfolded) assignFields(sample *sample) {
 			changes[change.Place] = true
 		}
 	}
-	reach := func(weights []unfold.Weight) {
+	reach := func(weights []ptnet.Weight) {
 		for _, w := range weights {
 			most[w.Place] = max(most[w.Place], w.Count)
 		}
@@ -99,7 +100,7 @@ func (m *Unfolded) assignFields(sample *sample) {
 		reach(t.Take)
 		reach(t.Give)
 	}
-	for _, cells := range sharedFields(m.pt, sample) {
+	for _, cells := range sharedFields(&m.pt.Net, sample) {
 		for code, cell := range cells {
 			if cell != noCell {
 				m.homes[cell] = home{len(m.cells), uint64(code)}
@@ -113,8 +114,8 @@ func (m *Unfolded) assignFields(sample *sample) {
 		case changes[cell]:
 			m.homes[cell].field = len(m.cells)
 			m.addField(Field{need: bits.Len64(uint64(most[cell])), Counts: true, family: p.Place.Index}, []int{cell})
-		case p.Initial > 0:
-			m.constants = append(m.constants, m.token(cell, p.Initial))
+		case m.pt.Initial[cell] > 0:
+			m.constants = append(m.constants, m.token(cell, m.pt.Initial[cell]))
 		}
 	}
 }
@@ -147,14 +148,14 @@ func (m *Unfolded) measurePlaces() {
 }
 
 // value returns what some tokens of a cell add to its field.
-func (m *Unfolded) value(w unfold.Weight) uint64 {
+func (m *Unfolded) value(w ptnet.Weight) uint64 {
 	if at := m.homes[w.Place]; !m.layout.Fields[at.field].Counts {
 		return at.code
 	}
 	return uint64(w.Count)
 }
 
-func (m *Unfolded) encode(state []uint64, marked []unfold.Weight) {
+func (m *Unfolded) encode(state []uint64, marked []ptnet.Weight) {
 	for _, w := range marked {
 		if field := m.homes[w.Place].field; field != noField {
 			m.layout.Fields[field].set(state, m.value(w))
@@ -163,40 +164,70 @@ func (m *Unfolded) encode(state []uint64, marked []unfold.Weight) {
 }
 
 func (m *Unfolded) token(cell int, count int64) engine.Token {
-	return engine.Token{Place: m.pt.Places[cell].Place, Value: m.pt.Places[cell].Color, Count: count}
+	return m.pt.Token(ptnet.Weight{Place: cell, Count: count})
 }
 
-func (m *Unfolded) tokens(weights []unfold.Weight) []engine.Token {
+func (m *Unfolded) tokens(weights []ptnet.Weight) []engine.Token {
 	tokens := make([]engine.Token, len(weights))
 	for i, w := range weights {
-		tokens[i] = m.token(w.Place, w.Count)
+		tokens[i] = m.pt.Token(w)
 	}
 	return tokens
 }
 
 func (m *Unfolded) Layout() *Layout { return &m.layout }
 
-func (m *Unfolded) Relaid() { m.program = m.compile() }
-
-func (m *Unfolded) NewExpander(context.Context) Expander { return &m.program }
-
-func (m *Unfolded) Transitions() []uint32 {
-	transitions := make([]uint32, len(m.pt.Transitions))
-	for i, t := range m.pt.Transitions {
-		transitions[i] = uint32(t.Transition.Index)
-	}
-	return transitions
+func (m *Unfolded) Widen(overflow *Overflow, union []uint64, others bool) Conversion {
+	convert := m.layout.widen(overflow, union, others)
+	m.program = m.compile()
+	return convert
 }
 
-func (m *Unfolded) Steps(_ context.Context, state []uint64, out *Successors) ([]engine.Step, error) {
+func (m *Unfolded) Initial() []uint64 {
+	var marked []ptnet.Weight
+	for cell, count := range m.pt.Initial {
+		if count > 0 {
+			marked = append(marked, ptnet.Weight{Place: cell, Count: count})
+		}
+	}
+	state := make([]uint64, m.layout.Words)
+	m.encode(state, marked)
+	return state
+}
+
+func (m *Unfolded) NewExpander(context.Context) successor.Expander { return &m.program }
+
+// Actions has one for each binding. The parts of a state are the cells.
+func (m *Unfolded) Actions() []successor.Action {
+	actions := make([]successor.Action, len(m.pt.Transitions))
+	for i, t := range m.pt.Transitions {
+		reads := slices.Concat(cellsOf(t.Take), t.Inhibitors)
+		slices.Sort(reads)
+		actions[i] = successor.Action{
+			Transition: m.pt.Bindings[i].Transition.Index, Reads: slices.Compact(reads), Writes: cellsOf(t.Effect()),
+		}
+	}
+	return actions
+}
+
+func cellsOf(weights []ptnet.Weight) []int {
+	cells := make([]int, len(weights))
+	for i, w := range weights {
+		cells[i] = w.Place
+	}
+	return cells
+}
+
+func (m *Unfolded) Steps(_ context.Context, state []uint64, out *successor.List) ([]engine.Step, error) {
 	before := len(out.Labels)
-	if err := m.program.Expand(state, NoArrival, out); err != nil {
+	if err := m.program.Expand(state, out); err != nil {
 		return nil, err
 	}
 	var steps []engine.Step
 	for _, label := range out.Labels[before:] {
 		t := &m.pt.Transitions[label]
-		steps = append(steps, engine.Step{Binding: t.Binding, Consumed: m.tokens(t.Take), Produced: m.tokens(t.Give)})
+		step := engine.Step{Binding: m.pt.Bindings[label], Consumed: m.tokens(t.Take), Produced: m.tokens(t.Give)}
+		steps = append(steps, step)
 	}
 	return steps, nil
 }

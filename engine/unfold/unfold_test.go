@@ -1,4 +1,4 @@
-package transform_test
+package unfold_test
 
 import (
 	"errors"
@@ -11,9 +11,9 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
+	"github.com/cpnx/cpnx/engine/unfold"
 	"github.com/cpnx/cpnx/internal/nettest"
 	_ "github.com/cpnx/cpnx/internal/seeded"
-	"github.com/cpnx/cpnx/transform"
 )
 
 func TestUnfoldingKeepsTheStateSpace(t *testing.T) {
@@ -27,7 +27,7 @@ func TestUnfoldingKeepsTheStateSpace(t *testing.T) {
 		if !want.Complete() {
 			t.Skip("too many markings")
 		}
-		unfolded, _, err := transform.Unfold(ctx, net, cpn.Limits{})
+		unfolded, _, err := unfold.Net(ctx, net, cpn.Limits{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -56,7 +56,7 @@ func TestUnfoldedNames(t *testing.T) {
 		{"colset N = int;" + counter + "trans Clear\nB -x Clear", "A(1) A(2) A(3) B room in B T(x=1) T(x=2) Clear Clear Clear", "unfolded-reachable"},
 		{"colset N = int;\nplace Heap: N\ntrans Add\nAdd -> Heap: 7", "Heap(7) Add", ""},
 	} {
-		unfolded, notes, err := transform.Unfold(t.Context(), nettest.Compile(t, test.net), cpn.Limits{})
+		unfolded, notes, err := unfold.Net(t.Context(), nettest.Compile(t, test.net), cpn.Limits{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -83,13 +83,13 @@ func TestWhatCannotBeUnfolded(t *testing.T) {
 		"colset N = int;\nplace A: N\ntrans T\nT -> A: discrete (1, 6)":                                  "unfold-impure",
 		"colset N = int; var x: N;\nplace A: N\ntrans Add\ntrans T\nAdd -> A: 1\nA -> T: x\nT -> A: x+1": "unfold-unbounded",
 	} {
-		_, _, err := transform.Unfold(t.Context(), nettest.Compile(t, net), cpn.Limits{UnfoldedNodes: 5000})
+		_, _, err := unfold.Net(t.Context(), nettest.Compile(t, net), cpn.Limits{UnfoldedNodes: 5000})
 		if invalid, ok := errors.AsType[*cpn.InvalidError](err); !ok || invalid.Diagnostics[0].Code != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 	endless := nettest.Compile(t, "colset N = int; var x: N;\nplace A: N = 1`0\ntrans T\nA -> T: x\nT -> A: x+1")
-	_, _, err := transform.Unfold(t.Context(), endless, cpn.Limits{UnfoldedNodes: 100})
+	_, _, err := unfold.Net(t.Context(), endless, cpn.Limits{UnfoldedNodes: 100})
 	if limit, ok := errors.AsType[*cpn.LimitError](err); !ok || limit.Flag != "max-unfolded" {
 		t.Errorf("got %v, want the limit", err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/pins"
+	"github.com/cpnx/cpnx/engine/internal/successor"
 )
 
 const (
@@ -18,15 +19,16 @@ const (
 
 // Interned gives each place a field, which holds the number of its multiset. A timed net has one more, for the clock.
 type Interned struct {
-	net    *engine.Net
-	pins   *pins.Model
-	layout Layout
+	net     *engine.Net
+	pins    *pins.Model
+	layout  Layout
+	initial []pins.ID
 	// history holds each state's expansion where the engine would not give the same one again.
 	history map[string]expansion
 }
 
 type expansion struct {
-	Successors
+	successor.List
 	steps []engine.Step
 }
 
@@ -38,14 +40,14 @@ func key(state []uint64) string {
 	return string(bytes)
 }
 
-// NewInterned returns the model and its initial state.
-func NewInterned(net *engine.Net) (*Interned, []uint64) {
-	m := &Interned{net: net, pins: pins.New(net)}
+// NewInterned returns the model of a net. Its tables ask the memory guard of ctx before they grow.
+func NewInterned(ctx context.Context, net *engine.Net) *Interned {
+	m := &Interned{net: net, pins: pins.New(ctx, net)}
 	if slices.ContainsFunc(m.pins.Groups(), func(g pins.Group) bool { return g.Random || g.Stateful }) {
 		m.history = map[string]expansion{}
 	}
-	initial := m.pins.Initial()
-	for _, id := range initial {
+	m.initial = m.pins.Initial()
+	for _, id := range m.initial {
 		if m.Repeatable() {
 			m.layout.Fields = append(m.layout.Fields, Field{need: max(firstIDBits, bits.Len32(id))})
 		} else { // an overflow would have side effects happen twice
@@ -53,11 +55,15 @@ func NewInterned(net *engine.Net) (*Interned, []uint64) {
 		}
 	}
 	m.layout.arrange()
+	return m
+}
+
+func (m *Interned) Initial() []uint64 {
 	state := make([]uint64, m.layout.Words)
-	for i, id := range initial {
+	for i, id := range m.initial {
 		m.layout.Fields[i].set(state, uint64(id))
 	}
-	return m, state
+	return state
 }
 
 // Repeatable reports whether states may be expanded in any order, at the same time, and more than once.
@@ -65,17 +71,36 @@ func (m *Interned) Repeatable() bool { return m.history == nil }
 
 func (m *Interned) Layout() *Layout { return &m.layout }
 
-// TableBytes estimates the memory that the multisets and colours take.
-func (m *Interned) TableBytes() int64 { return m.pins.Bytes() }
+func (m *Interned) Widen(overflow *Overflow, union []uint64, others bool) Conversion {
+	return m.layout.widen(overflow, union, others)
+}
 
-func (m *Interned) Relaid() {}
-
-func (m *Interned) Transitions() []uint32 {
-	transitions := make([]uint32, len(m.net.Transitions()))
-	for i := range transitions {
-		transitions[i] = uint32(i)
+// WordsPerState estimates what each of so many states takes, with its share of the multisets and colours. It depends
+// only on the states that were expanded, not on their order. No expander may be at work.
+func (m *Interned) WordsPerState(states int) int {
+	width := 0
+	for place := range m.net.Places() {
+		width += max(firstIDBits, bits.Len(uint(m.pins.Multisets(place)))+1)
 	}
-	return transitions
+	return width/wordBits + 1 + int(m.pins.Bytes()/8)/states
+}
+
+// Actions has one for each transition. The parts of a state are the places, and one more that stands for what
+// concerns all actions: the clock, priorities, references, files and the random source.
+func (m *Interned) Actions() []successor.Action {
+	groups := m.pins.Groups()
+	var shared []int
+	ranked := slices.ContainsFunc(groups, func(g pins.Group) bool { return g.Priority != groups[0].Priority })
+	if ranked || m.net.Timed() || !m.Repeatable() {
+		shared = []int{len(m.net.Places())}
+	}
+	actions := make([]successor.Action, len(groups))
+	for t, g := range groups {
+		actions[t] = successor.Action{
+			Transition: t, Reads: slices.Concat(g.Tests, shared), Writes: slices.Concat(g.Writes, shared),
+		}
+	}
+	return actions
 }
 
 func (m *Interned) Constants() []engine.Token { return nil }
@@ -131,27 +156,21 @@ func (m *Interned) put(state []uint64, field int, id pins.ID) error {
 	return nil
 }
 
-func (m *Interned) Steps(ctx context.Context, state []uint64, out *Successors) ([]engine.Step, error) {
+func (m *Interned) Steps(ctx context.Context, state []uint64, out *successor.List) ([]engine.Step, error) {
 	if m.history != nil {
 		past := m.history[key(state)]
-		out.add(past.Successors)
+		add(out, past.List)
 		return past.steps, nil
 	}
 	x := plainExpander{model: m, worker: m.pins.NewWorker(ctx)}
 	return x.steps(state, out)
 }
 
-func (s *Successors) add(more Successors) {
+func add(s *successor.List, more successor.List) {
 	s.States, s.Labels = append(s.States, more.States...), append(s.Labels, more.Labels...)
 }
 
-// push appends a copy of a state, and returns the copy.
-func (s *Successors) push(label int, state []uint64) []uint64 {
-	s.States, s.Labels = append(s.States, state...), append(s.Labels, uint32(label))
-	return s.States[len(s.States)-len(state):]
-}
-
-func (m *Interned) NewExpander(ctx context.Context) Expander {
+func (m *Interned) NewExpander(ctx context.Context) successor.Expander {
 	if m.Repeatable() && !m.net.Timed() {
 		return newCachingExpander(ctx, m)
 	}
@@ -165,28 +184,28 @@ type plainExpander struct {
 	ids    []pins.ID
 }
 
-func (x *plainExpander) Expand(state []uint64, _ Arrival, out *Successors) (err error) {
+func (x *plainExpander) Expand(state []uint64, out *successor.List) (err error) {
 	if x.model.history == nil {
 		return x.expand(state, out, func() {})
 	}
 	var now expansion
-	now.steps, err = x.steps(state, &now.Successors)
+	now.steps, err = x.steps(state, &now.List)
 	x.model.history[key(state)] = now
-	out.add(now.Successors)
+	add(out, now.List)
 	return err
 }
 
-func (x *plainExpander) steps(state []uint64, out *Successors) (steps []engine.Step, err error) {
+func (x *plainExpander) steps(state []uint64, out *successor.List) (steps []engine.Step, err error) {
 	err = x.expand(state, out, func() { steps = append(steps, x.worker.Step()) })
 	return steps, err
 }
 
-func (x *plainExpander) expand(state []uint64, out *Successors, each func()) error {
+func (x *plainExpander) expand(state []uint64, out *successor.List, each func()) error {
 	x.ids = x.model.unpack(x.ids[:0], state)
 	var overflow error
 	err := x.worker.Successors(x.ids, func(transition int, ids []pins.ID) bool {
 		each()
-		next := out.push(transition, state)
+		next := out.Push(transition, state)
 		for field, id := range ids {
 			if id != x.ids[field] && overflow == nil {
 				overflow = x.model.put(next, field, id)

@@ -3,7 +3,7 @@ package model
 import (
 	"slices"
 
-	"github.com/cpnx/cpnx/internal/unfold"
+	"github.com/cpnx/cpnx/internal/ptnet"
 )
 
 const (
@@ -41,11 +41,11 @@ type witnesses [witnessWords]uint64
 
 // sharedFields returns disjoint lists of cells of which at most one is ever marked, and with one token. A list starts
 // with noCell unless one of its cells is always marked.
-func sharedFields(pt *unfold.Net, sample *sample) [][]int {
+func sharedFields(pt *ptnet.Net, sample *sample) [][]int {
 	s := newMutexSearch(pt, sample)
 	var mutexes [][]int
-	covered, budget := make([]bool, len(pt.Places)), totalEffort
-	for seed := len(pt.Places) - 1; seed >= 0 && budget > 0; seed-- {
+	covered, budget := make([]bool, len(pt.Initial)), totalEffort
+	for seed := len(pt.Initial) - 1; seed >= 0 && budget > 0; seed-- {
 		if covered[seed] || s.barred[seed] || len(s.changes[seed]) == 0 {
 			continue
 		}
@@ -58,19 +58,23 @@ func sharedFields(pt *unfold.Net, sample *sample) [][]int {
 		}
 		budget -= seedEffort - s.effort
 	}
-	fields := partition(mutexes, len(pt.Places))
+	fields := partition(mutexes, len(pt.Initial))
 	for i, cells := range fields {
-		if slices.Sort(cells); !s.alwaysMarked(pt, cells) {
+		slices.Sort(cells)
+		if !s.alwaysMarked(pt, cells) {
 			fields[i] = slices.Insert(cells, 0, noCell)
 		}
 	}
 	return fields
 }
 
-func newMutexSearch(pt *unfold.Net, sample *sample) *mutexSearch {
+func newMutexSearch(pt *ptnet.Net, sample *sample) *mutexSearch {
 	s := &mutexSearch{
-		changes: make([][]ruleChange, len(pt.Places)), seen: make([]witnesses, len(pt.Places)), barred: make([]bool, len(pt.Places)),
-		drains: make([][]int, len(pt.Transitions)), balance: make([]int64, len(pt.Transitions)),
+		changes: make([][]ruleChange, len(pt.Initial)),
+		seen:    make([]witnesses, len(pt.Initial)),
+		barred:  make([]bool, len(pt.Initial)),
+		drains:  make([][]int, len(pt.Transitions)),
+		balance: make([]int64, len(pt.Transitions)),
 	}
 	for rule, t := range pt.Transitions {
 		for _, change := range t.Effect() {
@@ -84,8 +88,9 @@ func newMutexSearch(pt *unfold.Net, sample *sample) *mutexSearch {
 		}
 	}
 	// The initial marking is the first witness, so a mutex starts with at most one token.
-	for i, n := 0, 0; n < sample.states.Len(); i, n = i+1, n+1+sample.states.Len()/(64*witnessWords) {
-		for _, w := range sample.marked(sample.states.State(n)) {
+	stride := 1 + sample.states.Len()/(64*witnessWords)
+	for i := 0; i*stride < sample.states.Len(); i++ {
+		for _, w := range sample.marked(sample.states.State(i * stride)) {
 			s.seen[w.Place][i/64] |= 1 << (i % 64)
 			s.barred[w.Place] = s.barred[w.Place] || w.Count > 1
 		}
@@ -136,7 +141,8 @@ func (s *mutexSearch) toggle(cell int, sign int64) {
 func (s *mutexSearch) fewestChoices() (fewest []int, closed bool) {
 	closed = true
 	for _, rule := range slices.Backward(s.gaining) {
-		if s.effort--; s.balance[rule] <= 0 {
+		s.effort--
+		if s.balance[rule] <= 0 {
 			continue
 		}
 		s.effort -= 4 * len(s.drains[rule])
@@ -160,10 +166,10 @@ func (s *mutexSearch) conflicts(cell int) bool {
 }
 
 // alwaysMarked reports whether part of a mutex starts with the token and never loses it.
-func (s *mutexSearch) alwaysMarked(pt *unfold.Net, cells []int) bool {
+func (s *mutexSearch) alwaysMarked(pt *ptnet.Net, cells []int) bool {
 	balance, tokens := map[int]int64{}, int64(0)
 	for _, cell := range cells {
-		tokens += pt.Places[cell].Initial
+		tokens += pt.Initial[cell]
 		for _, change := range s.changes[cell] {
 			balance[change.rule] += change.count
 		}

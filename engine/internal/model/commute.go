@@ -1,6 +1,6 @@
 package model
 
-import "github.com/cpnx/cpnx/internal/unfold"
+import "github.com/cpnx/cpnx/internal/ptnet"
 
 // maxCommuting bounds the rules of a net for which a bit is kept for each pair.
 const maxCommuting = 1 << 13
@@ -11,14 +11,14 @@ const maxCommuting = 1 << 13
 // Say a breadth-first search first reached s by firing u in p, and t is enabled in s. Then t was enabled in p, its
 // successor there was numbered before s, and u leads from it to the same state as t does from s. So that state is
 // stored by the time s is expanded, and a search that only counts arcs need not look it up.
-func commutingBefore(pt *unfold.Net) [][]uint64 {
+func commutingBefore(pt *ptnet.Net) [][]uint64 {
 	sets := make([][]uint64, len(pt.Transitions))
 	if len(sets) > maxCommuting {
 		return sets
 	}
 	// The rules so far that use a cell in each way.
 	type users struct{ need, avoid, lower, raise []int }
-	cells := make([]users, len(pt.Places))
+	cells := make([]users, len(pt.Initial))
 	for u, rule := range pt.Transitions {
 		set := make([]uint64, u/64+1)
 		for i := range u / 64 {

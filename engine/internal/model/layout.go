@@ -64,7 +64,8 @@ func (l *Layout) arrange() {
 	used := l.pack(fill)
 	for width := range wordBits { // the narrowest first
 		for i := range l.Fields {
-			if f := &l.Fields[i]; !f.fixed && f.width() == width && width < f.need+maxSpare && used[f.Word] < wordBits {
+			f := &l.Fields[i]
+			if !f.fixed && f.width() == width && width < f.need+maxSpare && used[f.Word] < wordBits {
 				f.Max = f.Max<<1 | 1
 				used[f.Word]++
 			}
@@ -99,10 +100,9 @@ func (l *Layout) pack(fill int) []int {
 	return used
 }
 
-// Widen makes room for the value that overflowed, in its field's whole family. Since that costs a pass over all states,
-// it can also add a bit to every other field that may overflow soon. Union is the bitwise or of all states. The result
-// converts a state to the new layout.
-func (l *Layout) Widen(overflow *Overflow, union []uint64, others bool) (convert func(to, from []uint64)) {
+// widen makes room for the value that overflowed, in its field's whole family. Since that costs a pass over all states,
+// it can also add a bit to every other field that may overflow soon.
+func (l *Layout) widen(overflow *Overflow, union []uint64, others bool) Conversion {
 	old := slices.Clone(l.Fields)
 	for i := range l.Fields {
 		f := &l.Fields[i]
@@ -134,7 +134,8 @@ func movesBetween(old, fields []Field) []move {
 	var moves []move
 	for i, f := range fields {
 		next := move{old[i].Word, f.Word, int(f.Shift) - int(old[i].Shift), old[i].mask()}
-		if last := len(moves) - 1; last >= 0 && moves[last] == (move{next.from, next.to, next.distance, moves[last].mask}) {
+		last := len(moves) - 1
+		if last >= 0 && moves[last] == (move{next.from, next.to, next.distance, moves[last].mask}) {
 			moves[last].mask |= next.mask
 		} else {
 			moves = append(moves, next)

@@ -5,15 +5,16 @@ import (
 	"context"
 	"slices"
 
-	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/bitset"
 	"github.com/cpnx/cpnx/engine/internal/pins"
-	"github.com/cpnx/cpnx/engine/statespace/internal/store"
+	"github.com/cpnx/cpnx/engine/internal/successor"
 )
 
 const (
 	// cacheWords bounds what one expander remembers. At the bound it starts afresh.
 	cacheWords = 4 << 20
 	sumBits    = 15
+	firstSlots = 8
 )
 
 // cachingExpander remembers what each transition does. In an untimed, repeatable net, the bindings depend only
@@ -24,7 +25,7 @@ type cachingExpander struct {
 	caches []transitionCache // by priority, then by index
 	// Only candidates are tried. A transition that needs tokens is one while the place that it watches is marked.
 	watchers           [][]int // for each place, positions in caches
-	always, candidates store.Bits
+	always, candidates bitset.Set
 	words              int
 	sums               []sum
 	ids                []pins.ID
@@ -53,13 +54,15 @@ type sum struct {
 
 func newCachingExpander(ctx context.Context, m *Interned) *cachingExpander {
 	x := &cachingExpander{
-		model: m, worker: m.pins.NewWorker(ctx), sums: make([]sum, 1<<sumBits), probe: make([]pins.ID, m.pins.Slots()),
+		model: m, worker: m.pins.NewWorker(ctx),
+		sums: make([]sum, 1<<sumBits), probe: make([]pins.ID, m.pins.Slots()),
 	}
 	for t, group := range m.pins.Groups() {
-		c := transitionCache{transition: t, priority: group.Priority, tests: group.Tests, essential: group.Essential, slots: make([]uint64, 8)}
+		c := transitionCache{transition: t, priority: group.Priority, tests: group.Tests, essential: group.Essential}
+		c.slots = make([]uint64, firstSlots)
 		resets := m.net.Transitions()[t].Resets()
 		for _, p := range group.Writes {
-			if slices.Contains(group.Tests, p) || slices.ContainsFunc(resets, func(r *engine.Place) bool { return r.Index == p }) {
+			if slices.Contains(group.Tests, p) || slices.Contains(resets, m.net.Places()[p]) {
 				c.replaced = append(c.replaced, p)
 			} else {
 				c.increased = append(c.increased, p)
@@ -80,7 +83,7 @@ func (x *cachingExpander) chooseWatched() {
 			needs[p]++
 		}
 	}
-	x.watchers, x.always = make([][]int, len(needs)), store.NewBits(len(x.caches))
+	x.watchers, x.always = make([][]int, len(needs)), bitset.New(len(x.caches))
 	for i, c := range x.caches {
 		if len(c.essential) == 0 {
 			x.always.Add(i)
@@ -91,7 +94,7 @@ func (x *cachingExpander) chooseWatched() {
 	}
 }
 
-func (x *cachingExpander) Expand(state []uint64, _ Arrival, out *Successors) error {
+func (x *cachingExpander) Expand(state []uint64, out *successor.List) error {
 	if x.words > cacheWords {
 		x.forget()
 	}
@@ -120,7 +123,7 @@ func (x *cachingExpander) Expand(state []uint64, _ Arrival, out *Successors) err
 		}
 		changes := record[1:]
 		for range record[0] {
-			if err := x.apply(c, changes, out.push(c.transition, state)); err != nil {
+			if err := x.apply(c, changes, out.Push(c.transition, state)); err != nil {
 				return err
 			}
 			changes = changes[len(c.replaced)+len(c.increased):]
@@ -204,7 +207,8 @@ func (x *cachingExpander) recall(c *transitionCache) ([]pins.ID, error) {
 		x.words += len(c.records) - start + 6
 		c.entries++
 	}
-	if c.last = int(uint32(*slot)) - 1; 2*c.entries > len(c.slots) {
+	c.last = int(uint32(*slot)) - 1
+	if 2*c.entries > len(c.slots) {
 		c.grow()
 	}
 	return c.records[c.last+len(key):], nil
@@ -269,7 +273,8 @@ func (c *transitionCache) grow() {
 func (x *cachingExpander) forget() {
 	for i := range x.caches {
 		c := &x.caches[i]
-		c.records, c.slots, c.entries = nil, make([]uint64, 8), 0
+		c.records, c.entries = nil, 0
+		c.slots = make([]uint64, firstSlots)
 	}
 	x.words = 0
 }

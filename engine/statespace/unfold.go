@@ -1,0 +1,71 @@
+package statespace
+
+import (
+	"errors"
+	"math"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine/internal/model"
+	"github.com/cpnx/cpnx/engine/internal/unfolding"
+)
+
+// A search starts on the interned model, which costs nothing to set up. It pauses when exactly 1, 2, 4, ... nodes are
+// expanded, and there decides whether to move to the unfolded one. The decision rests on counts alone, so it is the
+// same on every run and for any number of workers. It does not show in the graph.
+const (
+	// An attempt may make nodes in proportion to the net and the graph so far.
+	leastUnfolding, mostUnfolding = 1 << 12, 1 << 16
+	// It may do a unit of work for each arc so far, and some more. With infinite colour sets it mostly finds new
+	// colours for ever, so it gets little.
+	finiteWork, workPerNetNode = 4_000_000, 1000
+	infiniteWork               = 60_000
+	// If it runs out of either, the graph must grow by this factor before the next.
+	unfoldingBackoff = 4
+
+	never = math.MaxInt
+)
+
+// considerUnfolding is called at a pause, and sets the next.
+func (s *search) considerUnfolding() {
+	g := s.graph
+	s.pause *= 2
+	if g.nodes < s.nextUnfold {
+		return
+	}
+	limits := s.unfoldingLimits()
+	pt, err := unfolding.Static(s.ctx, g.net, limits)
+	_, tooLarge := errors.AsType[*cpn.LimitError](err)
+	if errors.Is(err, unfolding.ErrTooMuchWork) || tooLarge && limits.Nodes < mostUnfolding {
+		s.nextUnfold = g.nodes * unfoldingBackoff
+		return
+	}
+	s.pause = never
+	if err != nil {
+		return // the net's own faults show when the search reaches them
+	}
+	// A bit for every colour can take far more room than the numbers of the few multisets that occur.
+	mostWords := 3*s.interned.WordsPerState(g.nodes) + 6
+	unfolded, convert := model.NewUnfolded(g.net, pt, g.model, &g.states, mostWords)
+	if unfolded == nil || !s.hasRoomFor(unfolded.Layout().Words) {
+		return
+	}
+	g.states.Recode(unfolded.Layout().Words, convert)
+	s.use(unfolded)
+	s.interned = nil
+}
+
+func (s *search) unfoldingLimits() unfolding.Limits {
+	g := s.graph
+	size := len(g.net.Places()) + len(g.net.Transitions())
+	work := int64(infiniteWork)
+	if unfolding.Finite(g.net) {
+		work = finiteWork + workPerNetNode*int64(size)
+	}
+	return unfolding.Limits{Nodes: min(leastUnfolding+size+g.nodes/4, mostUnfolding), Work: work + g.arcCount}
+}
+
+// hasRoomFor reports whether the stored states may grow to so many words. If not, the search goes on as it is.
+func (s *search) hasRoomFor(words int) bool {
+	more := words - s.graph.model.Layout().Words
+	return more <= 0 || s.guard.Room(8*int64(more)*int64(s.graph.nodes)) == nil
+}
