@@ -2,6 +2,6 @@
 // what it would refuse.
 //
 // [Read] puts the meaning and the drawing of a file into a [cpn.Net]. All else, such as monitors, window positions
-// and unusual spellings, stays with the nearest object as a remainder, which [Write] puts back. A remainder never
+// and unusual spellings, stays with the nearest object as kept XML, which [Write] puts back. Kept XML never
 // outranks the model: a change to the net always shows in the file.
 package cpnxml

@@ -12,7 +12,7 @@ import (
 
 const usualDoctype = `DOCTYPE workspaceElements PUBLIC "-//CPN//DTD CPNXML 1.0//EN" "http://cpntools.org/DTD/6/cpn.dtd"`
 
-// envelope is how a file is written, apart from its elements. It travels in the net's remainder.
+// envelope is how a file is written, apart from its elements. It travels in the net's kept XML.
 type envelope struct {
 	doctype string
 	crlf    bool
@@ -49,9 +49,9 @@ func (e *envelope) flags() map[string]*bool {
 	return map[string]*bool{"crlf": &e.crlf, "final": &e.finalBreak, "raw": &e.rawBreaks, "open": &e.openNames}
 }
 
-func (e envelope) store(remainder *etree.Element) {
+func (e envelope) store(keptXML *etree.Element) {
 	if e.doctype != usualDoctype {
-		remainder.CreateAttr(markDoctype, e.doctype)
+		keptXML.CreateAttr(markDoctype, e.doctype)
 	}
 	var set []string
 	for _, name := range slices.Sorted(maps.Keys(e.flags())) {
@@ -60,19 +60,19 @@ func (e envelope) store(remainder *etree.Element) {
 		}
 	}
 	if len(set) > 0 {
-		remainder.CreateAttr(markLines, strings.Join(set, " "))
+		keptXML.CreateAttr(markLines, strings.Join(set, " "))
 	}
 }
 
-func storedEnvelope(remainder *etree.Element) envelope {
+func storedEnvelope(keptXML *etree.Element) envelope {
 	e := envelope{doctype: usualDoctype}
-	if remainder == nil {
+	if keptXML == nil {
 		return e
 	}
-	if doctype := remainder.SelectAttrValue(markDoctype, usualDoctype); doctype == "" || plainDoctype.MatchString(doctype) {
+	if doctype := keptXML.SelectAttrValue(markDoctype, usualDoctype); doctype == "" || plainDoctype.MatchString(doctype) {
 		e.doctype = doctype
 	}
-	for name := range strings.FieldsSeq(remainder.SelectAttrValue(markLines, "")) {
+	for name := range strings.FieldsSeq(keptXML.SelectAttrValue(markLines, "")) {
 		if flag := e.flags()[name]; flag != nil {
 			*flag = true
 		}

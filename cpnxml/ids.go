@@ -33,12 +33,12 @@ func (p *idPool) claim(id string) bool {
 	return true
 }
 
-// claimWithin takes the ids that a remainder gives or refers to.
-func (p *idPool) claimWithin(remainder *etree.Element) {
-	for _, a := range remainder.Attr {
+// claimWithin takes the ids that kept XML gives or refers to.
+func (p *idPool) claimWithin(keptXML *etree.Element) {
+	for _, a := range keptXML.Attr {
 		p.claim(a.Value)
 	}
-	for child := range remainder.ChildElementsSeq() {
+	for child := range keptXML.ChildElementsSeq() {
 		p.claimWithin(child)
 	}
 }
@@ -61,7 +61,7 @@ type entry struct {
 	page     *cpn.Page // that it lies on
 }
 
-// entries lists the objects that have an id and a remainder.
+// entries lists the objects that have an id and can keep XML.
 func entries(net *cpn.Net) []entry {
 	list := appendDeclarations(nil, net.Declarations)
 	for _, page := range net.Pages {
@@ -138,15 +138,15 @@ func eachInstance(instances []*cpn.Instance, visit func(*cpn.Instance)) {
 func (f *file) claimKeptIDs(uses []reference) {
 	newObjects := map[string]bool{}
 	for _, r := range f.records {
-		if remainder := r.kept.Of(remainderFormat); remainder != nil {
+		if keptXML := r.kept.Of(keptFormat); keptXML != nil {
 			f.ids.claim(*r.id)
-			f.ids.claimWithin(remainder)
+			f.ids.claimWithin(keptXML)
 		} else {
 			newObjects[*r.id] = true
 		}
 	}
-	if remainder := f.net.Kept.Of(remainderFormat); remainder != nil {
-		f.ids.claimWithin(remainder)
+	if keptXML := f.net.Kept.Of(keptFormat); keptXML != nil {
+		f.ids.claimWithin(keptXML)
 		eachInstance(f.net.Instances, func(instance *cpn.Instance) { f.ids.claim(instance.ID) })
 	}
 	for _, use := range uses {
@@ -162,8 +162,8 @@ func (f *file) renumber() {
 	f.claimKeptIDs(uses)
 	var unsafe []*string
 	for _, r := range f.records {
-		if remainder := r.kept.Of(remainderFormat); remainder != nil {
-			*r.id = remainder.SelectAttrValue(markID, *r.id)
+		if keptXML := r.kept.Of(keptFormat); keptXML != nil {
+			*r.id = keptXML.SelectAttrValue(markID, *r.id)
 		} else if !f.ids.claim(*r.id) {
 			unsafe = append(unsafe, r.id)
 		}

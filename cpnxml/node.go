@@ -41,12 +41,12 @@ type attr struct {
 type origin uint8
 
 const (
-	customary origin = iota // the model does not hold it, so a remainder may replace it
+	customary origin = iota // the model does not hold it, so kept XML may replace it
 	defaulted               // it stands for the model's zero value, so a file may leave it out
 	modelled                // the model holds it
 )
 
-// object is a part of the net that has a remainder of its own.
+// object is a part of the net that has kept XML of its own.
 type object struct {
 	kept   *cpn.Kept
 	render func() *node

@@ -26,7 +26,7 @@ type record struct {
 }
 
 // isNew reports whether an object did not come from a .cpn file.
-func isNew(kept cpn.Kept) bool { return kept.Of(remainderFormat) == nil }
+func isNew(kept cpn.Kept) bool { return kept.Of(keptFormat) == nil }
 
 func newFile(net *cpn.Net) *file {
 	f := &file{net: net, ids: newIDPool()}
@@ -56,7 +56,7 @@ func prepare(net *cpn.Net, limits cpn.Limits) (*file, error) {
 	}
 	f.renumber()
 	rename(f.records, func(r *record) bool {
-		return isNew(*r.kept) || r.kept.Of(remainderFormat).SelectAttr(markID) != nil
+		return isNew(*r.kept) || r.kept.Of(keptFormat).SelectAttr(markID) != nil
 	})
 	if hasNewPages {
 		if _, err := completeInstances(f.net, f.ids, limits); err != nil {

@@ -53,7 +53,7 @@ func readTree(ctx context.Context, root *node, envelope envelope, limits cpn.Lim
 	if r.format > newestFormat {
 		r.warn("newer-format", cpn.Location{}, "the file has format %d, and was read as format %d", r.format, newestFormat)
 	}
-	parcels, err := r.takeCargo(body.child("globbox"))
+	stored, err := r.takeDataBlock(body.child("globbox"))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -71,8 +71,8 @@ func readTree(ctx context.Context, root *node, envelope envelope, limits cpn.Lim
 	renderer := newRenderer(net)
 	renderer.dialect = r.dialect
 	keep(&object{&net.Kept, renderer.root}, root)
-	envelope.store(net.Kept.Of(remainderFormat))
-	if err := deliver(net, parcels, limits); err != nil {
+	envelope.store(net.Kept.Of(keptFormat))
+	if err := restoreData(net, stored, limits); err != nil {
 		return nil, nil, err
 	}
 	return net, r.diagnostics, nil

@@ -6,7 +6,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 )
 
-// renderer spells the model as CPN Tools 4 would save it. A remainder is the difference between that and a file.
+// renderer spells the model as CPN Tools 4 would save it. Kept XML is the difference between that and a file.
 type renderer struct {
 	dialect
 	net       *cpn.Net

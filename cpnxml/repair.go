@@ -37,7 +37,7 @@ func Repair(ctx context.Context, net *cpn.Net, options Options) (*cpn.Net, cpn.D
 type repairer struct {
 	findings
 	net *cpn.Net
-	// What the references in remainders must follow.
+	// What the references in kept XML must follow.
 	newIDs, newInstanceIDs map[string]string
 	newNames               renaming
 }
@@ -154,30 +154,30 @@ func (r *repairer) instanceIDs(taken map[string]bool, ids *idPool) {
 	})
 }
 
-// file mends what lies in the remainders, by way of the XML.
+// file mends what lies in the kept XML, by way of the XML.
 func (r *repairer) file(ctx context.Context, limits cpn.Limits) (*cpn.Net, error) {
 	f, err := prepare(r.net, limits)
 	if err != nil {
 		return nil, err
 	}
-	if err := f.addCargo(); err != nil {
+	if err := f.addDataBlock(); err != nil {
 		return nil, err
 	}
 	root := f.tree()
-	r.settle(root, f.ids)
+	r.finishTree(root, f.ids)
 	for _, flaw := range inspect(f, root) {
 		if flaw.mend != nil {
 			r.changed(flaw.Code, flaw.Where, "%s", flaw.mend())
 		}
 	}
-	sweep(root)
-	net, _, err := readTree(ctx, root, storedEnvelope(r.net.Kept.Of(remainderFormat)), limits)
+	dropBlanked(root)
+	net, _, err := readTree(ctx, root, storedEnvelope(r.net.Kept.Of(keptFormat)), limits)
 	return net, err
 }
 
-// settle renders the stand-ins, gives the fresh ids, and follows the references that remainders have to changed ids
+// finishTree renders the stand-ins, gives the fresh ids, and follows the references in kept XML to changed ids
 // and names.
-func (r *repairer) settle(parent *node, ids *idPool) {
+func (r *repairer) finishTree(parent *node, ids *idPool) {
 	for i, n := range parent.children {
 		n = n.expand()
 		parent.children[i] = n
@@ -193,14 +193,14 @@ func (r *repairer) settle(parent *node, ids *idPool) {
 		if n.key == "monitor" {
 			r.newNames.inCode(n)
 		}
-		r.settle(n, ids)
+		r.finishTree(n, ids)
 	}
 }
 
-// sweep drops the nodes that a mend has blanked.
-func sweep(parent *node) {
+// dropBlanked drops the nodes that a mend has blanked.
+func dropBlanked(parent *node) {
 	parent.children = slices.DeleteFunc(parent.children, func(n *node) bool { return n.tag == "" })
 	for _, n := range parent.children {
-		sweep(n)
+		dropBlanked(n)
 	}
 }

@@ -8,49 +8,49 @@ import (
 	"github.com/beevik/etree"
 )
 
-// expand renders the object that n stands in for, with its remainder put back. Any other node is returned as it is.
+// expand renders the object that n stands in for, with its kept XML put back. Any other node is returned as it is.
 func (n *node) expand() *node {
 	if n.object == nil {
 		return n
 	}
 	rendered := n.object.render()
-	if remainder := n.object.kept.Of(remainderFormat); remainder != nil {
-		rendered.restore(remainder)
+	if keptXML := n.object.kept.Of(keptFormat); keptXML != nil {
+		rendered.restore(keptXML)
 	}
 	return rendered
 }
 
-// restore applies as much of a remainder as still agrees with the model.
-func (n *node) restore(remainder *etree.Element) {
-	if remainder.SelectAttrValue(markWhile, n.basis) != n.basis {
+// restore applies as much of kept XML as still agrees with the model.
+func (n *node) restore(keptXML *etree.Element) {
+	if keptXML.SelectAttrValue(markWhile, n.basis) != n.basis {
 		return
 	}
-	guard := remainder.SelectAttr(markIf)
+	guard := keptXML.SelectAttr(markIf)
 	unchanged := guard != nil && guard.Value == n.valueChecksum()
-	if tag := remainder.SelectAttrValue(markTag, ""); isName(tag) {
+	if tag := keptXML.SelectAttrValue(markTag, ""); isName(tag) {
 		n.tag = tag
 	}
-	n.restoreAttrs(remainder, unchanged)
-	if text := remainder.SelectElement(markText); text != nil && (unchanged || n.textOrigin == customary) {
+	n.restoreAttrs(keptXML, unchanged)
+	if text := keptXML.SelectElement(markText); text != nil && (unchanged || n.textOrigin == customary) {
 		n.text = text.Text()
 	} else {
-		n.text = padding(remainder, markLead) + n.text + padding(remainder, markTrail)
+		n.text = padding(keptXML, markLead) + n.text + padding(keptXML, markTrail)
 	}
-	n.restoreChildren(remainder)
+	n.restoreChildren(keptXML)
 }
 
-func padding(remainder *etree.Element, mark string) string {
+func padding(keptXML *etree.Element, mark string) string {
 	var pad strings.Builder
-	for _, code := range remainder.SelectAttrValue(mark, "") {
+	for _, code := range keptXML.SelectAttrValue(mark, "") {
 		pad.WriteString(padBlanks[code])
 	}
 	return pad.String()
 }
 
-func (n *node) restoreAttrs(remainder *etree.Element, unchanged bool) {
+func (n *node) restoreAttrs(keptXML *etree.Element, unchanged bool) {
 	rendered := &node{attrs: n.attrs[:len(n.attrs):len(n.attrs)]}
 	var added []attr
-	for _, a := range plainAttrs(remainder) {
+	for _, a := range plainAttrs(keptXML) {
 		if usual := rendered.find(a.name); usual == nil {
 			added = append(added, a)
 		} else if unchanged || usual.origin == customary {
@@ -58,7 +58,7 @@ func (n *node) restoreAttrs(remainder *etree.Element, unchanged bool) {
 		}
 	}
 	n.attrs = append(n.attrs, added...)
-	order := remainder.SelectAttr(markAttrs)
+	order := keptXML.SelectAttr(markAttrs)
 	if order == nil {
 		return
 	}
@@ -73,7 +73,7 @@ func (n *node) restoreAttrs(remainder *etree.Element, unchanged bool) {
 func plainAttrs(e *etree.Element) []attr {
 	var attrs []attr
 	for _, a := range e.Attr {
-		// A namespace declaration here was added by a format that carried the remainder.
+		// A namespace declaration here was added by a format that carried the kept XML.
 		if name := unescapeName(a.Key); isName(name) && a.Space == "" && a.Key != "xmlns" {
 			attrs = append(attrs, attr{name: name, value: a.Value})
 		}
@@ -81,20 +81,20 @@ func plainAttrs(e *etree.Element) []attr {
 	return attrs
 }
 
-func (n *node) restoreChildren(remainder *etree.Element) {
-	order := remainder.SelectAttr(markOrder)
-	if len(remainder.Child) == 0 && order == nil {
+func (n *node) restoreChildren(keptXML *etree.Element) {
+	order := keptXML.SelectAttr(markOrder)
+	if len(keptXML.Child) == 0 && order == nil {
 		return
 	}
 	byKey := n.childrenByKey()
-	for part := range remainder.ChildElementsSeq() {
+	for part := range keptXML.ChildElementsSeq() {
 		index, _ := strconv.Atoi(part.SelectAttrValue(markIndex, "0"))
 		if same := byKey[part.Tag]; 0 <= index && index < len(same) && same[index].object == nil {
 			same[index].restore(part)
 		}
 	}
 	var extras []*node
-	if embedded := remainder.SelectElement(markExtra); embedded != nil {
+	if embedded := keptXML.SelectElement(markExtra); embedded != nil {
 		extras = extractAll(embedded)
 	}
 	if order == nil {

@@ -44,7 +44,7 @@ func (s *structurer) all(declarations []*cpn.Declaration) []*cpn.Declaration {
 	return result
 }
 
-// split cuts d where a declaration of CPN ML's own begins or ends. The first part keeps d's id and remainders.
+// split cuts d where a declaration of CPN ML's own begins or ends. The first part keeps d's id and kept XML.
 func split(d *cpn.Declaration, parsed []syntax.Decl) []*cpn.Declaration {
 	text, start := d.Text, 0
 	parts := []*cpn.Declaration{d}

@@ -11,7 +11,7 @@ import (
 
 // Write writes net as a .cpn file, and leaves net unchanged. What came from a .cpn file is written as it was read.
 // Everything else is made to meet CPN Tools' rules: it gets safe ids, unique names, structured declarations, a place
-// in the instance tree and a position. The old ids and names, and other formats' remainders, travel in a comment
+// in the instance tree and a position. The old ids and names, and other formats' kept XML, travel in a comment
 // among the declarations, from which [Read] restores them.
 func Write(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) (cpn.Diagnostics, error) {
 	f, err := prepare(net, limits)
@@ -23,10 +23,10 @@ func Write(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) (c
 			return nil, err
 		}
 	}
-	if err := f.addCargo(); err != nil {
+	if err := f.addDataBlock(); err != nil {
 		return nil, err
 	}
-	p := &printer{out: bufio.NewWriterSize(w, 64<<10), envelope: storedEnvelope(net.Kept.Of(remainderFormat)), ids: f.ids}
+	p := &printer{out: bufio.NewWriterSize(w, 64<<10), envelope: storedEnvelope(net.Kept.Of(keptFormat)), ids: f.ids}
 	if err := p.document(ctx, f.tree()); err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ func TestFileInTheEditorsLayoutKeepsEveryByte(t *testing.T) {
 	}
 }
 
-func TestEditsOutrankRemainders(t *testing.T) {
+func TestEditsOutrankKeptXML(t *testing.T) {
 	for name, edit := range map[string]func(*cpn.Net, *cpn.Page){
 		"name":                func(_ *cpn.Net, p *cpn.Page) { p.Places[0].Name = "Bar" },
 		"respelled position":  func(_ *cpn.Net, p *cpn.Page) { p.Places[0].Shape.Center.X = 7 },
@@ -71,7 +71,7 @@ func TestEditsOutrankRemainders(t *testing.T) {
 	}
 }
 
-// describe prints a net without its remainders, and without the positions of labels, which a writer may add.
+// describe prints a net without its kept XML, and without the positions of labels, which a writer may add.
 func describe(net *cpn.Net) string {
 	var b strings.Builder
 	var print func(v reflect.Value)
@@ -121,10 +121,10 @@ func TestEveryFormOfDeclarationIsStructured(t *testing.T) {
 }
 
 func foreignNet() *cpn.Net {
-	remainder := etree.NewElement("tool")
-	remainder.CreateAttr("note", "*) \"<\n")
-	remainder.SetText("東")
-	kept := cpn.Kept{{Format: "other", XML: remainder}}
+	keptXML := etree.NewElement("tool")
+	keptXML.CreateAttr("note", "*) \"<\n")
+	keptXML.SetText("東")
+	kept := cpn.Kept{{Format: "other", XML: keptXML}}
 	return &cpn.Net{ID: "net", Name: "Demo", Kept: kept,
 		Declarations: []*cpn.Declaration{{ID: "d", Kind: cpn.ML, Text: "val a = 1;", Kept: kept}},
 		Pages: []*cpn.Page{
@@ -166,7 +166,7 @@ func TestForeignNetIsMadePortable(t *testing.T) {
 	equal(t, "written again", slices.Equal(outline(write(t, back))[:20], outline(written)[:20]), true)
 }
 
-func TestCargoSurvivesTheEditor(t *testing.T) {
+func TestDataBlockSurvivesTheEditor(t *testing.T) {
 	// The editor adds a layout to the comment; the user renames a place.
 	doc := must(xmlio.Parse([]byte(write(t, foreignNet())), cpn.Limits{}))
 	comment := doc.FindElement("//block/ml")
@@ -182,13 +182,13 @@ func TestCargoSurvivesTheEditor(t *testing.T) {
 		equal(t, "original", *places[1].Original.ID+" "+*places[1].Original.Name, "P2 Send (b)")
 		equal(t, "original of a renamed place", places[2].Original, cpn.Original{})
 		for _, kept := range []cpn.Kept{net.Kept, net.Declarations[1].Kept, places[0].Kept} {
-			equal(t, "remainder", kept.Of("other").SelectAttrValue("note", "")+kept.Of("other").Text(), "*) \"<\n東")
+			equal(t, "kept XML", kept.Of("other").SelectAttrValue("note", "")+kept.Of("other").Text(), "*) \"<\n東")
 		}
 		net = read(t, write(t, net))
 	}
 }
 
-func TestDamagedCargoIsAWarning(t *testing.T) {
+func TestDamagedDataBlockIsAWarning(t *testing.T) {
 	damaged := strings.Replace(write(t, foreignNet()), "deleted.\n", "deleted.\nAAAA", 1)
 	_, diagnostics, err := cpnxml.Read(t.Context(), strings.NewReader(damaged), cpn.Limits{})
 	equal(t, "error", err, nil)

@@ -6,7 +6,7 @@
 package pnml
 
 const (
-	// format marks the remainders that this package leaves in [cpn.Kept].
+	// format marks the kept XML that this package leaves in [cpn.Kept].
 	format    = "pnml"
 	namespace = "http://www.pnml.org/version-2009/grammar/pnml"
 

@@ -61,18 +61,18 @@ var termOperators = strings.Fields(`tuple and or not imply equality inequality l
 	sublist numberof add subtract scalarproduct cardinality cardinalityof contains`)
 
 // growTerm spells bytes as a well-formed term, which changes to the bytes of XML would seldom give.
-func growTerm(genes *bytes.Reader) string {
-	gene, err := genes.ReadByte()
-	if err != nil || gene < 128 {
-		return termLeaves[int(gene)%len(termLeaves)]
+func growTerm(choices *bytes.Reader) string {
+	choice, err := choices.ReadByte()
+	if err != nil || choice < 128 {
+		return termLeaves[int(choice)%len(termLeaves)]
 	}
-	tag := termOperators[int(gene/4)%len(termOperators)]
+	tag := termOperators[int(choice/4)%len(termOperators)]
 	text := "<" + tag + ` refpartition="half" index="0" start="0" length="1">`
 	if tag == "makelist" {
 		text += "<integer/>"
 	}
-	for range gene % 4 {
-		text += "<subterm>" + growTerm(genes) + "</subterm>"
+	for range choice % 4 {
+		text += "<subterm>" + growTerm(choices) + "</subterm>"
 	}
 	return text + "</" + tag + ">"
 }

@@ -129,7 +129,7 @@ func (r *reader) collect() {
 	for _, module := range children(r.root, "module") {
 		r.collectPage(module, &page{scope: scope})
 	}
-	strike(nets[0])
+	markTaken(nets[0])
 	if len(nets) > 1 {
 		r.warnings.add("several-nets", cpn.Location{}, fmt.Sprintf(
 			"the file holds %d nets; the first is read, and the others are kept without meaning", len(nets)))
@@ -143,7 +143,7 @@ func (r *reader) collectMembers(content []*etree.Element, p *page) {
 			r.collectNode(e, r.list(p))
 		case "arc", "inputArc", "outputArc", "inhibitorArc", "transportArc", "looseArc":
 			r.arcs = append(r.arcs, &arc{object: r.open(e), page: r.list(p), tag: e.Tag})
-			strike(e)
+			markTaken(e)
 		case "page":
 			r.collectPage(e, p)
 		case "declaration", "declarationBlock":
@@ -164,7 +164,7 @@ func (r *reader) list(p *page) *page {
 }
 
 func (r *reader) collectPage(e *etree.Element, around *page) {
-	defer strike(e)
+	defer markTaken(e)
 	content := members(e)
 	p := &page{Page: &cpn.Page{}, object: r.open(e), scope: around.scope}
 	if p.object.extra("copy") != nil {
@@ -176,7 +176,7 @@ func (r *reader) collectPage(e *etree.Element, around *page) {
 		p.scope, p.parent = map[string]*node{}, r.list(around)
 		content = members(subprocess)
 		defer func() {
-			if rest := residue(subprocess, "page"); rest != nil {
+			if rest := untaken(subprocess, "page"); rest != nil {
 				merge(e, rest)
 			}
 		}()
@@ -187,13 +187,13 @@ func (r *reader) collectPage(e *etree.Element, around *page) {
 	r.collectMembers(content, p)
 }
 
-// parentAttribute records, in the remainder of a page, the page that it was nested in.
+// parentAttribute records, in the kept XML of a page, the page that it was nested in.
 const parentAttribute = "inPage"
 
 func (r *reader) collectNode(e *etree.Element, p *page) {
 	n := &node{page: p}
 	if n.real = n; e.Tag == "referenceTransition" {
-		// It stays in the remainder of its page.
+		// It stays in the kept XML of its page.
 		n.object, n.ref, n.real = object{Element: e, id: attr(e, "id")}, attr(e, "ref"), nil
 	} else {
 		n.object = r.open(e)
@@ -209,7 +209,7 @@ func (r *reader) collectNode(e *etree.Element, p *page) {
 			n.ref, n.real = takeAttr(e, "ref"), nil
 		}
 		r.ids.add(id)
-		defer strike(e)
+		defer markTaken(e)
 	}
 	if n.id == "" {
 		r.fail(n.locate(), "<%s> has no id", e.Tag)
@@ -221,7 +221,7 @@ func (r *reader) collectNode(e *etree.Element, p *page) {
 
 // note reads one of our notes, or one of PIPE's.
 func (r *reader) note(e *etree.Element) *cpn.Note {
-	defer strike(e)
+	defer markTaken(e)
 	o := r.open(e)
 	note := &cpn.Note{ID: o.id, Kind: cpn.NoteKind(takeAttr(e, "kind")), Text: text(take(e, "text")), Shape: o.shape()}
 	if e.Tag == "labels" {
@@ -232,7 +232,7 @@ func (r *reader) note(e *etree.Element) *cpn.Note {
 	return note
 }
 
-// finish completes the pages, and gives each object its remainder, now that the rest has been taken from it.
+// finish completes the pages, and gives each object its kept XML, now that the rest has been taken from it.
 func (r *reader) finish() {
 	for _, n := range r.nodes {
 		if n.place != nil {
@@ -254,7 +254,7 @@ func (r *reader) finish() {
 	}
 	r.takeGenerated(nil)
 	r.net.Declarations = slices.Concat(r.net.Declarations, r.generated)
-	if others := residue(r.root, "pnml"); others != nil && term.First(others) != nil {
+	if others := untaken(r.root, "pnml"); others != nil && term.First(others) != nil {
 		r.self.AddChild(others)
 	}
 	r.net.Kept = r.self.kept("net")

@@ -128,8 +128,8 @@ func (r *reader) connect(a *arc) {
 	if label := child(a.Element, "name"); a.extra("identity") == nil {
 		a.ID = r.ids.fresh(cmp.Or(a.id, "arc"))
 	} else {
-		// An arc has no name in the model, so that stays in the remainder.
-		strike(label)
+		// An arc has no name in the model, so that stays in the kept XML.
+		markTaken(label)
 		if a.ID, _, a.Original = a.identity(); label != nil {
 			label.Tag = "name"
 		}
@@ -152,7 +152,7 @@ func (a *arc) takeKind() string {
 		spelling := cmp.Or(takeAttr(label, "value"), takeLabelText(label))
 		if bare := strings.TrimSpace(text(label)); spelling == "" && bare != "" {
 			spelling = bare
-			strike(label)
+			markTaken(label)
 		}
 		if kind == "" || kind == "normal" {
 			kind = spelling
@@ -168,7 +168,7 @@ func (r *reader) readBends(a *arc, fromPlace bool) {
 	for _, position := range children(child(a.Element, "graphics"), "position") {
 		if bend := point(position); bend != nil {
 			a.Bends = append(a.Bends, *bend)
-			strike(position)
+			markTaken(position)
 		}
 	}
 	// The paths of PIPE and TAPAAL include both ends.

@@ -71,7 +71,7 @@ func (r *reader) readDeclarations() {
 func (r *reader) parseDeclaration(e *etree.Element) declaration {
 	d := declaration{block: e.Tag == "declarationBlock"}
 	d.label = label{object: r.open(e), text: child(e, "text"), structure: term.First(take(e, "structure"))}
-	if strike(e); d.structure == nil {
+	if markTaken(e); d.structure == nil {
 		return d
 	}
 	decls, others, err := r.terms.Declarations(d.structure)
@@ -89,7 +89,7 @@ func (r *reader) parseDeclaration(e *etree.Element) declaration {
 func (r *reader) declare(l declaration) []*cpn.Declaration {
 	ml := l.extra("ml")
 	if l.given {
-		strike(l.text)
+		markTaken(l.text)
 		d := &cpn.Declaration{ID: attr(ml, "id"), Kind: cpn.DeclarationKind(attr(ml, "kind")), Text: text(l.text), Kept: l.kept("declaration")}
 		switch {
 		case l.block:
@@ -113,12 +113,12 @@ func (r *reader) declare(l declaration) []*cpn.Declaration {
 		r.checkML(where)
 	}
 	if ml != nil || labelText(l.Element) == "" {
-		strike(l.text)
+		markTaken(l.text)
 	}
 	r.takeGenerated(l.Element)
 	generated := r.generated
 	if r.generated = nil; len(generated) == 0 {
-		if rest := residue(l.Element, "keptDeclaration"); rest != nil {
+		if rest := untaken(l.Element, "keptDeclaration"); rest != nil {
 			r.self.AddChild(rest)
 		}
 	} else if attr(ml, "id") != "" {
@@ -131,7 +131,7 @@ func (r *reader) declare(l declaration) []*cpn.Declaration {
 // its symbols have in the file, and the first also what is left of the label that they came from.
 func (r *reader) takeGenerated(from *etree.Element) {
 	for _, g := range r.ml.Take() {
-		rest := cmp.Or(residue(from, "declaration"), etree.NewElement("declaration"))
+		rest := cmp.Or(untaken(from, "declaration"), etree.NewElement("declaration"))
 		if from = nil; g.Source != nil {
 			recordSymbols(rest, g)
 		}

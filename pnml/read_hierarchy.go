@@ -199,7 +199,7 @@ func (r *reader) readFusions(joined func(*etree.Element, string) bool) {
 		o := r.open(e)
 		fusion := &cpn.Fusion{ID: o.id, Name: takeAttr(e, "name")}
 		for _, member := range children(e, "member") {
-			if strike(member); joined(member, "place") {
+			if markTaken(member); joined(member, "place") {
 				fusion.Places = append(fusion.Places, attr(member, "place"))
 			}
 		}
@@ -240,7 +240,7 @@ func (r *reader) linkModule(super *node, module *page) {
 	takeAttr(super.Element, "ref")
 	super.transition.Substitution = &cpn.Substitution{Subpage: module.ID}
 	for _, argument := range children(super.Element, "importPlace") {
-		strike(argument)
+		markTaken(argument)
 		for _, port := range module.Places {
 			for _, a := range super.arcs {
 				if n := module.scope[port.ID]; n != nil && n.ref == attr(argument, "parameter") && a.place.id == attr(argument, "ref") {

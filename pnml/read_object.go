@@ -27,7 +27,7 @@ func (r *reader) open(e *etree.Element) object {
 		if isOurs(specific) {
 			r.checkVersion(specific)
 			o.extras = append(o.extras, specific.ChildElements()...)
-			strike(specific)
+			markTaken(specific)
 		}
 	}
 	return o
@@ -71,7 +71,7 @@ func (o object) identity() (id, name string, original cpn.Original) {
 	if valueOf(label) != nil {
 		name = takeLabelText(label)
 	} else if name = strings.TrimSpace(text(label)); name != "" && term.First(label) == nil {
-		strike(label)
+		markTaken(label)
 	} else {
 		name = takeAttr(o.Element, "name")
 	}
@@ -94,7 +94,7 @@ func (o object) identity() (id, name string, original cpn.Original) {
 	return id, name, original
 }
 
-// kept returns the remainders of the object: those that it carried for other formats, and what is left of it.
+// kept returns the kept XML of the object: what it carried for other formats, and what is left of it.
 func (o object) kept(tag string) cpn.Kept {
 	var kept cpn.Kept
 	for _, e := range o.extras {
@@ -102,8 +102,8 @@ func (o object) kept(tag string) cpn.Kept {
 			kept = append(kept, cpn.Remainder{Format: attr(e, "format"), XML: carried.Copy()})
 		}
 	}
-	rest := residue(o.Element, tag)
-	if foreign := residue(o.extra("foreign"), tag); foreign != nil && rest != nil {
+	rest := untaken(o.Element, tag)
+	if foreign := untaken(o.extra("foreign"), tag); foreign != nil && rest != nil {
 		merge(rest, foreign)
 	} else {
 		rest = cmp.Or(rest, foreign)
@@ -188,7 +188,7 @@ func (r *reader) label(o object, tags ...string) label {
 		return label{}
 	}
 	l := label{object: r.open(e), text: valueOf(e), structure: term.First(take(e, "structure"))}
-	strike(l.text)
+	markTaken(l.text)
 	e.Tag = tags[len(tags)-1]
 	return l
 }

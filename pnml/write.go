@@ -86,7 +86,7 @@ type highLevel struct {
 func (h *highLevel) write() {
 	h.listSheets()
 	id := h.newID(cmp.Or(h.net.ID, "net"))
-	rest := leftovers(h.net.Kept)
+	rest := copyOfKept(h.net.Kept)
 	for d := range h.net.AllDeclarations() {
 		for _, piece := range h.terms.Pieces[d] {
 			h.nameSymbols(piece.Decls)
@@ -120,7 +120,7 @@ func (h *highLevel) write() {
 		h.instances(h.net.Instances)
 		h.Close()
 	}
-	h.remainders(h.net.Kept, rest)
+	h.writeKept(h.net.Kept, rest)
 	h.Close()
 }
 
@@ -130,7 +130,7 @@ func (h *highLevel) fusion(fusion *cpn.Fusion) {
 		h.Empty("member", append([]string{"place", place}, nonEmpty("dangling", trueOrEmpty(!h.placeIDs[place]))...)...)
 	}
 	h.openOurs()
-	h.remainders(fusion.Kept, fusion.Kept.Of(format))
+	h.writeKept(fusion.Kept, fusion.Kept.Of(format))
 	h.Close()
 	h.Close()
 }
@@ -173,7 +173,7 @@ func (h *highLevel) declaration(tag string, d *cpn.Declaration, piece termgen.Pi
 	if depth > 0 {
 		attrs = append(attrs, "depth", strconv.Itoa(depth))
 	}
-	rest := leftovers(kept)
+	rest := copyOfKept(kept)
 	h.Open(tag)
 	h.Text("text", piece.Text)
 	if len(piece.Decls) > 0 {
@@ -188,7 +188,7 @@ func (h *highLevel) declaration(tag string, d *cpn.Declaration, piece termgen.Pi
 			h.spelling(symbol)
 		}
 	}
-	h.remainders(kept, rest)
+	h.writeKept(kept, rest)
 	h.Close()
 	h.Close()
 }

@@ -42,8 +42,8 @@ func (d *document) exactStyle(s cpn.Style, room room) {
 	}
 }
 
-// remainders writes those of other formats unopened, and then what is left of ours.
-func (d *document) remainders(kept cpn.Kept, rest *etree.Element) {
+// writeKept writes the kept XML of other formats unopened, and then what is left of ours.
+func (d *document) writeKept(kept cpn.Kept, rest *etree.Element) {
 	for _, r := range kept {
 		if r.Format != format && r.XML != nil {
 			d.Open("kept", "format", r.Format, "xmlns", "")

@@ -109,7 +109,7 @@ func extent(page *cpn.Page) (top, bottom float64) {
 // start writes the net up to where its declarations are due. Call it when all transitions have their ids.
 func (f *flat) start(grammar string) (rest *etree.Element) {
 	source := f.net.Source
-	rest = leftovers(source.Kept)
+	rest = copyOfKept(source.Kept)
 	page := &cpn.Page{}
 	if len(f.net.Pages) > 0 {
 		page = f.net.Pages[0].Page
@@ -135,9 +135,9 @@ func (f *flat) keepOthers(rest *etree.Element) {
 	}
 }
 
-// openNode starts a place or transition, and returns its remainder.
+// openNode starts a place or transition, and returns its kept XML.
 func (f *flat) openNode(tag, id, name string, on *check.PageInstance, shape cpn.Shape, kept cpn.Kept) *etree.Element {
-	rest := leftovers(kept)
+	rest := copyOfKept(kept)
 	if on.Number > 1 {
 		name = fmt.Sprintf("%s (%d)", name, on.Number)
 	}
@@ -171,7 +171,7 @@ func (t *flatTransition[W]) open(f *flat) *etree.Element {
 // writeArcs writes the arcs, each with the label that the function gives it.
 func (t *flatTransition[W]) writeArcs(f *flat, label func(weight W, offset *cpn.Point, rest *etree.Element)) {
 	for _, a := range t.arcs {
-		drawn, rest, m := cpn.Arc{Style: a.node.Style}, leftovers(a.node.Kept), markedMember(a.place)
+		drawn, rest, m := cpn.Arc{Style: a.node.Style}, copyOfKept(a.node.Kept), markedMember(a.place)
 		var at *cpn.Point
 		if m.PageInstance == t.page && m.Node.ID == a.node.Place {
 			at = offset(a.node.Inscription, middle(t.node.Shape.Center, a.node.Bends, m.Node.Shape.Center))

@@ -36,7 +36,7 @@ func (d *document) adopt(tag string, attrs []string, graphics *etree.Element) {
 			return true
 		})
 		if len(kept.Attr)+len(kept.Child) == 0 {
-			strike(kept)
+			markTaken(kept)
 		}
 	}
 	if len(attrs) > 0 {
@@ -44,12 +44,12 @@ func (d *document) adopt(tag string, attrs []string, graphics *etree.Element) {
 	}
 }
 
-// otherTools writes the tool-specific elements of a remainder that the grammar allows.
+// otherTools writes the tool-specific elements of kept XML that the grammar allows.
 func (d *document) otherTools(rest *etree.Element) {
 	for _, specific := range children(rest, "toolspecific") {
 		if isValidToolData(specific) {
 			d.Tree(specific)
-			strike(specific)
+			markTaken(specific)
 		}
 	}
 }
@@ -86,10 +86,10 @@ func holdsStandardObject(e *etree.Element) bool {
 	return false
 }
 
-// foreign writes, into our data, what is left of a remainder. It is in no namespace, so that no tool mistakes a
+// foreign writes, into our data, what is left of kept XML. It is in no namespace, so that no tool mistakes a
 // final marking's <place> for one of the net.
 func (d *document) foreign(rest *etree.Element) {
-	if left := residue(rest, "foreign"); left != nil {
+	if left := untaken(rest, "foreign"); left != nil {
 		left.CreateAttr("xmlns", "")
 		d.Tree(left)
 	}

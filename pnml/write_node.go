@@ -60,7 +60,7 @@ func (h *highLevel) optionalInscription(tag string, l inscription) {
 }
 
 func (h *highLevel) place(s *sheet, p *cpn.Place) {
-	id, rest, terms := s.placeIDs[p], s.leftovers(p.Kept), h.terms.Places[p]
+	id, rest, terms := s.placeIDs[p], s.copyOfKept(p.Kept), h.terms.Places[p]
 	colorSet := inscription{Label: p.ColorSet, anchor: p.Shape.Center, sort: terms.Sort}
 	marking := inscription{Label: p.InitialMarking, anchor: p.Shape.Center, term: terms.Marking}
 	real, isReference := h.shared[sheetPlace{s, p}]
@@ -103,11 +103,11 @@ func (h *highLevel) place(s *sheet, p *cpn.Place) {
 	}
 	h.identity(id, p.ID, p.Name, p.Original)
 	h.exactShape(p.Shape)
-	h.remainders(p.Kept, rest)
+	h.writeKept(p.Kept, rest)
 }
 
 func (h *highLevel) transition(s *sheet, tag string, t *cpn.Transition) {
-	id, rest, condition := s.transitionIDs[t], s.leftovers(t.Kept), h.terms.Conditions[t]
+	id, rest, condition := s.transitionIDs[t], s.copyOfKept(t.Kept), h.terms.Conditions[t]
 	guard := inscription{Label: t.Guard, anchor: t.Shape.Center, term: condition.Term,
 		flags: nonEmpty("auxiliary", trueOrEmpty(condition.Auxiliary), "code", trueOrEmpty(condition.Code))}
 	h.Open(tag, "id", id)
@@ -134,7 +134,7 @@ func (h *highLevel) transition(s *sheet, tag string, t *cpn.Transition) {
 	}
 	h.identity(id, t.ID, t.Name, t.Original)
 	h.exactShape(t.Shape)
-	h.remainders(t.Kept, rest)
+	h.writeKept(t.Kept, rest)
 }
 
 func (h *highLevel) substitution(s *cpn.Substitution) {

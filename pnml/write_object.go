@@ -16,7 +16,7 @@ import (
 )
 
 // document writes what the three kinds of net have in common. Each method that takes a rest moves to a standard place
-// those parts of the object's remainder that the grammar allows there.
+// those parts of the object's kept XML that the grammar allows there.
 type document struct {
 	*xmlout.Writer
 	ctx         context.Context
@@ -78,7 +78,7 @@ func (d *document) name(name string, rest *etree.Element) {
 	d.Close()
 }
 
-// arcName writes the name of an arc, which only its remainder has.
+// arcName writes the name of an arc, which only its kept XML has.
 func (d *document) arcName(rest *etree.Element) { d.name(takeLabelText(child(rest, "name")), rest) }
 
 func (d *document) structure(s term.Structure) {
@@ -101,7 +101,7 @@ func (d *document) annotation(offset *cpn.Point, style cpn.Style, rest *etree.El
 	if kept := child(graphics, "offset"); offset != nil || point(kept) != nil {
 		d.Open("graphics")
 		d.point("offset", *cmp.Or(offset, point(kept)))
-		strike(kept)
+		markTaken(kept)
 		d.paint(standardStyle(style, roomAt(offset)), fullRoom, graphics)
 		d.adopt("font", nil, graphics)
 		d.Close()

@@ -112,7 +112,7 @@ func (h *highLevel) pages() {
 	}
 	var open []string
 	for _, s := range h.sheets {
-		rest := s.leftovers(s.Kept)
+		rest := s.copyOfKept(s.Kept)
 		for len(open) > 0 && open[len(open)-1] != attr(rest, parentAttribute) {
 			open = open[:len(open)-1]
 			h.Close()
@@ -128,12 +128,12 @@ func (h *highLevel) pages() {
 	}
 }
 
-// leftovers returns a remainder to write, which a copy has none of.
-func (s *sheet) leftovers(kept cpn.Kept) *etree.Element {
+// copyOfKept returns kept XML to write, which a copy has none of.
+func (s *sheet) copyOfKept(kept cpn.Kept) *etree.Element {
 	if s.isCopy() {
 		return nil
 	}
-	return leftovers(kept)
+	return copyOfKept(kept)
 }
 
 func (h *highLevel) openPage(s *sheet, rest *etree.Element) {
@@ -176,7 +176,7 @@ func (h *highLevel) openPage(s *sheet, rest *etree.Element) {
 	for _, note := range s.Notes {
 		h.note(note)
 	}
-	h.remainders(s.Kept, rest)
+	h.writeKept(s.Kept, rest)
 }
 
 func (h *highLevel) note(note *cpn.Note) {
@@ -185,7 +185,7 @@ func (h *highLevel) note(note *cpn.Note) {
 	h.shape(note.Shape, nil)
 	h.openOurs()
 	h.exactShape(note.Shape)
-	h.remainders(note.Kept, note.Kept.Of(format))
+	h.writeKept(note.Kept, note.Kept.Of(format))
 	h.Close()
 	h.Close()
 }
@@ -198,7 +198,7 @@ func (h *highLevel) arc(s *sheet, id string, a *cpn.Arc, place *cpn.Place, t *cp
 		}
 		return 0
 	}
-	rest := s.leftovers(a.Kept)
+	rest := s.copyOfKept(a.Kept)
 	label := inscription{Label: a.Inscription, anchor: middle(t.Shape.Center, a.Bends, place.Shape.Center), term: h.terms.Arcs[a]}
 	h.openArc(id, s.placeIDs[place], s.transitionIDs[t], directions[a.Kind], a, rest)
 	h.inscription("hlinscription", label, child(rest, "inscription"))
@@ -242,5 +242,5 @@ func (h *highLevel) looseArc(id string, a *cpn.Arc, dangling bool) {
 func (h *highLevel) arcExtras(id string, a *cpn.Arc, rest *etree.Element) {
 	h.identity(id, a.ID, "", cpn.Original{ID: a.Original.ID})
 	h.exactStyle(a.Style, lineRoom)
-	h.remainders(a.Kept, rest)
+	h.writeKept(a.Kept, rest)
 }

@@ -19,19 +19,19 @@ import (
 	"github.com/cpnx/cpnx/internal/xmlio"
 )
 
-// Cargo is what a net holds that .cpn has no place for. The editor drops unknown XML when it saves, so cargo is an
-// ML comment in a block of its own: JSON, compressed and in base 64, so that no text in it can end the comment.
+// The data block holds what .cpn has no place for. The editor drops unknown XML when it saves, so the data is an
+// ML comment: JSON, compressed and in base 64, so that no text in it can end the comment.
 const (
-	cargoVersion = 1
-	cargoTitle   = "cpnx data"
-	cargoHeading = "(* cpnx-data %d: what this net had in another format. It has no effect here, and can be deleted.\n"
-	cargoEnd     = "*)"
+	dataVersion = 1
+	dataTitle   = "cpnx data"
+	dataHeading = "(* cpnx-data %d: what this net had in another format. It has no effect here, and can be deleted.\n"
+	dataEnd     = "*)"
 )
 
-var cargoStart = regexp.MustCompile(`^\(\* cpnx-data (\d+):.*`)
+var dataStart = regexp.MustCompile(`^\(\* cpnx-data (\d+):.*`)
 
-// parcel is the cargo of one object, or of the net.
-type parcel struct {
+// objectData is what the data block holds for one object, or for the net.
+type objectData struct {
 	Kind string `json:"kind"`
 	// ID and Name are as written. A name that differs on reading was changed by the user.
 	ID      string   `json:"id,omitempty"`
@@ -46,41 +46,41 @@ type packed struct {
 	XML    string `json:"xml"`
 }
 
-func (f *file) addCargo() error {
-	var parcels []parcel
-	if p := (parcel{Kind: "net", ID: f.net.ID, Name: f.net.Name, Kept: pack(f.net.Kept)}); p.ID+p.Name != "" || p.Kept != nil {
-		parcels = append(parcels, p)
+func (f *file) addDataBlock() error {
+	var stored []objectData
+	if p := (objectData{Kind: "net", ID: f.net.ID, Name: f.net.Name, Kept: pack(f.net.Kept)}); p.ID+p.Name != "" || p.Kept != nil {
+		stored = append(stored, p)
 	}
 	for _, r := range f.records {
-		if p := r.parcel(); p.OldID != nil || p.OldName != nil || p.Kept != nil {
-			parcels = append(parcels, p)
+		if p := r.data(); p.OldID != nil || p.OldName != nil || p.Kept != nil {
+			stored = append(stored, p)
 		}
 	}
-	if parcels == nil {
+	if stored == nil {
 		return nil
 	}
 	var compressed bytes.Buffer
 	zipper := zlib.NewWriter(&compressed)
-	if err := json.NewEncoder(zipper).Encode(parcels); err != nil {
+	if err := json.NewEncoder(zipper).Encode(stored); err != nil {
 		return err
 	}
 	if err := zipper.Close(); err != nil {
 		return err
 	}
-	text := fmt.Appendf(nil, cargoHeading, cargoVersion)
+	text := fmt.Appendf(nil, dataHeading, dataVersion)
 	for line := range slices.Chunk(base64.StdEncoding.AppendEncode(nil, compressed.Bytes()), 100) {
 		text = append(append(text, line...), '\n')
 	}
 	// With no layout, the text is in the file once.
-	bare := etree.NewElement(remainderFormat)
+	bare := etree.NewElement(keptFormat)
 	bare.CreateAttr(markOrder, "")
-	comment := &cpn.Declaration{Kind: cpn.ML, Text: string(text) + cargoEnd, Kept: cpn.Kept{{Format: remainderFormat, XML: bare}}}
-	f.net.Declarations = append(f.net.Declarations, &cpn.Declaration{Kind: cpn.Block, Text: cargoTitle, Children: []*cpn.Declaration{comment}})
+	comment := &cpn.Declaration{Kind: cpn.ML, Text: string(text) + dataEnd, Kept: cpn.Kept{{Format: keptFormat, XML: bare}}}
+	f.net.Declarations = append(f.net.Declarations, &cpn.Declaration{Kind: cpn.Block, Text: dataTitle, Children: []*cpn.Declaration{comment}})
 	return nil
 }
 
-func (r *record) parcel() parcel {
-	p := parcel{Kind: r.kind, ID: *r.id, Kept: pack(*r.kept)}
+func (r *record) data() objectData {
+	p := objectData{Kind: r.kind, ID: *r.id, Kept: pack(*r.kept)}
 	if r.original != nil {
 		p.OldID, p.OldName = r.original.ID, r.original.Name
 	}
@@ -98,64 +98,64 @@ func (r *record) parcel() parcel {
 
 func pack(kept cpn.Kept) []packed {
 	var others []packed
-	for _, remainder := range kept {
-		if remainder.Format != remainderFormat && remainder.XML != nil {
+	for _, keptXML := range kept {
+		if keptXML.Format != keptFormat && keptXML.XML != nil {
 			var text strings.Builder
-			remainder.XML.WriteTo(&text, &etree.WriteSettings{CanonicalText: true, CanonicalAttrVal: true})
-			others = append(others, packed{remainder.Format, text.String()})
+			keptXML.XML.WriteTo(&text, &etree.WriteSettings{CanonicalText: true, CanonicalAttrVal: true})
+			others = append(others, packed{keptXML.Format, text.String()})
 		}
 	}
 	return others
 }
 
-// takeCargo removes the cargo from the declarations under parent, and returns it. Cargo that cannot be read stays
-// where it is, as an ordinary comment.
-func (r *reader) takeCargo(parent *node) ([]parcel, error) {
+// takeDataBlock removes the data block from the declarations under parent, and returns its data. One that cannot be
+// read stays where it is, as an ordinary comment.
+func (r *reader) takeDataBlock(parent *node) ([]objectData, error) {
 	if parent == nil {
 		return nil, nil
 	}
 	for i, n := range parent.children {
-		var parcels []parcel
+		var stored []objectData
 		var err error
 		switch n.key {
 		case "block":
-			parcels, err = r.takeCargo(n)
+			stored, err = r.takeDataBlock(n)
 		case "ml", "errordecl":
-			parcels, err = r.openCargo(n)
+			stored, err = r.readDataBlock(n)
 		}
-		if parcels != nil && (n.key != "block" || len(n.children) == 1 && n.child("id").content() == cargoTitle) {
+		if stored != nil && (n.key != "block" || len(n.children) == 1 && n.child("id").content() == dataTitle) {
 			parent.children = slices.Delete(parent.children, i, i+1)
 		}
-		if parcels != nil || err != nil {
-			return parcels, err
+		if stored != nil || err != nil {
+			return stored, err
 		}
 	}
 	return nil, nil
 }
 
-func (r *reader) openCargo(n *node) ([]parcel, error) {
+func (r *reader) readDataBlock(n *node) ([]objectData, error) {
 	text := n.content()
-	heading := cargoStart.FindStringSubmatch(text)
+	heading := dataStart.FindStringSubmatch(text)
 	if heading == nil {
 		return nil, nil
 	}
-	if version, err := strconv.Atoi(heading[1]); err != nil || version > cargoVersion {
+	if version, err := strconv.Atoi(heading[1]); err != nil || version > dataVersion {
 		return nil, fmt.Errorf("the block %q has version %s, and this cpnx reads up to version %d: use a newer cpnx, or delete the block",
-			cargoTitle, heading[1], cargoVersion)
+			dataTitle, heading[1], dataVersion)
 	}
-	encoded := strings.Join(strings.Fields(strings.TrimSuffix(strings.TrimSuffix(text[len(heading[0]):], ";"), cargoEnd)), "")
-	parcels, err := decodeCargo(encoded, r.limits)
+	encoded := strings.Join(strings.Fields(strings.TrimSuffix(strings.TrimSuffix(text[len(heading[0]):], ";"), dataEnd)), "")
+	stored, err := decodeDataBlock(encoded, r.limits)
 	if _, tooLarge := errors.AsType[*cpn.LimitError](err); tooLarge {
 		return nil, err
 	} else if err != nil {
-		r.warn("damaged-data", cpn.Location{Node: fmt.Sprintf("block %q", cargoTitle), ID: n.get("id")},
+		r.warn("damaged-data", cpn.Location{Node: fmt.Sprintf("block %q", dataTitle), ID: n.get("id")},
 			"what the net had in another format cannot be restored: %v", err)
 		return nil, nil
 	}
-	return parcels, nil
+	return stored, nil
 }
 
-func decodeCargo(encoded string, limits cpn.Limits) ([]parcel, error) {
+func decodeDataBlock(encoded string, limits cpn.Limits) ([]objectData, error) {
 	unzipper, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))
 	if err != nil {
 		return nil, err
@@ -164,16 +164,16 @@ func decodeCargo(encoded string, limits cpn.Limits) ([]parcel, error) {
 	if err != nil {
 		return nil, err
 	}
-	var parcels []parcel
-	err = json.Unmarshal(data, &parcels)
-	return parcels, err
+	var stored []objectData
+	err = json.Unmarshal(data, &stored)
+	return stored, err
 }
 
-// deliver hands each parcel to its object. That of an object which the user has deleted goes with it.
-func deliver(net *cpn.Net, parcels []parcel, limits cpn.Limits) error {
+// restoreData hands each object its data. That of an object which the user has deleted goes with it.
+func restoreData(net *cpn.Net, stored []objectData, limits cpn.Limits) error {
 	type address struct{ kind, id string }
-	byAddress := map[address]parcel{}
-	for _, p := range parcels {
+	byAddress := map[address]objectData{}
+	for _, p := range stored {
 		if byAddress[address{p.Kind, p.ID}] = p; p.Kind == "net" {
 			net.ID, net.Name = p.ID, p.Name
 			if err := unpack(&net.Kept, p.Kept, limits); err != nil {
@@ -193,14 +193,14 @@ func deliver(net *cpn.Net, parcels []parcel, limits cpn.Limits) error {
 	return nil
 }
 
-func (p parcel) restoreIdentity(e entry) {
+func (p objectData) restoreIdentity(e entry) {
 	if e.name == nil || *e.name != p.Name {
 		p.OldName = nil
 	}
 	if p.OldID == nil && p.OldName == nil {
 		return
 	}
-	e.kept.Of(remainderFormat).CreateAttr(markID, *e.id)
+	e.kept.Of(keptFormat).CreateAttr(markID, *e.id)
 	if e.original != nil {
 		*e.original = cpn.Original{ID: p.OldID, Name: p.OldName}
 		return
@@ -218,7 +218,7 @@ func unpack(kept *cpn.Kept, others []packed, limits cpn.Limits) error {
 	for _, other := range others {
 		doc, err := xmlio.Parse([]byte(other.XML), limits)
 		if err != nil {
-			return fmt.Errorf("the block %q: %w", cargoTitle, err)
+			return fmt.Errorf("the block %q: %w", dataTitle, err)
 		}
 		*kept = append(*kept, cpn.Remainder{Format: other.Format, XML: doc.Root()})
 	}

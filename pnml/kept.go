@@ -10,11 +10,11 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 )
 
-// The reader strikes out each element and attribute that it puts into the model, so that what is left of an object
-// is its remainder. The writer does the same to a copy of the remainder, as it finds a standard place for each part.
+// The reader marks as taken each element and attribute that it puts into the model, so that what is left of an object
+// is its kept XML. The writer does the same to a copy of the kept XML, as it finds a standard place for each part.
 // All of these functions take a nil element for a missing one.
 
-func strike(e *etree.Element) {
+func markTaken(e *etree.Element) {
 	if e != nil {
 		e.Tag = ""
 	}
@@ -45,7 +45,7 @@ func children(e *etree.Element, tag string) []*etree.Element {
 
 func take(e *etree.Element, tag string) *etree.Element {
 	c := child(e, tag)
-	strike(c)
+	markTaken(c)
 	return c
 }
 
@@ -88,7 +88,7 @@ func valueOf(label *etree.Element) *etree.Element {
 func labelText(label *etree.Element) string { return strings.TrimSpace(text(valueOf(label))) }
 
 func takeLabelText(label *etree.Element) string {
-	defer strike(valueOf(label))
+	defer markTaken(valueOf(label))
 	return labelText(label)
 }
 
@@ -103,8 +103,8 @@ func isFrame(tag string) bool {
 
 func isNamespace(a etree.Attr) bool { return a.Space == "xmlns" || a.Space == "" && a.Key == "xmlns" }
 
-// residue copies what is left of e, or returns nil if nothing is.
-func residue(e *etree.Element, tag string) *etree.Element {
+// untaken copies what is left of e, or returns nil if nothing is.
+func untaken(e *etree.Element, tag string) *etree.Element {
 	if e == nil {
 		return nil
 	}
@@ -129,7 +129,7 @@ func residue(e *etree.Element, tag string) *etree.Element {
 			}
 		case *etree.Element:
 			if isFrame(c.Tag) {
-				if left := residue(c, c.Tag); left != nil {
+				if left := untaken(c, c.Tag); left != nil {
 					need().AddChild(left)
 				}
 			} else if c.Tag != "" {
@@ -197,8 +197,8 @@ func merge(e, from *etree.Element) {
 	}
 }
 
-// leftovers returns a copy of our remainder that the writer may strike parts from.
-func leftovers(kept cpn.Kept) *etree.Element {
+// copyOfKept returns a copy of our kept XML that the writer may take parts from.
+func copyOfKept(kept cpn.Kept) *etree.Element {
 	if rest := kept.Of(format); rest != nil {
 		return rest.Copy()
 	}

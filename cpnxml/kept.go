@@ -12,11 +12,11 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 )
 
-// A remainder says how an object's element in a file differs from its rendering. It mirrors the rendered element:
+// Kept XML says how an object's element in a file differs from its rendering. It mirrors the rendered element:
 // an attribute replaces or adds one of that name, and a child stands for the rendered child with that key. Only
 // what differs is there. The names below say the rest.
 const (
-	remainderFormat = "cpn"
+	keptFormat = "cpn"
 
 	markIf    = "_if"    // checksum of the node's model values; other spellings of them hold only while it matches
 	markWhile = "_while" // checksum of the node's basis; nothing here holds unless it matches
@@ -41,9 +41,9 @@ var (
 
 // keep stores with the object how its element in the file differs from its rendering.
 func keep(o *object, actual *node) {
-	remainder := etree.NewElement(remainderFormat)
-	difference(remainder, o.render(), actual)
-	*o.kept = cpn.Kept{{Format: remainderFormat, XML: remainder}}
+	keptXML := etree.NewElement(keptFormat)
+	difference(keptXML, o.render(), actual)
+	*o.kept = cpn.Kept{{Format: keptFormat, XML: keptXML}}
 }
 
 func difference(out *etree.Element, rendered, actual *node) {
