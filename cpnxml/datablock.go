@@ -15,6 +15,8 @@ import (
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/mlname"
 	"github.com/cpnx/cpnx/internal/textio"
 	"github.com/cpnx/cpnx/internal/xmlio"
 )
@@ -24,8 +26,10 @@ import (
 const (
 	dataVersion = 1
 	dataTitle   = "cpnx data"
-	dataHeading = "(* cpnx-data %d: what this net had in another format. It has no effect here, and can be deleted.\n"
-	dataEnd     = "*)"
+	dataHeading = "(* cpnx-data %d: what this net had in another format. It has no effect here, and can be deleted."
+	// dataDeclaration interrupts the comment on its first line, which every reader of version 1 skips.
+	dataDeclaration = " *) " + mlname.Nothing + " (*"
+	dataEnd         = "*)"
 )
 
 var dataStart = regexp.MustCompile(`^\(\* cpnx-data (\d+):.*`)
@@ -68,6 +72,10 @@ func (f *file) addDataBlock() error {
 		return err
 	}
 	text := fmt.Appendf(nil, dataHeading, dataVersion)
+	if !f.envelope.commentOnly {
+		text = append(text, dataDeclaration...)
+	}
+	text = append(text, '\n')
 	for line := range slices.Chunk(base64.StdEncoding.AppendEncode(nil, compressed.Bytes()), 100) {
 		text = append(append(text, line...), '\n')
 	}
@@ -148,12 +156,16 @@ func (r *reader) readDataBlock(n *node) ([]objectData, error) {
 	if _, tooLarge := errors.AsType[*cpn.LimitError](err); tooLarge {
 		return nil, err
 	} else if err != nil {
-		r.warn("damaged-data", cpn.Location{Node: fmt.Sprintf("block %q", dataTitle), ID: n.get("id")},
-			"what the net had in another format cannot be restored: %v", err)
+		where := locateDataBlock()
+		where.ID = n.get("id")
+		r.warn("damaged-data", where, "what the net had in another format cannot be restored: %v", err)
 		return nil, nil
 	}
+	r.commentOnly = syntax.IsBlank(text)
 	return stored, nil
 }
+
+func locateDataBlock() cpn.Location { return cpn.Location{Node: fmt.Sprintf("block %q", dataTitle)} }
 
 func decodeDataBlock(encoded string, limits cpn.Limits) ([]objectData, error) {
 	unzipper, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded)))

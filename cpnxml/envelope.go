@@ -22,6 +22,8 @@ type envelope struct {
 	rawBreaks bool
 	// openNames writes an empty name as <text></text>, as CPN Tools does once the user has touched it.
 	openNames bool
+	// commentOnly writes the data block as a bare comment, as the first release of cpnx did.
+	commentOnly bool
 }
 
 const (
@@ -46,7 +48,9 @@ func envelopeOfFile(data []byte, doc *etree.Document) envelope {
 }
 
 func (e *envelope) flags() map[string]*bool {
-	return map[string]*bool{"crlf": &e.crlf, "final": &e.finalBreak, "raw": &e.rawBreaks, "open": &e.openNames}
+	return map[string]*bool{
+		"crlf": &e.crlf, "final": &e.finalBreak, "raw": &e.rawBreaks, "open": &e.openNames, "comment": &e.commentOnly,
+	}
 }
 
 func (e envelope) store(keptXML *etree.Element) {

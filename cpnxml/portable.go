@@ -9,8 +9,6 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/cpnxml/internal/binding"
 	"github.com/cpnx/cpnx/internal/check"
-	"github.com/cpnx/cpnx/internal/ml"
-	"github.com/cpnx/cpnx/internal/mlname"
 )
 
 // Options are for [Portable] and [Repair], which run a net's declarations.
@@ -44,7 +42,8 @@ func Portable(ctx context.Context, net *cpn.Net, options Options) (cpn.Diagnosti
 			found.list[i].Fix = "connect it to something that exists, or remove it"
 		}
 	}
-	found.declarations(checked.Env)
+	found.declarations(f)
+	found.stateSpaceNames(checked.Env)
 	found.transitions(checked)
 	found.names(f)
 	found.drawing(f.net)
@@ -56,31 +55,20 @@ func Portable(ctx context.Context, net *cpn.Net, options Options) (cpn.Diagnosti
 }
 
 const (
-	codeDangling  = "dangling-reference"
-	codeDuplicate = "duplicate-id"
-	useRepair     = ", as convert --repair does"
+	codeDangling   = "dangling-reference"
+	codeDuplicate  = "duplicate-id"
+	codeFusedUnit  = "fused-unit"
+	codeComment    = "comment-declaration"
+	codeRefused    = "refused-declaration"
+	codeReserved   = "reserved-name"
+	codeUnsafeName = "unsafe-name"
+	useRepair      = ", as convert --repair does"
 )
 
 type findings struct{ list cpn.Diagnostics }
 
 func (f *findings) add(severity cpn.Severity, code string, where cpn.Location, message, fix string) {
 	f.list = append(f.list, cpn.Diagnostic{Severity: severity, Code: code, Where: where, Message: message, Fix: fix})
-}
-
-func (f *findings) declarations(env *ml.Env) {
-	for _, set := range env.ColorSets() {
-		where := cpn.Location{Node: "colour set " + set.Name}
-		if mlname.BreaksStateSpace(set.Name, mlname.ColorSet) {
-			f.add(cpn.Error, "unsafe-name", where, "CPN Tools' state space tool has a structure of this name, and will not start", "rename the colour set"+useRepair)
-		}
-		for _, c := range set.Constructors {
-			if set.Base == nil && c.HasArg && mlname.BreaksStateSpace(c.Name, mlname.Constructor) {
-				f.add(cpn.Error, "unsafe-name", where,
-					fmt.Sprintf("the constructor %s has the name of a variable in CPN Tools' state space tool, which will not start", c.Name),
-					"rename the constructor, say to "+c.Name+"_")
-			}
-		}
-	}
 }
 
 func (f *findings) transitions(checked *check.Net) {
@@ -143,12 +131,22 @@ func (f *findings) drawing(net *cpn.Net) {
 	if lacksUnit(net) {
 		f.add(cpn.Error, "undeclared-unit", cpn.Location{}, "a place without a colour set has UNIT, which is not declared", `declare "colset UNIT = unit;"`+useRepair)
 	}
+	fused := fusedUnits(net, everyPlace)
 	for _, page := range net.Pages {
+		for _, place := range page.Places {
+			if fused[place] {
+				f.add(cpn.Warning, codeFusedUnit, page.LocatePlace(place),
+					`CPN Tools 4's editor sends no colour set for a fusion place of UNIT, which is an "Error in color-set!"`,
+					"give it an alias of UNIT, and write its tokens as 1`()"+useRepair)
+			}
+		}
 		eachInscribedTest(page, func(arc *cpn.Arc, where cpn.Location) {
 			f.add(cpn.Error, "needless-inscription", where, "CPN Tools allows no inscription on an inhibitor or reset arc", "remove it"+useRepair)
 		})
 	}
 }
+
+func everyPlace(*cpn.Place) bool { return true }
 
 func lacksUnit(net *cpn.Net) bool {
 	return !declaresUnit(net) && slices.ContainsFunc(net.Pages, func(page *cpn.Page) bool {

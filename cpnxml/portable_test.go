@@ -83,7 +83,8 @@ func TestBinding(t *testing.T) {
 		{guard: "[l > 99]", want: unbindable, mended: true},
 		{guard: "[few > 1]", want: unbindable, mended: true},
 		{arcs: []string{"LATE 1@0"}, want: "stamped-input"},
-		{guard: "[s = s]", want: unbindable, mended: true},
+		{guard: "[s = s]", want: repeated, mended: true},
+		{guard: "[l = l]", want: repeated, mended: true},
 		{guard: "[y = x andalso x > 0]", arcs: []string{"N x"}, want: unbindable, mended: true},
 		{guard: "(x > 1 orelse x < 0) andalso (y, y) = (x, 2)", arcs: []string{"N x"}, want: unbindable, mended: true},
 		{guard: "[x = l + 1, l > 99]", want: unbindable, mended: true},
@@ -163,6 +164,17 @@ func TestFileRules(t *testing.T) {
 		{old: ` type="0"`, new: "", errors: "incomplete-monitor", manual: true},
 		{old: "<constraints/>", new: "<constraints><constraint/></constraints>", errors: "declare-constraints", manual: true},
 		{old: "<text>1</text>", new: "<text>~1</text>", errors: "negative-priority", manual: true},
+		{old: "</globbox>", new: "<ml>(* why *)</ml></globbox>", warnings: "comment-declaration"},
+		{old: "</globbox>", new: "<ml>val a = 1; a + 1; (it)</ml></globbox>", errors: "refused-declaration"},
+		{old: "</globbox>", new: "<ml>val a = let open List in 1 end;</ml></globbox>", errors: "refused-declaration", manual: true},
+		{old: "</globbox>", new: "<ml>signature S = sig end;</ml></globbox>", errors: "refused-declaration", manual: true},
+		{old: "</globbox>", new: "<ml>fun f all = let val size = all in {time = size} end;</ml></globbox>"},
+		{old: "</globbox>", new: "<ml>type time = int; structure Node = struct end;</ml></globbox>", errors: "reserved-name"},
+		{old: "</globbox>", new: "<errordecl>colset R = record size : UNIT * b : UNIT;</errordecl></globbox>", errors: "reserved-name"},
+		{old: "</globbox>", new: "<errordecl>colset E = with all | b declare ms, all;</errordecl></globbox>", errors: "reserved-name"},
+		{old: "</globbox>", new: "<errordecl>colset L = list UNIT; val list = L.legal [];</errordecl></globbox>", errors: "reserved-name"},
+		{old: "</globbox>", new: "<ml>val n = size [1]; val size = n;</ml></globbox>", errors: "reserved-name", manual: true},
+		{old: "<instances>", new: `<fusion id="ID20" name="F"><fusion_elm idref="ID8"/></fusion><instances>`, warnings: "fused-unit"},
 		{old: "</globbox>", new: "<errordecl>colset TI = int;</errordecl></globbox>", errors: "unsafe-name"},
 		{old: "</globbox>", new: "<errordecl>colset U = union result : UNIT;</errordecl></globbox>", errors: "unsafe-name", manual: true},
 	} {
@@ -175,7 +187,7 @@ func TestFileRules(t *testing.T) {
 				equal(t, d.Code+" has a fix", d.Fix != "", true)
 			}
 			repaired, changes := repair(t, net)
-			equal(t, "changed", len(changes) > 0, !c.manual)
+			equal(t, "changed", len(changes) > 0, !c.manual && len(found) > 0)
 			if !c.manual {
 				equal(t, "findings after repair", fmt.Sprint(portable(t, repaired)), "[]")
 				equal(t, "state space after repair", counts(t, repaired), "3 2")

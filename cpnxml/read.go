@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/beevik/etree"
 
@@ -38,7 +39,8 @@ type reader struct {
 	dialect
 	limits      cpn.Limits
 	diagnostics cpn.Diagnostics
-	unnamed     int // objects met that have no id
+	unnamed     int  // objects met that have no id
+	commentOnly bool // the data block has no declaration
 }
 
 func readTree(ctx context.Context, root *node, envelope envelope, limits cpn.Limits) (*cpn.Net, cpn.Diagnostics, error) {
@@ -53,11 +55,12 @@ func readTree(ctx context.Context, root *node, envelope envelope, limits cpn.Lim
 	if r.format > newestFormat {
 		r.warn("newer-format", cpn.Location{}, "the file has format %d, and was read as format %d", r.format, newestFormat)
 	}
+	r.warnOfRepeatedIDs(body)
 	stored, err := r.takeDataBlock(body.child("globbox"))
 	if err != nil {
 		return nil, nil, err
 	}
-	net := &cpn.Net{Declarations: r.declarations(body.child("globbox")), RealTime: realTime(body.child("options"))}
+	net := &cpn.Net{Declarations: r.declarations(body.child("globbox")), RealTime: r.realTime(body.child("options"))}
 	for page := range body.all("page") {
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
@@ -71,6 +74,7 @@ func readTree(ctx context.Context, root *node, envelope envelope, limits cpn.Lim
 	renderer := newRenderer(net)
 	renderer.dialect = r.dialect
 	keep(&object{&net.Kept, renderer.root}, root)
+	envelope.commentOnly = r.commentOnly
 	envelope.store(net.Kept.Of(keptFormat))
 	if err := restoreData(net, stored, limits); err != nil {
 		return nil, nil, err
@@ -95,11 +99,16 @@ func (r *reader) id(n *node) string {
 	return madeUpID + strconv.Itoa(r.unnamed)
 }
 
-func realTime(options *node) bool {
+func (r *reader) realTime(options *node) bool {
 	for option := range options.all("option") {
 		if option.get("name") == keyRealTime {
 			option.key = keyRealTime
-			return isTrue(option.child("value").child("boolean").content())
+			value := option.child("value").child("boolean").content()
+			if !isTrue(value) && !strings.EqualFold(value, "false") {
+				r.warn(codeUnreadable, cpn.Location{Node: "option " + keyRealTime},
+					"%q is neither true nor false, so time is taken to be whole numbers", value)
+			}
+			return isTrue(value)
 		}
 	}
 	return false

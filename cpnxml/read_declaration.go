@@ -15,6 +15,7 @@ func (r *reader) declarations(parent *node) []*cpn.Declaration {
 	for _, n := range parent.children {
 		kind, text := structuredText(n)
 		if kind == "" {
+			r.warnOfUnknownDeclaration(n)
 			continue
 		}
 		d := &cpn.Declaration{ID: r.id(n), Kind: kind, Text: text}

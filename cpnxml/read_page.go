@@ -14,11 +14,17 @@ func (r *reader) page(n *node) *cpn.Page {
 	for _, child := range n.children {
 		switch child.key {
 		case "place":
-			page.Places = append(page.Places, r.place(child))
+			place := r.place(child)
+			page.Places = append(page.Places, place)
+			r.warnOfMisreading(child, func() cpn.Location { return page.LocatePlace(place) })
 		case "trans":
-			page.Transitions = append(page.Transitions, r.transition(child))
+			t := r.transition(child)
+			page.Transitions = append(page.Transitions, t)
+			r.warnOfMisreading(child, func() cpn.Location { return page.LocateTransition(t) })
 		case "arc":
-			page.Arcs = append(page.Arcs, r.arc(child, page))
+			arc := r.arc(child, page)
+			page.Arcs = append(page.Arcs, arc)
+			r.warnOfMisreading(child, func() cpn.Location { return page.LocateArc(arc, nil, nil) })
 		case "aux":
 			page.Notes = append(page.Notes, r.note(child))
 		case "constraints":

@@ -43,7 +43,7 @@ func TestReadGivesTheMeaning(t *testing.T) {
 	equal(t, "note", page.Notes[0].Kind, cpn.BoxNote)
 	equal(t, "fusion", fmt.Sprint(len(net.Fusions), net.Fusions[0].Places), "1 [id20]")
 	equal(t, "real time", net.RealTime, true)
-	equal(t, "warnings", codes(diagnostics, cpn.Warning), "ignored-fusion")
+	equal(t, "warnings", codes(diagnostics, cpn.Warning), "duplicate-id ignored-fusion unreadable-value")
 }
 
 func TestFormat2IsScaled(t *testing.T) {
@@ -91,4 +91,29 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("first\n%s\nthen\n%s", once, twice)
 		}
 	})
+}
+
+func TestReadWarnsOfMisreading(t *testing.T) {
+	page := func(nodes string) string { return `<page id="g">` + nodes + `</page>` }
+	substitution := func(portsock string) string {
+		return page(`<trans id="t"><subst subpage="g" portsock="` + portsock + `"/></trans>`)
+	}
+	for body, want := range map[string]string{
+		substitution("(a,b) (c, d)"):                         "",
+		substitution("(a;b)(c,d)"):                           "unreadable-value",
+		substitution("(a,b)(c,d"):                            "unreadable-value",
+		substitution("(a,b,c)"):                              "unreadable-value",
+		page(`<trans id="t"><subst/></trans>`):               "unreadable-value",
+		page(`<place id="p"><port type="Input"/></place>`):   "unreadable-value",
+		page(`<place id="p"><initmark>2</initmark></place>`): "unreadable-value",
+		page(`<place id="p"><initmark/><initmark/></place>`): "repeated-element",
+		page(`<place id="p"/><place id="p"/>`):               "duplicate-id",
+		page(`<place id="p"/><trans id="p"/>`):               "duplicate-id",
+		page("") + page(""):                                  "duplicate-id",
+		`<globbox><!-- fine --><colset/></globbox>`:          "unreadable-value",
+		`<options><option name="realtimestamp"><value><boolean>1</boolean></value></option></options>`: "unreadable-value",
+	} {
+		_, warnings, err := cpnxml.Read(t.Context(), strings.NewReader(wrap(body)), cpn.Limits{})
+		equal(t, body, fmt.Sprint(codes(warnings, cpn.Warning), err), want+"<nil>")
+	}
 }

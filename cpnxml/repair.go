@@ -7,15 +7,19 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/layout"
+	"github.com/cpnx/cpnx/internal/mlname"
 )
 
 // Repair returns a copy of net in which those findings of [Portable] are mended that need no decision, and lists its
 // changes as [cpn.Info] diagnostics. A net that ran before has the same state space after.
 func Repair(ctx context.Context, net *cpn.Net, options Options) (*cpn.Net, cpn.Diagnostics, error) {
-	r := &repairer{net: net.Clone(), newIDs: map[string]string{}, newInstanceIDs: map[string]string{}}
+	r := &repairer{
+		net: net.Clone(), newIDs: map[string]string{}, newInstanceIDs: map[string]string{}, newNames: renaming{},
+	}
 	r.danglingReferences()
 	r.drawing()
-	if err := r.colorSetNames(ctx, options); err != nil {
+	r.declarations()
+	if err := r.unsafeNames(ctx, options); err != nil {
 		return nil, nil, err
 	}
 	if err := r.bindings(ctx, options); err != nil {
@@ -89,6 +93,34 @@ func (r *repairer) drawing() {
 			arc.Inscription.Text = ""
 		})
 	}
+	retyped := retypeFusedUnits(r.net, func(place *cpn.Place) bool { return !isNew(place.Kept) })
+	for _, page := range r.net.Pages {
+		for _, place := range page.Places {
+			if retyped[place] {
+				r.changed(codeFusedUnit, page.LocatePlace(place), "changed the colour set to %s", place.ColorSet.Text)
+			}
+		}
+	}
+}
+
+// declarations makes declarations of the comments and expressions that stand for one.
+func (r *repairer) declarations() {
+	for d, parsed := range parsedDeclarations(r.net) {
+		if d.Kind != cpn.ML {
+			continue
+		}
+		if len(parsed) == 0 && !isNew(d.Kept) {
+			r.changed(codeComment, locateDeclaration(d), "added %q", mlname.Nothing)
+			d.Text = withNothing(d.Text)
+		}
+		for _, decl := range slices.Backward(parsed) {
+			if isBareExpression(decl) {
+				r.changed(codeRefused, locateDeclaration(d), `put "val it =" before the expression`)
+				at := decl.Range().Start
+				d.Text = d.Text[:at] + "val it = " + d.Text[at:]
+			}
+		}
+	}
 }
 
 func (r *repairer) positions(ctx context.Context) error {
@@ -160,6 +192,10 @@ func (r *repairer) file(ctx context.Context, limits cpn.Limits) (*cpn.Net, error
 	if err != nil {
 		return nil, err
 	}
+	if f.envelope.commentOnly {
+		f.envelope.commentOnly = false
+		r.changed(codeComment, locateDataBlock(), "added %q", mlname.Nothing)
+	}
 	if err := f.addDataBlock(); err != nil {
 		return nil, err
 	}
@@ -171,7 +207,7 @@ func (r *repairer) file(ctx context.Context, limits cpn.Limits) (*cpn.Net, error
 		}
 	}
 	dropBlanked(root)
-	net, _, err := readTree(ctx, root, storedEnvelope(r.net.Kept.Of(keptFormat)), limits)
+	net, _, err := readTree(ctx, root, f.envelope, limits)
 	return net, err
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/mlname"
 )
 
 // structure splits the new declarations into the kinds that .cpn has an element for, and warns of those it cannot.
@@ -33,6 +34,9 @@ func (s *structurer) all(declarations []*cpn.Declaration) []*cpn.Declaration {
 		switch {
 		case !isNew(d.Kept):
 		case err == nil:
+			if len(parsed) == 0 {
+				d.Text = withNothing(d.Text)
+			}
 			result = append(result, split(d, parsed)...)
 			continue
 		case d.Kind != cpn.ML:
@@ -43,6 +47,9 @@ func (s *structurer) all(declarations []*cpn.Declaration) []*cpn.Declaration {
 	}
 	return result
 }
+
+// withNothing makes a declaration of a comment.
+func withNothing(comment string) string { return trim(comment + "\n" + mlname.Nothing) }
 
 // split cuts d where a declaration of CPN ML's own begins or ends. The first part keeps d's id and kept XML.
 func split(d *cpn.Declaration, parsed []syntax.Decl) []*cpn.Declaration {

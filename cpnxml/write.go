@@ -26,7 +26,7 @@ func Write(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) (c
 	if err := f.addDataBlock(); err != nil {
 		return nil, err
 	}
-	p := &printer{out: bufio.NewWriterSize(w, 64<<10), envelope: storedEnvelope(net.Kept.Of(keptFormat)), ids: f.ids}
+	p := &printer{out: bufio.NewWriterSize(w, 64<<10), envelope: f.envelope, ids: f.ids}
 	if err := p.document(ctx, f.tree()); err != nil {
 		return nil, err
 	}

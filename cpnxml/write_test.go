@@ -189,7 +189,7 @@ func TestDataBlockSurvivesTheEditor(t *testing.T) {
 }
 
 func TestDamagedDataBlockIsAWarning(t *testing.T) {
-	damaged := strings.Replace(write(t, foreignNet()), "deleted.\n", "deleted.\nAAAA", 1)
+	damaged := strings.Replace(write(t, foreignNet()), "(*\n", "(*\nAAAA", 1)
 	_, diagnostics, err := cpnxml.Read(t.Context(), strings.NewReader(damaged), cpn.Limits{})
 	equal(t, "error", err, nil)
 	equal(t, "warnings", codes(diagnostics, cpn.Warning), "damaged-data")
@@ -252,4 +252,21 @@ func BenchmarkFile(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestNewCommentsAndFusionPlacesSuitCPNTools(t *testing.T) {
+	net := &cpn.Net{
+		Declarations: []*cpn.Declaration{{Kind: cpn.ML, Text: "(* why *)"}},
+		Fusions:      []*cpn.Fusion{{ID: "f", Name: "F", Places: []string{"p"}}},
+		Pages: []*cpn.Page{{
+			ID: "g", Name: "Top",
+			Places:      []*cpn.Place{{ID: "p", Name: "P", InitialMarking: cpn.Label{Text: "2"}}},
+			Transitions: []*cpn.Transition{{ID: "t", Name: "T"}},
+			Arcs:        []*cpn.Arc{{ID: "a", Kind: cpn.Input, Place: "p", Transition: "t"}},
+		}},
+	}
+	back := read(t, write(t, net))
+	equal(t, "findings", fmt.Sprint(portable(t, back)), "[]")
+	equal(t, "colour set", back.Pages[0].Places[0].ColorSet.Text, "FUSED_UNIT")
+	equal(t, "state space", counts(t, back), "3 2")
 }

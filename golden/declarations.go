@@ -6,6 +6,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/mlname"
 	"github.com/cpnx/cpnx/internal/phrase"
 )
 
@@ -74,6 +75,9 @@ func definitions(net *cpn.Net) []*definition {
 		}
 		for _, decl := range parsed {
 			text, meaning := syntax.Text(d.Text, decl), parser.Fixity.Print(decl)
+			if text+";" == mlname.Nothing || text+";" == mlname.FusedUnitDeclaration {
+				continue // these only help CPN Tools
+			}
 			switch decl := decl.(type) {
 			case *syntax.VarDecl:
 				for _, name := range decl.Names {

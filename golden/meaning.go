@@ -6,6 +6,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/mlname"
 	"github.com/cpnx/cpnx/internal/phrase"
 )
 
@@ -28,7 +29,12 @@ func words(text string) string {
 
 const unit = "UNIT"
 
-func colorSetMeaning(text string) string { return cmp.Or(words(text), unit) }
+func colorSetMeaning(text string) string {
+	if name := words(text); name != "" && name != mlname.FusedUnit {
+		return name
+	}
+	return unit
+}
 
 func isUnit(place *cpn.Place) bool { return colorSetMeaning(place.ColorSet.Text) == unit }
 

@@ -38,8 +38,8 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 	}
 	rd := &reader{root: root, net: &cpn.Net{}, ml: mlgen.New(), fusions: map[*node]*cpn.Fusion{}, proxies: map[proxy]*node{}}
 	for _, step := range []func(){
-		rd.collect, rd.readDeclarations, rd.resolveReferences, rd.readPlaces, rd.connectArcs, rd.readTransitions,
-		rd.addCounters, rd.linkPages, rd.finish,
+		rd.collect, rd.warnOfMisreading, rd.readDeclarations, rd.resolveReferences, rd.readPlaces, rd.connectArcs,
+		rd.readTransitions, rd.addCounters, rd.linkPages, rd.finish,
 	} {
 		step()
 		if err := cmp.Or(ctx.Err(), rd.err); err != nil {
@@ -150,6 +150,8 @@ func (r *reader) collectMembers(content []*etree.Element, p *page) {
 			r.declarations = append(r.declarations, e)
 		case "note", "labels":
 			r.list(p).Notes = append(p.Notes, r.note(e))
+		default:
+			r.warnOfCase(e.Tag, memberTags, func() cpn.Location { return cpn.Location{Page: p.Name} })
 		}
 	}
 }

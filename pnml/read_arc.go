@@ -27,6 +27,11 @@ func (a *arc) locate() cpn.Location {
 	return a.page.LocateArc(a.Arc, a.place.place, a.transition.transition)
 }
 
+// locateByID does not need the arc's ends.
+func (a *arc) locateByID() cpn.Location {
+	return cpn.Location{Page: a.page.Name, Node: fmt.Sprintf("arc %q", a.id), ID: a.id}
+}
+
 // arcKinds has the kinds in all their spellings. An ordinary arc has no kind until its direction is known.
 var arcKinds = map[string]cpn.ArcKind{
 	"": "", "normal": "", "regular": "", "timed": "", "transport": "",
@@ -98,9 +103,7 @@ func (r *reader) meaning(a *arc) [2]string {
 }
 
 func (r *reader) connect(a *arc) {
-	where := func() cpn.Location {
-		return cpn.Location{Page: a.page.Name, Node: fmt.Sprintf("arc %q", a.id), ID: a.id}
-	}
+	where := a.locateByID
 	var ends [2]*node
 	for i, end := range []string{"source", "target"} {
 		id := takeAttr(a.Element, end)

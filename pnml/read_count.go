@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/pnml/internal/term"
 )
 
-// tokenClasses is the enumeration of the kinds of token in a net of PIPE or SEPIA. It is zero if there is only one.
+// tokenClasses is the enumeration of the kinds of token in a net of PIPE or SEPIA. It has no decl
+// if there is only one.
 type tokenClasses struct {
 	decl   *term.Decl
 	byName map[string]*term.Decl
@@ -47,8 +49,8 @@ func (r *reader) readTokenClasses() {
 	if len(enumeration.Constants) > 1 {
 		classes.decl = &term.Decl{Kind: term.NamedSort, ID: "TOKEN", Name: "TOKEN", Sort: enumeration}
 		r.ml.Name([]*term.Decl{classes.decl})
-		r.classes = classes
 	}
+	r.classes = classes
 }
 
 // count is a marking or weight of a place/transition net.
@@ -79,6 +81,7 @@ func (r *reader) count(l label, attribute string, usual int64, at locator) count
 	}
 	if written = cmp.Or(written, strings.TrimSpace(attribute)); written == "" {
 		if len(colors) == 0 {
+			r.warnOfHiddenCount(l, usual, at)
 			r.addTokens(&c, "", usual, at)
 		}
 		return c
@@ -87,10 +90,28 @@ func (r *reader) count(l label, attribute string, usual int64, at locator) count
 		r.addTokens(&c, "", r.natural(written, at), at)
 		return c
 	}
-	for pair := range slices.Chunk(strings.Split(written, ","), 2) {
-		r.addTokens(&c, strings.TrimSpace(pair[0]), r.natural(pair[len(pair)-1], at), at)
-	}
+	r.addClasses(&c, written, at)
 	return c
+}
+
+// addClasses adds the tokens of PIPE's "class,number,class,number".
+func (r *reader) addClasses(c *count, written string, at locator) {
+	classesUsed := 0
+	for pair := range slices.Chunk(strings.Split(written, ","), 2) {
+		class := strings.TrimSpace(pair[0])
+		if len(pair) < 2 || !strings.ContainsFunc(class, unicode.IsLetter) && r.classes.byName[class] == nil {
+			r.fail(at.locate(), "%q is not a number of tokens: write digits alone, or PIPE's class,number", written)
+			return
+		}
+		n := r.natural(pair[1], at)
+		if n > 0 {
+			classesUsed++
+		}
+		r.addTokens(c, class, n, at)
+	}
+	if classesUsed > 1 && r.classes.decl == nil {
+		r.ignore(at.locate(), "token classes that the net does not declare are counted as one")
+	}
 }
 
 func (r *reader) natural(written string, at locator) int64 {

@@ -78,6 +78,33 @@ func marked(term string) string {
 	return inNet(`<place id="p"><type><structure><integer/></structure></type><hlinitialMarking><structure>` + term + `</structure></hlinitialMarking></place>`)
 }
 
+func withTokens(count string) string {
+	return inNet(`<place id="p"><initialMarking><text>` + count + `</text></initialMarking></place>`)
+}
+
+func TestReadWarnsOfMisreading(t *testing.T) {
+	const nodes, arc = `<place id="p"/><transition id="t"/>`, `<arc id="a" source="p" target="t"/>`
+	const marking = `<initialMarking><text>2</text></initialMarking>`
+	place := func(labels string) string { return inNet(`<place id="p">` + labels + `</place>`) }
+	for text, want := range map[string]string{
+		inNet(nodes + arc):                                           "",
+		withTokens("Default,2"):                                      "",
+		withTokens("Red,2,Blue,1"):                                   "ignored-behaviour",
+		inNet(nodes + arc + arc):                                     "duplicate-id",
+		inNet(nodes + `<arc id="p" source="p" target="t"/>`):         "duplicate-id",
+		place(marking + marking):                                     "repeated-element",
+		place(strings.ToLower(marking)):                              "unreadable-value",
+		place(`<initialMarking><tokens>2</tokens></initialMarking>`): "unreadable-value",
+		withTokens("<b>2</b>"):                                       "unreadable-value",
+		inNet(`<Place id="p"/>`):                                     "unreadable-value",
+	} {
+		_, warnings, err := pnml.Read(ctx, strings.NewReader(text), cpn.Limits{})
+		if got := strings.Join(codes(warnings), " "); err != nil || got != want {
+			t.Errorf("%s\ngot %q and %v, want %q", text, got, err, want)
+		}
+	}
+}
+
 func TestReadRefuses(t *testing.T) {
 	const nodes = `<place id="p"/><transition id="t"/>`
 	for text, want := range map[string]string{
@@ -94,11 +121,16 @@ func TestReadRefuses(t *testing.T) {
 		inNet(nodes + `<referencePlace id="r" ref="t"/>`):                               "a node of the other kind",
 		inNet(`<place id="p"><initialMarking><text>-1</text></initialMarking></place>`): `"-1" is not a number of tokens`,
 		inNet(`<place id="p"><initialMarking><multiset/></initialMarking></place>`):     "Python",
-		inNet(`<toolspecific tool="cpnx" version="2"/>`):                                "use a newer release",
-		declaring(`<namedsort id="s"><usersort declaration="s"/></namedsort>`):          `"s" is circular`,
-		declaring(`<variabledecl id="v"><usersort declaration="s"/></variabledecl>`):    `nothing is declared with the id "s"`,
-		declaring(`<namedsort id="s"><finiteintrange start="3" end="1"/></namedsort>`):  "has no values",
-		declaring(`<namedsort id="s"><real/></namedsort>`):                              "<real> is not a sort",
+		withTokens("1,000"):                              `"1,000" is not a number of tokens`,
+		withTokens("2,5"):                                `"2,5" is not a number of tokens`,
+		withTokens("1,000,000"):                          `"1,000,000" is not a number of tokens`,
+		withTokens("Default,1,2"):                        `"Default,1,2" is not a number of tokens`,
+		withTokens("1.000"):                              `"1.000" is not a number of tokens`,
+		inNet(`<toolspecific tool="cpnx" version="2"/>`): "use a newer release",
+		declaring(`<namedsort id="s"><usersort declaration="s"/></namedsort>`):         `"s" is circular`,
+		declaring(`<variabledecl id="v"><usersort declaration="s"/></variabledecl>`):   `nothing is declared with the id "s"`,
+		declaring(`<namedsort id="s"><finiteintrange start="3" end="1"/></namedsort>`): "has no values",
+		declaring(`<namedsort id="s"><real/></namedsort>`):                             "<real> is not a sort",
 		marked(`<sqrt/>`):                     `place with id "p", initial marking: <sqrt> is not a term`,
 		marked(`<not/>`):                      "<not> cannot have 0 subterms",
 		marked(`<variable refvariable="v"/>`): `no variable is declared with the id "v"`,

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/mlname"
 	"github.com/cpnx/cpnx/pnml/internal/mlgen"
 )
 
@@ -21,7 +22,7 @@ import (
 func IsPT(net *cpn.Net) bool {
 	for d := range net.AllDeclarations() {
 		for _, definition := range unitDefinition.FindAllStringSubmatch(d.Text, -1) {
-			if strings.TrimSpace(definition[1]) != "unit" {
+			if form := strings.TrimSpace(definition[1]); form != "unit" && form != mlgen.Unit {
 				return false
 			}
 		}
@@ -29,13 +30,14 @@ func IsPT(net *cpn.Net) bool {
 	return !slices.ContainsFunc(net.Pages, func(page *cpn.Page) bool { return !isPTPage(page) })
 }
 
-var unitDefinition = regexp.MustCompile(`\bcol(?:set|or)\s+UNIT\s*=([^;]*)`)
+var unitDefinition = regexp.MustCompile(`\bcol(?:set|or)\s+(?:UNIT|` + mlname.FusedUnit + `)\s*=([^;]*)`)
 
 func isPTPage(page *cpn.Page) bool {
 	places, transitions := make(map[string]bool, len(page.Places)), make(map[string]bool, len(page.Transitions))
 	for _, p := range page.Places {
 		_, counted := tokenCount(p.InitialMarking.Text, 0)
-		if set := strings.TrimSpace(p.ColorSet.Text); !counted || set != "" && set != mlgen.Unit {
+		set := strings.TrimSpace(p.ColorSet.Text)
+		if !counted || set != "" && set != mlgen.Unit && set != mlname.FusedUnit {
 			return false
 		}
 		places[p.ID] = true

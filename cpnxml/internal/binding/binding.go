@@ -20,7 +20,10 @@ const (
 	codeStamp      = "stamped-input"
 )
 
-const freshVariableFix = "use a new variable there and state the equality in the guard, as convert --repair does"
+const (
+	freshVariableFix = "use a new variable there and state the equality in the guard, as convert --repair does"
+	negateTwiceFix   = "write a = b as not (a <> b), as convert --repair does"
+)
 
 // Judge applies CPN Tools' rules to the transitions of one net.
 type Judge struct {
@@ -223,8 +226,26 @@ func (j Judge) bindingSides(c *check.Conjunct) (sides [2]bool) {
 	return sides
 }
 
+// onBothSides returns a variable that an equation of two patterns would bind to itself.
+func (j Judge) onBothSides(rule *check.Rule, c *check.Conjunct) (name string, found bool) {
+	if j.bindingSides(c) != [2]bool{true, true} {
+		return "", false
+	}
+	for _, slot := range c.Sides[0].Expr.Vars {
+		if slices.Contains(c.Sides[1].Expr.Vars, slot) {
+			return rule.Variables[slot].Name, true
+		}
+	}
+	return "", false
+}
+
 func (a *analysis) addEquation(c *check.Conjunct) {
 	binding := a.bindingSides(c)
+	if name, found := a.onBothSides(a.rule, c); found {
+		a.report(c.Expr.Where(), codeRepeated,
+			fmt.Sprintf("%s is in a pattern on both sides of the equation, which CPN Tools fails to compile", name),
+			negateTwiceFix)
+	}
 	for i, side := range c.Sides {
 		if binding[i] {
 			a.refuseRepeats(side)
@@ -233,7 +254,7 @@ func (a *analysis) addEquation(c *check.Conjunct) {
 		} else if id := repeated(a.rule, side.Expr); id != nil && !binding[1-i] {
 			a.report(side.Expr.Where(), codeRepeated,
 				fmt.Sprintf("one side of the equation has %s twice and neither is a pattern, which is an internal error in CPN Tools", id.Name),
-				"write a = b as not (a <> b), as convert --repair does")
+				negateTwiceFix)
 		}
 	}
 }

@@ -176,8 +176,10 @@ func partSet(p *check.Pattern, i int, set *ml.ColorSet) *ml.ColorSet {
 
 func (r *rewrite) equation(c *check.Conjunct) (edits []edit) {
 	binding := r.bindingSides(c)
-	if binding == [2]bool{} && cmp.Or(repeated(r.rule, c.Sides[0].Expr), repeated(r.rule, c.Sides[1].Expr)) != nil {
-		text, whole, operator := c.Text(), c.AST.Range(), c.AST.(*syntax.Infix).Op.Span
+	repeats := cmp.Or(repeated(r.rule, c.Sides[0].Expr), repeated(r.rule, c.Sides[1].Expr)) != nil
+	if _, circular := r.onBothSides(r.rule, c); circular || repeats && binding == [2]bool{} {
+		text, whole := c.Text(), c.AST.Range()
+		operator := c.AST.(*syntax.Infix).Op.Span
 		return []edit{{whole, "not (" + text[:operator.Start-whole.Start] + "<>" + text[operator.End-whole.Start:] + ")"}}
 	}
 	for i, side := range c.Sides {

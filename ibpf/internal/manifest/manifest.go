@@ -13,6 +13,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/mlname"
 )
 
 const version = 1
@@ -179,7 +180,8 @@ func (m *Manifest) Store(net *cpn.Net) error {
 		}
 	}
 	net.Declarations = append(net.Declarations, &cpn.Declaration{
-		Kind: cpn.Block, Text: "For cpnx verify", Children: []*cpn.Declaration{{Kind: cpn.ML, Text: text}},
+		Kind: cpn.Block, Text: "For cpnx verify",
+		Children: []*cpn.Declaration{{Kind: cpn.ML, Text: text + "\n" + mlname.Nothing}},
 	})
 	return nil
 }
