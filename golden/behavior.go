@@ -82,7 +82,8 @@ func survey(ctx context.Context, net *cpn.Net, options Options) (*outline, error
 }
 
 func explore(ctx context.Context, net *cpn.Net, depth *int, options Options) (*statespace.Graph, error) {
-	compiled, _, err := engine.Compile(ctx, net, engine.Options{Limits: options.Limits, Dir: options.Dir})
+	compiling := cmp.Or(options.Engine, &engine.Options{Limits: options.Limits, Dir: options.Dir})
+	compiled, _, err := engine.Compile(ctx, net, *compiling)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/cpnxml"
+	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/pnml"
 )
 
@@ -21,6 +22,8 @@ type Options struct {
 	Dir string
 	// MaxStates bounds each state space. Zero stands for [DefaultMaxStates].
 	MaxStates int
+	// Engine, if set, says how each net is compiled for its state space, in place of Limits and Dir.
+	Engine *engine.Options
 }
 
 // Trip is the result of writing a net in one format and reading it back.

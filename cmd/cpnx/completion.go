@@ -11,7 +11,7 @@ import (
 func completionCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "completion",
-		Usage:     "print a script that completes commands and flags",
+		Usage:     "print a script that completes commands, flags and formats",
 		ArgsUsage: "bash|zsh|fish|powershell",
 		Description: `Examples:
    source <(cpnx completion bash)
@@ -57,6 +57,8 @@ func flagWords(command *cli.Command) (words []string) {
 
 func completeBash(w io.Writer, app *cli.App) {
 	fmt.Fprintf(w, "_cpnx() {\n  local typed=${COMP_WORDS[COMP_CWORD]} offered=\n  if ((COMP_CWORD == 1)); then\n    offered='%s'\n", strings.Join(commandWords(app), " "))
+	fmt.Fprint(w, "  elif [[ ${COMP_WORDS[1]} == convert && ${COMP_WORDS[COMP_CWORD-1]} == --to ]]; then\n")
+	fmt.Fprintf(w, "    offered='%s'\n", strings.Join(targetNames(), " "))
 	fmt.Fprint(w, "  elif [[ $typed == -* ]]; then\n    case ${COMP_WORDS[1]} in\n")
 	for _, command := range app.VisibleCommands() {
 		fmt.Fprintf(w, "      %s) offered='%s' ;;\n", command.Name, strings.Join(flagWords(command), " "))
@@ -71,6 +73,8 @@ func completeFish(w io.Writer, app *cli.App) {
 			fmt.Fprintf(w, "complete -c cpnx -n '__fish_seen_subcommand_from %s'%s\n", command.Name, strings.ReplaceAll(" "+strings.Join(flags, " "), " --", " -l "))
 		}
 	}
+	targets := strings.Join(targetNames(), " ")
+	fmt.Fprintf(w, "complete -c cpnx -n '__fish_seen_subcommand_from convert' -l to -x -a '%s'\n", targets)
 }
 
 func completePowerShell(w io.Writer, app *cli.App) {
@@ -78,10 +82,13 @@ func completePowerShell(w io.Writer, app *cli.App) {
 	for _, command := range app.VisibleCommands() {
 		fmt.Fprintf(w, "    '%s' = '%s'\n", command.Name, strings.Join(flagWords(command), " "))
 	}
-	fmt.Fprint(w, `  }
-  $words = @($line.CommandElements | ForEach-Object { "$_" })
+	fmt.Fprintf(w, "  }\n  $targets = '%s'\n", strings.Join(targetNames(), " "))
+	fmt.Fprint(w, `  $words = @($line.CommandElements | ForEach-Object { "$_" })
   $offered = @()
   if ($words.Count -eq 1 -or ($words.Count -eq 2 -and $typed)) { $offered = $flags.Keys }
+  elseif ($words[1] -eq 'convert' -and $words[$(if ($typed) { -2 } else { -1 })] -eq '--to') {
+    $offered = $targets -split ' '
+  }
   elseif ($typed -like '-*') { $offered = $flags[$words[1]] -split ' ' }
   $offered | Where-Object { $_ -like "$typed*" } | Sort-Object
 }

@@ -1,21 +1,22 @@
 package main
 
 import (
+	"cmp"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/phrase"
 )
 
 func convertCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "convert",
-		Usage:     "write a net as .cpn or PNML",
+		Usage:     "write a net in another format",
 		ArgsUsage: "NET -o OUT",
 		Description: `Examples:
    cpnx convert shop.yaml -o shop.cpn
@@ -23,31 +24,78 @@ func convertCommand() *cli.Command {
    cpnx convert --repair old.cpn -o mended.cpn`,
 		Flags: netFlags(
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `OUT`; - is standard output"},
-			&cli.StringFlag{Name: "to", Usage: "`FORMAT`: cpn, pnml, pnml-sn or pnml-pt", DefaultText: "the extension of OUT"},
+			&cli.StringFlag{Name: "to", Usage: "`FORMAT`: " + phrase.Or(targetNames()), DefaultText: "the extension of OUT"},
 			&cli.BoolFlag{Name: "repair", Usage: "mend what CPN Tools would refuse, and list the changes"},
 			&cli.BoolFlag{Name: "strict", Usage: "write nothing if there is a warning"},
+			setFlag(""),
 		),
 		Action: convert,
 	}
+}
+
+func targetNames() (names []string) {
+	for _, format := range cpnx.Formats() {
+		if format.Target != "" {
+			names = append(names, string(format.Target))
+		}
+	}
+	return names
+}
+
+// outputFormat returns the format that --to names, or else the extension of the output.
+func outputFormat(c *cli.Context) (cpnx.Format, error) {
+	output := c.String("output")
+	if output == "" {
+		return cpnx.Format{}, usageError(c, "convert needs -o OUT")
+	}
+	format, err := cmp.Or(cpnx.Target(c.String("to")), cpnx.TargetOf(output)).Format()
+	switch {
+	case err != nil:
+		return format, usageError(c, "name the format with --to %s, or by the extension of OUT", phrase.Or(targetNames()))
+	case c.IsSet("set") && !format.Unfolds:
+		return format, usageError(c, "--set needs a format that unfolds the net, such as --to %s", cpnx.ToPT)
+	case c.IsSet("write-links") && output != "-" && locate(output).is(locate(c.String("write-links"))):
+		return format, usageError(c, "-o and --write-links need a file each")
+	}
+	return format, nil
+}
+
+// amend changes the net as --repair and --set ask, and adds what that has to say to the source's diagnostics.
+func amend(c *cli.Context, source *cpnx.Source) error {
+	if c.Bool("repair") {
+		changes, err := source.Repair(c.Context)
+		if err != nil {
+			return err
+		}
+		source.Diagnostics = append(source.Diagnostics, changes...)
+	}
+	if !c.IsSet("set") {
+		return nil
+	}
+	options, err := engineOptions(c, source)
+	if err != nil {
+		return err
+	}
+	notes, err := source.Unfold(c.Context, options)
+	source.Diagnostics = append(source.Diagnostics, notes...)
+	return err
 }
 
 func convert(c *cli.Context) error {
 	if err := wantArgs(c, 1, 1); err != nil {
 		return err
 	}
-	path, output, target := c.Args().First(), c.String("output"), cpnx.Target(c.String("to"))
-	if output == "" {
-		return usageError(c, "convert needs -o OUT")
+	format, err := outputFormat(c)
+	if err != nil {
+		return err
 	}
-	if target == "" {
-		target = cpnx.Target(strings.ToLower(strings.TrimPrefix(filepath.Ext(output), ".")))
-	}
-	if !slices.Contains([]cpnx.Target{cpnx.ToCPN, cpnx.ToPNML, cpnx.ToSymmetric, cpnx.ToPT}, target) {
-		return usageError(c, "name the format with --to cpn, pnml, pnml-sn or pnml-pt, or end OUT in .cpn or .pnml")
-	}
+	path, output := c.Args().First(), c.String("output")
 	source, err := readNet(c, path)
 	if err != nil {
 		return err
+	}
+	if source.CanBeReplacedBy(format) {
+		callOf(c).allowReplacing(path)
 	}
 	tell := func(diagnostics cpn.Diagnostics) error {
 		for i, d := range diagnostics {
@@ -55,28 +103,27 @@ func convert(c *cli.Context) error {
 				diagnostics[i].Severity = cpn.Error
 			}
 		}
-		if printDiagnostics(c.App.ErrWriter, path, diagnostics); diagnostics.HasErrors() {
+		printDiagnostics(c.App.ErrWriter, path, diagnostics)
+		if diagnostics.HasErrors() {
 			return statusFinding
 		}
 		return nil
 	}
-	if c.Bool("repair") {
-		changes, err := source.Repair(c.Context)
-		if err != nil {
-			return inFile(path, err)
-		}
-		source.Diagnostics = append(source.Diagnostics, changes...)
+	if err := amend(c, source); err != nil {
+		return inFile(path, err)
 	}
-	if name := filepath.Base(output); target == cpnx.ToCPN && strings.ContainsFunc(name, func(r rune) bool { return r > '~' }) {
+	name := filepath.Base(output)
+	if format.Target == cpnx.ToCPN && strings.ContainsFunc(name, func(r rune) bool { return r > '~' }) {
 		source.Diagnostics = append(source.Diagnostics, cpn.Diagnostic{
-			Severity: cpn.Warning, Code: "file-name", Message: "CPN Tools opens only files with ASCII names", Fix: "choose another name than " + name,
+			Severity: cpn.Warning, Code: "file-name",
+			Message: "CPN Tools opens only files with ASCII names", Fix: "choose another name than " + name,
 		})
 	}
 	if err := tell(source.Diagnostics); err != nil {
 		return err
 	}
 	return writeOutput(c, output, func(w io.Writer) error {
-		diagnostics, err := source.Convert(c.Context, w, target)
+		diagnostics, err := source.Convert(c.Context, w, format.Target)
 		if err != nil {
 			return inFile(path, err)
 		}

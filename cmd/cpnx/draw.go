@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -32,12 +33,12 @@ Examples:
    cpnx draw philosophers.cpn --statespace -o states.svg
    cpnx draw philosophers.cpn --brief -o states.aut`, draw.ReadableStates),
 		Flags: runFlags(append([]cli.Flag{
-			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `OUT`; - is standard output"},
+			outputFlag{&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `OUT`; - is standard output"}},
 			&cli.StringFlag{Name: "to", Usage: "`FORMAT`: svg, html, or for the state space dot or aut", DefaultText: "the extension of OUT"},
 			&cli.StringFlag{Name: "page", Usage: "draw only the page with this `NAME` or ID, or in HTML show it first"},
 			&cli.BoolFlag{Name: "rearrange", Usage: "ignore stored positions, and lay the net out afresh"},
 			&cli.BoolFlag{Name: "marking", Usage: "show the initial marking"},
-			&cli.StringFlag{Name: "trace", Usage: "show the run in the simulation report `FILE`"},
+			&cli.StringFlag{Name: "trace", TakesFile: true, Usage: "show the run in the simulation report `FILE`"},
 			&cli.UintFlag{Name: "step", Usage: "show the marking after `N` steps of the trace", DefaultText: "SVG: all, HTML: 0"},
 			&cli.UintFlag{Name: "instance", Usage: "in SVG, show the marking on page instance `N` alone", DefaultText: "all", Action: atLeastOne("instance")},
 			&cli.BoolFlag{Name: "sequence", Usage: "draw the trace of an IBPF net as a sequence diagram"},
@@ -90,7 +91,7 @@ func checkDrawFlags(c *cli.Context, format draw.Format, ofStates bool) error {
 		why   string
 	}{
 		{"page rearrange marking trace step instance sequence", !ofStates, "does not apply to a state space"},
-		{"brief max-depth max-states max-memory timeout workers", ofStates, "needs --statespace"},
+		{"brief max-depth max-states workers", ofStates, "needs --statespace"},
 		{"step sequence", drawsTrace(c), "needs --trace"},
 		{"instance", marked, "needs --marking or --trace"},
 		{"set", marked || ofStates, "needs --marking, --trace or --statespace"},
@@ -200,7 +201,8 @@ func drawStateSpace(c *cli.Context, path string, format draw.Format) error {
 		return err
 	}
 	options := draw.StateSpaceOptions{Format: format, Title: drawingTitle(c), Brief: c.Bool("brief")}
-	err = writeDrawing(c, func(w io.Writer) error { return draw.StateSpace(c.Context, w, graph, options) })
+	ctx := context.WithoutCancel(c.Context) // a search that was stopped is drawn too, if that is quick
+	err = writeDrawing(c, func(w io.Writer) error { return draw.StateSpace(ctx, w, graph, options) })
 	if err == nil && !graph.Complete() {
 		return statusUndecided
 	}

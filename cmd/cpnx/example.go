@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,6 +51,7 @@ func writeExamples(c *cli.Context) error {
 		return listExamples(c)
 	}
 	for _, name := range c.Args().Slice() {
+		callOf(c).allowReplacing(name) // it names an example, and no input
 		at := slices.IndexFunc(bundled, func(e example) bool { return e.file == name || strings.HasPrefix(e.file, name+".") })
 		if at < 0 {
 			return fmt.Errorf("there is no example %q; cpnx example lists them", name)
@@ -71,16 +71,16 @@ func writeExample(c *cli.Context, file string) error {
 	path := c.String("output")
 	if info, err := os.Stat(path); path == "" || err == nil && info.IsDir() {
 		path = filepath.Join(path, file)
-		if old, err := os.ReadFile(path); err == nil && !bytes.Equal(old, data) {
+		if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
+			fmt.Fprintln(c.App.ErrWriter, path, "is there already")
+			return nil
+		} else if err == nil {
 			return fmt.Errorf("%s exists and differs from the example; to replace it, name it with -o", path)
 		}
 	} else if c.NArg() > 1 {
 		return usageError(c, "with several examples, -o must name a folder")
 	}
-	err = writeOutput(c, path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
+	err = writeBytes(c, path, data)
 	if err == nil && path != "-" {
 		fmt.Fprintln(c.App.ErrWriter, "wrote", path)
 	}

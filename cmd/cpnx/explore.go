@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
 	"github.com/cpnx/cpnx/engine/statespace"
-	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
 // exploreFlags returns the flags of every command that builds a state space.
@@ -20,14 +18,8 @@ func exploreFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.UintFlag{Category: category, Name: "max-depth", Usage: "keep the markings at most `N` steps from the start", DefaultText: "no limit"},
 		&cli.UintFlag{Category: category, Name: "max-states", Usage: "stop at `N` markings", DefaultText: "no limit", Action: atLeastOne("max-states")},
-		memoryFlag(category),
-		&cli.GenericFlag{Category: category, Name: "timeout", Value: new(timeSpan), Usage: "stop after `T`, such as 90s or 5m", DefaultText: "no limit"},
 		&cli.UintFlag{Category: category, Name: "workers", Usage: "search on `N` cores", DefaultText: "all", Action: atLeastOne("workers")},
 	}
-}
-
-func memoryFlag(category string) cli.Flag {
-	return &cli.GenericFlag{Category: category, Name: "max-memory", Value: new(byteSize), Usage: "stop before the process holds `SIZE`", DefaultText: "3/4 of what is available"}
 }
 
 func atLeastOne(flag string) func(*cli.Context, uint) error {
@@ -39,24 +31,18 @@ func atLeastOne(flag string) func(*cli.Context, uint) error {
 	}
 }
 
-// exploreOptions returns what exploreFlags ask for, and a context that ends at the timeout. The caller must call done
+// exploreOptions returns what exploreFlags ask for, and the context for the search. The caller must call done
 // before it prints anything.
 func exploreOptions(c *cli.Context) (ctx context.Context, options statespace.Options, done func()) {
 	options = statespace.Options{MaxStates: c.Int("max-states"), MaxMemory: sizeOf(c, "max-memory"), Workers: c.Int("workers")}
 	if c.IsSet("max-depth") {
 		options.MaxDepth = new(c.Int("max-depth"))
 	}
-	if options.MaxMemory == 0 {
-		options.MaxMemory = sysmem.DefaultLimit()
-	}
-	// Left alone, the collector lets garbage grow as large as the graph.
-	debug.SetMemoryLimit(options.MaxMemory)
-
 	line := progressLine{start: time.Now()}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		options.Progress = line.show
 	}
-	return withTimeout(c), options, func() { line.print("") }
+	return c.Context, options, func() { line.print("") }
 }
 
 // progressLine is the last line of a terminal, rewritten while a search runs.

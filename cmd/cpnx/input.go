@@ -29,6 +29,14 @@ func limitFlags() []cli.Flag {
 		&cli.UintFlag{Category: category, Name: "max-instances", Value: uint(defaults.Instances), Usage: "refuse more than `N` page instances"},
 		&cli.UintFlag{Category: category, Name: "max-unfolded", Value: uint(defaults.UnfoldedNodes), Usage: "unfold to at most `N` nodes"},
 		&cli.UintFlag{Category: category, Name: "max-eval-steps", Value: uint(defaults.EvalSteps), Usage: "end an ML evaluation after `N` steps"},
+		&cli.GenericFlag{
+			Category: category, Name: "max-memory", Value: new(byteSize), DefaultText: "3/4 of what is available",
+			Usage: "stop before the process holds `SIZE`",
+		},
+		&cli.GenericFlag{
+			Category: category, Name: "timeout", Value: new(timeSpan), DefaultText: "no limit",
+			Usage: "stop after `T`, such as 90s or 5m",
+		},
 	}
 }
 
@@ -52,6 +60,7 @@ func wantArgs(c *cli.Context, least, most int) error {
 
 // openInput opens a file, or standard input for "-".
 func openInput(c *cli.Context, path string) (io.ReadCloser, error) {
+	callOf(c).noteNamed(path)
 	if path == "-" {
 		return io.NopCloser(c.App.Reader), nil
 	}

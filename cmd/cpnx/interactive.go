@@ -65,10 +65,7 @@ func playTokenGame(c *cli.Context, net *engine.Net, path string) error {
 }
 
 func saveGame(c *cli.Context, path, name string, trace *engine.Trace) error {
-	model, _ := os.Stat(path) // os.SameFile is false of a file that is not there
-	if target, _ := os.Stat(name); os.SameFile(model, target) {
-		return fmt.Errorf("%s is the net itself: save the steps under another name", name)
-	}
+	callOf(c).allowRewriting()
 	return writeOutput(c, name, func(w io.Writer) error {
 		if name == "-" {
 			w = plainWriter{w}

@@ -14,7 +14,7 @@ import (
 func logFlags() []cli.Flag {
 	const category = "HTTP logs"
 	return []cli.Flag{
-		&cli.StringSliceFlag{Category: category, Name: "log", KeepSpace: true, Usage: "make NET a net that plays `LOG`, and collects its violations on a place"},
+		&cli.StringSliceFlag{Category: category, Name: "log", TakesFile: true, KeepSpace: true, Usage: "make NET a net that plays `LOG`, and collects its violations on a place"},
 		&cli.StringFlag{Category: category, Name: "identity", Value: "auto", Usage: "`WHO` holds ids: auto, ip, token, header:NAME, cookie:NAME, field:NAME or jwt:CLAIM"},
 		&cli.StringFlag{Category: category, Name: "token-field", Usage: "a login issues its token in the field `NAME`", DefaultText: "token, access_token, accessToken or jwt"},
 		&cli.StringSliceFlag{Category: category, Name: "field", Usage: "say what the log calls a field, as in ip=remote_addr: `FIELD=NAME`,..."},

@@ -3,14 +3,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/cpnx/cpnx/internal/textio"
 )
 
 func commands() []*cli.Command {
@@ -22,10 +22,7 @@ func commands() []*cli.Command {
 }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// The first interrupt asks for a partial result; a second one ends the program at once.
-	context.AfterFunc(ctx, stop)
-	os.Exit(int(run(ctx, os.Args)))
+	os.Exit(int(supervise(func(ctx context.Context) status { return run(ctx, os.Args) })))
 }
 
 func run(ctx context.Context, args []string) status {
@@ -50,12 +47,28 @@ func run(ctx context.Context, args []string) status {
 	}
 	for _, command := range app.Commands {
 		command.OnUsageError, command.HideHelpCommand = onUsageError, true
+		command.Action = guarded(command.Action)
 	}
-	err := app.RunContext(ctx, flagsFirst(app, args))
+	err := app.RunContext(ctx, prepare(app, args))
 	if stdout.err != nil {
 		err = stdout.err
 	}
+	if errors.Is(err, syscall.EPIPE) {
+		return statusPipeClosed
+	}
 	return report(app.ErrWriter, err)
+}
+
+// guarded adds what holds for every command: its limits, and the protection of its files.
+func guarded(action cli.ActionFunc) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		holdLimits(c)
+		c.Context = textio.WithOpened(c.Context, callOf(c).noteOpened)
+		if err := checkNamedFiles(c); err != nil {
+			return err
+		}
+		return withCause(c.Context, action(c))
+	}
 }
 
 func onUsageError(c *cli.Context, err error, _ bool) error {
@@ -64,35 +77,4 @@ func onUsageError(c *cli.Context, err error, _ bool) error {
 
 func usageError(c *cli.Context, format string, args ...any) error {
 	return fmt.Errorf("%s; see %s --help", fmt.Sprintf(format, args...), c.Command.HelpName)
-}
-
-// flagsFirst moves a command's flags before its arguments, where urfave/cli looks for them.
-func flagsFirst(app *cli.App, args []string) []string {
-	if len(args) < 2 || app.Command(args[1]) == nil {
-		return args
-	}
-	command := app.Command(args[1])
-	flags, operands := slices.Clone(args[:2]), []string{"--"}
-	for rest := args[2:]; len(rest) > 0; rest = rest[1:] {
-		switch arg := rest[0]; {
-		case arg == "--":
-			return slices.Concat(flags, operands, rest[1:])
-		case arg == "-" || !strings.HasPrefix(arg, "-"):
-			operands = append(operands, arg)
-		case !takesValue(command, strings.TrimLeft(arg, "-")):
-			flags = append(flags, arg)
-		case len(rest) == 1:
-			return append(flags, arg) // left last, so that the missing value is reported
-		default:
-			flags, rest = append(flags, arg, rest[1]), rest[1:]
-		}
-	}
-	return append(flags, operands...)
-}
-
-func takesValue(command *cli.Command, name string) bool {
-	return slices.ContainsFunc(command.Flags, func(flag cli.Flag) bool {
-		valued, ok := flag.(cli.DocGenerationFlag)
-		return ok && valued.TakesValue() && slices.Contains(flag.Names(), name)
-	})
 }

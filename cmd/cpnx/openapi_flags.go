@@ -1,7 +1,8 @@
 package main
 
 import (
-	"io"
+	"bytes"
+	"fmt"
 	"os"
 
 	"github.com/urfave/cli/v2"
@@ -16,9 +17,9 @@ func openAPIFlags() []cli.Flag {
 	return append(logFlags(),
 		&cli.IntFlag{Category: openAPICategory, Name: "clients", Value: 2, Usage: "simulate and explore with `N` clients"},
 		&cli.IntFlag{Category: openAPICategory, Name: "ids", Value: 1, Usage: "simulate and explore with `N` ids for each client"},
-		&cli.StringFlag{Category: openAPICategory, Name: "links", Usage: "add the links in `FILE`"},
+		&cli.StringFlag{Category: openAPICategory, Name: "links", TakesFile: true, Usage: "add the links in `FILE`"},
 		&cli.BoolFlag{Category: openAPICategory, Name: "infer-links", Usage: "guess links from paths and schemas, and print each guess"},
-		&cli.StringFlag{Category: openAPICategory, Name: "write-links", Usage: "guess links, and write them to `FILE` for --links"},
+		outputFlag{&cli.StringFlag{Category: openAPICategory, Name: "write-links", Usage: "guess links, and write them to `FILE` for --links"}},
 	)
 }
 
@@ -28,16 +29,8 @@ func openAPIOptions(c *cli.Context) (options cpnx.OpenAPIOptions, err error) {
 		return options, usageError(c, "--clients and --ids must be at least 1")
 	}
 	if path := c.String("write-links"); path != "" {
-		if path == options.LinksName {
-			return options, usageError(c, "--write-links would replace the links in %s with new guesses; name another file", path)
-		}
 		options.InferLinks = true
-		options.SaveGuesses = func(file []byte) error {
-			return writeOutput(c, path, func(w io.Writer) error {
-				_, err := w.Write(file)
-				return err
-			})
-		}
+		options.SaveGuesses = func(guesses []byte) error { return saveGuesses(c, path, guesses) }
 	}
 	if options.LinksName == "" {
 		return options, nil
@@ -49,4 +42,30 @@ func openAPIOptions(c *cli.Context) (options cpnx.OpenAPIOptions, err error) {
 	defer file.Close()
 	options.Links, err = textio.ReadAll(file, limits(c))
 	return options, inFile(options.LinksName, err)
+}
+
+// saveGuesses writes a links file. An older one may have been edited, so it is kept under another name.
+func saveGuesses(c *cli.Context, path string, guesses []byte) error {
+	output := locate(path)
+	if path == "-" || output.info == nil || !output.info.Mode().IsRegular() || isDescriptor(output.path) {
+		return writeBytes(c, path, guesses)
+	}
+	if err := callOf(c).check(output); err != nil {
+		return err
+	}
+	old, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if len(old) > 0 && !bytes.Equal(old, guesses) {
+		backup := path + ".bak"
+		for n := 2; locate(backup).info != nil; n++ {
+			backup = fmt.Sprint(path, ".bak", n)
+		}
+		if err := writeBytes(c, backup, old); err != nil {
+			return err
+		}
+		fmt.Fprintf(c.App.ErrWriter, "cpnx: the earlier %s is kept as %s\n", path, backup)
+	}
+	return writeBytes(c, path, guesses)
 }

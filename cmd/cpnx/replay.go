@@ -33,7 +33,7 @@ Examples:
 			jsonFlag(),
 			&cli.BoolFlag{Name: "sarif", Usage: "print SARIF 2.1.0"},
 			&cli.BoolFlag{Name: "follow", Aliases: []string{"f"}, Usage: "read on as LOG grows, until interrupted"},
-			&cli.StringFlag{Name: "trace", Usage: "write to `FILE` a simulation report of the net that --log makes, for draw"},
+			outputFlag{&cli.StringFlag{Name: "trace", Usage: "write to `FILE` a simulation report of the net that --log makes, for draw"}},
 		),
 		Action: replayLogs,
 	}

@@ -23,6 +23,7 @@ Examples:
    cpnx roundtrip --max-states 1000 shop.yaml`,
 		Flags: netFlags(
 			&cli.UintFlag{Name: "max-states", Value: golden.DefaultMaxStates, Usage: "compare behaviour on at most `N` markings"},
+			setFlag(""),
 			jsonFlag(),
 		),
 		Action: roundtrip,
@@ -38,7 +39,12 @@ func roundtrip(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	trips, err := golden.RoundTrip(c.Context, source.Net, golden.Options{Limits: source.Limits, Dir: source.Dir, MaxStates: c.Int("max-states")})
+	compiling, err := engineOptions(c, source)
+	if err != nil {
+		return err
+	}
+	options := golden.Options{Limits: source.Limits, Dir: source.Dir, MaxStates: c.Int("max-states"), Engine: &compiling}
+	trips, err := golden.RoundTrip(c.Context, source.Net, options)
 	if err != nil {
 		return inFile(path, err)
 	}

@@ -14,10 +14,17 @@ import (
 func runFlags(own ...cli.Flag) []cli.Flag {
 	const category = "Running the net"
 	return netFlags(slices.Concat(own, []cli.Flag{
-		&cli.StringSliceFlag{Category: category, Name: "set", KeepSpace: true, Usage: "`NAME=EXPR` replaces a val declaration, or a place's initial marking"},
+		setFlag(category),
 		&cli.Uint64Flag{Category: category, Name: "seed", Value: 1, Usage: "start the random draws from `N`"},
 		&cli.BoolFlag{Category: category, Name: "allow-files", Usage: "let the model use files outside its own folder"},
 	})...)
+}
+
+func setFlag(category string) cli.Flag {
+	return &cli.StringSliceFlag{
+		Category: category, Name: "set", KeepSpace: true,
+		Usage: "`NAME=EXPR` replaces a val declaration, or a place's initial marking",
+	}
 }
 
 // engineOptions reads the flags of [runFlags].
@@ -49,7 +56,7 @@ func compileNet(c *cli.Context, path string) (*engine.Net, *cpnx.Source, error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	net, warnings, err := engine.Compile(c.Context, source.Net, options)
+	net, warnings, err := source.Compile(c.Context, options)
 	printDiagnostics(c.App.ErrWriter, path, warnings)
 	return net, source, inFile(path, err)
 }

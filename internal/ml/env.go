@@ -14,6 +14,7 @@ import (
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/ml/types"
 	"github.com/cpnx/cpnx/internal/ml/value"
+	"github.com/cpnx/cpnx/internal/textio"
 )
 
 // Options say how a model's ML runs. The zero value gives integer time, the default limits and no files.
@@ -79,7 +80,8 @@ func NewEnv(ctx context.Context, options Options) *Env {
 		colorSets: map[string]*ColorSet{}, brokenSets: map[string]*Error{}, mutex: new(sync.Mutex),
 	}
 	e.store = value.NewStore(value.Contents{}, &files.Set{Access: files.Access{
-		Dir: options.Dir, Anywhere: options.AllowFiles, DiscardWrites: options.DiscardWrites, Stdout: options.Stdout,
+		Opened: textio.Opened(ctx),
+		Dir:    options.Dir, Anywhere: options.AllowFiles, DiscardWrites: options.DiscardWrites, Stdout: options.Stdout,
 	}})
 	e.library = lib.New(options.RealTime)
 	e.top = types.NewScope(e.library.Scope)

@@ -13,9 +13,10 @@ func WithOpened(ctx context.Context, see func(*os.File)) context.Context {
 	return context.WithValue(ctx, openedKey{}, see)
 }
 
-// Opened shows a file to the function that [WithOpened] has set, if there is one.
-func Opened(ctx context.Context, file *os.File) {
+// Opened returns the function that [WithOpened] has set, or one that does nothing.
+func Opened(ctx context.Context) func(*os.File) {
 	if see, ok := ctx.Value(openedKey{}).(func(*os.File)); ok {
-		see(file)
+		return see
 	}
+	return func(*os.File) {}
 }

@@ -24,6 +24,8 @@ type Access struct {
 	DiscardWrites bool
 	// Stdout gets what the model prints, unless it is nil.
 	Stdout io.Writer
+	// Opened is shown each file that the model opens, unless it is nil.
+	Opened func(*os.File)
 }
 
 // Set is the files of one run.
@@ -103,6 +105,9 @@ func (f *Set) open(name string, flag int) (file *os.File, err error) {
 	})
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
+	}
+	if err == nil && f.Opened != nil {
+		f.Opened(file)
 	}
 	return file, err
 }

@@ -266,7 +266,7 @@ func (t *tree) open(name, from string) (node, error) {
 		return node{}, err
 	}
 	defer opened.Close()
-	textio.Opened(t.ctx, opened)
+	textio.Opened(t.ctx)(opened)
 	root, err := t.parse(opened, file)
 	if err != nil {
 		return node{}, fmt.Errorf("%s: %w", file, err)
