@@ -51,7 +51,7 @@ func (src *source) compile(e syntax.Expr, want ml.Type) (*expression, error) {
 			return nil, src.faultAt(e, fmt.Errorf("the CPN variable %s has no value in a question", v.Name))
 		}
 	}
-	if checked.Effects()&^(value.ReadsClock|value.ReadsRefs) != 0 {
+	if checked.Effects()&^(value.ReadsClock|value.ReadsRefs|value.StoredCode) != 0 {
 		return nil, src.faultAt(e, errors.New("a question must depend on the marking alone, not on random draws, files or assignments"))
 	}
 	x.code = checked.Compile(func(v *ml.Variable) int { return slices.Index(x.locals, v) })

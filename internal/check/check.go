@@ -38,12 +38,12 @@ type checker struct {
 	ctx    context.Context
 	thread *ml.Thread
 	// stop is the limit or cancellation that ends the check.
-	stop           error
-	errors         int
-	repeatingTerms int
+	stop   error
+	errors int
 
 	placeIndex map[*cpn.Place]int // on its page
 	placeOf    []*Place           // by place instance
+	effects    []*ml.Effects
 	domains    map[*ml.ColorSet]*domain
 }
 
@@ -95,7 +95,9 @@ func Check(ctx context.Context, net *cpn.Net, options Options) (*Net, error) {
 	for _, page := range net.Pages {
 		c.checkTransitions(page, instances[page])
 	}
+	c.settleEffects()
 	c.instantiateTransitions()
+	c.noteRepeats()
 	if c.stopped() {
 		return nil, errors.Join(c.stop, c.Env.Close())
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/ml/value"
 	"github.com/cpnx/cpnx/internal/nettest"
 )
 
@@ -54,6 +55,30 @@ func TestPlans(t *testing.T) {
 	} {
 		if got := describe(mustCheck(t, places+c.net).Transitions[0].Plan(nil, check.Eager)); got != c.want {
 			t.Errorf("%s: the plan is %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestEffectsOfReferencesDependOnTheWholeNet(t *testing.T) {
+	const net = `globref limit = 3; val hook = ref (fn () => 0); colset LOW = subset N by (fn n => n < !limit);
+place A: N
+place B: LOW
+trans Limited | guard [a < !limit]
+trans Hooked | guard [a < !hook ()]
+trans Narrow
+A -> Limited: a
+A -> Hooked: a
+Narrow -> B: 1
+trans Other | code action `
+	const reads, stored = value.ReadsRefs, value.ReadsRefs | value.StoredCode
+	for action, want := range map[string][3]value.Effects{
+		"()":                                {},
+		"inc limit":                         {reads, stored, reads},
+		"hook := (fn () => discrete (1,2))": {reads, stored | value.WritesRefs | value.Random, reads},
+	} {
+		all := mustCheck(t, net+action).Transitions
+		if got := [3]value.Effects{all[0].Enabling, all[1].Enabling, all[2].Effects}; got != want {
+			t.Errorf("with the action %s the effects are %08b, want %08b", action, got, want)
 		}
 	}
 }

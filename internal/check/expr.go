@@ -90,6 +90,7 @@ type scope struct {
 // compile prepares a checked expression of the inscription at site, or fails if it uses a variable out of scope.
 func (s *scope) compile(site *cpn.Location, ast syntax.Expr, checked *ml.Checked) *Expr {
 	e := &Expr{AST: ast, Checked: checked, Effects: checked.Effects(), site: site, slot: noSlot}
+	s.track(&e.Effects)
 	for _, used := range checked.Variables() {
 		v := s.variables[used.Name]
 		if v == nil {

@@ -54,14 +54,17 @@ func (s *scope) inscription(site *cpn.Location, ast syntax.Expr, set *ml.ColorSe
 		in.Form = MultisetForm
 	}
 	for _, term := range in.Terms {
-		for _, e := range term.Exprs() {
-			in.Effects |= e.Effects
-		}
 		term.sprawls = set.Sprawls(term.Multiset != nil)
 		if set.Restricted() && !s.staysIn(term, set) {
 			term.restricted = set
+			term.colors().Effects |= s.Env.MembershipEffects(set)
+			s.track(&term.colors().Effects)
+		}
+		for _, e := range term.Exprs() {
+			in.Effects |= e.Effects
 		}
 	}
+	s.track(&in.Effects)
 	return in
 }
 

@@ -89,7 +89,12 @@ func (b *ruleBuilder) build(arcs []drawnArc) bool {
 	if b.errors > before || !b.complete {
 		return false
 	}
+	for _, v := range b.Variables {
+		b.Enabling |= b.Env.MembershipEffects(v.ColorSet)
+	}
+	b.track(&b.Enabling)
 	b.Effects |= b.Enabling
+	b.track(&b.Effects)
 	b.checkBindable()
 	return b.errors == before
 }
@@ -149,9 +154,6 @@ func (b *ruleBuilder) readArc(drawn drawnArc) {
 			return
 		}
 		b.Arcs, b.Effects = append(b.Arcs, arc), b.Effects|arc.Inscription.Effects
-		for _, term := range arc.Inscription.Terms {
-			b.noteRepeats(term)
-		}
 		if !arc.Takes() {
 			return
 		}

@@ -57,9 +57,28 @@ func (t *Term) colors() *Expr {
 	return t.Multiset
 }
 
-// noteRepeats works out Repeats.
-func (b *ruleBuilder) noteRepeats(t *Term) {
-	const fewBindings = 4096
+// noteRepeats works out Repeats for the terms of all arcs, once their effects are settled.
+func (c *checker) noteRepeats() {
+	serial := 0
+	for _, t := range c.Transitions {
+		for _, arc := range t.Arcs {
+			if t.Page.Number > 1 || arc.Inscription == nil {
+				continue
+			}
+			for _, term := range arc.Inscription.Terms {
+				if key, repeats := term.fewBindings(t.Variables); repeats {
+					serial++
+					term.Repeats = true
+					term.Key, term.Serial = key, serial
+				}
+			}
+		}
+	}
+}
+
+// fewBindings reports whether the term's tokens depend only on the variables in slots, and those have few values.
+func (t *Term) fewBindings(variables []*Variable) (slots []int, few bool) {
+	const most = 4096
 	slots, effects := t.colors().Vars, t.colors().Effects
 	if t.Count != nil {
 		slots, effects = slices.Concat(slots, t.Count.Vars), effects|t.Count.Effects
@@ -67,12 +86,9 @@ func (b *ruleBuilder) noteRepeats(t *Term) {
 	slots = slices.Compact(slices.Sorted(slices.Values(slots)))
 	bindings := 1.0
 	for _, slot := range slots {
-		bindings *= b.Variables[slot].size
+		bindings *= variables[slot].size
 	}
-	if effects == 0 && bindings <= fewBindings {
-		b.repeatingTerms++
-		t.Repeats, t.Key, t.Serial = true, slots, b.repeatingTerms
-	}
+	return slots, effects == 0 && bindings <= most
 }
 
 // canMatch reports whether tokens can give the term's variables their values. With a coefficient that may be

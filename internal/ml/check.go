@@ -50,9 +50,6 @@ func (c *Checked) Sub(part syntax.Expr) *Checked { return &Checked{c.env, part, 
 // Type returns the type of the expression.
 func (c *Checked) Type() Type { return c.info.Types[c.root].Resolved() }
 
-// Effects returns those that evaluating the expression can have.
-func (c *Checked) Effects() Effects { return c.info.Effects(c.root).Observable() }
-
 func (c *Checked) variable(symbol *types.Symbol) *Variable {
 	if local := c.locals[symbol]; local != nil {
 		return local

@@ -58,7 +58,13 @@ func (e *Env) declareML(d syntax.Decl) error {
 	if err != nil {
 		return err
 	}
-	if err := eval.Declare(e.thread, steps); err != nil {
+	err = eval.Declare(e.thread, steps)
+	for _, step := range steps {
+		if step.Expansive {
+			e.noteStores(step.Info, step.Decl)
+		}
+	}
+	if err != nil {
 		return err
 	}
 	e.top.Merge(bound)
@@ -120,6 +126,7 @@ func (e *Env) constant(expr syntax.Expr, want Type) (Value, error) {
 	if err != nil {
 		return value.Unit, err
 	}
+	e.noteStores(info, expr)
 	v, err := eval.Compile(info, expr, nil).Eval(e.thread, nil)
 	if err != nil {
 		return v, e.explain(expr.Range(), err).at(expr.Range())
@@ -127,9 +134,20 @@ func (e *Env) constant(expr syntax.Expr, want Type) (Value, error) {
 	return v, nil
 }
 
+// predicateEffects returns those of calling a subset's predicate, which has passed [Env.constant].
+func (e *Env) predicateEffects(predicate syntax.Expr, of Type) Effects {
+	info, _ := e.checkConstant(predicate, of)
+	switch syntax.Bare(predicate).(type) {
+	case *syntax.Fn, *syntax.Ident:
+		return info.Effects(predicate)
+	}
+	return info.Effects(predicate).OfResult()
+}
+
 func (e *Env) newColorSet(d *syntax.ColorSetDecl) (*ColorSet, *types.Scope, error) {
 	return colorset.Declare(d, colorset.Context{
 		Time: e.library.Time, Lookup: e.lookupSet, Evaluate: e.constant, MaxDepth: e.options.MaxDepth,
+		PredicateEffects: e.predicateEffects,
 		// A subset is enumerated when first needed, which may be long after the declarations' context has ended.
 		NewThread: func() *Thread { return e.NewThread(context.Background()) },
 	})

@@ -46,8 +46,11 @@ type Env struct {
 	thread *Thread
 	drew   bool
 	fixity syntax.Fixity
+	// stored has the effects of the functions that declarations may have assigned to references.
+	stored Effects
 
-	// mutex guards the scopes, since looking a name up can load a structure or its member. Children share it.
+	// mutex guards the scopes, since looking a name up can make a member of a host's structure.
+	// Children share it.
 	mutex *sync.Mutex
 	// top is what declarations see. Inscriptions also see the CPN variables, which hide its names.
 	top, inscriptions *types.Scope
@@ -83,7 +86,7 @@ func NewEnv(ctx context.Context, options Options) *Env {
 		Opened: textio.Opened(ctx),
 		Dir:    options.Dir, Anywhere: options.AllowFiles, DiscardWrites: options.DiscardWrites, Stdout: options.Stdout,
 	}})
-	e.library = lib.New(options.RealTime)
+	e.library = lib.For(options.RealTime)
 	e.top = types.NewScope(e.library.Scope)
 	e.inscriptions = types.NewScope(e.top)
 	e.startThread(ctx)

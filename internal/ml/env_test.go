@@ -27,7 +27,7 @@ func TestEffects(t *testing.T) {
 		"erlang (1, 1.0)":                                     value.Random,
 		"!alias":                                              value.ReadsRefs,
 		"peek box":                                            value.ReadsRefs,
-		"next ()":                                             value.ReadsRefs | value.WritesRefs,
+		"next ()":                                             value.ReadsRefs | value.WritesRefs | value.StoredCode,
 		"(S.now (), step (), inst ())":                        value.ReadsClock | value.ReadsStep | value.ReadsInstance,
 		"1`1 @+ 2":                                            value.ReadsClock,
 		"ModelTime.fromInt 1":                                 0,
@@ -40,6 +40,39 @@ func TestEffects(t *testing.T) {
 	}
 	if !env.Drew() || declared(t, ml.Options{}, "fun roll () = discrete (1, 6)").Drew() {
 		t.Error("Drew must tell a draw from a function that can make one")
+	}
+}
+
+func TestEffectsAreFollowedThroughReferences(t *testing.T) {
+	const prelude = `fun zero () = 0 fun roll () = discrete (1, 6) val cell = ref zero val number = ref 0; `
+	for _, c := range []struct {
+		declarations, text string
+		want               ml.Effects
+	}{
+		{"val _ = cell := roll", "!cell ()", value.Random},
+		{"val _ = cell := roll", "!number", 0},
+		{"val _ = cell := zero", "!cell ()", 0},
+		{"val _ = number := roll ()", "!cell () + !number", 0},
+		{"fun unused () = cell := roll", "!cell ()", 0},
+		{"fun call () = !cell () fun set f = cell := f val _ = set roll", "call ()", value.Random | value.WritesRefs},
+		{"val _ = cell := roll val copy = !cell", "copy ()", value.Random},
+		{"val _ = cell := (fn () => (inc number; 1))", "!cell ()", value.WritesRefs},
+		{"val all = Array.array (1, zero) val _ = Array.update (all, 0, roll)", "Array.sub (all, 0) ()", value.Random},
+		{"val r = {hook = ref [zero]} val _ = #hook r ::= roll", "hd (!(#hook r)) ()", value.Random},
+		{"exception E of unit -> int val e = ref Div val _ = e := E roll", "case !e of E f => f ()", value.Random},
+		{"val now = ref (ref (time ())) val _ = now := model_time", "!(!now)", value.ReadsClock},
+		{"val _ = (cell := roll; 1 div 0)", "!cell ()", value.Random},
+		{"colset C = int with (cell := roll; 1)..2", "!cell ()", value.Random},
+		{"structure S :> sig eqtype t val t : t val get : t -> int end = struct " +
+			"type t = (unit -> int) ref val t = ref roll fun get r = !r () end", "S.get S.t", value.Random},
+		{"colset N = int; colset S = subset N by (fn n => n < roll ()); colset L = list S", "L.legal [!number]", value.Random},
+		{"val table = let val a = Array.array (1, 0) in Array.update (a, 0, roll ()); a end", "Array.sub (table, 0)", 0},
+	} {
+		env := ml.NewEnv(t.Context(), ml.Options{})
+		env.Declare(prelude + c.declarations)
+		if got := check(t, env, c.text).Effects() &^ value.StoredCode; got != c.want|value.ReadsRefs {
+			t.Errorf("after %s: %s has the effects %07b, want %07b", c.declarations, c.text, got, c.want|value.ReadsRefs)
+		}
 	}
 }
 

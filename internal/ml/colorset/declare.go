@@ -12,10 +12,11 @@ import (
 
 // Context is what the declaration of a colour set can refer to.
 type Context struct {
-	Time      *types.Type
-	Lookup    func(name *syntax.Ident) (*Set, error)
-	Evaluate  func(e syntax.Expr, want *types.Type) (value.Value, error)
-	NewThread func() *value.Thread
+	Time             *types.Type
+	Lookup           func(name *syntax.Ident) (*Set, error)
+	Evaluate         func(e syntax.Expr, want *types.Type) (value.Value, error)
+	PredicateEffects func(e syntax.Expr, of *types.Type) value.Effects
+	NewThread        func() *value.Thread
 	// MaxDepth bounds how deep colour sets are built on each other.
 	MaxDepth int
 }
@@ -61,7 +62,10 @@ func (b *builder) part(name *syntax.Ident) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.restricted, b.reordered, b.depth = b.restricted || part.restricted, b.reordered || part.reordered, max(b.depth, part.depth+1)
+	b.restricted = b.restricted || part.restricted
+	b.reordered = b.reordered || part.reordered
+	b.depth = max(b.depth, part.depth+1)
+	b.Effects |= part.Effects
 	b.sequences = max(b.sequences, part.sequences)
 	if b.depth > b.MaxDepth {
 		return nil, &syntax.Error{Span: name.Span, Message: fmt.Sprintf("colour sets are nested more than %d deep", b.MaxDepth), TooDeep: true}
@@ -196,10 +200,16 @@ func (b *builder) interval(interval *syntax.Interval, want *types.Type) (*Range,
 }
 
 func (b *builder) subsetBy() error {
-	predicate, err := b.Evaluate(b.decl.By, types.Func(b.Type, types.Bool))
+	test := types.Func(b.Type, types.Bool)
+	predicate, err := b.Evaluate(b.decl.By, test)
+	if err != nil {
+		return err
+	}
+	b.Effects |= b.PredicateEffects(b.decl.By, test)
 	s, newThread := b.Set, b.NewThread
-	s.predicate, s.members = predicate.Func(), sync.OnceValues(func() (*members, error) { return s.sift(newThread()) })
-	return err
+	s.predicate = predicate.Func()
+	s.members = sync.OnceValues(func() (*members, error) { return s.sift(newThread()) })
+	return nil
 }
 
 func (b *builder) subsetWith() error {

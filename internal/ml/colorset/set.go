@@ -27,6 +27,8 @@ type Set struct {
 	Names []string
 	// Bounds limits a number, an index, or the characters of a string. Length limits a string or list.
 	Bounds, Length *Range
+	// Effects are those of the predicates that decide which values are in the set.
+	Effects value.Effects
 
 	root *Set
 	base value.Value

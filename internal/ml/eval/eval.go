@@ -68,8 +68,12 @@ func Declare(t *thread, steps []types.Step) error {
 			return err
 		}
 		effects := step.Info.Effects(step.Decl)
-		if step.Expansive && effects&value.MakesRefs != 0 {
-			effects |= value.SharesRefs
+		for _, symbol := range step.Mutable {
+			// It may be model_time under another name.
+			symbol.Effects = effects.OfResult()&value.SharesRefs | effects&(value.ReadsClock|value.StoredCode)
+		}
+		if step.Expansive {
+			effects = effects.OfResult()
 		}
 		for _, symbol := range step.Active {
 			symbol.Effects = effects

@@ -34,10 +34,12 @@ func (l *Library) Structure(set *colorset.Set) *types.Scope {
 	m := setModule{module{Library: l, scope: types.NewScope(nil)}, set}
 	m.scope.DefineType("cs", &types.TypeName{Type: set.Type})
 	m.define("base", set.Type, set.Default())
+	m.effects = set.Effects
 	m.function("legal", set.Type, types.Bool, func(t *thread, v val) val { return value.Bool(set.Contains(t, v)) })
 	m.function("illegal_msg", set.Type, types.String, func(t *thread, v val) val { return value.String(set.Objection(t, v)) })
 	m.enumeration()
 	m.components()
+	m.effects = 0
 	m.ordered(set.Type, set.Order, colorText{set.Format, set.Read, "++"})
 	return m.scope
 }
@@ -48,6 +50,7 @@ func (l *Library) TimedStructure(set, times *colorset.Set) *types.Scope {
 	token := types.Apply(l.Timed, set.Type)
 	m.scope.DefineType("cs", &types.TypeName{Type: token})
 	m.define("base", token, value.Tuple(set.Default(), times.Default()))
+	m.effects = set.Effects
 	m.function("legal", token, types.Bool, func(t *thread, v val) val { return value.Bool(set.Contains(t, v.Field(0))) })
 	laterFirst := func(t *thread, a, b val) int {
 		return cmp.Or(set.Order(t, a.Field(0), b.Field(0)), t.Compare(b.Field(1), a.Field(1)))
@@ -61,6 +64,7 @@ func (l *Library) TimedStructure(set, times *colorset.Set) *types.Scope {
 		}
 		return color, rest, cmp.Or(err, errors.New("a time stamp is missing"))
 	}
+	m.effects = 0
 	m.ordered(token, laterFirst, colorText{format, read, "+++"})
 	return m.scope
 }
@@ -109,7 +113,7 @@ func (m setModule) enumeration() {
 		t.Spend(set.Bulk())
 		return set.Color(i.Int())
 	})
-	m.effects = value.Random
+	m.effects |= value.Random
 	m.function("ran", types.Unit, set.Type, func(t *thread, _ val) val {
 		color, err := set.Random(t)
 		check(t, err)
@@ -235,7 +239,7 @@ func (m setModule) ordered(color *types.Type, compare comparison, text colorText
 	m.ofPair("cmp", color, color, types.Apply(orderCon), func(t *thread, a, b val) val { return order(compare(t, a, b)) })
 	m.function("mkstr", color, types.String, func(t *thread, v val) val { return value.String(text.print(t, v)) })
 	m.function("mkstr_ms", ms, types.String, func(t *thread, v val) val { return value.String(text.printSum(t, v, compare, text.plus+"\n")) })
-	m.effects = value.IO
+	m.effects = value.IO | m.set.Effects
 	m.function("input", in, color, text.input)
 	m.function("input_ms", in, ms, text.inputSum)
 	m.ofPair("output", out, color, types.Unit, func(t *thread, stream, v val) val {

@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync"
+	"unicode"
 
 	"github.com/cpnx/cpnx/internal/ml/eval"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
@@ -28,7 +30,7 @@ type (
 	binary = func(t *thread, a, b val) val
 )
 
-// Library holds the names that one model starts with.
+// Library holds the names that a model starts with. It never changes, so all models share it.
 type Library struct {
 	Scope *types.Scope
 	// Time is the type of model time, and Timed the constructor of the types of stamped colours.
@@ -36,18 +38,32 @@ type Library struct {
 	Timed *types.Con
 
 	// clock stands for the reference model_time, whose value is each thread's own.
-	clock      val
-	thread     *thread
-	structures map[string]*types.Scope
+	clock val
+	// structures compiles each on first use.
+	structures map[string]func() *types.Scope
 }
 
-// New returns the library for a model whose time is real or integer.
-func New(realTime bool) *Library {
-	l := &Library{Scope: types.NewScope(nil), Time: types.IntInf, clock: value.Cells(value.Unit), structures: map[string]*types.Scope{}}
-	l.thread = value.NewThread(context.Background(), value.Limits{Steps: math.MaxInt64, Memory: math.MaxInt64})
+var (
+	withIntegerTime = sync.OnceValue(func() *Library { return newLibrary(false) })
+	withRealTime    = sync.OnceValue(func() *Library { return newLibrary(true) })
+)
+
+// For returns the library for a model whose time is real or integer.
+func For(realTime bool) *Library {
+	if realTime {
+		return withRealTime()
+	}
+	return withIntegerTime()
+}
+
+func newLibrary(realTime bool) *Library {
+	l := &Library{Scope: types.NewScope(nil), Time: types.IntInf, clock: value.Cells(value.Unit)}
+	l.listStructures()
+	l.Scope.Load = l.load
 	timeSource := "inttime"
-	if l.Scope.Load = l.load; realTime {
-		l.Time, l.clock, timeSource = types.Real, value.Cells(value.Real(0)), "realtime"
+	if realTime {
+		l.Time, l.clock = types.Real, value.Cells(value.Real(0))
+		timeSource = "realtime"
 	}
 	top := module{Library: l, scope: l.Scope}
 	for _, define := range []func(module){defineCore, defineOperators, defineLists, defineMultisets, defineRandom, defineTime} {
@@ -91,23 +107,29 @@ func (l *Library) load(name string) *types.Scope {
 	if usual, ok := otherNames[name]; ok {
 		name = usual
 	}
-	if l.structures[name] == nil {
-		l.structures[name] = l.build(name)
+	if structure := l.structures[name]; structure != nil {
+		return structure()
 	}
-	return l.structures[name]
+	return nil
+}
+
+func (l *Library) listStructures() {
+	l.structures = map[string]func() *types.Scope{}
+	for reason, names := range unsupported {
+		broken := &types.Scope{Broken: errors.New(reason)}
+		for name := range strings.FieldsSeq(names) {
+			l.structures[name] = func() *types.Scope { return broken }
+		}
+	}
+	for _, file := range must(sources.ReadDir("sml")) {
+		if name := strings.TrimSuffix(file.Name(), ".sml"); unicode.IsUpper(rune(name[0])) {
+			l.structures[name] = sync.OnceValue(func() *types.Scope { return l.build(name) })
+		}
+	}
 }
 
 func (l *Library) build(name string) *types.Scope {
 	structure := types.NewScope(nil)
-	for reason, names := range unsupported {
-		if strings.Contains(" "+names+" ", " "+name+" ") {
-			structure.Broken = errors.New(reason)
-			return structure
-		}
-	}
-	if _, err := sources.ReadFile("sml/" + name + ".sml"); err != nil || name[0] < 'A' || name[0] > 'Z' {
-		return nil
-	}
 	hidden := types.NewScope(l.Scope)
 	m := module{Library: l, scope: types.NewScope(hidden), hidden: hidden}
 	if define := natives(name); define != nil {
@@ -152,10 +174,11 @@ func (m module) source(name string) {
 	if err != nil {
 		panic(fmt.Sprintf("%s.sml: %#v", name, err))
 	}
+	thread := value.NewThread(context.Background(), value.Limits{Steps: math.MaxInt64, Memory: math.MaxInt64})
 	for _, d := range decls {
 		bound, steps, err := types.CheckDecl(m.scope, d, types.Library)
 		if err == nil {
-			err = eval.Declare(m.thread, steps)
+			err = eval.Declare(thread, steps)
 		}
 		if err != nil {
 			panic(fmt.Sprintf("%s.sml: %s: %v", name, syntax.Text(text, d), err))

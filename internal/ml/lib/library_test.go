@@ -17,7 +17,7 @@ func TestEveryStructureLoads(t *testing.T) {
 				}
 			}()
 			for _, realTime := range []bool{false, true} {
-				if loaded := New(realTime).load(name) != nil; loaded != unicode.IsUpper(rune(name[0])) {
+				if loaded := newLibrary(realTime).load(name) != nil; loaded != unicode.IsUpper(rune(name[0])) {
 					t.Errorf("loaded: %v", loaded)
 				}
 			}
@@ -27,6 +27,6 @@ func TestEveryStructureLoads(t *testing.T) {
 
 func BenchmarkNew(b *testing.B) {
 	for b.Loop() {
-		New(false)
+		newLibrary(false)
 	}
 }

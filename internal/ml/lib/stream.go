@@ -74,7 +74,7 @@ func defineTextIO(m module) {
 	m.private().typ("instream", instreamCon)
 	m.reexport("print")
 	m = m.with(value.IO)
-	m.constant("stdIn : instream", newInstream(m.thread, ""))
+	m.constant("stdIn : instream", value.Cells(value.String("")))
 	m.constant("stdOut : outstream", newOutstream(value.Cells(value.Bool(false)), files.Stdout))
 	m.constant("stdErr : outstream", newOutstream(value.Cells(value.Bool(false)), files.Stdout))
 	m.fn1("openString : string -> instream", func(t *thread, text val) val { return newInstream(t, text.Str()) })

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/cpnx/cpnx/internal/ml/syntax"
-	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // Error is a fault that the checker found.
@@ -47,25 +46,15 @@ func newInfo() *Info {
 	return &Info{Types: map[syntax.Node]*Type{}, Symbols: map[*syntax.Ident]*Symbol{}}
 }
 
-// Effects returns the effects that running n can have, in itself and in the functions that it names.
-func (info *Info) Effects(n syntax.Node) (effects value.Effects) {
-	syntax.Walk(n, func(n syntax.Node) bool {
-		if id, ok := n.(*syntax.Ident); ok && info.Symbols[id] != nil {
-			effects |= info.Symbols[id].Effects
-		}
-		return true
-	})
-	return effects
-}
-
 // Step is a val or fun declaration outside any expression. Running it gives its symbols their values.
 type Step struct {
 	Decl syntax.Decl
 	Info *Info
 	// Symbols are those that it binds.
 	Symbols []*Symbol
-	// Active are those of them whose values may hold functions or references, and so have the declaration's effects.
-	Active []*Symbol
+	// Active are those of them whose values may hold functions, and so have the declaration's effects.
+	// Mutable are those of the rest that may hold references or arrays.
+	Active, Mutable []*Symbol
 	// Expansive is set if running the declaration can make a reference.
 	Expansive bool
 }
@@ -133,8 +122,11 @@ func (c *checker) close(step *Step) {
 				v.link = rigid(v)
 			}
 		})
-		if !c.inert(symbol.Type, map[*Con]bool{}) {
+		switch c.contentOf(symbol.Type, map[*Con]bool{}) {
+		case anything:
 			step.Active = append(step.Active, symbol)
+		case mutableData:
+			step.Mutable = append(step.Mutable, symbol)
 		}
 	}
 }

@@ -148,26 +148,6 @@ func (s *solver) admitsEquality(t *Type) bool {
 	return s.equality(t, func(*Type) bool { return true })
 }
 
-// inert reports whether the values of t are plain data. Seen has the datatypes that have been looked into.
-func (s *solver) inert(t *Type, seen map[*Con]bool) bool {
-	if t = s.visit(t); t.alias != "" {
-		return true
-	}
-	parts := t.Args
-	if t.Con != nil && !seen[t.Con] {
-		seen[t.Con] = true
-		if t.Con.Equality != IfArguments || t.Con.abstract {
-			return false
-		}
-		for _, symbol := range t.Con.Constructors {
-			if symbol.Constructor.HasArg {
-				parts = append(slices.Clip(parts), symbol.Type.Args[0])
-			}
-		}
-	}
-	return !slices.ContainsFunc(parts, func(part *Type) bool { return !s.inert(part, seen) })
-}
-
 // variables calls f for each occurrence of a variable in t.
 func (s *solver) variables(t *Type, f func(*Type)) {
 	if t = s.visit(t); t.ground {

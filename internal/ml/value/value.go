@@ -147,28 +147,3 @@ func Object[T any](object *T) Value { return boxed(objectKind, 0, object) }
 
 // ObjectOf returns what [Object] wrapped.
 func ObjectOf[T any](v Value) *T { return (*T)(v.p) }
-
-// Effects is a set of ways in which evaluation depends on more than its arguments, or changes something.
-type Effects uint16
-
-// The effects. Code with none is pure.
-const (
-	ReadsClock Effects = 1 << iota
-	ReadsStep
-	ReadsInstance
-	Random
-	ReadsRefs
-	WritesRefs
-	IO
-	// MakesRefs and SharesRefs only serve to tell the references of one evaluation from those that outlive it.
-	MakesRefs
-	SharesRefs
-)
-
-// Observable leaves out the use of references that no other evaluation can reach.
-func (e Effects) Observable() Effects {
-	if e&SharesRefs == 0 {
-		e &^= ReadsRefs | WritesRefs
-	}
-	return e &^ (MakesRefs | SharesRefs)
-}
