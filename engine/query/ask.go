@@ -24,7 +24,8 @@ type Result struct {
 
 // Ask answers the questions in one search, which ends as soon as all are decided. It sets the options Visit,
 // CountOnly and StopUnbounded itself. A limit, or the end of ctx, leaves answers [Unknown] and is no error.
-// A fault in a predicate or in the net is a [cpn.InvalidError].
+// A fault in a predicate or in the net is a [cpn.InvalidError]. A [FormulaError] is the reason of an unknown answer,
+// unless every question has one.
 func Ask(ctx context.Context, net *engine.Net, options statespace.Options, questions ...Question) (*Result, error) {
 	return ask(ctx, net, options, firstLook, questions)
 }
@@ -38,15 +39,21 @@ func ask(ctx context.Context, net *engine.Net, options statespace.Options, first
 			return nil, errors.New("a question must come from one of this package's functions")
 		}
 		goal, err := question.compile(c)
-		if err != nil {
+		if _, ok := errors.AsType[*FormulaError](err); ok {
+			s.tasks = append(s.tasks, &task{answer: Answer{Verdict: Unknown, Reason: err}})
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		t := newTask(goal)
 		s.tasks = append(s.tasks, t)
+		s.open = append(s.open, t)
 		options.CountOnly = options.CountOnly && t.need < needOwnArcs
 		options.StopUnbounded = options.StopUnbounded && goal.measure != nil
 	}
-	s.open = slices.Clone(s.tasks)
+	if len(s.open) == 0 && len(s.tasks) > 0 {
+		return nil, s.tasks[0].answer.Reason
+	}
 	g, err := statespace.Explore(ctx, net, options)
 	if err != nil {
 		return nil, err
@@ -93,9 +100,9 @@ func (s *search) decide(g *statespace.Graph, look bool) (err error) {
 			err = t.scan(g)
 		} else if look {
 			if l == nil {
-				l = newLabeller(g)
+				l = newLabeller(s.ctx, g)
 			}
-			err = t.look(s.ctx, l)
+			err = t.look(l)
 		}
 		if err != nil {
 			return err
@@ -158,8 +165,8 @@ func (t *task) scan(g *statespace.Graph) error {
 	return nil
 }
 
-func (t *task) look(ctx context.Context, l *labeller) error {
-	answer, err := l.answer(ctx, t.formula)
+func (t *task) look(l *labeller) error {
+	answer, err := l.answer(t.formula)
 	if err == nil {
 		t.answer, t.fault = answer, l.fault
 	}
@@ -169,6 +176,9 @@ func (t *task) look(ctx context.Context, l *labeller) error {
 // finish completes the answer once the search has ended, for the given reason if it did not run to its end.
 func (t *task) finish(g *statespace.Graph, stopped error) (err error) {
 	a := &t.answer
+	if a.Reason != nil { // it could not be compiled
+		return nil
+	}
 	found := t.target != nil && a.Verdict != Unknown
 	if t.need != needPaths && !found && g.Complete() && int(t.at.node) == g.Nodes() {
 		a.Verdict = verdictOf(t.negated || t.measure != nil)

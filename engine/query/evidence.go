@@ -163,7 +163,7 @@ func (s *sweep) run(start statespace.Node, open func(statespace.Node) bool, visi
 			distance, levelEnd = distance+1, len(s.order)
 		}
 		n := s.order[s.at]
-		if !visit(n, distance) {
+		if s.stopped(s.at) || !visit(n, distance) {
 			return
 		}
 		for _, target := range s.successors(n) {

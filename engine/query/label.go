@@ -30,6 +30,7 @@ func (t truth) at(n statespace.Node) Verdict {
 
 // labeller evaluates CTL on a graph that may be partial.
 type labeller struct {
+	ctx   context.Context
 	graph *statespace.Graph
 	nodes statespace.Node
 	// The predecessors of n are sources[starts[n]:starts[n+1]].
@@ -41,24 +42,36 @@ type labeller struct {
 	fault error
 }
 
-func newLabeller(g *statespace.Graph) *labeller {
-	l := &labeller{graph: g, nodes: statespace.Node(g.Nodes()), starts: make([]int, g.Nodes()+1)}
-	for n := range l.nodes {
+func newLabeller(ctx context.Context, g *statespace.Graph) *labeller {
+	l := &labeller{ctx: ctx, graph: g, nodes: statespace.Node(g.Nodes()), starts: make([]int, g.Nodes()+1)}
+	for n := range l.eachNode {
 		for _, target := range l.successors(n) {
 			l.starts[target]++
 		}
 	}
-	for n := range l.nodes {
+	for n := range l.eachNode {
 		l.starts[n+1] += l.starts[n]
 	}
 	l.sources = make([]statespace.Node, l.starts[l.nodes])
-	for n := range l.nodes {
+	for n := range l.eachNode {
 		for _, target := range l.successors(n) {
 			l.starts[target]--
 			l.sources[l.starts[target]] = n
 		}
 	}
 	return l
+}
+
+// stopped reports, at every so many rounds of a loop, that the context has ended. What the loop leaves is of no use.
+func (l *labeller) stopped(round int) bool { return round%1024 == 0 && l.ctx.Err() != nil }
+
+// eachNode yields the nodes until the context ends.
+func (l *labeller) eachNode(yield func(statespace.Node) bool) {
+	for n := range l.nodes {
+		if l.stopped(int(n)) || !yield(n) {
+			return
+		}
+	}
 }
 
 // successors yields the arcs of an expanded node, by position.
@@ -82,9 +95,9 @@ func (l *labeller) predecessors(n statespace.Node) []statespace.Node {
 }
 
 // answer evaluates a formula in the initial marking.
-func (l *labeller) answer(ctx context.Context, f *formula) (Answer, error) {
+func (l *labeller) answer(f *formula) (Answer, error) {
 	l.labels, l.fault = map[*formula]truth{}, nil
-	if err := l.label(ctx, f); err != nil {
+	if err := l.label(f); err != nil {
 		return Answer{}, err
 	}
 	answer := Answer{Verdict: l.labels[f].at(0)}
@@ -92,7 +105,7 @@ func (l *labeller) answer(ctx context.Context, f *formula) (Answer, error) {
 		return answer, nil
 	}
 	shown := l.evidence(f, 0, answer.Verdict)
-	if shown == nil {
+	if shown == nil || l.ctx.Err() != nil {
 		return answer, nil
 	}
 	var err error
@@ -101,16 +114,16 @@ func (l *labeller) answer(ctx context.Context, f *formula) (Answer, error) {
 	return answer, err
 }
 
-func (l *labeller) label(ctx context.Context, f *formula) error {
+func (l *labeller) label(f *formula) error {
 	if _, done := l.labels[f]; done {
 		return nil
 	}
 	if f.need != needPaths {
-		return l.labelEach(ctx, f)
+		return l.labelEach(f)
 	}
 	var sure, possible []bitset.Set
 	for _, arg := range f.args {
-		if err := l.label(ctx, arg); err != nil {
+		if err := l.label(arg); err != nil {
 			return err
 		}
 		sure, possible = append(sure, l.labels[arg].sure), append(possible, l.labels[arg].possible)
@@ -123,16 +136,13 @@ func (l *labeller) label(ctx context.Context, f *formula) error {
 		t.possible = l.apply(f.op, possible, true)
 	}
 	l.labels[f] = t
-	return context.Cause(ctx)
+	return context.Cause(l.ctx)
 }
 
 // labelEach evaluates a formula that looks at no path, node by node.
-func (l *labeller) labelEach(ctx context.Context, f *formula) error {
+func (l *labeller) labelEach(f *formula) error {
 	t := truth{bitset.New(int(l.nodes)), bitset.New(int(l.nodes))}
-	for n := range l.nodes {
-		if n%1024 == 0 && ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
+	for n := range l.eachNode {
 		if f.need != needMarking && !l.graph.Expanded(n) {
 			t.possible.Add(int(n))
 			continue
@@ -150,7 +160,7 @@ func (l *labeller) labelEach(ctx context.Context, f *formula) error {
 		}
 	}
 	l.labels[f] = t
-	return nil
+	return context.Cause(l.ctx)
 }
 
 // apply computes an operator. With hope, whatever is wanted lies beyond each node that is not expanded.
@@ -174,7 +184,7 @@ func (l *labeller) apply(op operator, args []bitset.Set, hope bool) bitset.Set {
 
 func (l *labeller) next(p bitset.Set, hope bool) bitset.Set {
 	found := bitset.New(int(l.nodes))
-	for n := range l.nodes {
+	for n := range l.eachNode {
 		if hope && !l.graph.Expanded(n) {
 			found.Add(int(n))
 		}
@@ -190,13 +200,13 @@ func (l *labeller) next(p bitset.Set, hope bool) bitset.Set {
 func (l *labeller) until(p, q bitset.Set, hope bool) bitset.Set {
 	found := bitset.New(int(l.nodes))
 	var pending []statespace.Node
-	for n := range l.nodes {
+	for n := range l.eachNode {
 		if q.Has(int(n)) || hope && p.Has(int(n)) && !l.graph.Expanded(n) {
 			found.Add(int(n))
 			pending = append(pending, n)
 		}
 	}
-	for i := 0; i < len(pending); i++ {
+	for i := 0; i < len(pending) && !l.stopped(i); i++ {
 		for _, source := range l.predecessors(pending[i]) {
 			if p.Has(int(source)) && !found.Has(int(source)) {
 				found.Add(int(source))
@@ -211,7 +221,7 @@ func (l *labeller) until(p, q bitset.Set, hope bool) bitset.Set {
 func (l *labeller) globally(p bitset.Set, hope bool) bitset.Set {
 	left, arcsInto := slices.Clone(p), make([]uint32, l.nodes)
 	var dropped []statespace.Node
-	for n := range l.nodes {
+	for n := range l.eachNode {
 		if !p.Has(int(n)) {
 			continue
 		}
@@ -226,7 +236,7 @@ func (l *labeller) globally(p bitset.Set, hope bool) bitset.Set {
 			dropped = append(dropped, n)
 		}
 	}
-	for i := 0; i < len(dropped); i++ {
+	for i := 0; i < len(dropped) && !l.stopped(i); i++ {
 		for _, source := range l.predecessors(dropped[i]) {
 			if !left.Has(int(source)) {
 				continue

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -33,8 +34,8 @@ func ReadFormulas(r io.Reader, limits cpn.Limits) ([]Question, error) {
 	var questions []Question
 	for i, property := range document.Root().SelectElements("property") {
 		id, body := property.SelectElement("id"), property.SelectElement("formula")
-		if id == nil || strings.TrimSpace(id.Text()) == "" || body == nil {
-			return nil, fmt.Errorf("property %d needs an <id> and a <formula>", i+1)
+		if id == nil || strings.TrimSpace(id.Text()) == "" {
+			return nil, fmt.Errorf("property %d needs an <id>", i+1)
 		}
 		name := strings.Join(strings.Fields(id.Text()), "_") // an answer's line has the id as one word
 		questions = append(questions, Question{name, func(c *compiler) (goal, error) {
@@ -61,6 +62,9 @@ func (e *FormulaError) Error() string { return "property " + e.ID + ": " + e.Err
 func (e *FormulaError) Unwrap() error { return e.Err }
 
 func (c *compiler) contestGoal(body *etree.Element) (goal, error) {
+	if body == nil {
+		return goal{}, errors.New("it has no <formula>")
+	}
 	e, err := onlyChild(body)
 	if err != nil {
 		return goal{}, err
@@ -167,29 +171,53 @@ func (c *compiler) contestComparison(e *etree.Element) (*formula, error) {
 	if len(sides) != 2 {
 		return nil, fmt.Errorf("<%s> holds %d elements, not two", e.Tag, len(sides))
 	}
-	var (
-		constants [2]int64
-		places    [2][]int
-	)
-	for i, side := range sides {
-		var err error
-		switch side.Tag {
-		case "tokens-count":
-			places[i], err = contestNodes(side, c.places)
-		case "integer-constant":
-			if constants[i], err = strconv.ParseInt(strings.TrimSpace(side.Text()), 10, 62); err != nil {
-				err = fmt.Errorf("%q is not an integer in range", side.Text())
-			}
-		default:
-			err = fmt.Errorf("<%s> is not an integer expression", side.Tag)
-		}
-		if err != nil {
-			return nil, err
-		}
+	// The comparison holds if left minus right is at most zero.
+	var difference linearSum
+	if err := cmp.Or(c.addTerm(&difference, sides[0], true), c.addTerm(&difference, sides[1], false)); err != nil {
+		return nil, err
 	}
 	return atom(needMarking, func(s *state) (bool, error) {
-		return constants[0]+s.count(places[0]) <= constants[1]+s.count(places[1]), nil
+		return difference.constant+s.count(difference.added) <= s.count(difference.subtracted), nil
 	}), nil
+}
+
+// linearSum is a constant, plus the tokens on some places, minus those on others.
+type linearSum struct {
+	constant          int64
+	added, subtracted []int
+}
+
+// addTerm adds an integer expression to the sum, or subtracts it.
+func (c *compiler) addTerm(sum *linearSum, e *etree.Element, plus bool) error {
+	switch e.Tag {
+	case "tokens-count":
+		places, err := contestNodes(e, c.places)
+		if plus {
+			sum.added = append(sum.added, places...)
+		} else {
+			sum.subtracted = append(sum.subtracted, places...)
+		}
+		return err
+	case "integer-constant":
+		n, err := strconv.ParseInt(strings.TrimSpace(e.Text()), 10, 62)
+		if !plus {
+			n = -n
+		}
+		sum.constant += n
+		if err != nil || max(sum.constant, -sum.constant) > 1<<62 {
+			return fmt.Errorf("%q is not an integer in range", e.Text())
+		}
+		return nil
+	case "integer-sum", "integer-difference":
+		for i, term := range e.ChildElements() {
+			keepsSign := i == 0 || e.Tag == "integer-sum"
+			if err := c.addTerm(sum, term, plus == keepsSign); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return fmt.Errorf("<%s> is not a supported integer expression", e.Tag)
 }
 
 // contestNodes returns the sorted indexes of the places or transitions that e lists.

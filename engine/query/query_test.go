@@ -250,6 +250,46 @@ func TestContestFormulas(t *testing.T) {
 	}
 }
 
+func TestABadContestFormulaSparesTheOthers(t *testing.T) {
+	const out = "<tokens-count><place>Out</place></tokens-count>"
+	constant := func(n int) string { return fmt.Sprint("<integer-constant>", n, "</integer-constant>") }
+	reaches := func(least int, expression string) string {
+		return "<exists-path><finally><integer-le>" + constant(least) + expression + "</integer-le></finally></exists-path>"
+	}
+	// Out holds at most 2 tokens, so this comes to at most 5.
+	sum := "<integer-sum>" + out + "<integer-difference>" + out + constant(-1) + "</integer-difference></integer-sum>"
+	file := contestFile(reaches(1, "<integer-product/>"), reaches(5, sum), reaches(6, sum))
+	questions, err := ReadFormulas(strings.NewReader(file), cpn.Limits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := Ask(t.Context(), nettest.Compile(t, ladder), statespace.Options{}, questions...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []Verdict{Unknown, True, False} {
+		if got := result.Answers[i].Verdict; got != want {
+			t.Errorf("formula %d is %s, want %s", i, got, want)
+		}
+	}
+	if fault, ok := errors.AsType[*FormulaError](result.Answers[0].Reason); !ok || fault.ID != "f0" {
+		t.Errorf("the reason is %v", result.Answers[0].Reason)
+	}
+}
+
+func TestLabellingStopsWithItsContext(t *testing.T) {
+	graph, err := statespace.Explore(t.Context(), nettest.Compile(t, ladder), statespace.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	l := newLabeller(ctx, graph)
+	if _, err := l.answer(ag(ef(deadAtom()))); len(l.sources) > 0 || !errors.Is(err, context.Canceled) {
+		t.Errorf("it went through %d arcs, and ended with %v", len(l.sources), err)
+	}
+}
+
 func TestBadContestFormulas(t *testing.T) {
 	for text, want := range map[string]string{
 		"<pnml/>":         "not a formula file",
@@ -281,7 +321,10 @@ func FuzzQuestion(f *testing.F) {
 			questions = []Question{CTL(text)}
 		}
 		result, err := Ask(t.Context(), net, statespace.Options{Workers: 1}, questions...)
-		if err == nil && result.Answers[0].Verdict == Unknown {
+		if err != nil {
+			return
+		}
+		if _, bad := errors.AsType[*FormulaError](result.Answers[0].Reason); !bad && result.Answers[0].Verdict == Unknown {
 			t.Errorf("unknown, because of %v", result.Answers[0].Reason)
 		}
 	})
