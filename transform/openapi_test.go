@@ -154,7 +154,7 @@ func TestRefusedDocuments(t *testing.T) {
 		`{"openapi":"3.0.0","x":` + strings.Repeat("[", 2000):                         "--max-nesting",
 		"openapi: 3.0.0\nx: " + strings.Repeat("[", 2000) + strings.Repeat("]", 2000): "--max-nesting",
 		"openapi: 3.0.0\n" + fmt.Sprintf(linkWithBody, "&self [*self]"):               "--max-nesting",
-		laughs + fmt.Sprintf(linkWithBody, "*a40"):                                    "expand the document",
+		laughs + fmt.Sprintf(linkWithBody, "*a40"):                                    "values from aliases",
 	} {
 		if _, _, err := fromText(text, "", transform.OpenAPIOptions{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)

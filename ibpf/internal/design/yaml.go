@@ -32,8 +32,7 @@ func loadYAML(r io.Reader, limits cpn.Limits) (*yaml.Node, error) {
 	}
 	limits = limits.OrDefaults()
 	root := documents[0].Content[0]
-	const bytesPerNode = 512 // about what one node of a design comes to in the net
-	e := expansion{limit: max(limits.InputBytes/bytesPerNode, 10_000), limits: limits, open: map[*yaml.Node]bool{}}
+	e := expansion{budget: yamlio.NewBudget(limits), limits: limits, open: map[*yaml.Node]bool{}}
 	return root, e.walk(root, 1, false)
 }
 
@@ -47,15 +46,15 @@ func loadError(err error) error {
 
 // expansion bounds the size and depth of a document with its aliases written out.
 type expansion struct {
-	nodes, limit int64
-	limits       cpn.Limits
-	open         map[*yaml.Node]bool
+	budget *yamlio.Budget
+	limits cpn.Limits
+	open   map[*yaml.Node]bool
 }
 
 func (e *expansion) walk(n *yaml.Node, depth int, aliased bool) error {
 	if aliased {
-		if e.nodes++; e.nodes > e.limit {
-			return &cpn.LimitError{What: "nodes from YAML alias expansion", Limit: e.limit, Flag: "max-input"}
+		if err := e.budget.Spend(1); err != nil {
+			return err
 		}
 	}
 	if n.Kind == yaml.AliasNode {

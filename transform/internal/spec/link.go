@@ -115,7 +115,7 @@ func (t *tree) arguments(path []string, n node) []Argument {
 		t.err = cmp.Or(t.err, yamlio.TooDeep(t.limits))
 	}
 	if n.is(yaml.ScalarNode) && n.text() != "" {
-		t.visits += int64(len(path))
+		t.spend(n, len(path))
 		return []Argument{{slices.Clone(path), n.text()}}
 	}
 	var all []Argument

@@ -24,8 +24,8 @@ import (
 
 const (
 	nullTag = "!!null"
-	// Aliases and references may make a document this much larger than its text, counted in members visited.
-	visitsAllowed, visitsPerByte = 2_000_000, 20
+	// visitsPerByte is added to the budget for each byte of text, since reading visits even a plain value several times.
+	visitsPerByte = 20
 )
 
 // node is a value in one of the document's files. The zero node is a value that is not there.
@@ -64,16 +64,16 @@ type tree struct {
 	path    string
 	files   map[string]node
 	indexes map[*yaml.Node]map[string]node
-	// visits and allowed bound the work; err says why the walk stopped.
-	visits, allowed int64
-	err             error
-	diagnostics     cpn.Diagnostics
-	warned          map[cpn.Diagnostic]bool
+	// budget bounds the work; err says why the walk stopped.
+	budget      *yamlio.Budget
+	err         error
+	diagnostics cpn.Diagnostics
+	warned      map[cpn.Diagnostic]bool
 }
 
 func newTree(ctx context.Context, r io.Reader, path string, limits cpn.Limits) (*tree, node, error) {
 	t := &tree{
-		ctx: ctx, limits: limits.OrDefaults(), path: path, allowed: visitsAllowed,
+		ctx: ctx, limits: limits.OrDefaults(), path: path, budget: yamlio.NewBudget(limits),
 		files: map[string]node{}, indexes: map[*yaml.Node]map[string]node{}, warned: map[cpn.Diagnostic]bool{},
 	}
 	root, err := t.parse(r, "")
@@ -85,7 +85,7 @@ func (t *tree) parse(r io.Reader, file string) (node, error) {
 	if err != nil {
 		return node{}, err
 	}
-	t.allowed += int64(size) * visitsPerByte
+	t.budget.Allow(int64(size) * visitsPerByte)
 	t.files[file] = node{root, file}
 	return t.files[file], nil
 }
@@ -99,11 +99,15 @@ func (t *tree) warn(at cpn.Location, code, format string, args ...any) {
 
 // visit pays for looking into a node, and reports whether the walk may go on.
 func (t *tree) visit(n node) bool {
-	if t.visits += int64(len(n.Content)) + 1; t.visits > t.allowed && t.err == nil {
-		t.err = fmt.Errorf("line %d: aliases and references expand the document to more than %d values", n.Line, t.allowed)
-	}
+	t.spend(n, len(n.Content)+1)
 	t.err = cmp.Or(t.err, t.ctx.Err())
 	return t.err == nil
+}
+
+func (t *tree) spend(at node, values int) {
+	if err := t.budget.Spend(values); err != nil && t.err == nil {
+		t.err = fmt.Errorf("line %d: %w", at.Line, err)
+	}
 }
 
 func (t *tree) items(n node) []node {
