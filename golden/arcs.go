@@ -2,6 +2,7 @@ package golden
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,12 +22,13 @@ type link struct {
 
 func (d *differ) arcs(p pagePair) {
 	exact := func(l *link) string { return l.ends + string(l.kind) + " " + l.meaning }
-	for _, arcs := range pairUp(links(p, 0), links(p, 1),
+	pairs := pairUp(d.ctx, links(d.ctx, p, 0), links(d.ctx, p, 1),
 		func(l *link) string { return exact(l) + "\x00" + identify(l.ID, "", l.Original).originalID },
 		exact,
 		func(l *link) string { return l.ends + string(l.kind) },
 		func(l *link) string { return l.ends },
-	) {
+	)
+	for _, arcs := range until(d.ctx, pairs) {
 		a, b := arcs.first, arcs.second
 		switch {
 		case b == nil:
@@ -60,19 +62,19 @@ func numberByID[T any](pairs []pair[T], side int, id func(*T) string) map[string
 	return byID
 }
 
-func links(p pagePair, side int) []*link {
+func links(ctx context.Context, p pagePair, side int) []*link {
 	page := [2]*cpn.Page{p.first, p.second}[side]
 	places := numberByID(p.places, side, func(p *cpn.Place) string { return p.ID })
 	transitions := numberByID(p.transitions, side, func(t *cpn.Transition) string { return t.ID })
-	all := make([]*link, len(page.Arcs))
-	for i, arc := range page.Arcs {
+	var all []*link
+	for _, arc := range until(ctx, page.Arcs) {
 		place, t := places[arc.Place], transitions[arc.Transition]
 		l := &link{Arc: arc, where: page.LocateArc(arc, place.node, t.node), kind: arc.Kind}
 		l.ends = cmp.Or(place.number, "?"+arc.Place) + " " + cmp.Or(t.number, "?"+arc.Transition) + " "
 		if arc.Kind != cpn.Inhibitor && arc.Kind != cpn.Reset && (t.node == nil || t.node.Substitution == nil) {
 			l.meaning = tokensMeaning(arc.Inscription.Text, "()", place.node != nil && isUnit(place.node))
 		}
-		all[i] = l
+		all = append(all, l)
 	}
 	return joinOpposites(all)
 }

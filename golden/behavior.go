@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/fnv"
 	"slices"
 	"strings"
 
@@ -54,9 +53,8 @@ func (b Behavior) String() string {
 
 // outline sums up a state space in a way that does not depend on names, ids or order.
 type outline struct {
-	nodes int
-	arcs  int64
-	// digest covers the tokens of each marking, and those of the markings that its arcs lead to.
+	nodes  int
+	arcs   int64
 	digest uint64
 	depth  *int
 	// fault says why the net does not run.
@@ -74,11 +72,11 @@ func (o *outline) String() string {
 func survey(ctx context.Context, net *cpn.Net, options Options) (*outline, error) {
 	graph, err := explore(ctx, net, nil, options)
 	if err != nil || graph.Stopped() == nil {
-		return outlineOf(graph, nil, err)
+		return outlineOf(ctx, graph, nil, err)
 	}
 	depth := max(depthOf(graph)-1, 0)
 	graph, err = explore(ctx, net, &depth, options)
-	return outlineOf(graph, &depth, err)
+	return outlineOf(ctx, graph, &depth, err)
 }
 
 func explore(ctx context.Context, net *cpn.Net, depth *int, options Options) (*statespace.Graph, error) {
@@ -105,39 +103,20 @@ func depthOf(graph *statespace.Graph) int {
 	return slices.Max(depths)
 }
 
-func outlineOf(graph *statespace.Graph, depth *int, err error) (*outline, error) {
+func outlineOf(ctx context.Context, graph *statespace.Graph, depth *int, err error) (*outline, error) {
 	if invalid, ok := errors.AsType[*cpn.InvalidError](err); ok {
 		fault, _, _ := strings.Cut(invalid.Diagnostics[0].Message, "\n")
 		return &outline{fault: fault}, nil
 	} else if err != nil {
 		return nil, err
 	}
-	o := &outline{nodes: graph.Nodes(), arcs: graph.Arcs(), depth: depth}
-	digests := make([]uint64, o.nodes)
-	for n := range digests {
-		marking := graph.Marking(statespace.Node(n))
-		for _, place := range graph.Net().Places() {
-			digests[n] += hash(marking.Format(place))
-		}
-	}
-	for n, digest := range digests {
-		o.digest += hash(fmt.Sprint(digest))
-		for arc := range graph.Successors(statespace.Node(n)) {
-			o.digest += hash(fmt.Sprint(digest, digests[arc.Target]))
-		}
-	}
-	return o, nil
-}
-
-func hash(text string) uint64 {
-	h := fnv.New64a()
-	h.Write([]byte(text))
-	return h.Sum64()
+	digest, err := digestOf(ctx, graph, manyTokens)
+	return &outline{nodes: graph.Nodes(), arcs: graph.Arcs(), digest: digest, depth: depth}, err
 }
 
 func (o *outline) compare(ctx context.Context, copied *cpn.Net, options Options) (Behavior, error) {
 	graph, err := explore(ctx, copied, o.depth, options)
-	other, err := outlineOf(graph, o.depth, err)
+	other, err := outlineOf(ctx, graph, o.depth, err)
 	if err != nil {
 		return Behavior{}, err
 	}

@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
@@ -28,7 +29,7 @@ func (d *definition) locate() cpn.Location {
 
 func (d *differ) declarations(first, second *cpn.Net) {
 	before := len(d.found)
-	pairs := pairUp(definitions(first), definitions(second),
+	pairs := pairUp(d.ctx, definitions(d.ctx, first), definitions(d.ctx, second),
 		func(d *definition) string { return d.meaning }, func(d *definition) string { return d.subject })
 	for _, p := range pairs {
 		switch {
@@ -52,7 +53,7 @@ func (d *differ) declarations(first, second *cpn.Net) {
 	}
 }
 
-func definitions(net *cpn.Net) []*definition {
+func definitions(ctx context.Context, net *cpn.Net) []*definition {
 	var all []*definition
 	var parser syntax.Parser
 	declared := map[string]int{}
@@ -68,12 +69,15 @@ func definitions(net *cpn.Net) []*definition {
 		all = append(all, &definition{subject, text, meaning, sees.String()})
 	}
 	for d := range net.AllDeclarations() {
+		if ctx.Err() != nil {
+			break
+		}
 		parsed, err := parser.Decls(d.Text)
 		if err != nil {
 			add("", d.Text, words(d.Text))
 			continue
 		}
-		for _, decl := range parsed {
+		for _, decl := range until(ctx, parsed) {
 			text, meaning := syntax.Text(d.Text, decl), parser.Fixity.Print(decl)
 			if text+";" == mlname.Nothing || text+";" == mlname.FusedUnitDeclaration {
 				continue // these only help CPN Tools
@@ -110,7 +114,7 @@ func joinNames(names []*syntax.Ident) string {
 func (d *differ) comments(first, second *cpn.Net) {
 	defer d.asLayout(len(d.found))
 	where := cpn.Location{Node: "comment among the declarations"}
-	for _, p := range pairUp(comments(first), comments(second), func(text *string) string { return phrase.OneLine(*text) }) {
+	for _, p := range pairUp(d.ctx, comments(first), comments(second), func(text *string) string { return phrase.OneLine(*text) }) {
 		if p.second == nil {
 			d.add(Removed, where, *p.first, "")
 		} else if p.first == nil {

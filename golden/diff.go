@@ -2,6 +2,7 @@
 package golden
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -52,10 +53,18 @@ type DiffOptions struct {
 // Diff lists the differences in meaning between two nets, which need not be sound. Objects are paired by id and name.
 // Ids, the order of objects, the grouping of declarations and the spelling of ML do not count.
 func Diff(first, second *cpn.Net, options DiffOptions) []Difference {
-	return (&differ{layout: options.Layout}).nets(first, second)
+	differences, _ := DiffContext(context.Background(), first, second, options) // that context never ends
+	return differences
+}
+
+// DiffContext is [Diff] that ends with a context, and then returns its error.
+func DiffContext(ctx context.Context, first, second *cpn.Net, options DiffOptions) ([]Difference, error) {
+	return (&differ{ctx: ctx, layout: options.Layout}).nets(first, second)
 }
 
 type differ struct {
+	// Once ctx has ended, each loop stops short, and what was found is thrown away.
+	ctx    context.Context
 	layout bool
 	// copied says that the second net is a copy of the first, so it must have its remainders, and may have a position
 	// where the first has none.
@@ -87,17 +96,17 @@ type pagePair struct {
 	transitions []pair[cpn.Transition]
 }
 
-func (d *differ) nets(first, second *cpn.Net) []Difference {
+func (d *differ) nets(first, second *cpn.Net) ([]Difference, error) {
 	d.compare(cpn.Location{Node: "net"}, "real time", strconv.FormatBool(first.RealTime), strconv.FormatBool(second.RealTime))
 	d.declarations(first, second)
 	d.pageIDs, d.placeIDs = map[string]string{}, map[string]string{}
 	var pages []pagePair
-	for _, p := range match(first.Pages, second.Pages, pageIdentity) {
+	for _, p := range match(d.ctx, first.Pages, second.Pages, pageIdentity) {
 		pp := pagePair{pair: p}
 		if p.both() {
 			d.pageIDs[p.second.ID] = p.first.ID
-			pp.places = match(p.first.Places, p.second.Places, placeIdentity)
-			pp.transitions = match(p.first.Transitions, p.second.Transitions, transitionIdentity)
+			pp.places = match(d.ctx, p.first.Places, p.second.Places, placeIdentity)
+			pp.transitions = match(d.ctx, p.first.Transitions, p.second.Transitions, transitionIdentity)
 		}
 		for _, place := range pp.places {
 			if place.both() {
@@ -107,12 +116,15 @@ func (d *differ) nets(first, second *cpn.Net) []Difference {
 		pages = append(pages, pp)
 	}
 	names := [2]map[string]string{namesByID(first), namesByID(second)}
-	for _, p := range pages {
+	for _, p := range until(d.ctx, pages) {
 		d.page(p, names)
 	}
 	d.fusions(first, second, names)
 	d.kept(cpn.Location{Node: "net"}, first.Kept, second.Kept)
-	return d.found
+	if err := d.ctx.Err(); err != nil {
+		return nil, err
+	}
+	return d.found, nil
 }
 
 func namesByID(net *cpn.Net) map[string]string {
@@ -145,12 +157,12 @@ func (d *differ) page(p pagePair, names [2]map[string]string) {
 	}
 	d.name(locate(0, p.first), pageIdentity(p.first), pageIdentity(p.second))
 	pages := [2]*cpn.Page{p.first, p.second}
-	for _, place := range p.places {
+	for _, place := range until(d.ctx, p.places) {
 		if !lone(d, place, func(side int, place *cpn.Place) cpn.Location { return pages[side].LocatePlace(place) }) {
 			d.place(p.first.LocatePlace(place.first), place.first, place.second)
 		}
 	}
-	for _, t := range p.transitions {
+	for _, t := range until(d.ctx, p.transitions) {
 		if !lone(d, t, func(side int, t *cpn.Transition) cpn.Location { return pages[side].LocateTransition(t) }) {
 			where := p.first.LocateTransition(t.first)
 			d.transition(where, t.first, t.second)
@@ -251,7 +263,7 @@ func (d *differ) fusions(first, second *cpn.Net, names [2]map[string]string) {
 	locate := func(_ int, f *fused) cpn.Location {
 		return cpn.Location{Node: fmt.Sprintf("fusion set %q", phrase.OneLine(f.Name)), ID: f.ID}
 	}
-	for _, p := range pairUp(sides[0], sides[1], func(f *fused) string { return f.members }, func(f *fused) string { return f.Name }) {
+	for _, p := range pairUp(d.ctx, sides[0], sides[1], func(f *fused) string { return f.members }, func(f *fused) string { return f.Name }) {
 		if !lone(d, p, locate) && p.first.members != p.second.members {
 			d.changed(locate(0, p.first), "places", p.first.shown, p.second.shown)
 		}

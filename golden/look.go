@@ -104,7 +104,7 @@ func (d *differ) notes(first, second *cpn.Page) {
 	defer d.asLayout(len(d.found))
 	text := func(n *cpn.Note) string { return string(n.Kind) + " " + phrase.OneLine(n.Text) }
 	locate := func(n *cpn.Note) cpn.Location { return cpn.Location{Page: first.Name, Node: "note", ID: n.ID} }
-	for _, p := range pairUp(first.Notes, second.Notes, text, func(n *cpn.Note) string { return n.ID }) {
+	for _, p := range pairUp(d.ctx, first.Notes, second.Notes, text, func(n *cpn.Note) string { return n.ID }) {
 		switch {
 		case p.second == nil:
 			d.add(Removed, locate(p.first), p.first.Text, "")

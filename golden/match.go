@@ -2,6 +2,8 @@ package golden
 
 import (
 	"cmp"
+	"context"
+	"iter"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/phrase"
@@ -14,12 +16,12 @@ func (p pair[T]) both() bool { return p.first != nil && p.second != nil }
 
 // pairUp pairs objects that agree in the first key, then those of the rest that agree in the second, and so on.
 // An empty key agrees with nothing. The pairs are in the order of the first list, followed by the rest of the second.
-func pairUp[T any](first, second []*T, keys ...func(*T) string) []pair[T] {
+func pairUp[T any](ctx context.Context, first, second []*T, keys ...func(*T) string) []pair[T] {
 	pairs, taken := make([]pair[T], len(first)), make([]bool, len(second))
 	for i, object := range first {
 		pairs[i].first = object
 	}
-	for _, key := range keys {
+	for _, key := range until(ctx, keys) {
 		waiting := map[string][]int{}
 		for j, object := range second {
 			if !taken[j] {
@@ -58,8 +60,8 @@ func placeIdentity(p *cpn.Place) identity           { return identify(p.ID, p.Na
 func transitionIdentity(t *cpn.Transition) identity { return identify(t.ID, t.Name, t.Original) }
 
 // match trusts a name above an id, since unrelated nets often number their objects alike.
-func match[T any](first, second []*T, of func(*T) identity) []pair[T] {
-	return pairUp(first, second,
+func match[T any](ctx context.Context, first, second []*T, of func(*T) identity) []pair[T] {
+	return pairUp(ctx, first, second,
 		func(o *T) string { i := of(o); return i.originalID + "\x00" + i.originalName },
 		func(o *T) string { return of(o).originalName },
 		func(o *T) string { return of(o).name },
@@ -67,4 +69,15 @@ func match[T any](first, second []*T, of func(*T) identity) []pair[T] {
 		func(o *T) string { return of(o).id },
 		func(o *T) string { return "named " + of(o).name }, // what is left has no name, or no partner
 	)
+}
+
+// until yields the elements of a list as long as the context lasts.
+func until[T any](ctx context.Context, list []T) iter.Seq2[int, T] {
+	return func(yield func(int, T) bool) {
+		for i, element := range list {
+			if ctx.Err() != nil || !yield(i, element) {
+				return
+			}
+		}
+	}
 }

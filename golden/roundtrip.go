@@ -85,6 +85,9 @@ func (f format) trip(ctx context.Context, net *cpn.Net, reference *outline, opti
 		return Trip{}, err
 	}
 	behavior, err := reference.compare(ctx, copied, options)
-	differences := (&differ{layout: true, copied: true}).nets(net, copied)
+	if err != nil {
+		return Trip{}, err
+	}
+	differences, err := (&differ{ctx: ctx, layout: true, copied: true}).nets(net, copied)
 	return Trip{f.name, append([]Difference{}, differences...), behavior, diagnostics}, err
 }

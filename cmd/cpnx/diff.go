@@ -38,7 +38,10 @@ func diff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	differences := golden.Diff(first.Net, second.Net, golden.DiffOptions{Layout: c.Bool("layout")})
+	differences, err := golden.DiffContext(c.Context, first.Net, second.Net, golden.DiffOptions{Layout: c.Bool("layout")})
+	if err != nil {
+		return err
+	}
 	if c.Bool("json") {
 		err = printJSON(c, struct {
 			Differences []golden.Difference `json:"differences"`
