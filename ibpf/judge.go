@@ -12,8 +12,8 @@ import (
 
 // judge fills in a result from the state space of its configuration.
 func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statespace.Graph, result *Result) (err error) {
-	s := search.New(model, graph)
-	outcome := s.Run()
+	s := search.New(ctx, model, graph)
+	outcome := s.Run(ctx)
 	result.Nodes, result.Arcs, result.Reachable = outcome.Nodes, outcome.Arcs, graph.Nodes()
 	result.Finished, result.Violating, result.Verdict = outcome.Finished, len(outcome.Omega), verdict(outcome)
 	for _, name := range s.Ambiguous() {
@@ -24,7 +24,12 @@ func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statesp
 		v.warn("ibpf-unjudged", "Definition 5 passes over states of configuration %q in which each participant has ended a session, because another session "+
 			"has already kept a parameter; a violation may be missed, so keep parameters only in the last step of each route", result.Name)
 	}
-	for _, kind := range outcome.Kinds {
+	later, cancel := search.WithGrace(ctx)
+	defer cancel()
+	for i, kind := range outcome.Kinds {
+		if i > 0 && later.Err() != nil {
+			return ctx.Err()
+		}
 		trace, err := graph.Trace(kind.Witness)
 		if err != nil {
 			return err
@@ -36,6 +41,9 @@ func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statesp
 	}
 	if v.options.Markings {
 		for _, n := range outcome.Omega {
+			if later.Err() != nil {
+				return ctx.Err()
+			}
 			result.Markings = append(result.Markings, markingOf(model, graph.Marking(n)))
 		}
 	}
@@ -46,6 +54,9 @@ func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statesp
 		}
 		return nil
 	}
+	if !outcome.Complete {
+		return ctx.Err()
+	}
 	terminable, err := s.Terminable(ctx)
 	if err != nil {
 		return err
@@ -53,6 +64,14 @@ func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statesp
 	result.Bounded, result.Terminable, result.Rational = new(true), &terminable, &terminable
 	if result.Verdict == NeverFinishes {
 		result.Obstacles, err = s.Obstacles(ctx)
+		return err
+	}
+	ignored, err := s.Ignored(ctx)
+	for _, taint := range ignored {
+		result.Ignored = append(result.Ignored, taint.Parameter)
+		v.warn("ibpf-ignored-taint", "in configuration %q, the tainted %s reaches %s, but nobody validates or keeps it, "+
+			"so the verdict does not cover it; keep it in the step that relies on it",
+			result.Name, taint.Parameter, search.Enumerate(taint.Receivers))
 	}
 	return err
 }

@@ -72,6 +72,9 @@ type Result struct {
 	Obstacles []string `json:"obstacles,omitempty"`
 	// Blocked is set if parameters are tainted and no transaction finishes. It says whether some do without the taint.
 	Blocked *bool `json:"blocked,omitempty"`
+	// Ignored lists the tainted parameters that are sent, but that nobody validates or keeps. The verdict does not
+	// cover them. It is filled in if the state space is full and some transaction finishes.
+	Ignored []string `json:"ignored,omitempty"`
 	// Markings is Ω, the set of all violating markings. It is filled in on request.
 	Markings []Marking `json:"markings,omitempty"`
 }

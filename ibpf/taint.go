@@ -1,9 +1,11 @@
 package ibpf
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
@@ -12,19 +14,24 @@ import (
 )
 
 // taintEach returns a configuration for each parameter that an untrusted participant sends, on top of base.
-func taintEach(model *roles.Model, base Result) ([]Result, error) {
+func taintEach(ctx context.Context, model *roles.Model, base Result) ([]Result, error) {
 	if !slices.ContainsFunc(model.Participants, func(p *roles.Participant) bool { return p.Untrusted }) {
 		return nil, errors.New("no participant is untrusted, so there is nothing to taint: mark one in the design, or name it with --untrusted")
 	}
 	passes := configure.Passes(model.Net.Source())
 	var plan []Result
+	planned := map[Target]bool{}
 	for _, t := range model.Net.Transitions() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		if owner := model.Owner(t); owner == nil || !owner.Untrusted {
 			continue
 		}
 		for _, target := range sent(model, t, passes) {
 			name := base.Name + "+" + target.String()
-			if !slices.ContainsFunc(plan, func(r Result) bool { return r.Name == name }) {
+			if !planned[target] {
+				planned[target] = true
 				plan = append(plan, Result{
 					Name: name, Verdict: Unknown, Setup: Setup{Configuration: base.Setup.Configuration, Taint: []Target{target}},
 					Vulnerability: fmt.Sprintf("%s tampers with %s in %s", model.Owner(t).Name, target.Parameter, target.Step),
@@ -46,18 +53,20 @@ func sent(model *roles.Model, t *engine.Transition, passes func(inscription, con
 	}
 	var targets []Target
 	arcsWith := map[string]int{}
-	for _, arc := range t.Page.Arcs {
-		if arc.Transition != t.Node.ID || arc.Kind != cpn.Output {
+	for _, arc := range t.Arcs() {
+		if arc.Node.Kind != cpn.Output {
 			continue
 		}
-		place, drawn := placeOf(t, arc)
-		for _, constructor := range roles.Constructors(place.ColorSet) {
-			if !passes(arc.Inscription.Text, constructor) {
+		text := arc.Node.Inscription.Text
+		for _, constructor := range roles.Constructors(arc.Place.ColorSet) {
+			// Looking for the name spares most of the parsing.
+			if !strings.Contains(text, constructor) || !passes(text, constructor) {
 				continue
 			}
 			parameter := model.Manifest.Parameter(constructor)
-			if arcsWith[parameter]++; model.IsChannel(place) {
-				targets = append(targets, Target{step, parameter, drawn.Name})
+			arcsWith[parameter]++
+			if model.IsChannel(arc.Place) {
+				targets = append(targets, Target{step, parameter, drawnName(t, arc)})
 			}
 		}
 	}
@@ -69,14 +78,12 @@ func sent(model *roles.Model, t *engine.Transition, passes func(inscription, con
 	return targets
 }
 
-// placeOf returns the place that an output arc of the transition leads to, as compiled and as drawn.
-func placeOf(t *engine.Transition, arc *cpn.Arc) (*engine.Place, *cpn.Place) {
-	for _, place := range t.Outputs() {
-		for _, instance := range place.Instances {
-			if instance.Page == t.Page && instance.Node.ID == arc.Place {
-				return place, instance.Node
-			}
+// drawnName returns the name that an arc's place has on the page of its transition.
+func drawnName(t *engine.Transition, arc engine.Arc) string {
+	for _, instance := range arc.Place.Instances {
+		if instance.Page == t.Page && instance.Node.ID == arc.Node.Place {
+			return instance.Node.Name
 		}
 	}
-	return nil, nil
+	return ""
 }

@@ -85,6 +85,9 @@ func (c Result) writeDetails(w io.Writer) {
 	case NeverFinishes:
 		fmt.Fprintf(w, "  No transaction finishes%s.\n", c.contrast())
 	}
+	for _, parameter := range c.Ignored {
+		fmt.Fprintf(w, "  Not covered: %s is tainted, and nobody validates or keeps it.\n", cell(parameter))
+	}
 	for _, obstacle := range c.Obstacles {
 		fmt.Fprintf(w, "  - %s\n", cell(obstacle))
 	}

@@ -2,9 +2,9 @@ package ibpf
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
@@ -40,20 +40,24 @@ type VerifyOptions struct {
 // [Read], from its export, or from someone's drawing. A limit or a cancelled context that ends a search is no
 // error: it gives the verdict [Unknown], unless a violation was already found.
 func Verify(ctx context.Context, net *cpn.Net, options VerifyOptions) (*Report, error) {
-	v := &verifier{options: options, net: net, report: &Report{Diagnostics: cpn.Diagnostics{}}, done: map[string]Result{}, finishes: map[string]*bool{}}
+	v := &verifier{
+		options: options, net: net, report: &Report{Diagnostics: cpn.Diagnostics{}}, warned: map[cpn.Diagnostic]bool{},
+		done: map[fingerprint]Result{}, finishes: map[fingerprint]*bool{}, untainted: map[string]fingerprint{},
+	}
 	model, warnings, err := v.compile(ctx, net)
 	if err != nil {
 		return nil, err
 	}
 	v.describe(model, warnings)
-	plan, err := v.plan(model)
+	plan, err := v.plan(ctx, model)
 	if err != nil {
 		return nil, err
 	}
 	for _, result := range plan {
-		if err := v.verify(ctx, &result); err != nil && (ctx.Err() == nil || !errors.Is(err, ctx.Err())) {
-			return nil, err
-		} else if err != nil {
+		if err := v.verify(ctx, &result); err != nil {
+			if !errors.Is(err, ctx.Err()) && !errors.Is(err, context.Cause(ctx)) {
+				return nil, err
+			}
 			result.Stopped = context.Cause(ctx).Error()
 		}
 		v.warnAbout(result)
@@ -66,9 +70,12 @@ type verifier struct {
 	options VerifyOptions
 	net     *cpn.Net
 	report  *Report
+	warned  map[cpn.Diagnostic]bool
 	// done holds the results so far, and finishes whether any transaction does, by the inscriptions of the nets.
-	done     map[string]Result
-	finishes map[string]*bool
+	done     map[fingerprint]Result
+	finishes map[fingerprint]*bool
+	// untainted has the inscriptions of each named configuration without its taint.
+	untainted map[string]fingerprint
 }
 
 func (v *verifier) compile(ctx context.Context, net *cpn.Net) (*roles.Model, cpn.Diagnostics, error) {
@@ -98,7 +105,7 @@ func (v *verifier) describe(model *roles.Model, warnings cpn.Diagnostics) {
 }
 
 // plan lists the configurations to verify, as results without a verdict yet.
-func (v *verifier) plan(model *roles.Model) ([]Result, error) {
+func (v *verifier) plan(ctx context.Context, model *roles.Model) ([]Result, error) {
 	chosen, configurations := v.options.Configuration, model.Manifest.Configurations
 	if chosen == "" && v.options.TaintAll && len(configurations) > 0 {
 		chosen = manifest.OneSession
@@ -119,18 +126,22 @@ func (v *verifier) plan(model *roles.Model) ([]Result, error) {
 	if !v.options.TaintAll {
 		return plan, nil
 	}
-	tainted, err := taintEach(model, plan[0])
+	tainted, err := taintEach(ctx, model, plan[0])
 	return append(plan, tainted...), err
 }
 
 func (v *verifier) verify(ctx context.Context, result *Result) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	net, err := Configure(v.net, result.Setup)
 	if err != nil {
 		return err
 	}
 	key := inscriptions(net)
 	if same, ok := v.done[key]; ok {
-		same.SameAs, same.Name, same.Vulnerability, same.Setup = same.Name, result.Name, result.Vulnerability, result.Setup
+		same.SameAs, same.Name = same.Name, result.Name
+		same.Vulnerability, same.Setup = result.Vulnerability, result.Setup
 		*result = same
 		return nil
 	}
@@ -146,7 +157,8 @@ func (v *verifier) verify(ctx context.Context, result *Result) error {
 			return err
 		}
 	}
-	if v.done[key] = *result; result.Verdict != Unknown {
+	v.done[key] = *result
+	if result.Verdict != Unknown {
 		v.finishes[key] = new(result.Finished > 0)
 	}
 	return nil
@@ -158,14 +170,18 @@ func (v *verifier) explore(ctx context.Context, net *cpn.Net) (*roles.Model, *st
 		return nil, nil, err
 	}
 	limits := v.options.Search
-	limits.CountOnly, limits.StopUnbounded, limits.Visit = false, true, nil
+	limits.CountOnly, limits.StopUnbounded = false, true
+	limits.Visit = nil
 	graph, err := statespace.Explore(ctx, model.Net, limits)
 	return model, graph, err
 }
 
 // blocked tells an attack that a validation stops from a design that cannot finish at all, by searching once more
 // without the taint. It returns nil if there is no taint to take out, or if a limit ends that search.
-func (v *verifier) blocked(ctx context.Context, setup Setup, tainted string) (*bool, error) {
+func (v *verifier) blocked(ctx context.Context, setup Setup, tainted fingerprint) (*bool, error) {
+	if finishes, ok := v.finishes[v.untainted[setup.Configuration]]; ok {
+		return finishes, nil
+	}
 	net, err := Configure(v.net, Setup{Configuration: setup.Configuration})
 	if err == nil {
 		net, err = configure.Untainted(net)
@@ -174,6 +190,7 @@ func (v *verifier) blocked(ctx context.Context, setup Setup, tainted string) (*b
 		return nil, err
 	}
 	key := inscriptions(net)
+	v.untainted[setup.Configuration] = key
 	if finishes, ok := v.finishes[key]; ok || key == tainted {
 		return finishes, nil
 	}
@@ -181,14 +198,16 @@ func (v *verifier) blocked(ctx context.Context, setup Setup, tainted string) (*b
 	if err != nil {
 		return nil, err
 	}
-	if outcome := search.New(model, graph).Run(); verdict(outcome) != Unknown {
+	if outcome := search.New(ctx, model, graph).Run(ctx); verdict(outcome) != Unknown {
 		v.finishes[key] = new(outcome.Finished > 0)
 	}
 	return v.finishes[key], nil
 }
 
-// inscriptions returns all that a configuration can change in a net.
-func inscriptions(net *cpn.Net) string {
+type fingerprint [sha256.Size]byte
+
+// inscriptions sums up all that a configuration can change in a net.
+func inscriptions(net *cpn.Net) fingerprint {
 	var texts []string
 	for _, page := range net.Pages {
 		for _, place := range page.Places {
@@ -201,7 +220,7 @@ func inscriptions(net *cpn.Net) string {
 			texts = append(texts, arc.Inscription.Text)
 		}
 	}
-	return strings.Join(texts, "\x00")
+	return sha256.Sum256([]byte(strings.Join(texts, "\x00")))
 }
 
 func (v *verifier) warnAbout(result Result) {
@@ -215,7 +234,8 @@ func (v *verifier) warnAbout(result Result) {
 
 func (v *verifier) warn(code, format string, args ...any) {
 	warning := cpn.Diagnostic{Severity: cpn.Warning, Code: code, Message: fmt.Sprintf(format, args...)}
-	if !slices.Contains(v.report.Diagnostics, warning) {
+	if !v.warned[warning] {
+		v.warned[warning] = true
 		v.report.Diagnostics = append(v.report.Diagnostics, warning)
 	}
 }

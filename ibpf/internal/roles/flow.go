@@ -153,14 +153,26 @@ func (m *Model) Process(p *Participant, tokens func(*engine.Transition, *engine.
 		}
 		return list
 	}
+	type channelEnd struct {
+		place *engine.Place
+		list  *[]structure.Node
+	}
+	listed := map[channelEnd]bool{}
 	add := func(arc structure.Arc, place *engine.Place, channels *[]structure.Node) {
 		if !m.IsChannel(place) {
 			process.Arcs = append(process.Arcs, arc)
-		} else if process.ChannelArcs = append(process.ChannelArcs, arc); !slices.Contains(*channels, node(place)) {
+			return
+		}
+		process.ChannelArcs = append(process.ChannelArcs, arc)
+		if end := (channelEnd{place, channels}); !listed[end] {
+			listed[end] = true
 			*channels = append(*channels, node(place))
 		}
 	}
-	process.Participant, process.Initial, process.Terminal, process.Memory = p.Name, nodes(p.Initial), nodes(p.Terminal), nodes(p.Memory)
+	process.Participant = p.Name
+	process.Initial = nodes(p.Initial)
+	process.Terminal = nodes(p.Terminal)
+	process.Memory = nodes(p.Memory)
 	for _, t := range m.Net.Transitions() {
 		if m.owners[t] != p {
 			continue

@@ -45,7 +45,7 @@ func (m *Model) tampering(step engine.Step) (remarks []string) {
 			if !slices.Contains(got, parameter) {
 				remarks, got = append(remarks, "tampers with the "+parameter), append(got, parameter)
 			}
-			if slices.ContainsFunc(m.Participants, func(p *Participant) bool { return slices.Contains(p.Memory, token.Place) }) {
+			if m.isMemory(token.Place) {
 				remarks = append(remarks, "keeps the tainted "+parameter)
 			}
 		}

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"slices"
 
 	"github.com/cpnx/cpnx/engine"
@@ -9,17 +10,17 @@ import (
 	"github.com/cpnx/cpnx/ibpf/internal/structure"
 )
 
-// gifts holds the sizes of the arc inscriptions that Definition 5 speaks of: for each transition that occurs, how
+// outputSizes holds the sizes of the arc inscriptions that Definition 5 speaks of: for each transition that occurs, how
 // many tokens it was seen to add to each of its outputs. Watching works for any ML that an inscription may hold.
-type gifts []struct {
+type outputSizes []struct {
 	outputs []*engine.Place
 	sizes   [][]int
 }
 
 // watch notes one occurrence of a transition.
-func (g gifts) watch(t *engine.Transition, added func(*engine.Place) int) {
-	seen := &g[t.Index]
-	if !g.occurs(t) {
+func (o outputSizes) watch(t *engine.Transition, added func(*engine.Place) int) {
+	seen := &o[t.Index]
+	if !o.occurs(t) {
 		seen.outputs = t.Outputs()
 		seen.sizes = make([][]int, len(seen.outputs))
 	}
@@ -30,27 +31,33 @@ func (g gifts) watch(t *engine.Transition, added func(*engine.Place) int) {
 	}
 }
 
-func (g gifts) occurs(t *engine.Transition) bool { return g[t.Index].sizes != nil }
+func (o outputSizes) occurs(t *engine.Transition) bool { return o[t.Index].sizes != nil }
 
-func (g gifts) tokens(t *engine.Transition, place *engine.Place) []int {
-	if !g.occurs(t) || slices.Contains(t.Inputs(), place) {
+func (o outputSizes) tokens(t *engine.Transition, place *engine.Place) []int {
+	if !o.occurs(t) || slices.Contains(t.Inputs(), place) {
 		return []int{1}
 	}
-	return g[t.Index].sizes[slices.Index(g[t.Index].outputs, place)]
+	return o[t.Index].sizes[slices.Index(o[t.Index].outputs, place)]
 }
 
-func giftsInGraph(graph *statespace.Graph) gifts {
+// outputSizesIn watches the arcs that leave the first nodes: all of them, unless the context ends.
+func outputSizesIn(ctx context.Context, graph *statespace.Graph) (_ outputSizes, watched int) {
 	transitions := graph.Net().Transitions()
-	g := make(gifts, len(transitions))
+	o := make(outputSizes, len(transitions))
 	for n := range statespace.Node(graph.Nodes()) {
+		if ctx.Err() != nil {
+			return o, int(n)
+		}
 		if !graph.Expanded(n) {
 			continue
 		}
 		for arc := range graph.Successors(n) {
-			g.watch(transitions[arc.Transition], func(p *engine.Place) int { return graph.Tokens(arc.Target, p.Index) - graph.Tokens(n, p.Index) })
+			o.watch(transitions[arc.Transition], func(p *engine.Place) int {
+				return graph.Tokens(arc.Target, p.Index) - graph.Tokens(n, p.Index)
+			})
 		}
 	}
-	return g
+	return o, graph.Nodes()
 }
 
 // goal says, for each route of a participant, how many tokens a finished session leaves on its end places.
@@ -63,9 +70,9 @@ type goal struct {
 
 type goals []goal
 
-func newGoals(model *roles.Model, g gifts) (all goals) {
+func newGoals(model *roles.Model, o outputSizes) (all goals) {
 	for _, p := range model.Participants {
-		process := model.Process(p, g.tokens)
+		process := model.Process(p, o.tokens)
 		finish := process.Finish(func(n structure.Node) bool { return model.IsControl(p, process.Places[n]) })
 		all = append(all, goal{p, finish, slices.Concat(p.Terminal, p.Memory)})
 	}
@@ -105,9 +112,9 @@ func (gs goals) progress(tokens func(*engine.Place) int) progress {
 
 // JudgeEnd applies Definitions 5 and 6 to the marking in which a trace ends.
 func JudgeEnd(model *roles.Model, trace *engine.Trace) Violation {
-	g := make(gifts, len(model.Net.Transitions()))
+	o := make(outputSizes, len(model.Net.Transitions()))
 	for _, step := range trace.Steps {
-		g.watch(step.Transition, func(p *engine.Place) (added int) {
+		o.watch(step.Transition, func(p *engine.Place) (added int) {
 			for _, token := range step.Produced {
 				if token.Place == p {
 					added += int(token.Count)
@@ -120,7 +127,7 @@ func JudgeEnd(model *roles.Model, trace *engine.Trace) Violation {
 	for _, marking := range trace.Markings() {
 		end = marking
 	}
-	if newGoals(model, g).progress(func(p *engine.Place) int { return int(end.Size(p)) }) != finished {
+	if newGoals(model, o).progress(func(p *engine.Place) int { return int(end.Size(p)) }) != finished {
 		return Violation{}
 	}
 	return judge(model, end)

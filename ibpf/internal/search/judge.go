@@ -67,7 +67,7 @@ func judge(model *roles.Model, marking *engine.Marking) (v Violation) {
 	}
 	v.Tainted = slices.Sorted(maps.Keys(tainted))
 	for _, parameter := range v.Tainted {
-		v.Problems = append(v.Problems, fmt.Sprintf("%s is tainted, and %s", parameter, enumerate(tainted[parameter])))
+		v.Problems = append(v.Problems, fmt.Sprintf("%s is tainted, and %s", parameter, Enumerate(tainted[parameter])))
 	}
 	for _, p := range model.Participants {
 		if len(sessions[p]) > 1 {
@@ -80,12 +80,13 @@ func judge(model *roles.Model, marking *engine.Marking) (v Violation) {
 func disagreement(participant string, sessions holders) string {
 	var sides []string
 	for _, session := range slices.Sorted(maps.Keys(sessions)) {
-		sides = append(sides, session+" for "+enumerate(sessions[session]))
+		sides = append(sides, session+" for "+Enumerate(sessions[session]))
 	}
 	return fmt.Sprintf("the sessions of %s disagree: it is %s", participant, strings.Join(sides, "; but "))
 }
 
-func enumerate(items []string) string {
+// Enumerate joins one or more items as a sentence does.
+func Enumerate(items []string) string {
 	last := len(items) - 1
 	if last == 0 {
 		return items[0]

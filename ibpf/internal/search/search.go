@@ -3,8 +3,10 @@
 package search
 
 import (
+	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
@@ -15,7 +17,7 @@ import (
 type Outcome struct {
 	Nodes, Finished int
 	Arcs            int64
-	// Complete is false if the search met a node whose successors are not known.
+	// Complete is false if the search met a node whose successors are not known, or its context ended.
 	Complete bool
 	// Omega holds the violating states, nearest first.
 	Omega []statespace.Node
@@ -39,16 +41,36 @@ type Kind struct {
 type Search struct {
 	model *roles.Model
 	graph *statespace.Graph
-	gifts gifts
-	goals goals
+	sizes outputSizes
+	// watched is the number of nodes whose arcs went into sizes. The search follows no others.
+	watched int
+	goals   goals
 	// judged holds the judgements so far, by the tokens on the end places, which many states have in common.
 	judged map[string]Violation
 }
 
+// grace is how long each stage goes on once its context has ended, so that an exploration that ran out of time still
+// has its nearest violations found.
+const grace = 250 * time.Millisecond
+
+// WithGrace returns a context that ends a moment after the given one.
+func WithGrace(ctx context.Context) (context.Context, context.CancelFunc) {
+	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
+	return later, func() {
+		stop()
+		cancel()
+	}
+}
+
 // New prepares a search of the model's state space, which may be partial.
-func New(model *roles.Model, graph *statespace.Graph) *Search {
-	seen := giftsInGraph(graph)
-	return &Search{model: model, graph: graph, gifts: seen, goals: newGoals(model, seen), judged: map[string]Violation{}}
+func New(ctx context.Context, model *roles.Model, graph *statespace.Graph) *Search {
+	ctx, cancel := WithGrace(ctx)
+	defer cancel()
+	s := &Search{model: model, graph: graph, judged: map[string]Violation{}}
+	s.sizes, s.watched = outputSizesIn(ctx, graph)
+	s.goals = newGoals(model, s.sizes)
+	return s
 }
 
 // Ambiguous lists the participants for which Definition 5 cannot tell one transaction from parts of two.
@@ -78,13 +100,19 @@ func (s *Search) judge(n statespace.Node) Violation {
 }
 
 // Run is Algorithm 1: a breadth-first search that does not go on from a violating state.
-func (s *Search) Run() *Outcome {
+func (s *Search) Run(ctx context.Context) *Outcome {
+	ctx, cancel := WithGrace(ctx)
+	defer cancel()
 	outcome := &Outcome{Complete: true}
 	seen := make([]bool, s.graph.Nodes())
 	seen[0] = true
 	for depth, level := 0, []statespace.Node{0}; len(level) > 0; depth++ {
 		var next []statespace.Node
 		for _, n := range level {
+			if ctx.Err() != nil {
+				outcome.Complete = false
+				return outcome
+			}
 			outcome.Nodes++
 			switch s.goals.progress(func(p *engine.Place) int { return s.graph.Tokens(n, p.Index) }) {
 			case ended:
@@ -96,12 +124,13 @@ func (s *Search) Run() *Outcome {
 					continue
 				}
 			}
-			if !s.graph.Expanded(n) {
+			if !s.graph.Expanded(n) || int(n) >= s.watched {
 				outcome.Complete = false
 				continue
 			}
 			for arc := range s.graph.Successors(n) {
-				if outcome.Arcs++; !seen[arc.Target] {
+				outcome.Arcs++
+				if !seen[arc.Target] {
 					seen[arc.Target], next = true, append(next, arc.Target)
 				}
 			}
@@ -120,7 +149,8 @@ func (o *Outcome) record(n statespace.Node, depth int, violation Violation) {
 	}
 	// Of witnesses that differ only in who plays which part, the one in which the first sessions finish reads best.
 	kind := o.Kinds[i]
-	if kind.States++; depth == kind.depth && slices.Compare(violation.finishers, kind.Violation.finishers) < 0 {
+	kind.States++
+	if depth == kind.depth && slices.Compare(violation.finishers, kind.Violation.finishers) < 0 {
 		kind.Witness, kind.Violation = n, violation
 	}
 }

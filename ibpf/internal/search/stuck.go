@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/ibpf/internal/roles"
 )
 
 // Terminable is Definition 7: a dead marking can be reached from every marking. The graph must be full.
@@ -26,10 +27,13 @@ func (s *Search) Terminable(ctx context.Context) (bool, error) {
 // their inputs; failing that, the first step of each participant that never occurs.
 func (s *Search) Obstacles(ctx context.Context) ([]string, error) {
 	const deadMarkingsTried = 32 // the last ones, in which the transaction got furthest
-	idle := slices.DeleteFunc(slices.Clone(s.model.Net.Transitions()), s.gifts.occurs)
+	idle := slices.DeleteFunc(slices.Clone(s.model.Net.Transitions()), s.sizes.occurs)
 	dead := s.graph.Dead()
 	var refused, starved []string
 	for _, n := range slices.Backward(dead[max(0, len(dead)-deadMarkingsTried):]) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		marking := s.graph.Marking(n)
 		isEmpty := func(p *engine.Place) bool { return marking.Size(p) == 0 }
 		for i, t := range idle {
@@ -63,4 +67,17 @@ func (s *Search) isNext(t *engine.Transition, marking *engine.Marking) bool {
 	return owner != nil && slices.ContainsFunc(t.Inputs(), func(p *engine.Place) bool {
 		return s.model.IsControl(owner, p) && marking.Size(p) > 0
 	})
+}
+
+// Ignored returns the tainted parameters that nobody validates or keeps. The graph must be full.
+func (s *Search) Ignored(ctx context.Context) ([]roles.Ignored, error) {
+	bounds, err := s.graph.Bounds(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var tokens []engine.Token
+	for _, place := range bounds.Places {
+		tokens = append(tokens, place.UpperMultiset...)
+	}
+	return s.model.Ignored(tokens), nil
 }
