@@ -43,7 +43,9 @@ type source struct {
 
 func (c *compiler) read(text string) (*source, syntax.Expr, error) {
 	src := &source{c, text, "n"}
-	e, err := c.checked.Env.Parser().Expr(text)
+	parser := c.checked.Env.Parser()
+	parser.AnyAlphabet = true
+	e, err := parser.Expr(text)
 	if err != nil {
 		return nil, nil, src.fault(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -57,8 +58,9 @@ func (e entry) text(f form) string {
 
 // column pads a name. One that fills the column pushes what follows to the next line.
 func column(name string, width int) string {
-	if len(name) >= width {
+	length := utf8.RuneCountInString(name)
+	if length >= width {
 		return name + "\n" + indent + strings.Repeat(" ", width)
 	}
-	return name + strings.Repeat(" ", width-len(name))
+	return name + strings.Repeat(" ", width-length)
 }

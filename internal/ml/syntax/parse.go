@@ -18,7 +18,9 @@ const maxOperators = 400_000
 type Parser struct {
 	Fixity   Fixity
 	MaxDepth int
-	start    int
+	// AnyAlphabet lets names have the letters of all languages, for questions about nodes that have them.
+	AnyAlphabet bool
+	start       int
 }
 
 // ParseExpr is [Parser.Expr] with the standard settings.
@@ -67,7 +69,7 @@ func (c Parser) CodeSegment(src string) (*CodeSegment, error) {
 
 func parse[T any](c Parser, src string, rule func(*parser) T) (result T, err error) {
 	defer catch(&err)
-	p := &parser{scanner: scanner{src, c.start}, fixity: c.Fixity, maxDepth: cmp.Or(c.MaxDepth, DefaultMaxDepth)}
+	p := &parser{scanner: scanner{src, c.start, c.AnyAlphabet}, fixity: c.Fixity, maxDepth: cmp.Or(c.MaxDepth, DefaultMaxDepth)}
 	p.next()
 	return rule(p), nil
 }

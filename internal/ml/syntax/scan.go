@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -78,8 +79,9 @@ func fail(at Span, format string, args ...any) {
 }
 
 type scanner struct {
-	src string
-	pos int
+	src         string
+	pos         int
+	anyAlphabet bool
 }
 
 func (s *scanner) at(offset int) byte {
@@ -113,7 +115,7 @@ func (s *scanner) scan() Token {
 		}
 	case c == '\'':
 		t.Kind, s.pos = TypeVarToken, skip(s.src, s.pos, isNameByte)
-	case isLetter(c) || isSymbol(c):
+	case s.letterAt(0) > 0 || isSymbol(c):
 		if s.name(); !reserved[s.src[t.Start:s.pos]] {
 			t.Kind = NameToken
 		}
@@ -132,10 +134,25 @@ func (s *scanner) scan() Token {
 	return t
 }
 
+// letterAt returns the bytes of the letter at an offset, or 0 if there is none.
+func (s *scanner) letterAt(offset int) int {
+	if isLetter(s.at(offset)) {
+		return 1
+	}
+	if s.anyAlphabet && s.at(offset) >= utf8.RuneSelf {
+		if r, size := utf8.DecodeRuneInString(s.src[s.pos+offset:]); unicode.In(r, unicode.L, unicode.M) {
+			return size
+		}
+	}
+	return 0
+}
+
 func (s *scanner) name() {
-	for isLetter(s.at(0)) {
-		s.pos = skip(s.src, s.pos, isNameByte)
-		if s.at(0) != '.' || !isLetter(s.at(1)) && !isSymbol(s.at(1)) {
+	for s.letterAt(0) > 0 {
+		for s.letterAt(0) > 0 {
+			s.pos = skip(s.src, s.pos+s.letterAt(0), isNameByte)
+		}
+		if s.at(0) != '.' || s.letterAt(1) == 0 && !isSymbol(s.at(1)) {
 			return
 		}
 		s.pos++
