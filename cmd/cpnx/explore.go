@@ -17,7 +17,7 @@ func exploreFlags() []cli.Flag {
 	const category = "State space"
 	return []cli.Flag{
 		&cli.UintFlag{Category: category, Name: "max-depth", Usage: "keep the markings at most `N` steps from the start", DefaultText: "no limit"},
-		&cli.UintFlag{Category: category, Name: "max-states", Usage: "stop at `N` markings", DefaultText: "no limit", Action: atLeastOne("max-states")},
+		&cli.UintFlag{Category: category, Name: "max-states", Usage: "stop at `N` markings", DefaultText: "3000000000", Action: atLeastOne("max-states")},
 		&cli.UintFlag{Category: category, Name: "workers", Usage: "search on `N` cores", DefaultText: "all", Action: atLeastOne("workers")},
 	}
 }

@@ -61,7 +61,7 @@ func scriptOf(page string) string {
 		}
 		ran = ran && block[1] == "sh"
 	}
-	return "[!exec:bash] skip\n" + script.String() + files.String()
+	return "[!unix] skip\n[!exec:bash] skip\n" + script.String() + files.String()
 }
 
 // A page is run if it starts from the bundled examples.

@@ -92,6 +92,7 @@ const markupStaysText = markup => {
     "title", "h1", "#heading", "#tree", "#results", "#declarations summary", "#declarations details pre", "#fired", "#steps",
     "#marking dt", ".place", ".transition", ".arc", ".note", ".participant", ".step",
   ]) same(`text of ${selector}`, text(selector).includes(markup), true);
+  // eslint-disable-next-line no-useless-escape -- without it, the string would end this script
   for (const selector of ["#binding", "#marking dd", ".tokens"]) same(`text of ${selector}`, text(selector).includes("<\/script><img"), true);
   same("elements", [every("img").length, every("script").length, every("svg").length], [0, 3, 2]);
 };

@@ -1,10 +1,16 @@
 // Search over names, inscriptions, notes and declarations.
 
-const search = byId("search");
+const search = /** @type {HTMLInputElement} */ (byId("search"));
 const maxListed = 200;
+/** @param {string} text */
 const squeeze = text => text.replace(/\s+/g, " ").trim();
-let searchable = null, matches = [], chosen = -1;
+/** @type {Searchable[] | null} */
+let searchable = null;
+/** @type {Searchable[]} */
+let matches = [];
+let chosen = -1;
 
+/** @returns {Searchable[]} */
 function collectSearchable() {
   const drawn = pages.flatMap(({ svg }, page) =>
     all(".place, .transition, .state, .step, .arc, .note", svg).map(element => ({
@@ -12,18 +18,22 @@ function collectSearchable() {
     })));
   const declared = all("#declarations pre").map(element => ({ element, text: squeeze(element.textContent) }));
   // Nodes come first: a name is what people look for most.
+  /** @param {Searchable} entry */
   const isNode = entry => entry.element.matches(".place, .transition, .state");
   return [...drawn.filter(isNode), ...declared, ...drawn.filter(entry => !isNode(entry))];
 }
 
+/** @param {number} index */
 function choose(index) {
   matches[chosen]?.element.classList.remove("chosen");
   chosen = index;
   const { element, page } = matches[chosen];
   element.classList.add("chosen");
-  all("#results button").forEach((button, i) => button.setAttribute("aria-current", i === chosen));
-  if (page === undefined) {
-    for (let block = element.closest("details"); block; block = block.parentNode.closest("details")) block.open = true;
+  all("#results button").forEach((button, i) => button.setAttribute("aria-current", String(i === chosen)));
+  if (element instanceof HTMLElement) {
+    for (let block = element.closest("details"); block; block = block.parentElement.closest("details")) {
+      block.open = true;
+    }
     element.scrollIntoView({ block: "nearest" });
   } else {
     showPage(page);

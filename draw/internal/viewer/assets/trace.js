@@ -1,6 +1,7 @@
 // Stepping through a trace.
 
 const listedSteps = 100; // on either side of the current one
+const slider = /** @type {HTMLInputElement | null} */ (byId("slider"));
 let position = 0;
 
 function drawSequence() {
@@ -12,7 +13,7 @@ function drawSequence() {
 
 function drawControls() {
   const step = run.steps[position - 1];
-  byId("slider").value = position;
+  slider.value = String(position);
   byId("position").textContent = step ? `Step ${position} of ${run.steps.length}${step.time ? `, time ${step.time}` : ""}` : "Initial marking";
   byId("fired").textContent = step?.name ?? "";
   byId("binding").textContent = step?.binding ?? "";
@@ -21,12 +22,13 @@ function drawControls() {
     items.push(listItem(i === 0 ? "Initial marking" : `${i}. ${run.steps[i - 1].name}`, () => goTo(i)));
   }
   list.replaceChildren(...items);
-  const current = items[Math.min(position, listedSteps)].firstChild;
-  current.setAttribute("aria-current", true);
+  const current = items[Math.min(position, listedSteps)].querySelector("button");
+  current.setAttribute("aria-current", "true");
   list.scrollTop = current.offsetTop - list.offsetTop - list.clientHeight / 2;
   if (hadFocus) current.focus();
 }
 
+/** @param {number} target */
 function goTo(target) {
   target = Math.max(0, Math.min(run.steps.length, target));
   while (position < target) applyMoves(run.steps[position++].moves, 1n);
@@ -35,6 +37,7 @@ function goTo(target) {
   const onSequence = shown >= run.instances.length;
   if (stepped) pages[stepped.page].instance = stepped.instance;
   showPage(stepped && !onSequence ? stepped.page : shown);
+  /** @type {SVGGraphicsElement | null} */
   const fired = pages[shown].svg.querySelector(".fired:not(.arc)");
   if (fired) reveal(fired, 0.7);
   drawControls();
@@ -45,9 +48,9 @@ if (run?.steps.length > 0) {
   keys.set("Home", () => goTo(0)).set("End", () => goTo(Infinity));
   byId("forward").onclick = keys.get("n");
   byId("back").onclick = keys.get("p");
-  byId("slider").oninput = event => goTo(+event.target.value);
+  slider.oninput = () => goTo(+slider.value);
   view.addEventListener("click", event => {
-    const row = event.target.closest("[data-step]");
+    const row = targetOf(event, "[data-step]");
     if (row) goTo(+row.dataset.step);
   });
   view.addEventListener("page", drawSequence);

@@ -1,30 +1,39 @@
 // Pages, and the window onto the one that is shown.
 
+/** @param {string} id */
 const byId = id => document.getElementById(id);
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+/** @type {(selector: string, root?: ParentNode) => (HTMLElement | SVGGraphicsElement)[]} */
+const all = (selector, root = document) => Array.from(root.querySelectorAll(selector));
+/** @type {(event: Event, selector: string) => HTMLElement | SVGElement | null} */
+const targetOf = (event, selector) => event.target instanceof Element ? event.target.closest(selector) : null;
 
 const view = byId("view");
-const pages = all("section > svg", view).map(svg => {
+/** @type {Page[]} */
+const pages = /** @type {SVGSVGElement[]} */ (all("section > svg", view)).map(svg => {
   const { x, y, width, height } = svg.viewBox.baseVal;
-  return { svg, name: svg.querySelector("title").textContent, bounds: { x, y, width, height }, camera: null };
+  return { svg, name: svg.querySelector("title").textContent, bounds: { x, y, width, height } };
 });
 // Shown as a tooltip, a page's title would cover the picture.
 all("svg > title", view).forEach(title => title.remove());
 let shown = 0;
 
+/** @param {number} index */
 function showPage(index) {
   if (!pages[index]) return;
-  pages[shown].svg.parentNode.hidden = true;
+  pages[shown].svg.parentElement.hidden = true;
   shown = index;
-  pages[shown].svg.parentNode.hidden = false;
+  pages[shown].svg.parentElement.hidden = false;
   byId("heading").textContent = pages[shown].name;
-  for (const button of all("#tree button")) button.setAttribute("aria-current", +button.dataset.page === shown);
+  for (const button of all("#tree button")) {
+    button.setAttribute("aria-current", String(+button.dataset.page === shown));
+  }
   if (pages[shown].camera) moveCamera({});
   else fit();
   view.dispatchEvent(new Event("page"));
 }
 
 // A camera is the point in the middle of the window, and the pixels to a unit.
+/** @param {Partial<Camera>} change */
 function moveCamera(change) {
   const page = pages[shown];
   const { x, y, scale } = page.camera = { ...page.camera, ...change };
@@ -42,12 +51,14 @@ function fit() {
   moveCamera({ x: x + width / 2, y: y + height / 2, scale: fittingScale() });
 }
 
+/** @param {number} right @param {number} down */
 function pan(right, down) {
   const { x, y, scale } = pages[shown].camera;
   moveCamera({ x: x + right / scale, y: y + down / scale });
 }
 
 // zoom keeps still the point that is the given pixels from the middle.
+/** @param {number} factor */
 function zoom(factor, right = 0, down = 0) {
   pan(right, down);
   moveCamera({ scale: Math.min(8, Math.max(fittingScale() / 4, pages[shown].camera.scale * factor)) });
@@ -55,6 +66,7 @@ function zoom(factor, right = 0, down = 0) {
 }
 
 // reveal moves the window as needed for an element of the shown page to be seen, at no less than the given scale.
+/** @param {SVGGraphicsElement} element */
 function reveal(element, leastScale = 0) {
   const box = element.getBBox(), { x, y, scale } = pages[shown].camera;
   const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
@@ -63,6 +75,7 @@ function reveal(element, leastScale = 0) {
   if (inside && scale >= leastScale) return;
   // The window stays over the picture as far as it can.
   const { bounds } = pages[shown], wanted = Math.max(scale, leastScale);
+  /** @type {(at: number, from: number, length: number, pixels: number) => number} */
   const within = (at, from, length, pixels) => {
     const half = Math.min(length, pixels / wanted) / 2;
     return Math.max(from + half, Math.min(from + length - half, at));
@@ -75,12 +88,14 @@ function reveal(element, leastScale = 0) {
 }
 
 // pick makes the arcs of a place or transition stand out, which is how a dense page can be read.
+/** @param {HTMLElement | SVGElement | null} node */
 function pick(node) {
   all(".picked", view).forEach(arc => arc.classList.remove("picked"));
   const kind = ["place", "transition"].find(name => node?.classList.contains(name));
   if (kind) all(`.arc[data-${kind}="${node.dataset[kind]}"]`, pages[shown].svg).forEach(arc => arc.classList.add("picked"));
 }
 
+/** @param {string} text @param {() => void} action */
 function listItem(text, action) {
   const item = document.createElement("li"), button = item.appendChild(document.createElement("button"));
   button.textContent = button.title = text;
@@ -104,7 +119,7 @@ const keys = new Map(Object.entries({
 }));
 
 addEventListener("keydown", event => {
-  const field = event.target.matches?.("#search, select") || event.target.id === "slider" && event.key.length > 1;
+  const field = targetOf(event, "#search, select") || targetOf(event, "#slider") && event.key.length > 1;
   const shortcut = (event.ctrlKey || event.metaKey) && !event.altKey;
   if (field || shortcut || event.altKey && event.key.length > 1 || !keys.has(event.key)) return;
   event.preventDefault();
@@ -117,6 +132,7 @@ view.addEventListener("wheel", event => {
   zoom(event.deltaY < 0 ? 1.15 : 1 / 1.15, event.clientX - left - width / 2, event.clientY - top - height / 2);
 }, { passive: false });
 
+/** @type {PointerEvent | null} */
 let dragged = null;
 view.onpointerdown = event => { dragged = event; };
 addEventListener("pointerup", () => { dragged = null; });
@@ -126,17 +142,17 @@ addEventListener("pointermove", event => {
   dragged = event;
 });
 view.onclick = event => {
-  const node = event.target.closest(".place, .transition");
+  const node = targetOf(event, ".place, .transition");
   if (node) pick(node);
 };
 view.ondblclick = event => {
-  const detail = event.target.closest("[data-subpage]")?.dataset;
+  const detail = targetOf(event, "[data-subpage]")?.dataset;
   if (!detail) return;
   view.dispatchEvent(new CustomEvent("descend", { detail }));
   showPage(+detail.subpage);
 };
 
-byId("tree").onclick = event => showPage(+event.target.dataset.page);
+byId("tree").onclick = event => showPage(+targetOf(event, "button")?.dataset.page);
 byId("zoom-in").onclick = keys.get("+");
 byId("zoom-out").onclick = keys.get("-");
 byId("fit").onclick = fit;
