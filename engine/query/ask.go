@@ -8,6 +8,7 @@ import (
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
+	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
 // firstLook is the number of nodes at which nested formulas are first tried on the partial graph.
@@ -30,9 +31,14 @@ func Ask(ctx context.Context, net *engine.Net, options statespace.Options, quest
 	return ask(ctx, net, options, firstLook, questions)
 }
 
-func ask(ctx context.Context, net *engine.Net, options statespace.Options, firstLook int, questions []Question) (*Result, error) {
-	s := &search{ctx: ctx, nextLook: firstLook}
-	options.Visit, options.CountOnly, options.StopUnbounded = s.visit, true, true
+func ask(
+	ctx context.Context, net *engine.Net, options statespace.Options, firstLook int, questions []Question,
+) (*Result, error) {
+	ctx, guard, release := sysmem.Watch(ctx, options.MaxMemory)
+	defer release()
+	s := &search{ctx: ctx, guard: guard, nextLook: firstLook}
+	options.Visit = s.visit
+	options.CountOnly, options.StopUnbounded = true, true
 	c := newCompiler(ctx, net)
 	for _, question := range questions {
 		if question.compile == nil {
@@ -66,7 +72,7 @@ func ask(ctx context.Context, net *engine.Net, options statespace.Options, first
 	}
 	result := &Result{Nodes: g.Nodes(), Arcs: g.Arcs()}
 	for _, t := range s.tasks {
-		if err := t.finish(g, cmp.Or(context.Cause(ctx), g.Stopped())); err != nil {
+		if err := t.finish(ctx, g, cmp.Or(context.Cause(ctx), g.Stopped(), s.noRoom)); err != nil {
 			return nil, err
 		}
 		result.Answers = append(result.Answers, t.answer)
@@ -77,8 +83,11 @@ func ask(ctx context.Context, net *engine.Net, options statespace.Options, first
 type search struct {
 	ctx         context.Context
 	tasks, open []*task
+	guard       *sysmem.Guard
 	nextLook    int
-	err         error
+	// noRoom is set if the last look was left out for want of memory.
+	noRoom error
+	err    error
 }
 
 func (s *search) visit(g *statespace.Graph, _ statespace.Node) statespace.Verdict {
@@ -93,22 +102,46 @@ func (s *search) visit(g *statespace.Graph, _ statespace.Node) statespace.Verdic
 }
 
 // decide shows the new nodes to the open tasks. With look, it also evaluates the nested formulas.
-func (s *search) decide(g *statespace.Graph, look bool) (err error) {
-	var l *labeller
+func (s *search) decide(g *statespace.Graph, look bool) error {
 	for _, t := range s.open {
-		if t.need != needPaths {
-			err = t.scan(g)
-		} else if look {
-			if l == nil {
-				l = newLabeller(s.ctx, g)
-			}
-			err = t.look(l)
+		if t.need == needPaths {
+			continue
 		}
-		if err != nil {
+		if err := t.scan(g); err != nil {
+			return err
+		}
+	}
+	if look {
+		if err := s.look(g); err != nil {
 			return err
 		}
 	}
 	s.open = slices.DeleteFunc(s.open, func(t *task) bool { return t.answer.Verdict != Unknown })
+	return nil
+}
+
+// look evaluates the nested formulas, if there is memory for that.
+func (s *search) look(g *statespace.Graph) error {
+	nested := slices.DeleteFunc(slices.Clone(s.open), func(t *task) bool {
+		return t.need != needPaths || t.answer.Verdict != Unknown
+	})
+	if len(nested) == 0 || s.ctx.Err() != nil {
+		return nil
+	}
+	if s.noRoom = s.guard.Room(labellerBytes(g)); s.noRoom != nil {
+		return nil
+	}
+	l, err := newLabeller(s.ctx, g)
+	if err != nil {
+		return err
+	}
+	for _, t := range nested {
+		answer, err := l.answer(t.formula)
+		if err != nil {
+			return err
+		}
+		t.answer, t.fault = answer, l.fault
+	}
 	return nil
 }
 
@@ -141,7 +174,8 @@ func newTask(g goal) *task {
 // scan goes on through the nodes in order, so that the first find is a nearest one.
 func (t *task) scan(g *statespace.Graph) error {
 	s := &t.at
-	for s.graph = g; int(s.node) < g.Nodes() && (t.need == needMarking || g.Expanded(s.node)); s.node, s.marking = s.node+1, nil {
+	s.graph = g
+	for ; int(s.node) < g.Nodes() && (t.need == needMarking || g.Expanded(s.node)); s.advance() {
 		if t.measure == nil {
 			if holds, err := t.target.holds(s); err != nil {
 				return err
@@ -158,23 +192,16 @@ func (t *task) scan(g *statespace.Graph) error {
 		if t.answer.Bound == nil {
 			t.answer.Bound = &Range{count, count}
 		}
-		if t.answer.Bound.Min = min(t.answer.Bound.Min, count); count > t.answer.Bound.Max {
+		t.answer.Bound.Min = min(t.answer.Bound.Min, count)
+		if count > t.answer.Bound.Max {
 			t.answer.Bound.Max, t.best = count, s.node
 		}
 	}
 	return nil
 }
 
-func (t *task) look(l *labeller) error {
-	answer, err := l.answer(t.formula)
-	if err == nil {
-		t.answer, t.fault = answer, l.fault
-	}
-	return err
-}
-
 // finish completes the answer once the search has ended, for the given reason if it did not run to its end.
-func (t *task) finish(g *statespace.Graph, stopped error) (err error) {
+func (t *task) finish(ctx context.Context, g *statespace.Graph, stopped error) (err error) {
 	a := &t.answer
 	if a.Reason != nil { // it could not be compiled
 		return nil
@@ -184,19 +211,34 @@ func (t *task) finish(g *statespace.Graph, stopped error) (err error) {
 		a.Verdict = verdictOf(t.negated || t.measure != nil)
 	}
 	if a.Verdict == Unknown {
-		if a.Reason = stopped; stopped == nil {
+		a.Reason = stopped
+		if stopped == nil {
 			return t.fault
 		}
 	}
-	if proof, ok := errors.AsType[*statespace.UnboundedError](stopped); ok &&
-		slices.ContainsFunc(proof.Places, func(p *engine.Place) bool { return slices.Contains(t.measure.places, p.Index) }) {
-		a.Verdict, a.Loop, t.best = False, len(proof.Transitions), proof.To
+	proof, unbounded := errors.AsType[*statespace.UnboundedError](stopped)
+	measured := func(p *engine.Place) bool { return slices.Contains(t.measure.places, p.Index) }
+	if unbounded && slices.ContainsFunc(proof.Places, measured) {
+		a.Verdict, a.Loop = False, len(proof.Transitions)
+		t.best = proof.To
 	}
 	if !found && a.Bound == nil {
 		return nil
 	}
-	if a.Trace, err = g.Trace(t.best); err != nil || !found || t.fires == nil {
-		return err
+	if a.Trace, err = g.TraceContext(ctx, t.best); err != nil {
+		a.Loop = 0
+		return unlessEnded(ctx, err)
 	}
-	return extend(a.Trace, g, move{t.best, t.at.arcOf(t.fires)})
+	if !found || t.fires == nil {
+		return nil
+	}
+	return extend(ctx, a.Trace, g, move{t.best, t.at.arcOf(t.fires)})
+}
+
+// unlessEnded drops an error that only says that the context has ended. An answer stands without its trace.
+func unlessEnded(ctx context.Context, err error) error {
+	if errors.Is(err, context.Cause(ctx)) {
+		return nil
+	}
+	return err
 }

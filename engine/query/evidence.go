@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"slices"
 
 	"github.com/cpnx/cpnx/engine"
@@ -23,13 +24,17 @@ type path struct {
 	loop  int
 }
 
-func (p *path) trace(g *statespace.Graph) (*engine.Trace, error) {
+func (p *path) trace(ctx context.Context, g *statespace.Graph) (*engine.Trace, error) {
 	trace := &engine.Trace{Start: g.Marking(0)}
-	return trace, extend(trace, g, p.moves...)
+	return trace, extend(ctx, trace, g, p.moves...)
 }
 
-func extend(trace *engine.Trace, g *statespace.Graph, moves ...move) error {
-	for _, m := range moves {
+// extend adds moves to a trace. If there are thousands, it gives up once the context has ended.
+func extend(ctx context.Context, trace *engine.Trace, g *statespace.Graph, moves ...move) error {
+	for i, m := range moves {
+		if (i+1)%4096 == 0 && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		steps, err := g.Steps(m.from)
 		if err != nil {
 			return err
@@ -88,7 +93,8 @@ func (l *labeller) reach(f *formula, n statespace.Node, goal bitset.Set) ([]move
 // lasso returns a shortest path from n that stays within the set, and ends in a cycle or at a dead node.
 func (l *labeller) lasso(n statespace.Node, within bitset.Set) *path {
 	best, effort := l.anyLasso(n, within), leastLassoEffort+lassoPasses*l.graph.Arcs()
-	stem, cycle, passed := l.newSweep(), l.newSweep(), bitset.New(int(l.nodes))
+	stem, cycle := l.newSweep(), l.newSweep()
+	passed := bitset.New(int(l.nodes))
 	stem.run(n, memberOf(within), func(entry statespace.Node, distance int) bool {
 		if distance >= len(best.moves) {
 			return false
@@ -104,7 +110,8 @@ func (l *labeller) lasso(n statespace.Node, within bitset.Set) *path {
 				return false
 			}
 			for arc, target := range l.successors(m) {
-				if effort--; target == entry {
+				effort--
+				if target == entry {
 					best = &path{slices.Concat(stem.movesTo(entry), cycle.movesTo(m), []move{{m, arc}}), round + 1}
 					return false
 				}
@@ -120,7 +127,7 @@ func (l *labeller) lasso(n statespace.Node, within bitset.Set) *path {
 // anyLasso follows the first arc that stays within the set. Every node there has one, or is dead.
 func (l *labeller) anyLasso(n statespace.Node, within bitset.Set) *path {
 	p, seen := &path{}, bitset.New(int(l.nodes))
-	for !seen.Has(int(n)) {
+	for !seen.Has(int(n)) && !l.ended(len(p.moves)) {
 		seen.Add(int(n))
 		before := len(p.moves)
 		for arc, target := range l.successors(n) {
@@ -151,7 +158,9 @@ func (l *labeller) newSweep() *sweep {
 }
 
 // run visits the open nodes that start leads to, nearest first, until visit returns false.
-func (s *sweep) run(start statespace.Node, open func(statespace.Node) bool, visit func(n statespace.Node, distance int) bool) {
+func (s *sweep) run(
+	start statespace.Node, open func(statespace.Node) bool, visit func(n statespace.Node, distance int) bool,
+) {
 	for _, n := range s.order {
 		s.seen.Remove(int(n))
 	}
@@ -163,7 +172,7 @@ func (s *sweep) run(start statespace.Node, open func(statespace.Node) bool, visi
 			distance, levelEnd = distance+1, len(s.order)
 		}
 		n := s.order[s.at]
-		if s.stopped(s.at) || !visit(n, distance) {
+		if s.ended(s.at) || !visit(n, distance) {
 			return
 		}
 		for _, target := range s.successors(n) {

@@ -51,6 +51,8 @@ type state struct {
 	marking *engine.Marking // built on demand, since that costs far more than counting
 }
 
+func (s *state) advance() { s.node, s.marking = s.node+1, nil }
+
 func (s *state) whole() *engine.Marking {
 	if s.marking == nil {
 		s.marking = s.graph.Marking(s.node)

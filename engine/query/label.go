@@ -30,6 +30,7 @@ func (t truth) at(n statespace.Node) Verdict {
 
 // labeller evaluates CTL on a graph that may be partial.
 type labeller struct {
+	// Once ctx has ended, every pass stops short, and what it gives means nothing.
 	ctx   context.Context
 	graph *statespace.Graph
 	nodes statespace.Node
@@ -42,37 +43,40 @@ type labeller struct {
 	fault error
 }
 
-func newLabeller(ctx context.Context, g *statespace.Graph) *labeller {
+// labellerBytes returns about the most memory that labelling a graph and finding evidence in it take.
+func labellerBytes(g *statespace.Graph) int64 { return 4*g.Arcs() + 28*int64(g.Nodes()) }
+
+func newLabeller(ctx context.Context, g *statespace.Graph) (*labeller, error) {
 	l := &labeller{ctx: ctx, graph: g, nodes: statespace.Node(g.Nodes()), starts: make([]int, g.Nodes()+1)}
-	for n := range l.eachNode {
+	for n := range l.each {
 		for _, target := range l.successors(n) {
 			l.starts[target]++
 		}
 	}
-	for n := range l.eachNode {
+	for n := range l.each {
 		l.starts[n+1] += l.starts[n]
 	}
 	l.sources = make([]statespace.Node, l.starts[l.nodes])
-	for n := range l.eachNode {
+	for n := range l.each {
 		for _, target := range l.successors(n) {
 			l.starts[target]--
 			l.sources[l.starts[target]] = n
 		}
 	}
-	return l
+	return l, context.Cause(ctx)
 }
 
-// stopped reports, at every so many rounds of a loop, that the context has ended. What the loop leaves is of no use.
-func (l *labeller) stopped(round int) bool { return round%1024 == 0 && l.ctx.Err() != nil }
-
-// eachNode yields the nodes until the context ends.
-func (l *labeller) eachNode(yield func(statespace.Node) bool) {
+// each yields the nodes, until the context ends.
+func (l *labeller) each(yield func(statespace.Node) bool) {
 	for n := range l.nodes {
-		if l.stopped(int(n)) || !yield(n) {
+		if l.ended(int(n)) || !yield(n) {
 			return
 		}
 	}
 }
+
+// ended looks at the context in every so many turns of a loop.
+func (l *labeller) ended(turn int) bool { return turn%256 == 0 && l.ctx.Err() != nil }
 
 // successors yields the arcs of an expanded node, by position.
 func (l *labeller) successors(n statespace.Node) iter.Seq2[int, statespace.Node] {
@@ -108,10 +112,11 @@ func (l *labeller) answer(f *formula) (Answer, error) {
 	if shown == nil || l.ctx.Err() != nil {
 		return answer, nil
 	}
-	var err error
-	answer.Trace, err = shown.trace(l.graph)
-	answer.Loop = shown.loop
-	return answer, err
+	trace, err := shown.trace(l.ctx, l.graph)
+	if err == nil {
+		answer.Trace, answer.Loop = trace, shown.loop
+	}
+	return answer, unlessEnded(l.ctx, err)
 }
 
 func (l *labeller) label(f *formula) error {
@@ -132,7 +137,8 @@ func (l *labeller) label(f *formula) error {
 		sure, possible = possible, sure
 	}
 	t := truth{sure: l.apply(f.op, sure, false)}
-	if t.possible = t.sure; l.fault != nil || !l.graph.Expanded(l.nodes-1) {
+	t.possible = t.sure
+	if l.fault != nil || !l.graph.Expanded(l.nodes-1) {
 		t.possible = l.apply(f.op, possible, true)
 	}
 	l.labels[f] = t
@@ -142,7 +148,7 @@ func (l *labeller) label(f *formula) error {
 // labelEach evaluates a formula that looks at no path, node by node.
 func (l *labeller) labelEach(f *formula) error {
 	t := truth{bitset.New(int(l.nodes)), bitset.New(int(l.nodes))}
-	for n := range l.eachNode {
+	for n := range l.each {
 		if f.need != needMarking && !l.graph.Expanded(n) {
 			t.possible.Add(int(n))
 			continue
@@ -163,17 +169,17 @@ func (l *labeller) labelEach(f *formula) error {
 	return context.Cause(l.ctx)
 }
 
-// apply computes an operator. With hope, whatever is wanted lies beyond each node that is not expanded.
-func (l *labeller) apply(op operator, args []bitset.Set, hope bool) bitset.Set {
+// apply computes an operator. If optimistic, whatever is wanted lies beyond each node that is not expanded.
+func (l *labeller) apply(op operator, args []bitset.Set, optimistic bool) bitset.Set {
 	switch op {
 	case opNot:
 		return args[0].Complement(int(l.nodes))
 	case opEX:
-		return l.next(args[0], hope)
+		return l.next(args[0], optimistic)
 	case opEU:
-		return l.until(args[0], args[1], hope)
+		return l.until(args[0], args[1], optimistic)
 	case opEG:
-		return l.globally(args[0], hope)
+		return l.globally(args[0], optimistic)
 	}
 	all := slices.Clone(args[0])
 	for _, arg := range args[1:] {
@@ -182,10 +188,10 @@ func (l *labeller) apply(op operator, args []bitset.Set, hope bool) bitset.Set {
 	return all
 }
 
-func (l *labeller) next(p bitset.Set, hope bool) bitset.Set {
+func (l *labeller) next(p bitset.Set, optimistic bool) bitset.Set {
 	found := bitset.New(int(l.nodes))
-	for n := range l.eachNode {
-		if hope && !l.graph.Expanded(n) {
+	for n := range l.each {
+		if optimistic && !l.graph.Expanded(n) {
 			found.Add(int(n))
 		}
 		if p.Has(int(n)) {
@@ -197,16 +203,16 @@ func (l *labeller) next(p bitset.Set, hope bool) bitset.Set {
 	return found
 }
 
-func (l *labeller) until(p, q bitset.Set, hope bool) bitset.Set {
+func (l *labeller) until(p, q bitset.Set, optimistic bool) bitset.Set {
 	found := bitset.New(int(l.nodes))
-	var pending []statespace.Node
-	for n := range l.eachNode {
-		if q.Has(int(n)) || hope && p.Has(int(n)) && !l.graph.Expanded(n) {
+	pending := make([]statespace.Node, 0, l.nodes)
+	for n := range l.each {
+		if q.Has(int(n)) || optimistic && p.Has(int(n)) && !l.graph.Expanded(n) {
 			found.Add(int(n))
 			pending = append(pending, n)
 		}
 	}
-	for i := 0; i < len(pending) && !l.stopped(i); i++ {
+	for i := 0; i < len(pending) && !l.ended(i); i++ {
 		for _, source := range l.predecessors(pending[i]) {
 			if p.Has(int(source)) && !found.Has(int(source)) {
 				found.Add(int(source))
@@ -218,16 +224,17 @@ func (l *labeller) until(p, q bitset.Set, hope bool) bitset.Set {
 }
 
 // globally starts from p, and drops each node whose arcs all lead out of what is left.
-func (l *labeller) globally(p bitset.Set, hope bool) bitset.Set {
+func (l *labeller) globally(p bitset.Set, optimistic bool) bitset.Set {
 	left, arcsInto := slices.Clone(p), make([]uint32, l.nodes)
-	var dropped []statespace.Node
-	for n := range l.eachNode {
+	dropped := make([]statespace.Node, 0, l.nodes)
+	for n := range l.each {
 		if !p.Has(int(n)) {
 			continue
 		}
-		mayEnd := hope || l.graph.Expanded(n)
+		mayEnd := optimistic || l.graph.Expanded(n)
 		for _, target := range l.successors(n) {
-			if mayEnd = false; p.Has(int(target)) {
+			mayEnd = false
+			if p.Has(int(target)) {
 				arcsInto[n]++
 			}
 		}
@@ -236,12 +243,13 @@ func (l *labeller) globally(p bitset.Set, hope bool) bitset.Set {
 			dropped = append(dropped, n)
 		}
 	}
-	for i := 0; i < len(dropped) && !l.stopped(i); i++ {
+	for i := 0; i < len(dropped) && !l.ended(i); i++ {
 		for _, source := range l.predecessors(dropped[i]) {
 			if !left.Has(int(source)) {
 				continue
 			}
-			if arcsInto[source]--; arcsInto[source] == 0 {
+			arcsInto[source]--
+			if arcsInto[source] == 0 {
 				left.Remove(int(source))
 				dropped = append(dropped, source)
 			}

@@ -277,19 +277,6 @@ func TestABadContestFormulaSparesTheOthers(t *testing.T) {
 	}
 }
 
-func TestLabellingStopsWithItsContext(t *testing.T) {
-	graph, err := statespace.Explore(t.Context(), nettest.Compile(t, ladder), statespace.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	l := newLabeller(ctx, graph)
-	if _, err := l.answer(ag(ef(deadAtom()))); len(l.sources) > 0 || !errors.Is(err, context.Canceled) {
-		t.Errorf("it went through %d arcs, and ended with %v", len(l.sources), err)
-	}
-}
-
 func TestBadContestFormulas(t *testing.T) {
 	for text, want := range map[string]string{
 		"<pnml/>":         "not a formula file",

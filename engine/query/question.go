@@ -101,7 +101,7 @@ type Answer struct {
 	// Bound is set if a bound was asked for. Unless the verdict is True, it covers only the markings found.
 	Bound *Range
 	// Trace is a witness or a counterexample, or for a bound the way to its greatest value. It is nil where no single
-	// path shows the answer.
+	// path shows the answer, and where a limit left no time or memory for a path of thousands of steps.
 	Trace *engine.Trace
 	// Loop is the number of steps at the end of Trace that can repeat for ever.
 	Loop int

@@ -72,12 +72,12 @@ func Of(ctx context.Context, g *statespace.Graph) (*Report, error) {
 	r.add(sccGraph, nodes, strconv.Itoa(components.Len()))
 	r.add(sccGraph, arcs, strconv.FormatInt(components.Arcs(), 10))
 	r.add(homeMarkings, "", homeText(g, components))
-	dead, err := g.DeadTransitions()
+	dead, live, err := components.Liveness(ctx)
 	if err != nil {
 		return r, err
 	}
 	r.add(deadTransitions, "", transitionList(dead, len(g.Net().Transitions())))
-	r.add(liveTransitions, "", transitionList(components.Live(), len(g.Net().Transitions())))
+	r.add(liveTransitions, "", transitionList(live, len(g.Net().Transitions())))
 	kinds, err := components.Fairness(ctx)
 	if err != nil {
 		return r, err

@@ -46,7 +46,9 @@ func (g *Graph) bounds(ctx context.Context, workers int) (*Bounds, error) {
 		if f.Counts {
 			values = []int{int(f.counts.least), int(f.counts.most)}
 		}
-		bounds.addField(g.model, field, values)
+		if err := bounds.addField(ctx, g.model, field, values); err != nil {
+			return nil, err
+		}
 	}
 	for p := range bounds.Places {
 		place := &bounds.Places[p]
@@ -58,13 +60,16 @@ func (g *Graph) bounds(ctx context.Context, workers int) (*Bounds, error) {
 }
 
 // addField adds the bounds of the colours that belong to a field, given the values that it takes.
-func (b *Bounds) addField(m model.Counter, field int, values []int) {
+func (b *Bounds) addField(ctx context.Context, m model.Counter, field int, values []int) error {
 	var (
 		colors []span // by the model's number for the colour
 		times  []int  // in how many of the values each occurs
 		counts []model.ColorCount
 	)
 	for _, value := range values {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		counts = m.Colors(counts[:0], field, uint64(value))
 		for _, c := range counts {
 			for c.Color >= len(colors) {
@@ -82,6 +87,7 @@ func (b *Bounds) addField(m model.Counter, field int, values []int) {
 			b.add(m.Token(field, model.ColorCount{Color: color, Count: s.most}), s.least)
 		}
 	}
+	return context.Cause(ctx)
 }
 
 func (b *Bounds) add(most engine.Token, least int64) {

@@ -1,14 +1,14 @@
 package statespace
 
 import (
-	"cmp"
 	"context"
 	"iter"
-	"slices"
 
-	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/bitset"
 )
+
+// nodesPerPoll is how many nodes an analysis handles between looks at its context.
+const nodesPerPoll = 1 << 12
 
 // Components holds the strongly connected components of a graph, numbered so that no arc leads to a higher one.
 // What follows from them is true of the net only if every node is expanded.
@@ -40,7 +40,10 @@ func (g *Graph) Components(ctx context.Context) (*Components, error) {
 		}
 	}
 	// Most arcs lead to higher nodes, so a search that starts from the last ones seldom goes deep.
-	for n := g.nodes - 1; n >= 0 && !t.search(ctx, uint32(n)); n-- {
+	for n := g.nodes - 1; n >= 0; n-- {
+		if t.search(ctx, uint32(n)) {
+			break
+		}
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
@@ -54,13 +57,17 @@ func (g *Graph) Components(ctx context.Context) (*Components, error) {
 		return c, nil
 	}
 	for n, own := range c.of {
+		if n%nodesPerPoll == 0 && ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
 		targets, leaving := g.arcs.Targets(n), 0
 		for _, target := range targets {
 			if c.of[target] != own {
 				leaving++
 			}
 		}
-		if c.arcs += int64(leaving); leaving > 0 && c.Terminal(int(own)) {
+		c.arcs += int64(leaving)
+		if leaving > 0 && c.Terminal(int(own)) {
 			c.left.Add(int(own))
 			c.terminals--
 		}
@@ -98,45 +105,4 @@ func (c *Components) Home() iter.Seq[Node] {
 			}
 		}
 	}
-}
-
-// Live returns the transitions that can always fire again: those with an arc in every terminal component.
-func (c *Components) Live() []*engine.Transition {
-	g := c.graph
-	if len(g.dead) > 0 {
-		return nil
-	}
-	nodes := make([]Node, 0, g.nodes)
-	for n := range Node(g.nodes) {
-		if c.Terminal(c.Of(n)) {
-			nodes = append(nodes, n)
-		}
-	}
-	slices.SortFunc(nodes, func(a, b Node) int { return cmp.Compare(c.of[a], c.of[b]) })
-	// streak counts the terminal components, from the first, in each of which a transition has an arc.
-	streak, passed, hits := make([]int, len(g.net.Transitions())), 0, 0
-	for i, n := range nodes {
-		if i > 0 && c.of[n] != c.of[nodes[i-1]] {
-			passed, hits = passed+1, 0
-		}
-		for arc, end := g.arcs.Range(int(n)); arc < end && hits < len(streak); arc++ {
-			if t := g.arcs.Label(arc); streak[t] == passed {
-				streak[t], hits = passed+1, hits+1
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(g.net.Transitions()), func(t *engine.Transition) bool { return streak[t.Index] <= passed })
-}
-
-// DeadTransitions returns the transitions that have no arc in the graph. It needs the arcs.
-func (g *Graph) DeadTransitions() ([]*engine.Transition, error) {
-	if g.arcs == nil {
-		return nil, errNoArcs
-	}
-	return slices.DeleteFunc(slices.Clone(g.net.Transitions()), func(t *engine.Transition) bool {
-		for range g.arcs.Sources(t.Index) {
-			return true
-		}
-		return false
-	}), nil
 }

@@ -110,7 +110,7 @@ func (g *Graph) covers(larger, smaller Node) bool {
 }
 
 func (s *search) unbounded(path []int, growing []*engine.Place) error {
-	steps, err := s.graph.stepsAlong(path)
+	steps, err := s.graph.stepsAlong(s.ctx, path)
 	if err != nil {
 		return err
 	}

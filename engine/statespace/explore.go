@@ -5,6 +5,7 @@
 package statespace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -24,6 +25,7 @@ type Options struct {
 	// MaxStates, unless zero, stops the search when it finds one marking more.
 	MaxStates int
 	// MaxMemory bounds the bytes that the whole process holds. Zero allows it three quarters of what is available.
+	// While the search runs, the garbage collector's soft limit is no higher.
 	MaxMemory int64
 	// Workers is the number of goroutines. Zero means one for each core.
 	Workers int
@@ -62,7 +64,8 @@ type Progress struct {
 }
 
 // Explore builds the state space of a net. A limit or a cancelled context gives a partial graph, whose
-// [Graph.Stopped] says why. An error means that an inscription failed in a reachable marking.
+// [Graph.Stopped] says why. An error means that an inscription failed in a reachable marking. The search has
+// references and files of its own, so it leaves the net as it was.
 func Explore(ctx context.Context, net *engine.Net, options Options) (*Graph, error) {
 	return explore(ctx, net, options, defaultTuning)
 }
@@ -105,12 +108,21 @@ func explore(ctx context.Context, net *engine.Net, options Options, tuning tunin
 	}
 	defer g.states.DropIndex()
 	s.start(interned.Initial())
-	for g.stopped == nil && g.done < g.nodes {
-		if err := s.advance(); err != nil {
-			return nil, err
-		}
+	var err error
+	for err == nil && g.stopped == nil && g.done < g.nodes {
+		err = s.advance()
+	}
+	if err := cmp.Or(err, s.closeFiles()); err != nil {
+		return nil, err
 	}
 	return g, nil
+}
+
+func (s *search) closeFiles() error {
+	if s.interned == nil { // a net that unfolds uses none
+		return nil
+	}
+	return s.interned.Close()
 }
 
 // advance runs the workers until they need the graph changed, and changes it.

@@ -57,6 +57,9 @@ func (c *Components) Fairness(ctx context.Context) ([]Fairness, error) {
 func (t *tarjan) fairness(ctx context.Context, transition int, cyclic bitset.Set) Fairness {
 	var enabling bitset.Set
 	for n := range t.arcs.Sources(transition) {
+		if ctx.Err() != nil {
+			break
+		}
 		if cyclic.Has(n) {
 			enabling.Add(n)
 		}

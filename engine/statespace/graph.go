@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"iter"
-	"math"
 	"slices"
 	"sync"
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/model"
-	"github.com/cpnx/cpnx/engine/internal/successor"
 	"github.com/cpnx/cpnx/engine/statespace/internal/store"
 )
 
@@ -85,25 +84,35 @@ func (g *Graph) Successors(n Node) iter.Seq[Arc] {
 	}
 }
 
-// Marking returns a new copy of a node's marking.
-func (g *Graph) Marking(n Node) *engine.Marking { return g.model.Marking(g.states.State(int(n))) }
+// FindMarking returns a new copy of a node's marking, or an error if the graph has no such node.
+func (g *Graph) FindMarking(n Node) (*engine.Marking, error) {
+	if err := g.check(n); err != nil {
+		return nil, err
+	}
+	return g.Marking(n), nil
+}
 
-// Tokens returns the number of tokens on the place with the given index. It costs far less than [Graph.Marking].
+// Marking is [Graph.FindMarking] for a node that came from the graph. For any other it has no tokens.
+func (g *Graph) Marking(n Node) *engine.Marking {
+	if int(n) >= g.nodes {
+		return g.net.Empty()
+	}
+	return g.model.Marking(g.states.State(int(n)))
+}
+
+// Tokens returns the number of tokens that [Graph.Marking] has on the place with the given index, at far less cost.
 func (g *Graph) Tokens(n Node, place int) int {
+	if int(n) >= g.nodes {
+		return 0
+	}
 	return int(g.model.Size(g.states.State(int(n)), place))
 }
 
-// Steps returns the bindings on the arcs from a node, in the order of [Graph.Successors].
-func (g *Graph) Steps(n Node) ([]engine.Step, error) {
-	if g.arcs == nil {
-		return nil, errNoArcs
+func (g *Graph) check(n Node) error {
+	if int(n) >= g.nodes {
+		return fmt.Errorf("the state space has no node %d: its nodes are 0 to %d", n, g.nodes-1)
 	}
-	from, to := g.arcs.Range(int(n))
-	if from == to {
-		return nil, nil
-	}
-	steps, err := g.model.Steps(context.Background(), g.states.State(int(n)), &successor.List{})
-	return steps[:min(to-from, len(steps))], err
+	return nil
 }
 
 // Analyse returns what [Graph.Bounds] and [Graph.Components] do, and is faster on several cores.
@@ -114,49 +123,13 @@ func (g *Graph) Analyse(ctx context.Context) (*Bounds, *Components, error) {
 		group     sync.WaitGroup
 	)
 	// The components are found on one core, so the bounds get the others.
-	if group.Go(func() { bounds, boundsErr = g.bounds(ctx, max(g.workers-1, 1)) }); g.workers == 1 {
-		group.Wait()
+	findBounds := func() { bounds, boundsErr = g.bounds(ctx, max(g.workers-1, 1)) }
+	if g.workers == 1 {
+		findBounds()
+	} else {
+		group.Go(findBounds)
 	}
 	components, err := g.Components(ctx)
 	group.Wait()
 	return bounds, components, cmp.Or(boundsErr, err)
-}
-
-// Trace returns a shortest way from the initial marking to a node.
-func (g *Graph) Trace(n Node) (*engine.Trace, error) {
-	steps, err := g.stepsAlong(g.path(int(n), math.MaxInt))
-	if err != nil {
-		return nil, err
-	}
-	return &engine.Trace{Start: g.Marking(0), Steps: steps}, nil
-}
-
-// path returns the nodes on the way to n, or as many of the last ones as asked for.
-func (g *Graph) path(n, most int) []int {
-	path := []int{n}
-	for n != 0 && len(path) < most {
-		n = g.parents.Parent(n)
-		path = append(path, n)
-	}
-	slices.Reverse(path)
-	return path
-}
-
-func (g *Graph) stepsAlong(path []int) ([]engine.Step, error) {
-	var along []engine.Step
-	for i, n := range path[1:] {
-		var next successor.List
-		steps, err := g.model.Steps(context.Background(), g.states.State(path[i]), &next)
-		if err != nil {
-			return nil, err
-		}
-		target := g.states.State(n)
-		successors := slices.Collect(slices.Chunk(next.States, len(target)))
-		arc := slices.IndexFunc(successors, func(state []uint64) bool { return slices.Equal(state, target) })
-		if arc < 0 {
-			return nil, errors.New("a step of the state space did not occur when it was tried again")
-		}
-		along = append(along, steps[arc])
-	}
-	return along, nil
 }

@@ -11,38 +11,67 @@ const sweepBudget = 24
 
 // sweep finds the nodes that a pivot reaches, and among them its component. It reads the arcs in the order in which
 // they are stored, which for a component that fills most of the graph is many times faster than a depth-first search.
-// It returns nil if it would take too many passes.
+// The component is nil if it would take too many passes.
 func (g *Graph) sweep(ctx context.Context, pivot int) (reached, component bitset.Set) {
-	scanned := bitset.New(g.nodes)
-	reached = bitset.New(g.nodes)
+	s := &sweeper{ctx: ctx, graph: g, budget: sweepBudget * g.nodes}
+	if reached = s.forward(pivot); reached == nil {
+		return nil, nil
+	}
+	return reached, s.backward(pivot, reached)
+}
+
+type sweeper struct {
+	ctx   context.Context
+	graph *Graph
+	// budget counts down the nodes that may still be looked at.
+	budget int
+}
+
+// startPass reports whether there may be another. A pass over nodes that need no work costs little, but something.
+func (s *sweeper) startPass() bool {
+	s.budget -= s.graph.nodes/16 + 1
+	return s.budget >= 0 && s.ctx.Err() == nil
+}
+
+// forward returns the nodes that the pivot reaches.
+func (s *sweeper) forward(pivot int) bitset.Set {
+	reached, scanned := bitset.New(s.graph.nodes), bitset.New(s.graph.nodes)
 	reached.Add(pivot)
-	// A pass over nodes that need no work costs little, but something.
-	budget, idle := sweepBudget*g.nodes, g.nodes/16+1
-	for changed := true; changed; budget -= idle {
-		if changed = false; budget < 0 || ctx.Err() != nil {
-			return nil, nil
-		}
+	for s.startPass() {
+		found := 0
 		for n := range reached.Rising(scanned) {
+			found++
+			if found%nodesPerPoll == 0 && s.ctx.Err() != nil {
+				return nil
+			}
 			scanned.Add(n)
-			changed = true
-			for _, target := range g.arcs.Targets(n) {
+			for _, target := range s.graph.arcs.Targets(n) {
 				reached.Add(int(target))
 			}
 		}
-	}
-	component = bitset.New(g.nodes)
-	component.Add(pivot)
-	for changed, rising := true, false; changed; budget, rising = budget-idle, !rising {
-		if changed = false; budget < 0 || ctx.Err() != nil {
-			return nil, nil
+		if found == 0 {
+			return reached
 		}
+	}
+	return nil
+}
+
+// backward returns the nodes among those reached that lead to the pivot.
+func (s *sweeper) backward(pivot int, reached bitset.Set) bitset.Set {
+	component := bitset.New(s.graph.nodes)
+	component.Add(pivot)
+	for rising := false; s.startPass(); rising = !rising {
 		pass := reached.Falling(component)
 		if rising {
 			pass = reached.Rising(component)
 		}
+		changed := false
 		for n := range pass {
-			budget--
-			for _, target := range g.arcs.Targets(n) {
+			s.budget--
+			if s.budget%nodesPerPoll == 0 && s.ctx.Err() != nil {
+				return nil
+			}
+			for _, target := range s.graph.arcs.Targets(n) {
 				if component.Has(int(target)) {
 					component.Add(n)
 					changed = true
@@ -50,6 +79,9 @@ func (g *Graph) sweep(ctx context.Context, pivot int) (reached, component bitset
 				}
 			}
 		}
+		if !changed {
+			return component
+		}
 	}
-	return reached, component
+	return nil
 }

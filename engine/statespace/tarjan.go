@@ -53,7 +53,8 @@ func (t *tarjan) release() {
 
 func (t *tarjan) reset() {
 	clear(t.rank)
-	t.open, t.components, t.path = 0, 0, t.path[:0]
+	t.open, t.components = 0, 0
+	t.path = t.path[:0]
 }
 
 // search visits what is reachable from a node, and reports whether a cycle or the context ended it.
@@ -62,7 +63,8 @@ func (t *tarjan) search(ctx context.Context, start uint32) (ended bool) {
 		t.enter(start)
 	}
 	for len(t.path) > 0 {
-		if t.steps++; t.steps%(1<<16) == 0 && ctx.Err() != nil {
+		t.steps++
+		if t.steps%(1<<16) == 0 && ctx.Err() != nil {
 			return true
 		}
 		top := len(t.path) - 1
@@ -101,7 +103,8 @@ func (t *tarjan) scan(n uint32, f *frame) (next uint32, found, cyclic bool) {
 		}
 		lowest = min(lowest, rank)
 	}
-	if *f = *f&lowered | frame(arc-first); lowest < t.rank[n] {
+	*f = *f&lowered | frame(arc-first)
+	if lowest < t.rank[n] {
 		t.rank[n], *f = lowest, *f|lowered
 	}
 	return next, arc < end, lowest <= t.open
@@ -112,7 +115,8 @@ func (t *tarjan) leave() {
 	n, f := t.stack[top], t.path[top]
 	t.path = t.path[:top]
 	left := t.stack[len(t.stack)-(int(t.open)-top):]
-	if left[0] = n; f&lowered != 0 {
+	left[0] = n
+	if f&lowered != 0 {
 		return
 	}
 	// This node and those that were entered after it and are still open make up a component.

@@ -2,7 +2,6 @@ package model
 
 import (
 	"context"
-	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -23,28 +22,17 @@ type Interned struct {
 	pins    *pins.Model
 	layout  Layout
 	initial []pins.ID
-	// history holds each state's expansion where the engine would not give the same one again.
-	history map[string]expansion
+	// effects is nil unless the net has side effects.
+	effects *effectsExpander
 }
 
-type expansion struct {
-	successor.List
-	steps []engine.Step
-}
-
-func key(state []uint64) string {
-	var bytes []byte
-	for _, word := range state {
-		bytes = binary.AppendUvarint(bytes, word)
-	}
-	return string(bytes)
-}
-
-// NewInterned returns the model of a net. Its tables ask the memory guard of ctx before they grow.
+// NewInterned returns the model of a net. It has references and files of its own, and must be closed. Its tables
+// ask the memory guard of ctx before they grow.
 func NewInterned(ctx context.Context, net *engine.Net) *Interned {
 	m := &Interned{net: net, pins: pins.New(ctx, net)}
 	if slices.ContainsFunc(m.pins.Groups(), func(g pins.Group) bool { return g.Random || g.Stateful }) {
-		m.history = map[string]expansion{}
+		m.effects = &effectsExpander{before: map[string]turn{}}
+		m.effects.plainExpander = plainExpander{model: m, worker: m.pins.NewWorker(ctx)}
 	}
 	m.initial = m.pins.Initial()
 	for _, id := range m.initial {
@@ -67,7 +55,15 @@ func (m *Interned) Initial() []uint64 {
 }
 
 // Repeatable reports whether states may be expanded in any order, at the same time, and more than once.
-func (m *Interned) Repeatable() bool { return m.history == nil }
+func (m *Interned) Repeatable() bool { return m.effects == nil }
+
+// Close completes the files that the net has written to and left open. The model can still be read.
+func (m *Interned) Close() error {
+	if m.Repeatable() {
+		return nil
+	}
+	return m.effects.worker.Close()
+}
 
 func (m *Interned) Layout() *Layout { return &m.layout }
 
@@ -156,25 +152,26 @@ func (m *Interned) put(state []uint64, field int, id pins.ID) error {
 	return nil
 }
 
-func (m *Interned) Steps(ctx context.Context, state []uint64, out *successor.List) ([]engine.Step, error) {
-	if m.history != nil {
-		past := m.history[key(state)]
-		add(out, past.List)
-		return past.steps, nil
+func (m *Interned) Steps(ctx context.Context, state []uint64, out *successor.List) (steps []engine.Step, err error) {
+	x := plainExpander{model: m}
+	if m.Repeatable() {
+		x.worker = m.pins.NewWorker(ctx)
+	} else if x.worker, err = m.effects.rewind(ctx, state); err != nil {
+		return nil, err
 	}
-	x := plainExpander{model: m, worker: m.pins.NewWorker(ctx)}
-	return x.steps(state, out)
+	err = x.expand(state, out, func() { steps = append(steps, x.worker.Step()) })
+	return steps, err
 }
 
-func add(s *successor.List, more successor.List) {
-	s.States, s.Labels = append(s.States, more.States...), append(s.Labels, more.Labels...)
-}
-
+// NewExpander gives a net that is not repeatable the same one every time, under the context of the model.
 func (m *Interned) NewExpander(ctx context.Context) successor.Expander {
-	if m.Repeatable() && !m.net.Timed() {
-		return newCachingExpander(ctx, m)
+	switch {
+	case !m.Repeatable():
+		return m.effects
+	case m.net.Timed():
+		return &plainExpander{model: m, worker: m.pins.NewWorker(ctx)}
 	}
-	return &plainExpander{model: m, worker: m.pins.NewWorker(ctx)}
+	return newCachingExpander(ctx, m)
 }
 
 // plainExpander asks the engine about every state.
@@ -184,20 +181,8 @@ type plainExpander struct {
 	ids    []pins.ID
 }
 
-func (x *plainExpander) Expand(state []uint64, out *successor.List) (err error) {
-	if x.model.history == nil {
-		return x.expand(state, out, func() {})
-	}
-	var now expansion
-	now.steps, err = x.steps(state, &now.List)
-	x.model.history[key(state)] = now
-	add(out, now.List)
-	return err
-}
-
-func (x *plainExpander) steps(state []uint64, out *successor.List) (steps []engine.Step, err error) {
-	err = x.expand(state, out, func() { steps = append(steps, x.worker.Step()) })
-	return steps, err
+func (x *plainExpander) Expand(state []uint64, out *successor.List) error {
+	return x.expand(state, out, func() {})
 }
 
 func (x *plainExpander) expand(state []uint64, out *successor.List, each func()) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/core"
 	"github.com/cpnx/cpnx/engine/internal/inside"
+	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // Worker finds successors, on one goroutine.
@@ -36,7 +37,7 @@ type loadedPlace struct {
 	edited  bool
 }
 
-// NewWorker returns a worker.
+// NewWorker returns a worker with references and files of its own, as the declarations left them.
 func (m *Model) NewWorker(ctx context.Context) *Worker {
 	w := &Worker{model: m, loaded: make([]loadedPlace, len(m.places)), edits: make([][]Entry, len(m.places))}
 	bags := make([]*core.Bag, len(m.places))
@@ -44,8 +45,23 @@ func (m *Model) NewWorker(ctx context.Context) *Worker {
 		bags[i] = &w.loaded[i].bag
 	}
 	w.machine, w.visit = m.net.NewMachine(ctx, bags), w.successor
+	w.machine.Thread.Store = m.net.NewStore()
 	return w
 }
+
+// Save returns the worker's references and random numbers.
+func (w *Worker) Save() value.Saved { return w.machine.Thread.Save() }
+
+// Repeat goes on from what a worker has saved, but prints nothing and writes to no file.
+func (w *Worker) Repeat(saved value.Saved) {
+	thread := w.machine.Thread
+	thread.Restore(saved)
+	thread.Store.Files.DiscardWrites = true
+	thread.Store.Files.Stdout = nil
+}
+
+// Close completes the files that the worker has left open.
+func (w *Worker) Close() error { return w.machine.Thread.Store.Files.Close() }
 
 // Successors applies the whole firing rule to a state, and calls yield for each enabled binding until it returns
 // false. The order depends on the colours alone. next is valid only during the call.

@@ -8,7 +8,7 @@ import (
 )
 
 // System is a net as a search sees it. A state is a row of words, as many for every state, and two markings are the
-// same just if their words are. A System may be used by several goroutines at once.
+// same just if their words are. Several goroutines may expand states at once, unless the net has side effects.
 type System interface {
 	// Initial returns a new copy of the initial state.
 	Initial() []uint64

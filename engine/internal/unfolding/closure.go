@@ -42,6 +42,7 @@ func newClosure(ctx context.Context, net *engine.Net, limits Limits) *closure {
 		followers: make([][]follower, len(net.Places())),
 	}
 	c.machine = compiled.NewMachine(c.budget, slices.Clone(c.cover.Bags))
+	c.machine.Thread.Store = compiled.NewStore()
 	c.budget.machine = c.machine
 	for _, t := range compiled.Transitions {
 		for _, p := range t.Needs {

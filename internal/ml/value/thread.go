@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"runtime/metrics"
+
+	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
 // Limits bound one evaluation.
@@ -66,6 +68,8 @@ const (
 	throwSteps = 30
 	// bytesPerStep is the price of memory.
 	bytesPerStep = 64
+	// stackBytes is about twice what one Go call in progress takes.
+	stackBytes = 256
 )
 
 // Thread evaluates ML on one goroutine. Its exported fields may be set between evaluations.
@@ -225,7 +229,15 @@ func (t *Thread) Reserve(bytes int64) {
 	if bytes > t.limits.Memory || bytes < 0 {
 		t.Abort(&Exhausted{Memory, t.limits.Memory})
 	}
+	t.claim(bytes)
 	t.Spend(bytes / bytesPerStep)
+}
+
+// claim holds an allocation to the memory limit of the whole process.
+func (t *Thread) claim(bytes int64) {
+	if err := sysmem.Claim(t.ctx, bytes); err != nil {
+		t.Abort(err)
+	}
 }
 
 func (t *Thread) descend(weight int) {
@@ -246,6 +258,7 @@ func (t *Thread) poll() {
 	if err := t.ctx.Err(); err != nil {
 		t.Abort(err)
 	}
+	t.claim(int64(t.depth) * stackBytes) // Go doubles a full stack in one go
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	heap := int64(sample[0].Value.Uint64())

@@ -100,7 +100,8 @@ func (a *Arcs) Sources(label int) iter.Seq[int] {
 				arc += len(run)
 				continue
 			}
-			if arc += skip; a.Label(arc) != label {
+			arc += skip
+			if a.Label(arc) != label {
 				arc++
 				continue
 			}

@@ -32,13 +32,15 @@ type probe struct{ position, slot uint32 }
 // It is a pipeline, since a look-up misses the cache twice. While one group of states is compared, the stored states
 // of the next are on their way, and so are the slots of the one after.
 func (s *Set) Find(l *Lookup, states []uint64) {
-	l.states, l.hashes, l.slots = states, s.hashes(l.hashes[:0], states), len(s.slots)
+	l.states, l.slots = states, len(s.slots)
+	l.hashes = s.hashes(l.hashes[:0], states)
 	n := len(l.hashes)
 	if cap(l.open) < n {
 		l.open, l.Numbers = make([]probe, 2*n), make([]uint32, 2*n)
 	}
 	probes := l.open[:n]
-	l.open, l.Numbers, l.Fresh = l.open[:0], l.Numbers[:n], l.Fresh[:0]
+	l.open, l.Fresh = l.open[:0], l.Fresh[:0]
+	l.Numbers = l.Numbers[:n]
 	for i, hash := range l.hashes {
 		probes[i] = probe{uint32(i), uint32(s.home(hash))}
 	}
@@ -79,7 +81,8 @@ func (s *Set) guess(l *Lookup, group []probe) {
 	found := addresses[:0]
 	for i, p := range group {
 		number, slot := s.scan(p.slot, s.tag(l.hashes[p.position]))
-		if l.Numbers[p.position], group[i].slot = number, slot; int(number) < s.count {
+		l.Numbers[p.position], group[i].slot = number, slot
+		if int(number) < s.count {
 			found = append(found, uintptr(unsafe.Pointer(s.states.first(int(number)))))
 		}
 	}
@@ -90,7 +93,8 @@ func (s *Set) guess(l *Lookup, group []probe) {
 func (s *Set) confirm(l *Lookup, group []probe) {
 	words := s.states.stride
 	for _, p := range group {
-		if number := l.Numbers[p.position]; int(number) >= s.count || !s.holds(number, l.states[int(p.position)*words:][:words]) {
+		number := l.Numbers[p.position]
+		if int(number) >= s.count || !s.holds(number, l.states[int(p.position)*words:][:words]) {
 			l.open = append(l.open, p)
 		}
 	}
@@ -122,7 +126,8 @@ func (s *Set) scan(slot, tag uint32) (number, at uint32) {
 		if entry == 0 {
 			return missing, slot
 		}
-		if entry ^= tag; entry <= mask {
+		entry ^= tag
+		if entry <= mask {
 			return entry - 1, slot
 		}
 	}

@@ -72,7 +72,8 @@ func (s *Set) tag(hash uint64) uint32 { return uint32(hash << (s.numberBits & 63
 func (s *Set) slotsFor(more int) int {
 	size := max(len(s.slots), 1<<10)
 	for size*7 < (s.count+more)*10 {
-		if size *= 2; size < 1<<22 {
+		size *= 2
+		if size < 1<<22 {
 			size *= 2
 		}
 	}
@@ -141,7 +142,8 @@ func (s *Set) Recode(words int, convert func(to, from []uint64)) {
 		clear(state)
 		convert(state, old.Row(n))
 		s.states.Append(state)
-		if segment := n >> old.shift; n&old.mask == old.mask || n == s.count-1 {
+		if n&old.mask == old.mask || n == s.count-1 {
+			segment := n >> old.shift
 			sysmem.Discard(old.segments[segment])
 			old.segments[segment] = nil
 		}
