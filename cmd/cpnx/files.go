@@ -9,9 +9,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/cpnx/cpnx"
 )
 
 // outputFlag names a file that the command writes, which is then checked before the work starts. A flag that names a
@@ -52,10 +55,12 @@ func (f *files) noteInput(name string, info fs.FileInfo) {
 	}
 }
 
+const usedByNet = ", which the net uses"
+
 // noteOpened protects a file that the net has opened.
 func (f *files) noteOpened(file *os.File) {
 	info, _ := file.Stat()
-	f.noteInput(file.Name()+", which the net uses", info)
+	f.noteInput(file.Name()+usedByNet, info)
 }
 
 // noteNamed protects an input that the command line names.
@@ -65,6 +70,23 @@ func (f *files) noteNamed(path string) {
 		info, _ = os.Stdin.Stat()
 	}
 	f.noteInput(displayName(path), info)
+}
+
+var useOfFile = regexp.MustCompile(`\buse[\s(]*"([^"]+)"`)
+
+// noteDeclared protects the files that a net names after "use", since drawing or converting it may never open them.
+func (f *files) noteDeclared(source *cpnx.Source) {
+	for declaration := range source.Net.AllDeclarations() {
+		for _, use := range useOfFile.FindAllStringSubmatch(declaration.Text, -1) {
+			// Loading tries the ends of a path too, since it may be another machine's.
+			parts := strings.FieldsFunc(use[1], func(r rune) bool { return r == '/' || r == '\\' })
+			for i := range parts {
+				path := filepath.Join(source.Dir, filepath.Join(parts[i:]...))
+				info, _ := os.Stat(path)
+				f.noteInput(path+usedByNet, info)
+			}
+		}
+	}
 }
 
 // allowReplacing lets an output take the place of the input that the command line names so.

@@ -88,6 +88,7 @@ func readNet(c *cli.Context, path string) (*cpnx.Source, error) {
 	if err != nil {
 		return nil, inFile(path, err)
 	}
+	callOf(c).noteDeclared(source)
 	return source, playLogs(c, source)
 }
 

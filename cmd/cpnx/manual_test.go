@@ -29,7 +29,7 @@ func manualPages(t *testing.T) map[string]string {
 		t.Fatal(err)
 	}
 	pages := map[string]string{}
-	for _, path := range append(paths, root+"/README.md") {
+	for _, path := range append(paths, root+"/README.md", root+"/CONTRIBUTING.md") {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
@@ -86,7 +86,7 @@ func TestManualLinksLeadSomewhere(t *testing.T) {
 				t.Errorf("%s: %v", path, err)
 			}
 		}
-		if name := filepath.Base(path); name != "README.md" && !strings.Contains(pages[root+"/README.md"], "(docs/"+name+")") {
+		if name := filepath.Base(path); name != "README.md" && !strings.Contains(pages[root+"/README.md"], name+")") {
 			t.Errorf("the README does not list %s", name)
 		}
 	}

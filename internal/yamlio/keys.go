@@ -8,7 +8,8 @@ import (
 
 var (
 	// preamble is what may stand before a document's first node, down to the start of that node's line.
-	preamble = regexp.MustCompile(`^(?:[ \t]*(?:#[^\r\n]*)?[\r\n]|%[^\r\n]*|--- *)*`)
+	// Some people put // comments in JSON, and should hear from its reader that they cannot.
+	preamble = regexp.MustCompile(`^(?:[ \t]*(?:(?:#|//)[^\r\n]*)?[\r\n]|%[^\r\n]*|--- *)*`)
 	key      = regexp.MustCompile(`^["']?([\w-]+)["']?\s*:`)
 )
 

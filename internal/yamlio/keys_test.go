@@ -8,6 +8,7 @@ import (
 
 func TestHasTopKey(t *testing.T) {
 	for text, want := range map[string]bool{
+		"// c\n{\"k\": 1}":                      true,
 		"k: 1":                                  true,
 		"a: 1\r'k' : 1":                         true,
 		"%YAML 1.2\n---\n# c\n\n  a: 1\n  k: 1": true,
