@@ -51,13 +51,18 @@ func parseCases(all string) (lines []line) {
 
 func outcome(t *testing.T, env *ml.Env, text string) string {
 	printed, err := env.Evaluate(t.Context(), text)
+	if err != nil {
+		return outcomeOf(err)
+	}
+	return printed
+}
+
+func outcomeOf(err error) string {
 	if fault, ok := errors.AsType[*ml.Error](err); ok && fault.Kind == ml.Raised {
 		name, _, _ := strings.Cut(strings.TrimPrefix(fault.Message, "uncaught exception "), ":")
 		return "raises " + name
-	} else if err != nil {
-		return "error " + err.Error()
 	}
-	return printed
+	return "error " + err.Error()
 }
 
 func runCases(t *testing.T, options ml.Options, lines []line) {

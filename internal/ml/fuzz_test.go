@@ -29,16 +29,50 @@ func FuzzEvaluate(f *testing.F) {
 	addCases(f, func(declarations, expression string) { f.Add(declarations, expression) })
 	f.Fuzz(func(t *testing.T, declarations, expression string) {
 		env := ml.NewEnv(t.Context(), ml.Options{MaxSteps: 20_000})
-		messages := []string{}
 		for _, fault := range env.Declare(declarations) {
-			if messages = append(messages, fault.Message); fault.Start > fault.End || fault.End > len(declarations) {
+			mustNotBeOurs(t, fault.Message)
+			if fault.Start > fault.End || fault.End > len(declarations) {
 				t.Errorf("%v lies outside the text", fault.Span)
 			}
 		}
-		if all := strings.Join(append(messages, outcome(t, env, expression)), "\n"); strings.Contains(all, "internal error: runtime") || strings.Contains(all, "internal error: value") {
-			t.Error(all)
+		mustNotBeOurs(t, outcome(t, env, expression))
+	})
+}
+
+// FuzzModules does the same with programs that are well formed, and nearly well typed. It needs the tag mlcheck to
+// see most misuses of a value.
+func FuzzModules(f *testing.F) {
+	for seed := range 200 {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, seed int) {
+		env := ml.NewEnv(t.Context(), ml.Options{MaxSteps: 20_000})
+		env.Declare(generatorPrelude)
+		for _, l := range newGenerator(seed).faultyProgram(0) {
+			verdict(t, env, l)
 		}
 	})
+}
+
+func mustNotBeOurs(t *testing.T, message string) {
+	if strings.Contains(message, "internal error: runtime") || strings.Contains(message, "internal error: value") {
+		t.Error(message)
+	}
+}
+
+// verdict runs a line, and returns "error" if it is refused, and otherwise its outcome.
+func verdict(t *testing.T, env *ml.Env, l line) string {
+	got := ""
+	if l.expression {
+		got = outcome(t, env, l.text)
+	} else if faults := env.Declare(l.text); faults != nil {
+		got = outcomeOf(faults[0])
+	}
+	mustNotBeOurs(t, got)
+	if strings.HasPrefix(got, "error") {
+		return "error"
+	}
+	return got
 }
 
 // withoutSpans clears the places in a syntax tree.

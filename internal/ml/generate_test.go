@@ -2,8 +2,10 @@ package ml_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -50,15 +52,21 @@ var hole = regexp.MustCompile(`<(\w+)(?::(\w+))?>`)
 
 type variable struct{ name, of string }
 
-// generator writes well-typed programs that end.
+// generator writes programs that end. Without faults they are well typed.
 type generator struct {
 	*rand.Rand
 	names int
+	// With faults, about one choice in so many ignores the type that is needed.
+	faults int
 }
 
 func newGenerator(seed int) *generator {
 	return &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 1))}
 }
+
+func (g *generator) errs() bool { return g.faults > 0 && g.IntN(g.faults) == 0 }
+
+func pick[T any](g *generator, choices []T) T { return choices[g.IntN(len(choices))] }
 
 func (g *generator) program() string {
 	parts := []string{"log := []"}
@@ -69,6 +77,9 @@ func (g *generator) program() string {
 }
 
 func (g *generator) expr(of string, depth int, scope []variable) string {
+	if g.errs() {
+		of = pick(g, slices.Sorted(maps.Keys(forms)))
+	}
 	for _, i := range g.Perm(len(scope)) {
 		if scope[i].of == of && g.IntN(depth+1) == 0 {
 			return scope[i].name

@@ -50,6 +50,8 @@ func askSML(t *testing.T, lines []line) []line {
 		switch answer := answers[i+1]; {
 		case strings.Contains(answer, "Error:"):
 			l.outcome = "error " + answer[strings.Index(answer, "Error:"):]
+		case !l.expression && strings.Contains(answer, "uncaught exception Unknown"):
+			l.outcome = "error" // it raised an exception, or the compiler did
 		case smlRaised.MatchString(answer):
 			l.outcome = "raises " + smlRaised.FindStringSubmatch(answer)[1]
 		case l.expression && smlValue.MatchString(answer):
@@ -75,6 +77,39 @@ func TestCasesAgreeWithSML(t *testing.T) {
 }
 
 var programs = flag.Int("programs", 40, "how many generated programs to hold against SML/NJ")
+
+// Whatever a fault does to a program, both must refuse it, or both give the same result.
+func TestFaultyProgramsAgreeWithSML(t *testing.T) {
+	lines := []line{{text: generatorPrelude}}
+	for seed := range *programs * 3 {
+		lines = append(lines, newGenerator(seed).faultyProgram(seed)...)
+	}
+	answered, refused := askSML(t, lines), 0
+	env := ml.NewEnv(t.Context(), ml.Options{})
+	// Within a structure, Standard ML lets later code settle the type of ref []. SML/NJ makes it a dummy at once.
+	hasDummy := map[int]bool{}
+	for i, l := range answered {
+		hasDummy[l.number] = hasDummy[l.number] || strings.Contains(l.outcome, "?.X")
+		if strings.HasPrefix(l.outcome, "error") {
+			l.outcome = "error"
+			refused++
+		}
+		if got := verdict(t, env, l); got != l.outcome && !hasDummy[l.number] {
+			t.Errorf("%s\n got %s\nSML/NJ gives %.300s", programUpTo(lines, i), got, answered[i].outcome)
+		}
+	}
+	t.Logf("SML/NJ refuses %d of %d lines", refused, len(lines))
+	if refused < len(lines)/20 || refused > len(lines)/2 {
+		t.Error("the faults are too few or too many to tell much")
+	}
+}
+
+func programUpTo(lines []line, last int) (text string) {
+	for i := last; i > 0 && lines[i].number == lines[last].number; i-- {
+		text = "\n" + lines[i].text + text
+	}
+	return text
+}
 
 func TestGeneratedProgramsAgreeWithSML(t *testing.T) {
 	var lines []line

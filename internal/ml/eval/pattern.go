@@ -37,7 +37,7 @@ func allPass(t *thread, tests []test, fr frame) bool {
 		test := &tests[i]
 		switch v := fr[test.from]; test.kind {
 		case isNumber:
-			if v.Int() != int64(test.number) {
+			if !v.Is(test.number) {
 				return false
 			}
 		case isTag:

@@ -29,6 +29,9 @@ func (t *Thread) Compare(a, b Value) int { return compare(t, a, b) }
 
 // compare charges its work to t, if there is one.
 func compare(t *Thread, a, b Value) int {
+	if checked {
+		mustBeAlike(a, b)
+	}
 	if a.p == b.p && (a.p == nil || a.n == b.n) {
 		return cmp.Compare(a.n, b.n)
 	}

@@ -53,14 +53,24 @@ func (c *Constructor) Match(v Value) (arg Value, ok bool) {
 	case c.Shape == ConsShape:
 		return Tuple(v.Head(), v.Tail()), true
 	}
-	return *(*Value)(v.p), v.count() == int64(c.Tag)
+	return v.Argument(), v.count() == int64(c.Tag)
 }
 
 // Tag returns the tag of the constructor that built v, in a datatype with several constructors.
-func (v Value) Tag() int { return int(v.count()) }
+func (v Value) Tag() int {
+	if checked {
+		v.mustBe(taggedKind, immediateKind, consKind, bigKind) // patterns of lists and numbers use it too
+	}
+	return int(v.count())
+}
 
 // Argument returns that of a value that a constructor of [TaggedShape] built.
-func (v Value) Argument() Value { return *(*Value)(v.p) }
+func (v Value) Argument() Value {
+	if checked {
+		v.mustBe(taggedKind)
+	}
+	return *(*Value)(v.p)
+}
 
 // ExceptionOf returns the constructor of an exception.
 func ExceptionOf(exn Value) *Constructor { return ObjectOf[Constructor](exn.Field(0)) }

@@ -57,7 +57,12 @@ type Func struct {
 func (f *Func) Value() Value { return boxed(funcKind, 0, f) }
 
 // Func returns the closure in a function value.
-func (v Value) Func() *Func { return (*Func)(v.p) }
+func (v Value) Func() *Func {
+	if checked {
+		v.mustBe(funcKind)
+	}
+	return (*Func)(v.p)
+}
 
 // IsApplied reports whether f already holds some of its arguments.
 func (f *Func) IsApplied() bool { return len(f.applied) > 0 }

@@ -7,7 +7,12 @@ import "iter"
 type cell struct{ head, rest Value }
 
 // Cons returns head::tail.
-func Cons(head, tail Value) Value { return boxed(consKind, 1, &cell{head, tail}) }
+func Cons(head, tail Value) Value {
+	if checked {
+		tail.mustBeZeroOr(consKind)
+	}
+	return boxed(consKind, 1, &cell{head, tail})
+}
 
 // Repeat returns n copies of head in front of tail, in constant time.
 func Repeat(n int64, head, tail Value) Value {
@@ -27,16 +32,29 @@ func List(items ...Value) Value {
 }
 
 // IsNil reports whether a list is empty.
-func (v Value) IsNil() bool { return v.p == nil }
+func (v Value) IsNil() bool {
+	if checked {
+		v.mustBeZeroOr(consKind)
+	}
+	return v.p == nil
+}
 
 // Head returns the first element of a list that is not empty.
-func (v Value) Head() Value { return (*cell)(v.p).head }
+func (v Value) Head() Value {
+	if checked {
+		v.mustBe(consKind)
+	}
+	return (*cell)(v.p).head
+}
 
 // Tail returns all but the first element of a list that is not empty.
 func (v Value) Tail() Value { return v.Skip(1) }
 
 // Skip drops n elements, which must all belong to the first run.
 func (v Value) Skip(n int64) Value {
+	if checked {
+		v.mustBe(consKind)
+	}
 	if v.count() > n {
 		return Value{n: v.n - n, p: v.p}
 	}
@@ -45,6 +63,9 @@ func (v Value) Skip(n int64) Value {
 
 // Run splits a list that is not empty into n copies of head, and the rest, which may start with more of them.
 func (v Value) Run() (head Value, n int64, rest Value) {
+	if checked {
+		v.mustBe(consKind)
+	}
 	c := (*cell)(v.p)
 	return c.head, v.count(), c.rest
 }
@@ -52,7 +73,7 @@ func (v Value) Run() (head Value, n int64, rest Value) {
 // Runs yields the runs of a list.
 func (v Value) Runs() iter.Seq2[Value, int64] {
 	return func(yield func(Value, int64) bool) {
-		for v := v; v.p != nil && yield(v.Head(), v.count()); {
+		for v := v; !v.IsNil() && yield(v.Head(), v.count()); {
 			v = (*cell)(v.p).rest
 		}
 	}
@@ -61,7 +82,7 @@ func (v Value) Runs() iter.Seq2[Value, int64] {
 // All yields the elements of a list.
 func (v Value) All() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		for v := v; v.p != nil && yield(v.Head()); {
+		for v := v; !v.IsNil() && yield(v.Head()); {
 			v = v.Tail()
 		}
 	}
@@ -109,7 +130,7 @@ func (b *ListBuilder) Finish(tail Value) Value {
 // Each is [Value.All] at the cost of a step for an element.
 func (t *Thread) Each(list Value) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		for v := list; v.p != nil && yield(v.Head()); v = v.Tail() {
+		for v := list; !v.IsNil() && yield(v.Head()); v = v.Tail() {
 			t.Spend(1)
 		}
 	}
@@ -118,7 +139,7 @@ func (t *Thread) Each(list Value) iter.Seq[Value] {
 // Runs is [Value.Runs] at the cost of a step for a run.
 func (t *Thread) Runs(list Value) iter.Seq2[Value, int64] {
 	return func(yield func(Value, int64) bool) {
-		for v := list; v.p != nil && yield(v.Head(), v.count()); v = (*cell)(v.p).rest {
+		for v := list; !v.IsNil() && yield(v.Head(), v.count()); v = (*cell)(v.p).rest {
 			t.Spend(1)
 		}
 	}

@@ -80,6 +80,9 @@ func (t *Thread) Cells(items ...Value) Value {
 
 // Cell returns the content of a reference, whose index is 0, or of an array's cell.
 func (t *Thread) Cell(of Value, index int) Value {
+	if checked {
+		of.mustBe(cellsKind)
+	}
 	cell := &of.Fields()[index]
 	if s := t.Store; s != nil && len(s.contents.changed) > 0 && of.generation() != s.generation {
 		if content, ok := s.contents.changed[cell]; ok {
@@ -91,6 +94,9 @@ func (t *Thread) Cell(of Value, index int) Value {
 
 // Assign changes what [Thread.Cell] returns.
 func (t *Thread) Assign(of Value, index int, content Value) {
+	if checked {
+		of.mustBe(cellsKind)
+	}
 	cell, s := &of.Fields()[index], t.Store
 	if s == nil || of.generation() == s.generation {
 		*cell = content

@@ -1,6 +1,7 @@
 // Package value holds the run-time values of CPN ML and the threads that compute them.
 //
 // Values carry no type. The checker has proved that each accessor fits its value, and callers must keep to that.
+// With the build tag mlcheck each accessor verifies it, as far as the kinds of value differ, and panics otherwise.
 package value
 
 import (
@@ -70,7 +71,20 @@ func (v Value) kind() kind {
 func Int(n int64) Value { return Value{n: n} }
 
 // Int returns the number in an int, char or word, or in an IntInf.int that [Value.IsSmall].
-func (v Value) Int() int64 { return v.n }
+func (v Value) Int() int64 {
+	if checked {
+		v.mustBe(immediateKind)
+	}
+	return v.n
+}
+
+// Is reports whether an int, IntInf.int, char or word is the int n.
+func (v Value) Is(n int) bool {
+	if checked {
+		v.mustBe(immediateKind, bigKind)
+	}
+	return v.n == int64(n)
+}
 
 // IsSmall reports whether an IntInf.int fits an int64.
 func (v Value) IsSmall() bool { return v.p == nil }
@@ -85,6 +99,9 @@ func Big(n *big.Int) Value {
 
 // Big returns the number in an IntInf.int, which the caller must not change.
 func (v Value) Big() *big.Int {
+	if checked {
+		v.mustBe(bigKind, immediateKind)
+	}
 	if v.p == nil {
 		return big.NewInt(v.n)
 	}
@@ -100,7 +117,12 @@ func Bool(b bool) Value {
 }
 
 // Bool returns the truth of a bool.
-func (v Value) Bool() bool { return v.n != 0 }
+func (v Value) Bool() bool {
+	if checked {
+		v.mustBeBool()
+	}
+	return v.n != 0
+}
 
 // Real returns a real.
 func Real(x float64) Value {
@@ -108,7 +130,12 @@ func Real(x float64) Value {
 }
 
 // Real returns the number in a real.
-func (v Value) Real() float64 { return math.Float64frombits(uint64(v.n)) }
+func (v Value) Real() float64 {
+	if checked {
+		v.mustBe(realKind)
+	}
+	return math.Float64frombits(uint64(v.n))
+}
 
 // String returns a string.
 func String(s string) Value {
@@ -119,7 +146,12 @@ func String(s string) Value {
 }
 
 // Str returns the bytes of a string.
-func (v Value) Str() string { return unsafe.String((*byte)(v.p), v.count()) }
+func (v Value) Str() string {
+	if checked {
+		v.mustBeZeroOr(stringKind)
+	}
+	return unsafe.String((*byte)(v.p), v.count())
+}
 
 // Tuple returns a tuple, a vector, or a record whose fields are sorted by label. It keeps the slice.
 func Tuple(fields ...Value) Value { return slice(tupleKind, fields) }
@@ -132,10 +164,18 @@ func slice(k kind, values []Value) Value {
 }
 
 // Fields returns the parts of what [Tuple] made. For an array only their number counts: [Thread.Cell] reads them.
-func (v Value) Fields() []Value { return unsafe.Slice((*Value)(v.p), v.count()) }
+func (v Value) Fields() []Value {
+	if checked {
+		v.mustBeZeroOr(tupleKind, cellsKind)
+	}
+	return unsafe.Slice((*Value)(v.p), v.count())
+}
 
 // Field returns one of [Value.Fields].
 func (v Value) Field(i int) Value {
+	if checked {
+		v.mustBe(tupleKind)
+	}
 	if uint64(i) >= uint64(v.count()) {
 		panic("value: no such field")
 	}
@@ -146,4 +186,9 @@ func (v Value) Field(i int) Value {
 func Object[T any](object *T) Value { return boxed(objectKind, 0, object) }
 
 // ObjectOf returns what [Object] wrapped.
-func ObjectOf[T any](v Value) *T { return (*T)(v.p) }
+func ObjectOf[T any](v Value) *T {
+	if checked {
+		v.mustBe(objectKind)
+	}
+	return (*T)(v.p)
+}

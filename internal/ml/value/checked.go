@@ -1,0 +1,6 @@
+//go:build mlcheck
+
+package value
+
+// checked makes each accessor verify the kind of its value.
+const checked = true
