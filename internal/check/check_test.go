@@ -11,6 +11,7 @@ import (
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml/value"
 	"github.com/cpnx/cpnx/internal/nettest"
+	_ "github.com/cpnx/cpnx/internal/seeded"
 )
 
 const declarations = "colset INT = int; colset N = int with 0..99; colset P = product N * N; var a, b, c: N; val size = 2;\n"
@@ -154,6 +155,13 @@ func FuzzInscriptions(f *testing.F) {
 		page.Places[0].InitialMarking.Text, page.Arcs[0].Inscription.Text, page.Arcs[1].Inscription.Text = marking, input, output
 		transition.Guard.Text, transition.Delay.Text, transition.Code.Text = guard, delay, code
 		checked, err := check.Check(t.Context(), net, check.Options{Limits: cpn.Limits{EvalSteps: 10_000}})
+		faults := fmt.Sprint(err)
+		if err == nil {
+			faults = fmt.Sprint(checked.Diagnostics.Err())
+		}
+		if strings.Contains(faults, "internal error: ") {
+			t.Error(faults)
+		}
 		if err == nil && checked.Diagnostics.HasErrors() == (len(checked.Transitions) == 1) && !strings.Contains(checked.Diagnostics.Err().Error(), "initial marking") {
 			t.Errorf("%d transitions, with %v", len(checked.Transitions), checked.Diagnostics)
 		}
