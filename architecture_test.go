@@ -43,7 +43,8 @@ func TestImportsFollowTheArchitecture(t *testing.T) {
 		for _, imported := range pkg.Imports {
 			rest, ours := strings.CutPrefix(imported, "github.com/cpnx/cpnx")
 			to := listed(path.Clean("." + rest))
-			if formats := from + " " + to; ours && (rows[to] > rows[from] || formats == "cpnxml pnml" || formats == "pnml cpnxml") {
+			formats := from + " " + to
+			if ours && (rows[to] > rows[from] || formats == "cpnxml pnml" || formats == "pnml cpnxml") {
 				t.Errorf("%s must not import %s", folder, imported)
 			}
 		}

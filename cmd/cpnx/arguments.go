@@ -47,7 +47,8 @@ func prepare(app *cli.App, args []string) []string {
 // flagWithValue returns the command's flag of that name, if it takes a value.
 func flagWithValue(command *cli.Command, name string) cli.Flag {
 	for _, flag := range command.Flags {
-		if valued, ok := flag.(cli.DocGenerationFlag); ok && valued.TakesValue() && slices.Contains(flag.Names(), name) {
+		valued, ok := flag.(cli.DocGenerationFlag)
+		if ok && valued.TakesValue() && slices.Contains(flag.Names(), name) {
 			return flag
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/cpnxml"
-	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/phrase"
 )
 
@@ -25,7 +24,10 @@ Examples:
    cpnx check philosophers.cpn
    cpnx check --portable imported.pnml`,
 		Flags: runFlags(
-			&cli.BoolFlag{Name: "portable", Usage: "also fail on what CPN Tools would refuse to load, check or explore"},
+			&cli.BoolFlag{
+				Name:  "portable",
+				Usage: "also fail on what CPN Tools would refuse to load, check or explore",
+			},
 			jsonFlag(),
 		),
 		Action: checkNet,
@@ -53,7 +55,8 @@ func checkNet(c *cli.Context) error {
 	if err != nil {
 		return inFile(path, err)
 	}
-	result := checkResult{Pages: len(source.Net.Pages), Diagnostics: append(cpn.Diagnostics{}, slices.Concat(source.Diagnostics, found)...)}
+	result := checkResult{Pages: len(source.Net.Pages)}
+	result.Diagnostics = append(cpn.Diagnostics{}, slices.Concat(source.Diagnostics, found)...)
 	for _, page := range source.Net.Pages {
 		result.Places += len(page.Places)
 		result.Transitions += len(page.Transitions)
@@ -80,9 +83,10 @@ func findFaults(c *cli.Context, source *cpnx.Source) (cpn.Diagnostics, error) {
 		if options.Set != nil {
 			return nil, usageError(c, "--portable judges the net as it is saved, so it takes no --set")
 		}
-		return cpnxml.Portable(c.Context, source.Net, cpnxml.Options{Limits: options.Limits, Dir: options.Dir, AllowFiles: options.AllowFiles})
+		access := cpnxml.Options{Limits: options.Limits, Dir: options.Dir, AllowFiles: options.AllowFiles}
+		return cpnxml.Portable(c.Context, source.Net, access)
 	}
-	net, warnings, err := engine.Compile(c.Context, source.Net, options)
+	net, warnings, err := source.Compile(c.Context, options)
 	if invalid, ok := errors.AsType[*cpn.InvalidError](err); ok {
 		return append(warnings, invalid.Diagnostics...), nil
 	} else if err != nil {

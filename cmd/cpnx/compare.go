@@ -43,7 +43,8 @@ func compare(c *cli.Context) error {
 		return err
 	}
 	if !saved.Full() {
-		fmt.Fprintf(c.App.ErrWriter, "%s: warning: the report's status is Partial, so its properties need not be the net's\n", displayName(reportPath))
+		const doubt = "the report's status is Partial, so its properties need not be the net's"
+		fmt.Fprintf(c.App.ErrWriter, "%s: warning: %s\n", displayName(reportPath), doubt)
 	}
 	ctx, graph, err := exploreNet(c, netPath, func(options *statespace.Options) {
 		// A graph far larger than the report's has nothing more to tell, and may be infinite.
@@ -88,10 +89,12 @@ func printPoints(w io.Writer, points []spacereport.Point) {
 		if p.Outcome == spacereport.Agrees {
 			fmt.Fprintf(w, ": %s\n", abridge(p.Saved))
 		} else {
-			fmt.Fprintf(w, "\n%18s %s\n%18s %s\n", "report:", cmp.Or(p.Saved, "(absent)"), "cpnx:", cmp.Or(p.Computed, "(absent)"))
+			fmt.Fprintf(w, "\n%18s %s\n", "report:", cmp.Or(p.Saved, "(absent)"))
+			fmt.Fprintf(w, "%18s %s\n", "cpnx:", cmp.Or(p.Computed, "(absent)"))
 		}
 	}
-	fmt.Fprintf(w, "\n%d agree, %d differ, %d undecided\n", counts[spacereport.Agrees], counts[spacereport.Differs], counts[spacereport.Undecided])
+	fmt.Fprintf(w, "\n%d agree, %d differ, %d undecided\n",
+		counts[spacereport.Agrees], counts[spacereport.Differs], counts[spacereport.Undecided])
 }
 
 func abridge(value string) string {

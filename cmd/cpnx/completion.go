@@ -56,21 +56,24 @@ func flagWords(command *cli.Command) (words []string) {
 // The scripts hold their word lists, and leave file names to the shell.
 
 func completeBash(w io.Writer, app *cli.App) {
-	fmt.Fprintf(w, "_cpnx() {\n  local typed=${COMP_WORDS[COMP_CWORD]} offered=\n  if ((COMP_CWORD == 1)); then\n    offered='%s'\n", strings.Join(commandWords(app), " "))
+	fmt.Fprint(w, "_cpnx() {\n  local typed=${COMP_WORDS[COMP_CWORD]} offered=\n")
+	fmt.Fprintf(w, "  if ((COMP_CWORD == 1)); then\n    offered='%s'\n", strings.Join(commandWords(app), " "))
 	fmt.Fprint(w, "  elif [[ ${COMP_WORDS[1]} == convert && ${COMP_WORDS[COMP_CWORD-1]} == --to ]]; then\n")
 	fmt.Fprintf(w, "    offered='%s'\n", strings.Join(targetNames(), " "))
 	fmt.Fprint(w, "  elif [[ $typed == -* ]]; then\n    case ${COMP_WORDS[1]} in\n")
 	for _, command := range app.VisibleCommands() {
 		fmt.Fprintf(w, "      %s) offered='%s' ;;\n", command.Name, strings.Join(flagWords(command), " "))
 	}
-	fmt.Fprint(w, "    esac\n  fi\n  COMPREPLY=($(compgen -W \"$offered\" -- \"$typed\"))\n}\ncomplete -o default -F _cpnx cpnx\n")
+	fmt.Fprint(w, "    esac\n  fi\n  COMPREPLY=($(compgen -W \"$offered\" -- \"$typed\"))\n}\n")
+	fmt.Fprint(w, "complete -o default -F _cpnx cpnx\n")
 }
 
 func completeFish(w io.Writer, app *cli.App) {
 	fmt.Fprintf(w, "complete -c cpnx -n __fish_use_subcommand -f -a '%s'\n", strings.Join(commandWords(app), " "))
 	for _, command := range app.VisibleCommands() {
 		if flags := flagWords(command); flags != nil {
-			fmt.Fprintf(w, "complete -c cpnx -n '__fish_seen_subcommand_from %s'%s\n", command.Name, strings.ReplaceAll(" "+strings.Join(flags, " "), " --", " -l "))
+			options := strings.ReplaceAll(" "+strings.Join(flags, " "), " --", " -l ")
+			fmt.Fprintf(w, "complete -c cpnx -n '__fish_seen_subcommand_from %s'%s\n", command.Name, options)
 		}
 	}
 	targets := strings.Join(targetNames(), " ")
@@ -78,7 +81,8 @@ func completeFish(w io.Writer, app *cli.App) {
 }
 
 func completePowerShell(w io.Writer, app *cli.App) {
-	fmt.Fprint(w, "Register-ArgumentCompleter -Native -CommandName cpnx -ScriptBlock {\n  param($typed, $line)\n  $flags = @{\n")
+	fmt.Fprint(w, "Register-ArgumentCompleter -Native -CommandName cpnx -ScriptBlock {\n")
+	fmt.Fprint(w, "  param($typed, $line)\n  $flags = @{\n")
 	for _, command := range app.VisibleCommands() {
 		fmt.Fprintf(w, "    '%s' = '%s'\n", command.Name, strings.Join(flagWords(command), " "))
 	}

@@ -24,7 +24,10 @@ func convertCommand() *cli.Command {
    cpnx convert --repair old.cpn -o mended.cpn`,
 		Flags: netFlags(
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `OUT`; - is standard output"},
-			&cli.StringFlag{Name: "to", Usage: "`FORMAT`: " + phrase.Or(targetNames()), DefaultText: "the extension of OUT"},
+			&cli.StringFlag{
+				Name: "to", DefaultText: "the extension of OUT",
+				Usage: "`FORMAT`: " + phrase.Or(targetNames()),
+			},
 			&cli.BoolFlag{Name: "repair", Usage: "mend what CPN Tools would refuse, and list the changes"},
 			&cli.BoolFlag{Name: "strict", Usage: "write nothing if there is a warning"},
 			setFlag(""),
@@ -51,7 +54,8 @@ func outputFormat(c *cli.Context) (cpnx.Format, error) {
 	format, err := cmp.Or(cpnx.Target(c.String("to")), cpnx.TargetOf(output)).Format()
 	switch {
 	case err != nil:
-		return format, usageError(c, "name the format with --to %s, or by the extension of OUT", phrase.Or(targetNames()))
+		targets := phrase.Or(targetNames())
+		return format, usageError(c, "name the format with --to %s, or by the extension of OUT", targets)
 	case c.IsSet("set") && !format.Unfolds:
 		return format, usageError(c, "--set needs a format that unfolds the net, such as --to %s", cpnx.ToPT)
 	case c.IsSet("write-links") && output != "-" && locate(output).is(locate(c.String("write-links"))):

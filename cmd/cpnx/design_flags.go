@@ -13,10 +13,16 @@ import (
 func designFlags() []cli.Flag {
 	const category = "IBPF designs"
 	return []cli.Flag{
-		&cli.StringFlag{Category: category, Name: "configuration", Usage: "put the net in the initial configuration `NAME`", DefaultText: "the first"},
+		&cli.StringFlag{
+			Category: category, Name: "configuration", DefaultText: "the first",
+			Usage: "put the net in the initial configuration `NAME`",
+		},
 		&cli.BoolFlag{Category: category, Name: "flat", Usage: "build the net on one page"},
 		&cli.StringSliceFlag{Category: category, Name: "sessions", Usage: "start `PARTICIPANT=N` sessions"},
-		&cli.StringSliceFlag{Category: category, Name: "taint", Usage: "let a step tamper with a parameter: `STEP:PARAMETER[:PLACE]`"},
+		&cli.StringSliceFlag{
+			Category: category, Name: "taint",
+			Usage: "let a step tamper with a parameter: `STEP:PARAMETER[:PLACE]`",
+		},
 		&cli.StringSliceFlag{Category: category, Name: "without", Usage: "remove a validation: `STEP:PARAMETER`"},
 	}
 }

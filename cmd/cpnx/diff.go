@@ -18,7 +18,10 @@ func diffCommand() *cli.Command {
 Examples:
    cpnx diff philosophers.cpn philosophers.pnml
    cpnx diff --layout before.cpn after.cpn`,
-		Flags:  netFlags(&cli.BoolFlag{Name: "layout", Usage: "also compare positions, colours, notes and comments"}, jsonFlag()),
+		Flags: netFlags(
+			&cli.BoolFlag{Name: "layout", Usage: "also compare positions, colours, notes and comments"},
+			jsonFlag(),
+		),
 		Action: diff,
 	}
 }
@@ -38,7 +41,8 @@ func diff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	differences, err := golden.DiffContext(c.Context, first.Net, second.Net, golden.DiffOptions{Layout: c.Bool("layout")})
+	options := golden.DiffOptions{Layout: c.Bool("layout")}
+	differences, err := golden.DiffContext(c.Context, first.Net, second.Net, options)
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,10 @@ Examples:
    cpnx example shop.yaml access.log
    cpnx example philosophers -o -`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to the file or folder `OUT`; - is standard output"},
+			&cli.StringFlag{
+				Name: "output", Aliases: []string{"o"},
+				Usage: "write to the file or folder `OUT`; - is standard output",
+			},
 			jsonFlag(),
 		},
 		Action: writeExamples,
@@ -52,7 +55,7 @@ func writeExamples(c *cli.Context) error {
 	}
 	for _, name := range c.Args().Slice() {
 		callOf(c).allowReplacing(name) // it names an example, and no input
-		at := slices.IndexFunc(bundled, func(e example) bool { return e.file == name || strings.HasPrefix(e.file, name+".") })
+		at := slices.IndexFunc(bundled, func(e example) bool { return strings.HasPrefix(e.file+".", name+".") })
 		if at < 0 {
 			return fmt.Errorf("there is no example %q; cpnx example lists them", name)
 		}

@@ -16,9 +16,18 @@ import (
 func exploreFlags() []cli.Flag {
 	const category = "State space"
 	return []cli.Flag{
-		&cli.UintFlag{Category: category, Name: "max-depth", Usage: "keep the markings at most `N` steps from the start", DefaultText: "no limit"},
-		&cli.UintFlag{Category: category, Name: "max-states", Usage: "stop at `N` markings", DefaultText: "3000000000", Action: atLeastOne("max-states")},
-		&cli.UintFlag{Category: category, Name: "workers", Usage: "search on `N` cores", DefaultText: "all", Action: atLeastOne("workers")},
+		&cli.UintFlag{
+			Category: category, Name: "max-depth", DefaultText: "no limit",
+			Usage: "keep the markings at most `N` steps from the start",
+		},
+		&cli.UintFlag{
+			Category: category, Name: "max-states", DefaultText: "3000000000", Action: atLeastOne("max-states"),
+			Usage: "stop at `N` markings",
+		},
+		&cli.UintFlag{
+			Category: category, Name: "workers", DefaultText: "all", Action: atLeastOne("workers"),
+			Usage: "search on `N` cores",
+		},
 	}
 }
 
@@ -34,7 +43,9 @@ func atLeastOne(flag string) func(*cli.Context, uint) error {
 // exploreOptions returns what exploreFlags ask for, and the context for the search. The caller must call done
 // before it prints anything.
 func exploreOptions(c *cli.Context) (ctx context.Context, options statespace.Options, done func()) {
-	options = statespace.Options{MaxStates: c.Int("max-states"), MaxMemory: sizeOf(c, "max-memory"), Workers: c.Int("workers")}
+	options = statespace.Options{
+		MaxStates: c.Int("max-states"), MaxMemory: sizeOf(c, "max-memory"), Workers: c.Int("workers"),
+	}
 	if c.IsSet("max-depth") {
 		options.MaxDepth = new(c.Int("max-depth"))
 	}

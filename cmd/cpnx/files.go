@@ -157,7 +157,7 @@ func (f *files) check(output usedFile) error {
 		return nil
 	}
 	if standardStream(output) != nil {
-		return fmt.Errorf("cannot write %s: standard output or error goes there; for standard output, use -", output.name)
+		return fmt.Errorf("cannot write %s: standard output or error goes there already", output.name)
 	}
 	if isReadOnly(output) {
 		return fmt.Errorf("cannot write %s: it is read-only", output.name)

@@ -24,11 +24,26 @@ func limitFlags() []cli.Flag {
 	const category = "Limits"
 	defaults := cpn.Limits{}.OrDefaults()
 	return []cli.Flag{
-		&cli.GenericFlag{Category: category, Name: "max-input", Value: new(byteSize(defaults.InputBytes)), Usage: "refuse an input above `SIZE`"},
-		&cli.UintFlag{Category: category, Name: "max-nesting", Value: uint(defaults.Nesting), Usage: "refuse XML, YAML and ML deeper than `N`"},
-		&cli.UintFlag{Category: category, Name: "max-instances", Value: uint(defaults.Instances), Usage: "refuse more than `N` page instances"},
-		&cli.UintFlag{Category: category, Name: "max-unfolded", Value: uint(defaults.UnfoldedNodes), Usage: "unfold to at most `N` nodes"},
-		&cli.UintFlag{Category: category, Name: "max-eval-steps", Value: uint(defaults.EvalSteps), Usage: "end an ML evaluation after `N` steps"},
+		&cli.GenericFlag{
+			Category: category, Name: "max-input", Value: new(byteSize(defaults.InputBytes)),
+			Usage: "refuse an input above `SIZE`",
+		},
+		&cli.UintFlag{
+			Category: category, Name: "max-nesting", Value: uint(defaults.Nesting),
+			Usage: "refuse XML, YAML and ML deeper than `N`",
+		},
+		&cli.UintFlag{
+			Category: category, Name: "max-instances", Value: uint(defaults.Instances),
+			Usage: "refuse more than `N` page instances",
+		},
+		&cli.UintFlag{
+			Category: category, Name: "max-unfolded", Value: uint(defaults.UnfoldedNodes),
+			Usage: "unfold to at most `N` nodes",
+		},
+		&cli.UintFlag{
+			Category: category, Name: "max-eval-steps", Value: uint(defaults.EvalSteps),
+			Usage: "end an ML evaluation after `N` steps",
+		},
 		&cli.GenericFlag{
 			Category: category, Name: "max-memory", Value: new(byteSize), DefaultText: "3/4 of what is available",
 			Usage: "stop before the process holds `SIZE`",

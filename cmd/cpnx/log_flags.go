@@ -14,12 +14,31 @@ import (
 func logFlags() []cli.Flag {
 	const category = "HTTP logs"
 	return []cli.Flag{
-		&cli.StringSliceFlag{Category: category, Name: "log", TakesFile: true, KeepSpace: true, Usage: "make NET a net that plays `LOG`, and collects its violations on a place"},
-		&cli.StringFlag{Category: category, Name: "identity", Value: "auto", Usage: "`WHO` holds ids: auto, ip, token, header:NAME, cookie:NAME, field:NAME or jwt:CLAIM"},
-		&cli.StringFlag{Category: category, Name: "token-field", Usage: "a login issues its token in the field `NAME`", DefaultText: "token, access_token, accessToken or jwt"},
-		&cli.StringSliceFlag{Category: category, Name: "field", Usage: "say what the log calls a field, as in ip=remote_addr: `FIELD=NAME`,..."},
-		&cli.GenericFlag{Category: category, Name: "max-entry", Value: new(byteSize(replay.DefaultMaxEntryBytes)), Usage: "skip a log entry above `SIZE`"},
-		&cli.UintFlag{Category: category, Name: "max-log-entries", Value: cpnx.DefaultMaxPlays, Usage: "put at most `N` entries into a net or trace", Action: atLeastOne("max-log-entries")},
+		&cli.StringSliceFlag{
+			Category: category, Name: "log", TakesFile: true, KeepSpace: true,
+			Usage: "make NET a net that plays `LOG`, and collects its violations on a place",
+		},
+		&cli.StringFlag{
+			Category: category, Name: "identity", Value: "auto",
+			Usage: "`WHO` holds ids: auto, ip, token, header:NAME, cookie:NAME, field:NAME or jwt:CLAIM",
+		},
+		&cli.StringFlag{
+			Category: category, Name: "token-field", DefaultText: "token, access_token, accessToken or jwt",
+			Usage: "a login issues its token in the field `NAME`",
+		},
+		&cli.StringSliceFlag{
+			Category: category, Name: "field",
+			Usage: "say what the log calls a field, as in ip=remote_addr: `FIELD=NAME`,...",
+		},
+		&cli.GenericFlag{
+			Category: category, Name: "max-entry", Value: new(byteSize(replay.DefaultMaxEntryBytes)),
+			Usage: "skip a log entry above `SIZE`",
+		},
+		&cli.UintFlag{
+			Category: category, Name: "max-log-entries", Value: cpnx.DefaultMaxPlays,
+			Action: atLeastOne("max-log-entries"),
+			Usage:  "put at most `N` entries into a net or trace",
+		},
 	}
 }
 
@@ -31,15 +50,18 @@ func logOptions(c *cli.Context) (replay.Options, error) {
 	for _, list := range c.StringSlice("field") {
 		for pair := range strings.SplitSeq(list, ",") {
 			field, name, _ := strings.Cut(strings.TrimSpace(pair), "=")
-			if options.Fields[field] = name; name == "" {
+			options.Fields[field] = name
+			if name == "" {
 				return options, usageError(c, "--field takes FIELD=NAME, not %q", pair)
 			}
 		}
 	}
 	printed := 0
 	options.OnBadLine = func(bad replay.BadLine) {
-		if printed++; printed <= replay.MaxBadLines {
-			fmt.Fprintf(c.App.ErrWriter, "%s: warning: line %d is skipped: %s [bad-line]\n", bad.Log, bad.Line, bad.Reason)
+		printed++
+		if printed <= replay.MaxBadLines {
+			fmt.Fprintf(c.App.ErrWriter, "%s: warning: line %d is skipped: %s [bad-line]\n",
+				bad.Log, bad.Line, bad.Reason)
 		} else if printed == replay.MaxBadLines+1 {
 			fmt.Fprintln(c.App.ErrWriter, "cpnx: further bad lines are only counted")
 		}

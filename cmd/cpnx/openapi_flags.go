@@ -15,16 +15,30 @@ const openAPICategory = "OpenAPI"
 
 func openAPIFlags() []cli.Flag {
 	return append(logFlags(),
-		&cli.IntFlag{Category: openAPICategory, Name: "clients", Value: 2, Usage: "simulate and explore with `N` clients"},
-		&cli.IntFlag{Category: openAPICategory, Name: "ids", Value: 1, Usage: "simulate and explore with `N` ids for each client"},
+		&cli.IntFlag{
+			Category: openAPICategory, Name: "clients", Value: 2,
+			Usage: "simulate and explore with `N` clients",
+		},
+		&cli.IntFlag{
+			Category: openAPICategory, Name: "ids", Value: 1,
+			Usage: "simulate and explore with `N` ids for each client",
+		},
 		&cli.StringFlag{Category: openAPICategory, Name: "links", TakesFile: true, Usage: "add the links in `FILE`"},
-		&cli.BoolFlag{Category: openAPICategory, Name: "infer-links", Usage: "guess links from paths and schemas, and print each guess"},
-		outputFlag{&cli.StringFlag{Category: openAPICategory, Name: "write-links", Usage: "guess links, and write them to `FILE` for --links"}},
+		&cli.BoolFlag{
+			Category: openAPICategory, Name: "infer-links",
+			Usage: "guess links from paths and schemas, and print each guess",
+		},
+		outputFlag{&cli.StringFlag{
+			Category: openAPICategory, Name: "write-links",
+			Usage: "guess links, and write them to `FILE` for --links",
+		}},
 	)
 }
 
 func openAPIOptions(c *cli.Context) (options cpnx.OpenAPIOptions, err error) {
-	options = cpnx.OpenAPIOptions{Clients: c.Int("clients"), IDs: c.Int("ids"), LinksName: c.String("links"), InferLinks: c.Bool("infer-links")}
+	options = cpnx.OpenAPIOptions{
+		Clients: c.Int("clients"), IDs: c.Int("ids"), LinksName: c.String("links"), InferLinks: c.Bool("infer-links"),
+	}
 	if c.IsSet("clients") && options.Clients < 1 || c.IsSet("ids") && options.IDs < 1 {
 		return options, usageError(c, "--clients and --ids must be at least 1")
 	}

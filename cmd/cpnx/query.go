@@ -31,13 +31,28 @@ Examples:
    cpnx query philosophers.cpn --ctl 'AG EF (size Eating = 0)'`,
 		Flags: runFlags(slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Category: category, Name: "deadlock", Usage: "look for a marking in which nothing can fire"},
-			&cli.StringSliceFlag{Category: category, Name: "reachable", Usage: "look for a marking in which `PREDICATE` holds"},
-			&cli.StringSliceFlag{Category: category, Name: "invariant", Usage: "check that `PREDICATE` holds in every marking"},
-			&cli.StringSliceFlag{Category: category, Name: "bound", Usage: "find the least and most tokens on `PLACE`, or values of an integer expression"},
+			&cli.StringSliceFlag{
+				Category: category, Name: "reachable",
+				Usage: "look for a marking in which `PREDICATE` holds",
+			},
+			&cli.StringSliceFlag{
+				Category: category, Name: "invariant",
+				Usage: "check that `PREDICATE` holds in every marking",
+			},
+			&cli.StringSliceFlag{
+				Category: category, Name: "bound",
+				Usage: "find the least and most tokens on `PLACE`, or values of an integer expression",
+			},
 			&cli.StringSliceFlag{Category: category, Name: "fireable", Usage: "look for a way to fire `TRANSITION`"},
 			&cli.StringSliceFlag{Category: category, Name: "ctl", Usage: "check a CTL `FORMULA`"},
-			&cli.StringFlag{Category: category, Name: "formulas", TakesFile: true, Usage: "answer a Model Checking Contest formula `FILE`"},
-			outputFlag{&cli.StringFlag{Name: "trace", Usage: "save the trace of the one question in `FILE`, as a simulation report"}},
+			&cli.StringFlag{
+				Category: category, Name: "formulas", TakesFile: true,
+				Usage: "answer a Model Checking Contest formula `FILE`",
+			},
+			outputFlag{&cli.StringFlag{
+				Name:  "trace",
+				Usage: "save the trace of the one question in `FILE`, as a simulation report",
+			}},
 			jsonFlag(),
 		}, exploreFlags())...),
 		Action: runQuery,
@@ -52,7 +67,10 @@ func questionsOf(c *cli.Context) (questions []query.Question, err error) {
 	for _, kind := range []struct {
 		flag string
 		ask  func(string) query.Question
-	}{{"reachable", query.Reachable}, {"invariant", query.Invariant}, {"bound", query.Bound}, {"fireable", query.Fireable}, {"ctl", query.CTL}} {
+	}{
+		{"reachable", query.Reachable}, {"invariant", query.Invariant}, {"bound", query.Bound},
+		{"fireable", query.Fireable}, {"ctl", query.CTL},
+	} {
 		for _, text := range c.StringSlice(kind.flag) {
 			questions = append(questions, kind.ask(text))
 		}
@@ -118,11 +136,12 @@ func saveQueryTrace(c *cli.Context, trace *engine.Trace) error {
 	if !c.IsSet("trace") {
 		return nil
 	}
+	path := c.String("trace")
 	if trace == nil {
-		fmt.Fprintf(c.App.ErrWriter, "cpnx: %s is not written, since no single trace shows this answer\n", c.String("trace"))
+		fmt.Fprintf(c.App.ErrWriter, "cpnx: %s is not written, since no single trace shows this answer\n", path)
 		return nil
 	}
-	return writeOutput(c, c.String("trace"), func(w io.Writer) error { return simreport.Write(w, c.Args().First(), trace) })
+	return writeOutput(c, path, func(w io.Writer) error { return simreport.Write(w, c.Args().First(), trace) })
 }
 
 func queryStatus(c *cli.Context, answers []query.Answer) error {

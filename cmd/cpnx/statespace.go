@@ -33,7 +33,9 @@ func reportStateSpace(c *cli.Context) error {
 		return err
 	}
 	path := c.Args().First()
-	ctx, graph, err := exploreNet(c, path, func(options *statespace.Options) { options.CountOnly = c.Bool("count-only") })
+	ctx, graph, err := exploreNet(c, path, func(options *statespace.Options) {
+		options.CountOnly = c.Bool("count-only")
+	})
 	if err != nil {
 		return err
 	}
@@ -60,7 +62,9 @@ func reportStateSpace(c *cli.Context) error {
 
 // exploreNet builds the state space of a NET argument, and says if it is unreliable or partial. The context has what
 // is left of the timeout.
-func exploreNet(c *cli.Context, path string, adjust func(*statespace.Options)) (context.Context, *statespace.Graph, error) {
+func exploreNet(
+	c *cli.Context, path string, adjust func(*statespace.Options),
+) (context.Context, *statespace.Graph, error) {
 	net, _, err := compileNet(c, path)
 	if err != nil {
 		return nil, nil, err

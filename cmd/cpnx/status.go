@@ -55,7 +55,8 @@ func report(w io.Writer, err error) status {
 		return statusFinding
 	}
 	fmt.Fprintln(w, "cpnx:", err)
-	if _, ok := errors.AsType[*cpn.LimitError](err); ok || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+	_, limited := errors.AsType[*cpn.LimitError](err)
+	if limited || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return statusUndecided
 	}
 	return statusCannotRun

@@ -254,7 +254,8 @@ func TestABadContestFormulaSparesTheOthers(t *testing.T) {
 	const out = "<tokens-count><place>Out</place></tokens-count>"
 	constant := func(n int) string { return fmt.Sprint("<integer-constant>", n, "</integer-constant>") }
 	reaches := func(least int, expression string) string {
-		return "<exists-path><finally><integer-le>" + constant(least) + expression + "</integer-le></finally></exists-path>"
+		comparison := "<integer-le>" + constant(least) + expression + "</integer-le>"
+		return "<exists-path><finally>" + comparison + "</finally></exists-path>"
 	}
 	// Out holds at most 2 tokens, so this comes to at most 5.
 	sum := "<integer-sum>" + out + "<integer-difference>" + out + constant(-1) + "</integer-difference></integer-sum>"
@@ -311,7 +312,8 @@ func FuzzQuestion(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if _, bad := errors.AsType[*FormulaError](result.Answers[0].Reason); !bad && result.Answers[0].Verdict == Unknown {
+		_, bad := errors.AsType[*FormulaError](result.Answers[0].Reason)
+		if !bad && result.Answers[0].Verdict == Unknown {
 			t.Errorf("unknown, because of %v", result.Answers[0].Reason)
 		}
 	})

@@ -69,7 +69,8 @@ func (p *parser) take(line string) error {
 		return nil
 	case at >= 0 || isSection:
 		err := p.closeHeading()
-		if p.section, p.heading = line, nil; at >= 0 {
+		p.section, p.heading = line, nil
+		if at >= 0 {
 			p.heading, p.headingLine = &outline[at], p.line
 		}
 		return err
@@ -146,7 +147,8 @@ func (p *parser) closeEntry() error {
 	}
 	value := strings.TrimSpace(strings.Join(p.values, "\n"))
 	if !wholeValue[p.heading.form].MatchString(value) {
-		return fmt.Errorf("line %d: an entry under %q is cut short or damaged: %.60q", p.openLine, p.heading.name, strings.TrimSpace(p.open+" "+value))
+		return fmt.Errorf("line %d: an entry under %q is cut short or damaged: %.60q",
+			p.openLine, p.heading.name, strings.TrimSpace(p.open+" "+value))
 	}
 	p.report.add(p.heading.name, p.open, value)
 	p.open, p.values, p.openLine = "", nil, 0
@@ -157,7 +159,8 @@ func (p *parser) closeHeading() error {
 	if p.heading == nil {
 		return nil
 	}
-	if form := p.heading.form; p.headingLine != 0 && p.heading.name != fairness && form != integers && form != multisets {
+	form := p.heading.form
+	if p.headingLine != 0 && p.heading.name != fairness && form != integers && form != multisets {
 		return fmt.Errorf("line %d: nothing follows %q; the report may be cut short", p.headingLine, p.heading.name)
 	}
 	return p.closeEntry()
