@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 
@@ -148,12 +149,21 @@ type markedPlace struct {
 func (s *simulation) printEnd() error {
 	final := s.run.Marking()
 	end := simulationResult{s.run.Steps(), final.Time(), s.stop, s.c.Uint64("seed"), []markedPlace{}}
+	limit, limited := errors.AsType[*cpn.LimitError](s.err)
+	outOfMemory := limited && limit.Flag == "max-memory" // a list of the tokens would take more
 	for _, p := range s.net.Places() {
-		if size := final.Size(p); final.Colors(p) > mostColorsShown && !s.c.Bool("json") {
-			end.Marking = append(end.Marking, markedPlace{p.String(), size, fmt.Sprintf("%d tokens, which --json lists", size)})
-		} else if size > 0 {
-			end.Marking = append(end.Marking, markedPlace{p.String(), size, final.Format(p)})
+		marked := markedPlace{Place: p.String(), Size: final.Size(p)}
+		switch {
+		case marked.Size == 0:
+			continue
+		case final.Colors(p) > mostColorsShown && !s.c.Bool("json") && !outOfMemory:
+			marked.Tokens = fmt.Sprintf("%d tokens, which --json lists", marked.Size)
+		case outOfMemory && marked.Size > mostColorsShown:
+			marked.Tokens = fmt.Sprintf("%d tokens", marked.Size)
+		default:
+			marked.Tokens = final.Format(p)
 		}
+		end.Marking = append(end.Marking, marked)
 	}
 	if s.c.Bool("json") {
 		return printJSON(s.c, end)

@@ -183,6 +183,10 @@ func (s *State) Hash() (sum uint64) {
 func (s *State) Growth() (bytes int64) {
 	for i := range s.Bags {
 		bytes += 3 * int64(cap(s.Bags[i].Items)) * int64(unsafe.Sizeof(Item{}))
+		// Among many colours, no one's stamps are much of the whole.
+		for _, item := range s.Bags[i].Items[:min(len(s.Bags[i].Items), scanLimit)] {
+			bytes += 3 * int64(cap(item.Stamps)) * int64(unsafe.Sizeof(Stamp{})) / 2
+		}
 	}
 	return bytes
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/cpnx/cpnx/engine/internal/bitset"
 	"github.com/cpnx/cpnx/engine/internal/pins"
 	"github.com/cpnx/cpnx/engine/internal/successor"
+	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
 const (
@@ -20,6 +21,7 @@ const (
 // cachingExpander remembers what each transition does. In an untimed, repeatable net, the bindings depend only
 // on the places that are tested, and a binding only adds a multiset to each of the others.
 type cachingExpander struct {
+	ctx    context.Context
 	model  *Interned
 	worker *pins.Worker
 	caches []transitionCache // by priority, then by index
@@ -54,7 +56,7 @@ type sum struct {
 
 func newCachingExpander(ctx context.Context, m *Interned) *cachingExpander {
 	x := &cachingExpander{
-		model: m, worker: m.pins.NewWorker(ctx),
+		ctx: ctx, model: m, worker: m.pins.NewWorker(ctx),
 		sums: make([]sum, 1<<sumBits), probe: make([]pins.ID, m.pins.Slots()),
 	}
 	for t, group := range m.pins.Groups() {
@@ -119,6 +121,9 @@ func (x *cachingExpander) Expand(state []uint64, out *successor.List) error {
 		}
 		record, err := x.recall(c)
 		if err != nil {
+			return err
+		}
+		if err := makeRoom(x.ctx, out, int(record[0]), len(state)); err != nil {
 			return err
 		}
 		changes := record[1:]
@@ -221,7 +226,13 @@ func (x *cachingExpander) record(c *transitionCache) error {
 	}
 	c.records = append(append(c.records, x.key...), 0)
 	count := len(c.records) - 1
+	var noRoom error
 	err := x.worker.Fire(c.transition, x.probe, func(_ int, next []pins.ID) bool {
+		if len(c.records)+len(c.replaced)+len(c.increased) > cap(c.records) {
+			if noRoom = sysmem.Claim(x.ctx, 4*int64(cap(c.records))*5/4); noRoom != nil {
+				return false
+			}
+		}
 		c.records[count]++
 		for _, p := range c.replaced {
 			c.records = append(c.records, next[p])
@@ -234,7 +245,7 @@ func (x *cachingExpander) record(c *transitionCache) error {
 	for _, p := range c.tests {
 		x.probe[p] = 0
 	}
-	return err
+	return cmp.Or(err, noRoom)
 }
 
 func (c *transitionCache) holds(at int, key []pins.ID) bool {

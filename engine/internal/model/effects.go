@@ -48,7 +48,7 @@ func (x *effectsExpander) rewind(ctx context.Context, state []uint64) (*pins.Wor
 	if !expanded {
 		return nil, errors.New("the steps of a net with side effects are known only where the search has been")
 	}
-	again := plainExpander{model: x.model, worker: x.model.pins.NewWorker(ctx)}
+	again := plainExpander{ctx: ctx, model: x.model, worker: x.model.pins.NewWorker(ctx)}
 	again.worker.Repeat(turn.from.saved)
 	for i := range turn.index {
 		if err := again.Expand(turn.from.states[i*len(state):][:len(state)], &successor.List{}); err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/pins"
 	"github.com/cpnx/cpnx/engine/internal/successor"
+	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
 const (
@@ -32,7 +33,7 @@ func NewInterned(ctx context.Context, net *engine.Net) *Interned {
 	m := &Interned{net: net, pins: pins.New(ctx, net)}
 	if slices.ContainsFunc(m.pins.Groups(), func(g pins.Group) bool { return g.Random || g.Stateful }) {
 		m.effects = &effectsExpander{before: map[string]turn{}}
-		m.effects.plainExpander = plainExpander{model: m, worker: m.pins.NewWorker(ctx)}
+		m.effects.plainExpander = plainExpander{ctx: ctx, model: m, worker: m.pins.NewWorker(ctx)}
 	}
 	m.initial = m.pins.Initial()
 	for _, id := range m.initial {
@@ -153,7 +154,7 @@ func (m *Interned) put(state []uint64, field int, id pins.ID) error {
 }
 
 func (m *Interned) Steps(ctx context.Context, state []uint64, out *successor.List) (steps []engine.Step, err error) {
-	x := plainExpander{model: m}
+	x := plainExpander{ctx: ctx, model: m}
 	if m.Repeatable() {
 		x.worker = m.pins.NewWorker(ctx)
 	} else if x.worker, err = m.effects.rewind(ctx, state); err != nil {
@@ -169,13 +170,14 @@ func (m *Interned) NewExpander(ctx context.Context) successor.Expander {
 	case !m.Repeatable():
 		return m.effects
 	case m.net.Timed():
-		return &plainExpander{model: m, worker: m.pins.NewWorker(ctx)}
+		return &plainExpander{ctx: ctx, model: m, worker: m.pins.NewWorker(ctx)}
 	}
 	return newCachingExpander(ctx, m)
 }
 
 // plainExpander asks the engine about every state.
 type plainExpander struct {
+	ctx    context.Context
 	model  *Interned
 	worker *pins.Worker
 	ids    []pins.ID
@@ -187,19 +189,37 @@ func (x *plainExpander) Expand(state []uint64, out *successor.List) error {
 
 func (x *plainExpander) expand(state []uint64, out *successor.List, each func()) error {
 	x.ids = x.model.unpack(x.ids[:0], state)
-	var overflow error
+	var failed error
 	err := x.worker.Successors(x.ids, func(transition int, ids []pins.ID) bool {
+		if failed = makeRoom(x.ctx, out, 1, len(state)); failed != nil {
+			return false
+		}
 		each()
 		next := out.Push(transition, state)
 		for field, id := range ids {
-			if id != x.ids[field] && overflow == nil {
-				overflow = x.model.put(next, field, id)
+			if id != x.ids[field] && failed == nil {
+				failed = x.model.put(next, field, id)
 			}
 		}
-		return overflow == nil
+		return failed == nil
 	})
 	if err != nil {
 		return err
 	}
-	return overflow
+	return failed
+}
+
+// makeRoom lets a list take more states, if the memory guard allows. One marking may have any number of successors.
+func makeRoom(ctx context.Context, list *successor.List, states, words int) error {
+	// searchBytes is about what a search needs for each successor beside its state.
+	const searchBytes = 48
+	if len(list.States)+states*words <= cap(list.States) {
+		return nil
+	}
+	total := (len(list.Labels) + states) * 5 / 4
+	if err := sysmem.Claim(ctx, int64(total)*int64(8*words+searchBytes)); err != nil {
+		return err
+	}
+	list.States, list.Labels = slices.Grow(list.States, states*words), slices.Grow(list.Labels, states)
+	return nil
 }
