@@ -110,7 +110,7 @@ func outlineOf(ctx context.Context, graph *statespace.Graph, depth *int, err err
 	} else if err != nil {
 		return nil, err
 	}
-	digest, err := digestOf(ctx, graph, manyTokens)
+	digest, err := digestOf(ctx, graph)
 	return &outline{nodes: graph.Nodes(), arcs: graph.Arcs(), digest: digest, depth: depth}, err
 }
 

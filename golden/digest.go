@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"hash/fnv"
@@ -12,21 +13,17 @@ import (
 
 // tokenSums holds, for each place, the sum of the hashes of its tokens. Those of a marking follow from those of the
 // one before and the step between them, without a look at the tokens that stay.
-type tokenSums struct {
-	places []uint64
-	// entries is about how many different tokens the marking has.
-	entries int
-}
+type tokenSums []uint64
 
 func sumsOf(marking *engine.Marking) tokenSums {
-	s := tokenSums{places: make([]uint64, len(marking.Net().Places()))}
+	s := make(tokenSums, len(marking.Net().Places()))
 	for _, place := range marking.Net().Places() {
 		s.add(marking.Tokens(place), +1)
 	}
 	return s
 }
 
-func (s *tokenSums) add(tokens []engine.Token, sign int) {
+func (s tokenSums) add(tokens []engine.Token, sign int64) {
 	for _, t := range tokens {
 		text := t.Value.String()
 		if t.Place.ColorSet.Timed() {
@@ -34,13 +31,12 @@ func (s *tokenSums) add(tokens []engine.Token, sign int) {
 		}
 		h := fnv.New64a()
 		h.Write([]byte(text))
-		s.places[t.Place.Index] += uint64(int64(sign)*t.Count) * scramble(h.Sum64())
+		s[t.Place.Index] += uint64(sign*t.Count) * scramble(h.Sum64())
 	}
-	s.entries += sign * len(tokens)
 }
 
 func (s tokenSums) after(step engine.Step) tokenSums {
-	s.places = slices.Clone(s.places)
+	s = slices.Clone(s)
 	s.add(step.Consumed, -1)
 	s.add(step.Produced, +1)
 	return s
@@ -48,7 +44,7 @@ func (s tokenSums) after(step engine.Step) tokenSums {
 
 // digest does not depend on the order of the places.
 func (s tokenSums) digest() (digest uint64) {
-	for _, sum := range s.places {
+	for _, sum := range s {
 		digest += scramble(sum)
 	}
 	return digest
@@ -62,37 +58,11 @@ func scramble(x uint64) uint64 {
 	return x ^ x>>31
 }
 
-// manyTokens is the size of a marking, for each arc that leaves it, beyond which it is quicker to find its steps again
-// than to read the markings that follow.
-const manyTokens = 32
-
 // digestOf covers the tokens of each marking, and those of the markings that its arcs lead to.
-func digestOf(ctx context.Context, graph *statespace.Graph, many int) (uint64, error) {
-	digests := make([]uint64, graph.Nodes())
-	ahead := map[statespace.Node]tokenSums{}
-	for n := range statespace.Node(graph.Nodes()) {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		sums, known := ahead[n]
-		if !known {
-			sums = sumsOf(graph.Marking(n))
-		}
-		delete(ahead, n)
-		digests[n] = sums.digest()
-		arcs := slices.Collect(graph.Successors(n))
-		if sums.entries < many*len(arcs) {
-			continue
-		}
-		steps, err := graph.Steps(n)
-		if err != nil {
-			return 0, err
-		}
-		for i, step := range steps {
-			if _, known := ahead[arcs[i].Target]; !known && arcs[i].Target > n {
-				ahead[arcs[i].Target] = sums.after(step)
-			}
-		}
+func digestOf(ctx context.Context, graph *statespace.Graph) (uint64, error) {
+	digests, err := markingDigests(ctx, graph)
+	if err != nil {
+		return 0, err
 	}
 	var total uint64
 	for n, digest := range digests {
@@ -102,4 +72,84 @@ func digestOf(ctx context.Context, graph *statespace.Graph, many int) (uint64, e
 		}
 	}
 	return total, nil
+}
+
+// move takes a marking along an arc to a node, or back again.
+type move struct {
+	to statespace.Node
+	// marking is nil if the step is not known, so that the node's tokens must be read.
+	marking *engine.Marking
+	sums    tokenSums
+	step    engine.Step
+	back    bool
+}
+
+// markingDigests walks the graph depth first with one marking, so that a node costs a step and not all its tokens.
+func markingDigests(ctx context.Context, graph *statespace.Graph) ([]uint64, error) {
+	digests, reached := make([]uint64, graph.Nodes()), make([]bool, graph.Nodes())
+	reached[0] = true
+	for stack := []move{{}}; len(stack) > 0; {
+		m := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		var err error
+		switch {
+		case m.back:
+			err = m.marking.Undo(m.step)
+		case m.marking == nil:
+			m.marking = graph.Marking(m.to)
+			m.sums = sumsOf(m.marking)
+		default:
+			err = m.marking.Apply(m.step)
+			m.sums = m.sums.after(m.step)
+			stack = append(stack, move{marking: m.marking, step: m.step, back: true})
+		}
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		if !m.back {
+			digests[m.to] = m.sums.digest()
+			stack = append(stack, m.onward(ctx, graph, reached)...)
+		}
+	}
+	return digests, nil
+}
+
+// onward returns the moves from where m has led to the nodes that are not reached yet, and marks those.
+func (m move) onward(ctx context.Context, graph *statespace.Graph, reached []bool) (moves []move) {
+	for arcs := slices.Collect(graph.Successors(m.to)); len(arcs) > 0; {
+		count := 1
+		for count < len(arcs) && arcs[count].Transition == arcs[0].Transition {
+			count++
+		}
+		var steps []engine.Step
+		if slices.ContainsFunc(arcs[:count], func(arc statespace.Arc) bool { return !reached[arc.Target] }) {
+			steps = stepsOf(ctx, m.marking, graph.Net().Transitions()[arcs[0].Transition])
+		}
+		for i, arc := range arcs[:count] {
+			switch {
+			case reached[arc.Target]:
+			case len(steps) == count:
+				moves = append(moves, move{to: arc.Target, marking: m.marking, sums: m.sums, step: steps[i]})
+			default:
+				moves = append(moves, move{to: arc.Target})
+			}
+			reached[arc.Target] = true
+		}
+		arcs = arcs[count:]
+	}
+	return moves
+}
+
+// stepsOf returns a transition's steps in the order of its arcs, or none if they might not be those of the search.
+func stepsOf(ctx context.Context, marking *engine.Marking, t *engine.Transition) (steps []engine.Step) {
+	if !t.Pure() {
+		return nil
+	}
+	for step, err := range marking.Steps(ctx, t) {
+		if err != nil {
+			return nil
+		}
+		steps = append(steps, step)
+	}
+	return steps
 }

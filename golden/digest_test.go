@@ -20,12 +20,14 @@ func TestDigestIsTheSameByStepsAndByMarkings(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		bySteps, err := digestOf(ctx, graph, 0)
+		digests, err := markingDigests(ctx, graph)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if byMarkings, err := digestOf(ctx, graph, 1<<20); err != nil || byMarkings != bySteps {
-			t.Fatalf("the digest is %x by steps, and %x by markings (%v)", bySteps, byMarkings, err)
+		for n, bySteps := range digests {
+			if read := sumsOf(graph.Marking(statespace.Node(n))).digest(); read != bySteps {
+				t.Fatalf("node %d has the digest %x by steps, and %x by its tokens", n, bySteps, read)
+			}
 		}
 	})
 }
@@ -41,7 +43,7 @@ const heap = `
 	T -> Heap: n`
 
 func TestOneOtherTokenInALargeMarkingIsNoticed(t *testing.T) {
-	options := Options{MaxStates: 5 * manyTokens}
+	options := Options{MaxStates: 150}
 	reference, err := survey(t.Context(), nettest.Parse(heap), options)
 	if err != nil {
 		t.Fatal(err)
