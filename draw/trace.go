@@ -124,7 +124,8 @@ func markedPages(ctx context.Context, trace *engine.Trace, options TraceOptions)
 	return canvas.Tile(panels), nil
 }
 
-// after returns the marking after so many steps, and the transition that fired last. It stops short if the context ends.
+// after returns the marking after so many steps, and the transition that fired last.
+// It stops short if the context ends.
 func after(ctx context.Context, trace *engine.Trace, steps int) (marking *engine.Marking, fired *engine.Transition) {
 	for i, m := range trace.Markings() {
 		marking = m

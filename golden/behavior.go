@@ -48,7 +48,8 @@ func (b Behavior) String() string {
 	if b.Depth != nil {
 		reach = " for " + phrase.Count(*b.Depth, "step")
 	}
-	return fmt.Sprintf("same behaviour%s (%s, %s)", reach, phrase.Count(b.Nodes, "marking"), phrase.Count(int(b.Arcs), "arc"))
+	return fmt.Sprintf("same behaviour%s (%s, %s)", reach, phrase.Count(b.Nodes, "marking"),
+		phrase.Count(int(b.Arcs), "arc"))
 }
 
 // outline sums up a state space in a way that does not depend on names, ids or order.
@@ -86,7 +87,9 @@ func explore(ctx context.Context, net *cpn.Net, depth *int, options Options) (*s
 		return nil, err
 	}
 	defer compiled.Close()
-	graph, err := statespace.Explore(ctx, compiled, statespace.Options{MaxDepth: depth, MaxStates: cmp.Or(options.MaxStates, DefaultMaxStates)})
+	graph, err := statespace.Explore(ctx, compiled, statespace.Options{
+		MaxDepth: depth, MaxStates: cmp.Or(options.MaxStates, DefaultMaxStates),
+	})
 	return graph, cmp.Or(ctx.Err(), err)
 }
 

@@ -114,7 +114,8 @@ func joinNames(names []*syntax.Ident) string {
 func (d *differ) comments(first, second *cpn.Net) {
 	defer d.asLayout(len(d.found))
 	where := cpn.Location{Node: "comment among the declarations"}
-	for _, p := range pairUp(d.ctx, comments(first), comments(second), func(text *string) string { return phrase.OneLine(*text) }) {
+	wording := func(text *string) string { return phrase.OneLine(*text) }
+	for _, p := range pairUp(d.ctx, comments(first), comments(second), wording) {
 		if p.second == nil {
 			d.add(Removed, where, *p.first, "")
 		} else if p.first == nil {

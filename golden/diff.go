@@ -66,7 +66,7 @@ type differ struct {
 	// Once ctx has ended, each loop stops short, and what was found is thrown away.
 	ctx    context.Context
 	layout bool
-	// copied says that the second net is a copy of the first, so it must have its remainders, and may have a position
+	// copied says that the second net is a copy of the first, so it must have its kept data, and may have a position
 	// where the first has none.
 	copied bool
 	// The id in the first net of the partner of each page and place of the second.
@@ -97,7 +97,8 @@ type pagePair struct {
 }
 
 func (d *differ) nets(first, second *cpn.Net) ([]Difference, error) {
-	d.compare(cpn.Location{Node: "net"}, "real time", strconv.FormatBool(first.RealTime), strconv.FormatBool(second.RealTime))
+	d.compare(cpn.Location{Node: "net"}, "real time", strconv.FormatBool(first.RealTime),
+		strconv.FormatBool(second.RealTime))
 	d.declarations(first, second)
 	d.pageIDs, d.placeIDs = map[string]string{}, map[string]string{}
 	var pages []pagePair
@@ -229,7 +230,9 @@ func (d *differ) substitution(where cpn.Location, a, b *cpn.Substitution, names 
 		subpage[side], subpageName[side] = "page "+inFirst(side, s.Subpage, d.pageIDs, names[side]), names[side][s.Subpage]
 		var keys, shown []string
 		for _, p := range s.Ports {
-			keys = append(keys, inFirst(side, p.Port, d.placeIDs, names[side])+"\x00"+inFirst(side, p.Socket, d.placeIDs, names[side]))
+			port := inFirst(side, p.Port, d.placeIDs, names[side])
+			socket := inFirst(side, p.Socket, d.placeIDs, names[side])
+			keys = append(keys, port+"\x00"+socket)
 			shown = append(shown, names[side][p.Port]+" = "+names[side][p.Socket])
 		}
 		ports[side], portNames[side] = sortedLines(keys), sortedLines(shown)
@@ -263,7 +266,8 @@ func (d *differ) fusions(first, second *cpn.Net, names [2]map[string]string) {
 	locate := func(_ int, f *fused) cpn.Location {
 		return cpn.Location{Node: fmt.Sprintf("fusion set %q", phrase.OneLine(f.Name)), ID: f.ID}
 	}
-	for _, p := range pairUp(d.ctx, sides[0], sides[1], func(f *fused) string { return f.members }, func(f *fused) string { return f.Name }) {
+	members := func(f *fused) string { return f.members }
+	for _, p := range pairUp(d.ctx, sides[0], sides[1], members, func(f *fused) string { return f.Name }) {
 		if !lone(d, p, locate) && p.first.members != p.second.members {
 			d.changed(locate(0, p.first), "places", p.first.shown, p.second.shown)
 		}

@@ -59,7 +59,8 @@ func describeStyle(s cpn.Style) string {
 	if s.Bold {
 		text += " in bold"
 	}
-	if text += ", " + cmp.Or(s.FillColor, "White"); s.Filled {
+	text += ", " + cmp.Or(s.FillColor, "White")
+	if s.Filled {
 		text += ", filled"
 	}
 	return text
@@ -118,23 +119,23 @@ func (d *differ) notes(first, second *cpn.Page) {
 	}
 }
 
-// kept checks that a copy holds all that the original's remainders do.
+// kept checks that a copy holds all the data that the original kept from its file.
 func (d *differ) kept(where cpn.Location, original, copied cpn.Kept) {
 	if !d.copied {
 		return
 	}
 	defer d.asLayout(len(d.found))
-	for _, remainder := range original {
+	for _, kept := range original {
 		have := map[string]int{}
-		for _, fact := range facts(nil, "", copied.Of(remainder.Format)) {
+		for _, fact := range facts(nil, "", copied.Of(kept.Format)) {
 			have[fact]++
 		}
-		lost := slices.DeleteFunc(facts(nil, "", remainder.XML), func(fact string) bool {
+		lost := slices.DeleteFunc(facts(nil, "", kept.XML), func(fact string) bool {
 			have[fact]--
 			return have[fact] >= 0
 		})
 		if len(lost) > 0 {
-			where.Part = "data kept from " + remainder.Format
+			where.Part = "data kept from " + kept.Format
 			d.add(Removed, where, strings.Join(lost[:min(len(lost), 5)], "\n"), "")
 		}
 	}

@@ -36,7 +36,9 @@ func pairUp[T any](ctx context.Context, first, second []*T, keys ...func(*T) str
 			}
 			if k := key(first[i]); len(waiting[k]) > 0 {
 				j := waiting[k][0]
-				pairs[i].second, taken[j], waiting[k] = second[j], true, waiting[k][1:]
+				pairs[i].second = second[j]
+				taken[j] = true
+				waiting[k] = waiting[k][1:]
 			}
 		}
 	}

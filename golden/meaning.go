@@ -79,7 +79,8 @@ func guardMeaning(text string) string {
 }
 
 func priorityMeaning(text string) string {
-	if text = words(text); text != "P_NORMAL" && text != "1000" {
+	text = words(text)
+	if text != "P_NORMAL" && text != "1000" {
 		return text
 	}
 	return ""

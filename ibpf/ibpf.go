@@ -79,6 +79,8 @@ func Configure(net *cpn.Net, setup Setup) (*cpn.Net, error) {
 		}
 		return converted
 	}
-	amendment := manifest.Configuration{Sessions: setup.Sessions, Taint: targets(setup.Taint), Without: targets(setup.Without)}
+	amendment := manifest.Configuration{
+		Sessions: setup.Sessions, Taint: targets(setup.Taint), Without: targets(setup.Without),
+	}
 	return configure.Net(net, setup.Configuration, amendment)
 }

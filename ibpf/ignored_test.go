@@ -16,18 +16,18 @@ title: Shipping
 parameters: {item: Client, price: Client}
 channels:
   Order: {from: Client, to: Shop, carries: [item, price]}
-  Parcel: {from: Shop, to: Client, carries: item}
+  Goods: {from: Shop, to: Client, carries: item}
 participants:
   Client:
     sessions: 1
     untrusted: true
     steps:
       - {step: Buy, create: [item, price], send: Order}
-      - {step: Get, receive: Parcel, keep: item}
+      - {step: Get, receive: Goods, keep: item}
   Shop:
     sessions: 1
     steps:
-      - {step: Ship, receive: Order, send: Parcel, %s}
+      - {step: Ship, receive: Order, send: Goods, %s}
 configurations:
   honest: {}
   cheap: {taint: {Buy: price}}
@@ -38,7 +38,7 @@ func TestATaintThatNobodyHeedsGetsAWarning(t *testing.T) {
 		"keep: item":                  {"price"},
 		"keep: item, validate: item":  {"price"},
 		"keep: item, validate: price": nil,
-		"keep: item, invalid: price": nil,
+		"keep: item, invalid: price":  nil,
 		"keep: price":                 nil,
 	} {
 		net, err := ibpf.Read(t.Context(), strings.NewReader(fmt.Sprintf(shipping, step)), ibpf.ReadOptions{})

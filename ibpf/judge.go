@@ -14,15 +14,21 @@ import (
 func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statespace.Graph, result *Result) (err error) {
 	s := search.New(ctx, model, graph)
 	outcome := s.Run(ctx)
-	result.Nodes, result.Arcs, result.Reachable = outcome.Nodes, outcome.Arcs, graph.Nodes()
-	result.Finished, result.Violating, result.Verdict = outcome.Finished, len(outcome.Omega), verdict(outcome)
+	result.Nodes = outcome.Nodes
+	result.Arcs = outcome.Arcs
+	result.Reachable = graph.Nodes()
+	result.Finished = outcome.Finished
+	result.Violating = len(outcome.Omega)
+	result.Verdict = verdict(outcome)
 	for _, name := range s.Ambiguous() {
-		v.warn("ibpf-ambiguous-finish", "Definition 5 cannot tell a long route of %s from a short one and part of another session, "+
-			"so a violation may be a false alarm; keep parameters only in the last step of each route", name)
+		v.warn("ibpf-ambiguous-finish", "Definition 5 cannot tell a long route of %s from a short one and part of "+
+			"another session, so a violation may be a false alarm; "+
+			"keep parameters only in the last step of each route", name)
 	}
 	if outcome.Unjudged > 0 && result.Verdict != Vulnerable {
-		v.warn("ibpf-unjudged", "Definition 5 passes over states of configuration %q in which each participant has ended a session, because another session "+
-			"has already kept a parameter; a violation may be missed, so keep parameters only in the last step of each route", result.Name)
+		v.warn("ibpf-unjudged", "Definition 5 passes over states of configuration %q in which each participant "+
+			"has ended a session, because another session has already kept a parameter; a violation may be missed, "+
+			"so keep parameters only in the last step of each route", result.Name)
 	}
 	later, cancel := search.WithGrace(ctx)
 	defer cancel()
@@ -36,7 +42,8 @@ func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statesp
 		}
 		result.Findings = append(result.Findings, Finding{
 			Tainted: kind.Violation.Tainted, Mixed: kind.Violation.Mixed, Problems: kind.Violation.Problems, States: kind.States,
-			Steps: interactions(model, trace), Marking: markingOf(model, graph.Marking(kind.Witness)), Trace: trace, Net: model.Net,
+			Steps: interactions(model, trace), Marking: markingOf(model, graph.Marking(kind.Witness)), Trace: trace,
+			Net: model.Net,
 		})
 	}
 	if v.options.Markings {
@@ -61,7 +68,9 @@ func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statesp
 	if err != nil {
 		return err
 	}
-	result.Bounded, result.Terminable, result.Rational = new(true), &terminable, &terminable
+	result.Bounded = new(true)
+	result.Terminable = &terminable
+	result.Rational = &terminable
 	if result.Verdict == NeverFinishes {
 		result.Obstacles, err = s.Obstacles(ctx)
 		return err

@@ -64,7 +64,8 @@ func interactions(model *roles.Model, trace *engine.Trace) []Interaction {
 			continue
 		}
 		list[i].Participant = owner.Name
-		if at := slices.IndexFunc(step.Consumed, func(t engine.Token) bool { return model.IsControl(owner, t.Place) }); at >= 0 {
+		isSession := func(t engine.Token) bool { return model.IsControl(owner, t.Place) }
+		if at := slices.IndexFunc(step.Consumed, isSession); at >= 0 {
 			list[i].Session = step.Consumed[at].Value.String()
 		}
 		list[i].Receives = messages(model, step.Consumed, func(senders, _ []*roles.Participant) (from, to string) {
@@ -82,7 +83,10 @@ func partner(candidates []*roles.Participant, of *roles.Participant) string {
 	return candidates[max(0, slices.IndexFunc(candidates, func(p *roles.Participant) bool { return p != of }))].Name
 }
 
-func messages(model *roles.Model, tokens []engine.Token, direction func(senders, receivers []*roles.Participant) (from, to string)) []Message {
+// chooseEnds picks the two ends of a message among the participants that use its channel.
+type chooseEnds func(senders, receivers []*roles.Participant) (from, to string)
+
+func messages(model *roles.Model, tokens []engine.Token, direction chooseEnds) []Message {
 	var list []Message
 	for _, token := range tokens {
 		if !model.IsChannel(token.Place) {

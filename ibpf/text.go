@@ -24,7 +24,8 @@ func (r *Report) WriteText(w io.Writer) error {
 	}
 	fmt.Fprintln(table, "\nConfiguration\tVulnerability\tNodes\tArcs\tFinished\tViolating\tExists?")
 	for _, c := range r.Configurations {
-		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d\t%s\n", cell(c.Name), cell(c.Vulnerability), c.Nodes, c.Arcs, c.Finished, c.Violating, answers[c.Verdict])
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%d\t%s\n", cell(c.Name), cell(c.Vulnerability), c.Nodes, c.Arcs,
+			c.Finished, c.Violating, answers[c.Verdict])
 	}
 	for _, c := range r.Configurations {
 		c.writeDetails(table)
@@ -40,7 +41,9 @@ func (r *Report) WriteText(w io.Writer) error {
 	return nil
 }
 
-var answers = map[Verdict]string{Vulnerable: "yes", Safe: "no (safe)", NeverFinishes: "no (never finishes)", Unknown: "unknown"}
+var answers = map[Verdict]string{
+	Vulnerable: "yes", Safe: "no (safe)", NeverFinishes: "no (never finishes)", Unknown: "unknown",
+}
 
 // cell puts texts on one line, without the tabs that would end a column.
 func cell(texts ...string) string {
@@ -111,7 +114,8 @@ func (f Finding) write(w io.Writer) {
 		for _, m := range step.Sends {
 			sends = append(sends, fmt.Sprintf("to %s: %s", m.To, cell(m.Parameters...)))
 		}
-		fmt.Fprintf(w, "    %2d\t%s\t%s\t%s\n", i+1, cell(step.Participant+" "+step.Session), step.Step, strings.Join(sends, "; "))
+		fmt.Fprintf(w, "    %2d\t%s\t%s\t%s\n", i+1, cell(step.Participant+" "+step.Session), step.Step,
+			strings.Join(sends, "; "))
 		for _, remark := range step.Remarks {
 			fmt.Fprintf(w, "\t\t\t! %s\n", cell(remark))
 		}

@@ -83,7 +83,9 @@ func (v *verifier) compile(ctx context.Context, net *cpn.Net) (*roles.Model, cpn
 	if err != nil {
 		return nil, nil, err
 	}
-	model, err := roles.Infer(compiled, roles.Overrides{Terminal: v.options.Terminal, Memory: v.options.Memory, Untrusted: v.options.Untrusted})
+	model, err := roles.Infer(compiled, roles.Overrides{
+		Terminal: v.options.Terminal, Memory: v.options.Memory, Untrusted: v.options.Untrusted,
+	})
 	return model, warnings, err
 }
 
@@ -96,7 +98,9 @@ func (v *verifier) describe(model *roles.Model, warnings cpn.Diagnostics) {
 		return list
 	}
 	for _, p := range model.Participants {
-		v.report.Participants = append(v.report.Participants, Participant{p.Name, p.Untrusted, names(p.Initial), names(p.Terminal), names(p.Memory)})
+		v.report.Participants = append(v.report.Participants, Participant{
+			p.Name, p.Untrusted, names(p.Initial), names(p.Terminal), names(p.Memory),
+		})
 	}
 	v.report.Diagnostics = append(v.report.Diagnostics, warnings...)
 	for _, fault := range model.Faults() {
@@ -121,7 +125,9 @@ func (v *verifier) plan(ctx context.Context, model *roles.Model) ([]Result, erro
 		configurations = []manifest.Configuration{c}
 	}
 	for _, c := range configurations {
-		plan = append(plan, Result{Name: c.Name, Vulnerability: c.Vulnerability, Setup: Setup{Configuration: c.Name}, Verdict: Unknown})
+		plan = append(plan, Result{
+			Name: c.Name, Vulnerability: c.Vulnerability, Setup: Setup{Configuration: c.Name}, Verdict: Unknown,
+		})
 	}
 	if !v.options.TaintAll {
 		return plan, nil

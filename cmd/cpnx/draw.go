@@ -34,13 +34,20 @@ Examples:
    cpnx draw philosophers.cpn --brief -o states.aut`, draw.ReadableStates),
 		Flags: runFlags(append([]cli.Flag{
 			outputFlag{&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `OUT`; - is standard output"}},
-			&cli.StringFlag{Name: "to", Usage: "`FORMAT`: svg, html, or for the state space dot or aut", DefaultText: "the extension of OUT"},
+			&cli.StringFlag{
+				Name: "to", Usage: "`FORMAT`: svg, html, or for the state space dot or aut", DefaultText: "the extension of OUT",
+			},
 			&cli.StringFlag{Name: "page", Usage: "draw only the page with this `NAME` or ID, or in HTML show it first"},
 			&cli.BoolFlag{Name: "rearrange", Usage: "ignore stored positions, and lay the net out afresh"},
 			&cli.BoolFlag{Name: "marking", Usage: "show the initial marking"},
 			&cli.StringFlag{Name: "trace", TakesFile: true, Usage: "show the run in the simulation report `FILE`"},
-			&cli.UintFlag{Name: "step", Usage: "show the marking after `N` steps of the trace", DefaultText: "SVG: all, HTML: 0"},
-			&cli.UintFlag{Name: "instance", Usage: "in SVG, show the marking on page instance `N` alone", DefaultText: "all", Action: atLeastOne("instance")},
+			&cli.UintFlag{
+				Name: "step", Usage: "show the marking after `N` steps of the trace", DefaultText: "SVG: all, HTML: 0",
+			},
+			&cli.UintFlag{
+				Name: "instance", Usage: "in SVG, show the marking on page instance `N` alone", DefaultText: "all",
+				Action: atLeastOne("instance"),
+			},
 			&cli.BoolFlag{Name: "sequence", Usage: "draw the trace of an IBPF net as a sequence diagram"},
 			&cli.BoolFlag{Name: "statespace", Usage: "draw the state space"},
 			&cli.BoolFlag{Name: "brief", Usage: "leave markings and bindings out of the state space"},
@@ -173,7 +180,8 @@ func replayForDrawing(c *cli.Context, net *engine.Net) (*replay.ReportResult, er
 		why = fmt.Sprintf("line %d: %s cannot occur: %s", m.Line, m.Transition, strings.Join(m.Reasons, "; "))
 	}
 	if replayed := len(result.Trace.Steps); replayed < result.Entries {
-		fmt.Fprintf(c.App.ErrWriter, "%s: the trace is cut after %d of %s: %s\n", displayName(path), replayed, phrase.Count(result.Entries, "step"), why)
+		fmt.Fprintf(c.App.ErrWriter, "%s: the trace is cut after %d of %s: %s\n", displayName(path), replayed,
+			phrase.Count(result.Entries, "step"), why)
 	}
 	return result, nil
 }

@@ -22,7 +22,9 @@ Examples:
    cpnx roundtrip philosophers.cpn
    cpnx roundtrip --max-states 1000 shop.yaml`,
 		Flags: netFlags(
-			&cli.UintFlag{Name: "max-states", Value: golden.DefaultMaxStates, Usage: "compare behaviour on at most `N` markings"},
+			&cli.UintFlag{
+				Name: "max-states", Value: golden.DefaultMaxStates, Usage: "compare behaviour on at most `N` markings",
+			},
 			setFlag(""),
 			jsonFlag(),
 		),

@@ -21,7 +21,8 @@ func verifyCommand() *cli.Command {
 		Name:      "verify",
 		Usage:     "find logic flaws in an IBPF design or net",
 		ArgsUsage: "NET",
-		Description: `Searches each initial configuration for finished transactions that hold a tainted parameter or mix up sessions.
+		Description: `Searches each initial configuration for finished transactions that hold a tainted parameter
+or mix up sessions.
 
 Examples:
    cpnx verify checkout.ibpf.yaml
@@ -107,7 +108,8 @@ func saveAttacks(c *cli.Context, path string, result *ibpf.Report) error {
 		for _, finding := range configuration.Findings {
 			saved[strings.ToLower(stem)]++
 			file := filepath.Join(dir, fmt.Sprintf("%s-%d.txt", stem, saved[strings.ToLower(stem)]))
-			if err := writeOutput(c, file, func(w io.Writer) error { return simreport.Write(w, displayName(path), finding.Trace) }); err != nil {
+			write := func(w io.Writer) error { return simreport.Write(w, displayName(path), finding.Trace) }
+			if err := writeOutput(c, file, write); err != nil {
 				return err
 			}
 			fmt.Fprintln(c.App.ErrWriter, "saved:", replayCommandLine(c, path, file, configuration.Setup))

@@ -109,7 +109,8 @@ func (a *grid) anneal(cost func(movers []int, limit int) int, movesPerNode, from
 	present := make([]int, len(a.cells))
 	for rest := moves; rest > 0 && !a.budget.exhausted(); rest-- {
 		a.budget.spend(moveSteps)
-		if movers, targets = a.propose(movers[:0], targets[:0]); len(movers) == 0 {
+		movers, targets = a.propose(movers[:0], targets[:0])
+		if len(movers) == 0 {
 			continue
 		}
 		for _, i := range movers {

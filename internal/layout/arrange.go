@@ -3,8 +3,8 @@
 //
 // Each connected part of a page is laid out in several ways, and the best kept (part.go). One way puts nodes in
 // layers (rank.go, order.go, coordinates.go, route.go, tidy.go), another on a grid (grid.go, table.go). The parts are
-// then packed (pack.go). What is missing on a page that has positions goes into the room that is left (fill.go). Whatever
-// takes more than linear time counts its work, and ends when the net's budget is spent (budget.go).
+// then packed (pack.go). What is missing on a page that has positions goes into the room that is left (fill.go).
+// Whatever takes more than linear time counts its work, and ends when the net's budget is spent (budget.go).
 package layout
 
 import (
@@ -131,8 +131,9 @@ func complete(page *cpn.Page) bool {
 	lacks := func(s cpn.Shape, labels ...*cpn.Label) bool {
 		return s.Center == nil || s.Width == 0 || s.Height == 0 || slices.ContainsFunc(labels, lacksPosition)
 	}
-	return !slices.ContainsFunc(page.Places, func(p *cpn.Place) bool { return lacks(p.Shape, &p.ColorSet, &p.InitialMarking) }) &&
-		!slices.ContainsFunc(page.Transitions, func(t *cpn.Transition) bool { return lacks(t.Shape, &t.Guard, &t.Delay, &t.Priority, &t.Code) }) &&
+	place := func(p *cpn.Place) bool { return lacks(p.Shape, &p.ColorSet, &p.InitialMarking) }
+	transition := func(t *cpn.Transition) bool { return lacks(t.Shape, &t.Guard, &t.Delay, &t.Priority, &t.Code) }
+	return !slices.ContainsFunc(page.Places, place) && !slices.ContainsFunc(page.Transitions, transition) &&
 		!slices.ContainsFunc(page.Arcs, func(a *cpn.Arc) bool { return lacksPosition(&a.Inscription) }) &&
 		!slices.ContainsFunc(page.Notes, func(n *cpn.Note) bool { return n.Shape.Center == nil })
 }
@@ -141,7 +142,9 @@ func complete(page *cpn.Page) bool {
 func (g graph) unplaced() graph {
 	return graph{
 		slices.DeleteFunc(slices.Clone(g.nodes), func(n *node) bool { return n.shape.Center != nil }),
-		slices.DeleteFunc(slices.Clone(g.edges), func(e *edge) bool { return e.from.shape.Center != nil || e.to.shape.Center != nil }),
+		slices.DeleteFunc(slices.Clone(g.edges), func(e *edge) bool {
+			return e.from.shape.Center != nil || e.to.shape.Center != nil
+		}),
 	}
 }
 
@@ -161,7 +164,8 @@ func (g graph) store() {
 			e.bends[i] = whole(p)
 		}
 		if e.arc != nil && len(e.arc.Bends) == 0 && len(e.bends) > 0 {
-			if e.arc.Bends = e.bends; e.arc.Kind != cpn.Output {
+			e.arc.Bends = e.bends
+			if e.arc.Kind != cpn.Output {
 				slices.Reverse(e.arc.Bends)
 			}
 		}

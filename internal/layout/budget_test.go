@@ -14,11 +14,11 @@ func TestWorkEndsWithTheBudget(t *testing.T) {
 		net := randomNet(1, size[0], size[0], size[1])
 		d := newDraft(t.Context(), net.Pages[0], TagsOf(net))
 		b := &budget{t.Context(), steps}
-		layOutParts(d.parts, lavish, b)
+		layOutParts(d.parts, generous, b)
 		if spent := steps - b.steps; spent < steps/4 || spent > 2*steps {
 			t.Errorf("%v: %d steps of %d are spent", size, spent, steps)
 		}
-		d.finish(lavish, unlimited(t.Context()))
+		d.finish(generous, unlimited(t.Context()))
 		checkApart(t, net)
 	}
 }
@@ -27,8 +27,8 @@ func TestNothingOverlapsWithoutABudget(t *testing.T) {
 	net := randomNet(1, 10, 10, 30)
 	for range 2 {
 		d := newDraft(t.Context(), net.Pages[0], TagsOf(net))
-		layOutParts(d.parts, lavish, &budget{ctx: t.Context()})
-		d.finish(lavish, &budget{ctx: t.Context()})
+		layOutParts(d.parts, generous, &budget{ctx: t.Context()})
+		d.finish(generous, &budget{ctx: t.Context()})
 		checkApart(t, net)
 		forgetLabels(net.Pages[0])
 	}

@@ -141,7 +141,8 @@ func (l *layering) compact(root []int, leftward bool) (xs []float64, width float
 		for k := first[blocks[done]]; k != 0; k = constraints[k].next {
 			c := constraints[k]
 			xs[c.block] = max(xs[c.block], xs[blocks[done]]+c.gap)
-			if waiting[c.block]--; waiting[c.block] == 0 {
+			waiting[c.block]--
+			if waiting[c.block] == 0 {
 				blocks = append(blocks, c.block)
 			}
 		}

@@ -20,7 +20,10 @@ func sizeNodes(ctx context.Context, g graph) {
 		if n.shape.Center == nil {
 			size, heads := fittingSize(n.name, n.round), even(min(5*degree[i], 80)) // many arrowheads need an outline
 			n.resize(Size{max(size.W, heads), max(size.H, heads)})
-		} else if n.center = *n.shape.Center; n.shape.Width == 0 || n.shape.Height == 0 {
+			continue
+		}
+		n.center = *n.shape.Center
+		if n.shape.Width == 0 || n.shape.Height == 0 {
 			pinned = append(pinned, n)
 		}
 	}
@@ -81,7 +84,9 @@ func fill(page *cpn.Page, tags Tags, avoidArcs bool, b *budget) {
 			return
 		}
 		if l := labelFor(&a.Inscription); l.target != nil {
-			l.target.Center = new(s.claim(l.size, i, func(gap float64) iter.Seq[cpn.Point] { return along(lines[i], l.size, gap) }))
+			l.target.Center = new(s.claim(l.size, i, func(gap float64) iter.Seq[cpn.Point] {
+				return along(lines[i], l.size, gap)
+			}))
 		}
 	}
 	for _, n := range g.nodes {

@@ -131,7 +131,9 @@ func border(box Box, round bool, inside, to cpn.Point) cpn.Point {
 	p, d := scaled(minus(inside, box.Center())), scaled(minus(to, inside))
 	t := min((1-p.X*math.Copysign(1, d.X))/math.Abs(d.X), (1-p.Y*math.Copysign(1, d.Y))/math.Abs(d.Y))
 	if round {
-		a, b, c := d.X*d.X+d.Y*d.Y, p.X*d.X+p.Y*d.Y, p.X*p.X+p.Y*p.Y-1
+		a := d.X*d.X + d.Y*d.Y
+		b := p.X*d.X + p.Y*d.Y
+		c := p.X*p.X + p.Y*p.Y - 1
 		t = (math.Sqrt(b*b-a*c) - b) / a
 	}
 	if !(t > 0 && t < 1) {

@@ -138,7 +138,9 @@ func graphOf(page *cpn.Page, tags Tags) graph {
 	var g graph
 	places, transitions := make(map[string]*node, len(page.Places)), make(map[string]*node, len(page.Transitions))
 	for _, p := range page.Places {
-		n := &node{shape: &p.Shape, name: p.Name, round: true, start: p.InitialMarking.Text != "", tagSize: tagSize(tags.OfPlace(p))}
+		n := &node{
+			shape: &p.Shape, name: p.Name, round: true, start: p.InitialMarking.Text != "", tagSize: tagSize(tags.OfPlace(p)),
+		}
 		n.addLabels(&p.InitialMarking, &p.ColorSet)
 		places[p.ID], g.nodes = n, append(g.nodes, n)
 	}
@@ -153,7 +155,8 @@ func graphOf(page *cpn.Page, tags Tags) graph {
 		if e.from == nil || e.to == nil {
 			continue
 		}
-		if e.loose = a.Kind != cpn.Input && a.Kind != cpn.Output; a.Kind == cpn.Output {
+		e.loose = a.Kind != cpn.Input && a.Kind != cpn.Output
+		if a.Kind == cpn.Output {
 			e.from, e.to = e.to, e.from
 		}
 		e.spine = controls[a.Place] && !e.loose
@@ -167,7 +170,8 @@ func graphOf(page *cpn.Page, tags Tags) graph {
 func controlPlaces(page *cpn.Page) map[string]bool {
 	colorSets, marked := map[string]string{}, map[string]int{}
 	for _, p := range page.Places {
-		if colorSets[p.ID] = p.ColorSet.Text; p.InitialMarking.Text != "" {
+		colorSets[p.ID] = p.ColorSet.Text
+		if p.InitialMarking.Text != "" {
 			marked[p.ColorSet.Text]++
 		}
 	}

@@ -81,12 +81,14 @@ func newGrid(g graph, b *budget) *grid {
 			edges = append(edges, e)
 		}
 	}
-	if len(a.links) > min(maxGridLinks, 2*n) || slices.ContainsFunc(a.incident, func(l []int) bool { return len(l) > maxGridDegree }) {
+	crowded := func(l []int) bool { return len(l) > maxGridDegree }
+	if len(a.links) > min(maxGridLinks, 2*n) || slices.ContainsFunc(a.incident, crowded) {
 		return nil
 	}
 	for i, e := range edges {
 		l := &a.links[i]
-		if l.branch = none; len(a.incident[l.from]) == 1 && !e.from.start && len(a.incident[l.to]) > 2 {
+		l.branch = none
+		if len(a.incident[l.from]) == 1 && !e.from.start && len(a.incident[l.to]) > 2 {
 			l.branch = l.from
 		} else if len(a.incident[l.to]) == 1 && len(a.incident[l.from]) > 2 {
 			l.branch = l.to

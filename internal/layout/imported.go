@@ -20,7 +20,8 @@ func ForgetAbsurd(page *cpn.Page) {
 		}
 	}
 	forgetNode := func(s *cpn.Shape) {
-		if forget(&s.Center, &s.Style); absurd(cpn.Point{X: s.Width, Y: s.Height}) {
+		forget(&s.Center, &s.Style)
+		if absurd(cpn.Point{X: s.Width, Y: s.Height}) {
 			s.Width, s.Height = 0, 0
 		}
 	}
@@ -83,7 +84,8 @@ func Loosen(ctx context.Context, page *cpn.Page, tags Tags) {
 			return slices.Concat([]cpn.Point{e.to.center}, e.arc.Bends, []cpn.Point{e.from.center})
 		}
 		stored := length(course())
-		if slices.Reverse(e.arc.Bends); length(course()) > 0.8*stored {
+		slices.Reverse(e.arc.Bends)
+		if length(course()) > 0.8*stored {
 			slices.Reverse(e.arc.Bends)
 		}
 		keep(&e.arc.Inscription, func(b Box) bool { return b.cutByLine(course()) })
@@ -105,7 +107,8 @@ func (g graph) stretchToFit(ctx context.Context) float64 {
 	}
 	const most, step = 3, 0.25
 	best, fewest := 1.0, math.MaxInt
-	for factor := min(most, max(1, step*math.Round(g.stretchForText()/step))); factor <= most && fewest > 0; factor += step {
+	least := min(most, max(1, step*math.Round(g.stretchForText()/step)))
+	for factor := least; factor <= most && fewest > 0; factor += step {
 		if ctx.Err() != nil {
 			break
 		}

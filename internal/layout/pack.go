@@ -38,7 +38,8 @@ func pack(parts []graph, corner cpn.Point) {
 	for _, b := range boxes {
 		size := b.box.Size()
 		if x > 0 && x+size.W > width {
-			x, y, rowHeight = 0, y-rowHeight-partGap, 0
+			x, y = 0, y-rowHeight-partGap
+			rowHeight = 0
 		}
 		b.shift(whole(cpn.Point{X: corner.X + x - b.box.Left, Y: corner.Y + y - b.box.Top}))
 		b.store()

@@ -16,7 +16,8 @@ func boxes(page *cpn.Page, tags Tags) []Box {
 	var all []Box
 	add := func(shape cpn.Shape, tag string, labels ...cpn.Label) {
 		if shape.Center != nil {
-			if all = append(all, BoxOf(shape)); tag != "" {
+			all = append(all, BoxOf(shape))
+			if tag != "" {
 				all = append(all, TagBox(BoxOf(shape), tag))
 			}
 		}
@@ -70,7 +71,8 @@ func SpaceOf(page *cpn.Page, tags Tags, lines [][]cpn.Point) *Space {
 // Lines returns the course of each of a page's arcs, from the border of its transition to that of its place, and
 // nil for an arc that lacks an end. Straight arcs between the same two nodes run side by side, as in CPN Tools.
 func Lines(page *cpn.Page) [][]cpn.Point {
-	places, transitions := make(map[string]*cpn.Shape, len(page.Places)), make(map[string]*cpn.Shape, len(page.Transitions))
+	places := make(map[string]*cpn.Shape, len(page.Places))
+	transitions := make(map[string]*cpn.Shape, len(page.Transitions))
 	for _, p := range page.Places {
 		places[p.ID] = &p.Shape
 	}
@@ -83,7 +85,8 @@ func Lines(page *cpn.Page) [][]cpn.Point {
 		switch t, p := transitions[a.Transition], places[a.Place]; {
 		case t == nil || p == nil || t.Center == nil || p.Center == nil:
 		case len(a.Bends) > 0:
-			lines[i] = clip(slices.Concat([]cpn.Point{*t.Center}, a.Bends, []cpn.Point{*p.Center}), BoxOf(*t), false, BoxOf(*p), true)
+			lines[i] = clip(slices.Concat([]cpn.Point{*t.Center}, a.Bends, []cpn.Point{*p.Center}), BoxOf(*t), false,
+				BoxOf(*p), true)
 		default:
 			straight[[2]*cpn.Shape{t, p}] = append(straight[[2]*cpn.Shape{t, p}], i)
 		}

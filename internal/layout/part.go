@@ -14,14 +14,14 @@ const (
 	quick    effort = iota // one layout in layers, in near-linear time
 	careful                // the best of several
 	thorough               // and of some on a grid
-	lavish                 // and of many
+	generous               // and of many
 )
 
 // effortFor takes the number of nodes and arcs in a net.
 func effortFor(size int) effort {
 	switch {
 	case size <= 250:
-		return lavish
+		return generous
 	case size <= 1200:
 		return thorough
 	case size <= 6000:
@@ -80,19 +80,19 @@ func (g graph) layOutQuickly(e effort, b *budget) {
 // layOutCarefully keeps the best of as many layouts as the budget allows.
 func (g graph) layOutCarefully(e effort, b *budget) {
 	g.markOneWay()
-	c := contest{graph: g, budget: b, least: math.Inf(1)}
+	c := candidates{graph: g, budget: b, least: math.Inf(1)}
 	other := g.spectralSequence()
 	if g.edges[0].arc == nil {
 		slices.Sort(other)
 	}
 	for _, sequence := range [][]int{g.flowSequence(), other} {
 		if l := layersAlong(g, sequence, b); l != nil {
-			c.enterLayers(l)
+			c.tryLayers(l)
 		}
 	}
-	c.enterLayers(layersByDistance(g))
+	c.tryLayers(layersByDistance(g))
 	if e >= thorough {
-		c.enterGrids(e)
+		c.tryGrids(e)
 	}
 	if c.bestNodes == nil {
 		g.layOutQuickly(e, b)
@@ -101,8 +101,8 @@ func (g graph) layOutCarefully(e effort, b *budget) {
 	c.restoreBest()
 }
 
-// contest keeps the best of the layouts that a graph goes through.
-type contest struct {
+// candidates keeps the best of the layouts that a graph goes through.
+type candidates struct {
 	graph
 	budget    *budget
 	least     float64
@@ -113,7 +113,7 @@ type contest struct {
 // placeSteps is the work of placing one item of a layering.
 const placeSteps = 400
 
-func (c *contest) enterLayers(l *layering) {
+func (c *candidates) tryLayers(l *layering) {
 	if c.budget.exhausted() {
 		return
 	}
@@ -127,17 +127,17 @@ func (c *contest) enterLayers(l *layering) {
 		c.budget.spend(placeSteps * len(l.items))
 		l.place(d, true)
 		c.tidy(c.budget)
-		c.enter()
+		c.keepIfBest()
 	}
 }
 
-func (c *contest) enterGrids(e effort) {
+func (c *candidates) tryGrids(e effort) {
 	a := newGrid(c.graph, c.budget)
 	if a == nil {
 		return
 	}
 	attempts := 1
-	if e == lavish {
+	if e == generous {
 		attempts = min(3, 1+len(c.nodes)/6)
 	}
 	try := func(search func() []cell) {
@@ -145,7 +145,7 @@ func (c *contest) enterGrids(e effort) {
 			return
 		}
 		if cells := search(); cells != nil && c.placeInCells(cells, c.budget) {
-			c.enter()
+			c.keepIfBest()
 		}
 	}
 	if slices.ContainsFunc(c.edges, func(e *edge) bool { return e.oneWay }) {
@@ -156,12 +156,14 @@ func (c *contest) enterGrids(e effort) {
 	}
 }
 
-func (c *contest) enter() {
+func (c *candidates) keepIfBest() {
 	cost := c.difficulty(c.budget)
 	if cost >= c.least && c.bestNodes != nil {
 		return
 	}
-	c.least, c.bestNodes, c.bestEdges = cost, nil, nil
+	c.least = cost
+	c.bestNodes = nil
+	c.bestEdges = nil
 	for _, n := range c.nodes {
 		c.bestNodes = append(c.bestNodes, *n)
 		n.labels = slices.Clone(n.labels)
@@ -171,7 +173,7 @@ func (c *contest) enter() {
 	}
 }
 
-func (c *contest) restoreBest() {
+func (c *candidates) restoreBest() {
 	for i, n := range c.nodes {
 		*n = c.bestNodes[i]
 	}
@@ -194,7 +196,8 @@ func (g graph) difficulty(b *budget) float64 {
 		total += bend * float64(len(e.bends))
 		for i := 1; i < len(line); i++ {
 			d := minus(line[i], line[i-1])
-			if total += Distance(cpn.Point{}, d) / 2; min(math.Abs(d.X), math.Abs(d.Y)) > 1 && e.twins == 0 {
+			total += Distance(cpn.Point{}, d) / 2
+			if min(math.Abs(d.X), math.Abs(d.Y)) > 1 && e.twins == 0 {
 				total += slant
 			}
 		}

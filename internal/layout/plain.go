@@ -19,7 +19,8 @@ func Abbreviate(page *cpn.Page) (restore func()) {
 	set := func(l *cpn.Label, text string) {
 		changes, l.Text = append(changes, change{l, l.Text}), text
 	}
-	if !slices.ContainsFunc(page.Places, func(p *cpn.Place) bool { return p.ColorSet.Text != "UNIT" && p.ColorSet.Text != "" }) {
+	colored := func(p *cpn.Place) bool { return p.ColorSet.Text != "UNIT" && p.ColorSet.Text != "" }
+	if !slices.ContainsFunc(page.Places, colored) {
 		for _, p := range page.Places {
 			set(&p.ColorSet, "")
 			set(&p.InitialMarking, bareCount(p.InitialMarking.Text))

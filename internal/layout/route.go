@@ -81,7 +81,7 @@ func (l *layering) measure(d direction) []band {
 		reserve(i, Box{}, edgeMargin)
 	}
 	for i, n := range l.nodes {
-		n.dress(d == downward || len(l.items[i].down) == 0)
+		n.placeLabels(d == downward || len(l.items[i].down) == 0)
 		reserve(i, n.extent(), nodeMargin)
 	}
 	for i, e := range l.edges {
@@ -105,8 +105,8 @@ func (l *layering) measure(d direction) []band {
 	return bands
 }
 
-// dress puts a node at the origin, and its labels to its right if no edges leave there, or else above and below.
-func (n *node) dress(rightIsFree bool) {
+// placeLabels puts a node at the origin, and its labels to its right if no edges leave there, or else above and below.
+func (n *node) placeLabels(rightIsFree bool) {
 	n.center = cpn.Point{}
 	box := n.box()
 	y, bottom := 0.0, n.tagged().Bottom

@@ -59,7 +59,9 @@ func (g graph) flowSequence() []int {
 // folds cycles flat, and puts what two hubs share between them.
 func (g graph) spectralSequence() []int {
 	sequence := g.flowSequence()
-	x, next, degree := make([]float64, len(g.nodes)), make([]float64, len(g.nodes)), g.degrees()
+	x := make([]float64, len(g.nodes))
+	next := make([]float64, len(g.nodes))
+	degree := g.degrees()
 	for k, i := range sequence {
 		x[i] = float64(k)
 	}
@@ -69,7 +71,9 @@ func (g graph) spectralSequence() []int {
 		mean, largest := 0.0, math.SmallestNonzeroFloat64
 		for _, e := range g.edges {
 			sum := x[e.from.index] + x[e.to.index]
-			next[e.from.index], next[e.to.index], mean = next[e.from.index]+sum, next[e.to.index]+sum, mean+sum
+			next[e.from.index] += sum
+			next[e.to.index] += sum
+			mean += sum
 		}
 		for i := range x {
 			x[i] = next[i]/degree[i] - mean/float64(len(g.edges))

@@ -54,7 +54,8 @@ func (s *Space) move(id int, b Box) {
 
 func isHuge(b Box) bool {
 	size := b.Size()
-	return !((math.Abs(size.W)/cellSize+1)*(math.Abs(size.H)/cellSize+1) <= maxCells && math.Abs(b.Left)+math.Abs(b.Top) < 1e10)
+	covered := (math.Abs(size.W)/cellSize + 1) * (math.Abs(size.H)/cellSize + 1)
+	return !(covered <= maxCells && math.Abs(b.Left)+math.Abs(b.Top) < 1e10)
 }
 
 func cells(b Box) iter.Seq[[2]int32] {
@@ -193,10 +194,12 @@ func (s *Space) Near(node Box, size Size, to cpn.Point) Box {
 		}
 		for share := -1.0; share <= 1; share += 0.125 {
 			w, h := half.W+gap, half.H+gap
-			for _, offset := range [...]cpn.Point{{X: w, Y: -share * h}, {X: -share * w, Y: h}, {X: share * w, Y: -h}, {X: -w, Y: share * h}} {
+			x, y := share*w, share*h
+			for _, offset := range [...]cpn.Point{{X: w, Y: -y}, {X: -x, Y: h}, {X: x, Y: -h}, {X: -w, Y: y}} {
 				box := size.At(whole(plus(c, offset)))
 				if cost := gap + Distance(to, box.Nearest(to)); cost < least && s.free(box, none) {
-					if cost += perCost * float64(s.cost(box, none)); cost < least {
+					cost += perCost * float64(s.cost(box, none))
+					if cost < least {
 						best, least = box, cost
 					}
 				}

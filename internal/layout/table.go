@@ -107,8 +107,8 @@ func (t *table) widen(crowded [][2]cell) {
 }
 
 // place positions everything by the present gaps, and returns the cells between which something found no room.
-// If hasty, it stops at the first.
-func (t *table) place(hasty bool) (crowded [][2]cell) {
+// With firstOnly, it stops at the first.
+func (t *table) place(firstOnly bool) (crowded [][2]cell) {
 	s := t.placeNodes()
 	t.budget.spend(5 * len(t.nodes) * t.size())
 	for _, e := range t.edges {
@@ -124,7 +124,7 @@ func (t *table) place(hasty bool) (crowded [][2]cell) {
 		}
 	}
 	put := func(l *label, spots iter.Seq[cpn.Point], line int, from, to *node) {
-		if hasty && len(crowded) > 0 {
+		if firstOnly && len(crowded) > 0 {
 			return
 		}
 		if spot, cost := s.best(l.size, spots, none, line); cost >= cutCost || cost > 0 && line != none {
@@ -167,12 +167,15 @@ func (t *table) placeNodes() *Space {
 		}
 	}
 	for _, e := range t.edges {
-		if e.bends = nil; e.twins > 0 {
+		e.bends = nil
+		if e.twins > 0 {
 			p, q := e.from.center, e.to.center
 			if e.from.index > e.to.index {
 				p, q = q, p
 			}
-			middle := times(plus(border(e.from.box(), e.from.round, e.from.center, e.to.center), border(e.to.box(), e.to.round, e.to.center, e.from.center)), 0.5)
+			start := border(e.from.box(), e.from.round, e.from.center, e.to.center)
+			end := border(e.to.box(), e.to.round, e.to.center, e.from.center)
+			middle := times(plus(start, end), 0.5)
 			e.bends = []cpn.Point{plus(middle, times(normal(p, q), twinGap*(float64(e.twinNumber)-float64(e.twins)/2)))}
 		}
 		s.lines = append(s.lines, e.line())

@@ -59,7 +59,8 @@ func (g graph) tidy(b *budget) {
 	for i, n := range g.nodes {
 		for k := 0; k < len(n.labels) && !b.exhausted(); k++ {
 			l := &n.labels[k]
-			if spot, cost := t.best(l.size, around(n.box(), l.size, labelGap, k < n.upper), t.nodeLabels[i]+k, none); cost < t.cost(l.box(), none) {
+			spot, cost := t.best(l.size, around(n.box(), l.size, labelGap, k < n.upper), t.nodeLabels[i]+k, none)
+			if cost < t.cost(l.box(), none) {
 				l.center = spot
 				t.move(t.nodeLabels[i]+k, l.box())
 			}
@@ -98,7 +99,8 @@ func (t *tidier) open(i int, p, q cpn.Point, ownLabel int) bool {
 		t.budget.spend(2)
 		margin := float64(clearance)
 		switch {
-		case id == e.from.index && p == e.from.center, id == e.to.index && q == e.to.center, id == t.edgeLabels[i] && id != ownLabel:
+		case id == e.from.index && p == e.from.center, id == e.to.index && q == e.to.center,
+			id == t.edgeLabels[i] && id != ownLabel:
 			continue
 		case id < len(t.nodes):
 			margin = edgeMargin

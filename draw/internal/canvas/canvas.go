@@ -135,7 +135,8 @@ func (c *Canvas) Text(text string, center cpn.Point, l Lettering) {
 	c.Printf(`<text%s>`, attributes)
 	for i, line := range lines {
 		y := -box.Top + (baseline+float64(i)*layout.LineHeight)*l.scale()
-		c.Printf(`<tspan x="%s" y="%s">%s</tspan>`, Number(x), Number(y), Escape(strings.TrimRightFunc(line, unicode.IsSpace)))
+		c.Printf(`<tspan x="%s" y="%s">%s</tspan>`, Number(x), Number(y),
+			Escape(strings.TrimRightFunc(line, unicode.IsSpace)))
 	}
 	c.Printf(`</text>`)
 }
@@ -182,13 +183,15 @@ func (c *Canvas) head(kind Head, tip, from cpn.Point, style cpn.Style) cpn.Point
 	triangle := func(tip cpn.Point, base cpn.Point) {
 		dx, dy := (base.Y-tip.Y)*0.38, (tip.X-base.X)*0.38
 		c.Printf(`<path class="head" d="M%sL%sL%sZ" fill="%s"/>`, Coordinates(tip),
-			Coordinates(cpn.Point{X: base.X + dx, Y: base.Y + dy}), Coordinates(cpn.Point{X: base.X - dx, Y: base.Y - dy}), Color(style.LineColor))
+			Coordinates(cpn.Point{X: base.X + dx, Y: base.Y + dy}), Coordinates(cpn.Point{X: base.X - dx, Y: base.Y - dy}),
+			Color(style.LineColor))
 	}
 	switch kind {
 	case NoHead:
 		return tip
 	case CircleHead:
-		c.Ellipse(layout.Size{W: length, H: length}.At(layout.Toward(tip, from, length/2)), ` fill="#fff"`+Stroke(cpn.Style{LineColor: style.LineColor, Thickness: style.Thickness}))
+		c.Ellipse(layout.Size{W: length, H: length}.At(layout.Toward(tip, from, length/2)),
+			` fill="#fff"`+Stroke(cpn.Style{LineColor: style.LineColor, Thickness: style.Thickness}))
 	case DoubleArrowHead:
 		triangle(layout.Toward(tip, from, length*0.8), layout.Toward(tip, from, length*1.8))
 		fallthrough
@@ -227,8 +230,8 @@ func (c *Canvas) WriteSVG(w io.Writer, title string) error {
 	b := c.frame(margin)
 	x, y := Number(math.Floor(b.Left)), Number(math.Floor(-b.Top))
 	width, height := Number(math.Ceil(b.Size().W)), Number(math.Ceil(b.Size().H))
-	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%[3]s" height="%[4]s" viewBox="%[1]s %[2]s %[3]s %[4]s"`+
-		` font-family="Verdana, 'DejaVu Sans', sans-serif" font-size="%[5]d">
+	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%[3]s" height="%[4]s"`+
+		` viewBox="%[1]s %[2]s %[3]s %[4]s" font-family="Verdana, 'DejaVu Sans', sans-serif" font-size="%[5]d">
 <title>%[6]s</title>
 <rect x="%[1]s" y="%[2]s" width="%[3]s" height="%[4]s" fill="#fff"/>
 %[7]s</svg>

@@ -114,5 +114,6 @@ func (s *Sheet) tokens(text string, place cpn.Shape, badge cpn.Point) {
 
 // MarkFired outlines the transition that has just fired.
 func (s *Sheet) MarkFired(transition int) {
-	s.Rect(layout.BoxOf(s.page.Transitions[transition].Shape), ` class="fired" fill="none" stroke="`+green+`" stroke-width="4"`)
+	s.Rect(layout.BoxOf(s.page.Transitions[transition].Shape),
+		` class="fired" fill="none" stroke="`+green+`" stroke-width="4"`)
 }

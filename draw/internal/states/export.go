@@ -21,7 +21,8 @@ func (g Graph) DOT(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "digraph \"%s\" {\n  node [shape=box, style=rounded];\n", dotEscaper.Replace(instances.Printable(g.Title)))
+	fmt.Fprintf(out, "digraph \"%s\" {\n  node [shape=box, style=rounded];\n",
+		dotEscaper.Replace(instances.Printable(g.Title)))
 	for n := range statespace.Node(g.Nodes()) {
 		label, look := l.heading(n), ""
 		if lines := l.marking(n, g.Net().Places()); lines != nil {
@@ -65,7 +66,8 @@ func (g Graph) Aldebaran(ctx context.Context, w io.Writer) error {
 			return err
 		}
 		for _, arc := range arcs {
-			if _, err := fmt.Fprintf(out, "(%d,\"%s\",%d)\n", n, strings.ReplaceAll(arc.label, `"`, `\034`), arc.target); err != nil {
+			_, err = fmt.Fprintf(out, "(%d,\"%s\",%d)\n", n, strings.ReplaceAll(arc.label, `"`, `\034`), arc.target)
+			if err != nil {
 				return err
 			}
 		}

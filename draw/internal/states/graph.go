@@ -87,7 +87,8 @@ func (l labeller) arcs(ctx context.Context, n statespace.Node) (arcs []labelledA
 	}
 	for i, step := range steps {
 		// Where a guard draws at random, the steps may not be those that the search saw.
-		if list := instances.Assignments(step.Binding); list != nil && arcs[i].label == l.index.TransitionName(step.Transition) {
+		list := instances.Assignments(step.Binding)
+		if list != nil && arcs[i].label == l.index.TransitionName(step.Transition) {
 			arcs[i].label += " {" + strings.Join(list, ",") + "}"
 		}
 	}

@@ -51,14 +51,17 @@ func (g Graph) Picture(ctx context.Context) (*canvas.Canvas, error) {
 		}
 		s := state{
 			heading: l.heading(n),
-			body:    strings.TrimSpace(canvas.Excerpt(l.marking(n, varying), markingLines, graphColumns) + "\n" + canvas.Excerpt(loops, arrowLines, graphColumns)),
+			body: strings.TrimSpace(canvas.Excerpt(l.marking(n, varying), markingLines, graphColumns) + "\n" +
+				canvas.Excerpt(loops, arrowLines, graphColumns)),
 			tooltip: strings.Join(slices.Concat(l.marking(n, g.Net().Places()), loops), "\n"),
 		}
 		heading, body := headingLettering.Size(s.heading), markingLettering.Size(s.body)
 		states[n], boxes[n] = s, cpn.Shape{Width: max(max(heading.W, body.W)+14, 34), Height: max(heading.H+body.H+10, 30)}
 		for _, target := range targets {
 			if target != n {
-				edges = append(edges, layout.Edge{From: int(n), To: int(target), Label: cpn.Label{Text: canvas.Excerpt(labels[target], arrowLines, graphColumns)}})
+				edges = append(edges, layout.Edge{
+					From: int(n), To: int(target), Label: cpn.Label{Text: canvas.Excerpt(labels[target], arrowLines, graphColumns)},
+				})
 				tooltips = append(tooltips, strings.Join(labels[target], "\n"))
 			}
 		}

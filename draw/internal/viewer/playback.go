@@ -75,7 +75,9 @@ func PlaybackOf(ctx context.Context, trace *engine.Trace, first int) (*Playback,
 		Lines: sheet.TokenLines, Columns: sheet.TokenColumns, net: net,
 	}
 	for _, p := range net.Places() {
-		b.Places = append(b.Places, &placeHistory{Name: index.PlaceName(p), Plain: instances.CountSuffices(p), numbers: map[string]int{}})
+		b.Places = append(b.Places, &placeHistory{
+			Name: index.PlaceName(p), Plain: instances.CountSuffices(p), numbers: map[string]int{},
+		})
 		b.Start = b.record(b.Start, trace.Start.Tokens(p), +1)
 	}
 	for _, step := range trace.Steps {
@@ -84,9 +86,10 @@ func PlaybackOf(ctx context.Context, trace *engine.Trace, first int) (*Playback,
 		}
 		t := step.Transition
 		next := firing{
-			Name: index.TransitionName(t), Page: index.Pages[t.Page], Instance: t.Number - 1, Transition: index.Transitions[t.Node],
-			Binding: strings.Join(instances.Assignments(step.Binding), "\n"),
-			Moves:   b.record(b.record([]move{}, step.Consumed, -1), step.Produced, +1),
+			Name: index.TransitionName(t), Page: index.Pages[t.Page], Instance: t.Number - 1,
+			Transition: index.Transitions[t.Node],
+			Binding:    strings.Join(instances.Assignments(step.Binding), "\n"),
+			Moves:      b.record(b.record([]move{}, step.Consumed, -1), step.Produced, +1),
 		}
 		if net.Timed() {
 			next.Time = net.FormatTime(step.Time)
@@ -101,7 +104,8 @@ func PlaybackOf(ctx context.Context, trace *engine.Trace, first int) (*Playback,
 
 func (b *Playback) record(moves []move, tokens []engine.Token, sign int64) []move {
 	for _, t := range tokens {
-		moves = append(moves, move{t.Place.Index, b.Places[t.Place.Index].change(t, instances.TokenText(b.net, t), sign*t.Count), sign * t.Count})
+		token := b.Places[t.Place.Index].change(t, instances.TokenText(b.net, t), sign*t.Count)
+		moves = append(moves, move{t.Place.Index, token, sign * t.Count})
 	}
 	return moves
 }
@@ -111,18 +115,22 @@ func (p *placeHistory) change(t engine.Token, text string, by int64) int {
 	number, known := p.numbers[text]
 	if !known {
 		number, t.Count = len(p.Tokens), 0
-		p.numbers[text], p.Tokens, p.present = number, append(p.Tokens, text), append(p.present, t)
+		p.numbers[text] = number
+		p.Tokens = append(p.Tokens, text)
+		p.present = append(p.present, t)
 	}
 	count := &p.present[number].Count
 	if *count == 0 {
 		p.colors++
 	}
-	if *count += by; *count == 0 {
+	*count += by
+	if *count == 0 {
 		p.colors--
 	}
 	p.size += by
 	p.mostSize, p.mostColors = max(p.mostSize, p.size), max(p.mostColors, p.colors)
-	if line := canvas.Excerpt([]string{fmt.Sprintf("%d`%s", *count, text)}, 1, sheet.TokenColumns); layout.TextSize(line).W > layout.TextSize(p.widest).W {
+	line := canvas.Excerpt([]string{fmt.Sprintf("%d`%s", *count, text)}, 1, sheet.TokenColumns)
+	if layout.TextSize(line).W > layout.TextSize(p.widest).W {
 		p.widest = line
 	}
 	return number
@@ -147,7 +155,8 @@ func (b *Playback) Fullest(page, place int) (c sheet.Content) {
 	widest, colors := "", 0
 	for _, instance := range b.Instances[page] {
 		p := b.Places[instance.Places[place]]
-		if c.Count = max(c.Count, p.mostSize); !p.Plain {
+		c.Count = max(c.Count, p.mostSize)
+		if !p.Plain {
 			colors = max(colors, p.mostColors)
 		}
 		if layout.TextSize(p.widest).W > layout.TextSize(widest).W {

@@ -80,7 +80,9 @@ func pageTree(net *cpn.Net) (tree []branch) {
 		listed := map[int]bool{}
 		for _, t := range page.Transitions {
 			if sub, ok := sheet.SubpageOf(t, numbers); ok && !listed[sub] {
-				subpages[i], listed[sub], used[sub] = append(subpages[i], sub), true, true
+				subpages[i] = append(subpages[i], sub)
+				listed[sub] = true
+				used[sub] = true
 			}
 		}
 	}

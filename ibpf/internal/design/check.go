@@ -17,8 +17,12 @@ type checker struct {
 }
 
 func check(d *Design) error {
-	c := &checker{Design: d, nodes: map[string]Name{}, filled: map[string]bool{}, drained: map[string]bool{}, created: map[string]bool{}}
-	if c.declarations(); len(c.Mistakes) > 0 {
+	c := &checker{
+		Design: d, nodes: map[string]Name{}, filled: map[string]bool{}, drained: map[string]bool{},
+		created: map[string]bool{},
+	}
+	c.declarations()
+	if len(c.Mistakes) > 0 {
 		return c.Err()
 	}
 	for _, p := range d.Participants {
@@ -68,7 +72,8 @@ func (c *checker) declarations() {
 	constructors := map[string]Name{}
 	for _, p := range c.Parameters {
 		c.declare(constructors, p.Name)
-		if c.needParticipants(p.Owners...); len(p.Owners) == 0 {
+		c.needParticipants(p.Owners...)
+		if len(p.Owners) == 0 {
 			c.Add(p.Name.Line, "parameter %s must list the participants whose sessions it belongs to", p.Name)
 		}
 	}
@@ -77,7 +82,8 @@ func (c *checker) declarations() {
 		c.needParticipants(channel.From, channel.To)
 		c.needParameters(channel.Name, channel.Carries)
 		if channel.From.Text == channel.To.Text {
-			c.Add(channel.Name.Line, "Definition 2: channel %s is both input and output of %s; use a store", channel.Name, channel.To)
+			c.Add(channel.Name.Line, "Definition 2: channel %s is both input and output of %s; use a store", channel.Name,
+				channel.To)
 		}
 	}
 	for _, p := range c.Participants {
@@ -141,7 +147,8 @@ func (c *checker) dataFlow(p *Participant, s *Step) {
 	}
 	for _, name := range tested {
 		if !inputs.Has(name.Text) {
-			c.Add(name.Line, "step %s uses %s, but nobody sends it to that step, and it is in no store that the step takes or reads", s.Name, name)
+			c.Add(name.Line, "step %s uses %s, but nobody sends it to that step, and it is in no store that the step takes or "+
+				"reads", s.Name, name)
 		}
 	}
 	if len(c.Mistakes) == before {
@@ -176,7 +183,8 @@ func (c *checker) validations(p *Participant, s *Step) {
 	for i, name := range s.Match {
 		others := slices.Delete(slices.Clone(s.Match), i, i+1)
 		if !slices.ContainsFunc(c.Parameter(name.Text).Owners, func(owner Name) bool { return c.anyOwnedBy(others, owner) }) {
-			c.Add(name.Line, "%s shares no participant with the other parameters under match, so there is nothing to compare", name)
+			c.Add(name.Line, "%s shares no participant with the other parameters under match, so there is nothing to compare",
+				name)
 		}
 	}
 }
@@ -192,12 +200,15 @@ func (c *checker) creation(p *Participant, s *Step, creation Creation, inputs Na
 		return
 	}
 	c.created[parameter.Name.Text] = true
-	if source := creation.For; inputs.Has(source.Text) && !slices.ContainsFunc(parameter.Owners, func(owner Name) bool { return c.anyOwnedBy(Names{source}, owner) }) {
+	source := creation.For
+	ownsSource := func(owner Name) bool { return c.anyOwnedBy(Names{source}, owner) }
+	if inputs.Has(source.Text) && !slices.ContainsFunc(parameter.Owners, ownsSource) {
 		c.Add(source.Line, "%s cannot be for %s: they share no participant", parameter.Name, source)
 	}
 	for _, owner := range parameter.Owners {
 		if owner.Text != p.Name.Text && !c.anyOwnedBy(inputs, owner) {
-			c.Add(creation.Parameter.Line, "step %s creates %s, which belongs to a session of %s, but nothing that the step gets names one", s.Name, parameter.Name, owner)
+			c.Add(creation.Parameter.Line, "step %s creates %s, which belongs to a session of %s, but nothing that the step "+
+				"gets names one", s.Name, parameter.Name, owner)
 		}
 	}
 }
@@ -210,7 +221,8 @@ func (c *checker) unused() {
 	}
 	for _, channel := range c.Channels {
 		if !c.filled[channel.Name.Text] {
-			c.Add(channel.Name.Line, "Definition 4: no step of %s sends on channel %s, so nobody sends its %s", channel.From, channel.Name, strings.Join(channel.Carries.Texts(), ", "))
+			c.Add(channel.Name.Line, "Definition 4: no step of %s sends on channel %s, so nobody sends its %s", channel.From,
+				channel.Name, strings.Join(channel.Carries.Texts(), ", "))
 		}
 		if !c.drained[channel.Name.Text] {
 			c.Add(channel.Name.Line, "Definition 4: no step of %s receives on channel %s", channel.To, channel.Name)

@@ -42,7 +42,8 @@ func checkVersion(root *yaml.Node) error {
 		case err == nil && version == Version:
 			return nil
 		case err == nil && version > Version:
-			return Mistakes{{e.key.Line, fmt.Sprintf("the design has version %s, but this cpnx reads up to version %d: update cpnx", e.value.Value, Version)}}
+			const tooNew = "the design has version %s, but this cpnx reads up to version %d: update cpnx"
+			return Mistakes{{e.key.Line, fmt.Sprintf(tooNew, e.value.Value, Version)}}
 		default:
 			return Mistakes{{e.key.Line, fmt.Sprintf("unknown version %q: write ibpf: %d", e.value.Value, Version)}}
 		}
@@ -51,7 +52,8 @@ func checkVersion(root *yaml.Node) error {
 }
 
 func (d *decoder) design(root *yaml.Node) *Design {
-	f := d.fields(root, "the design", "ibpf!", "title", "description", "parameters!", "channels!", "participants!", "configurations")
+	f := d.fields(root, "the design", "ibpf!", "title", "description", "parameters!", "channels!", "participants!",
+		"configurations")
 	design := &Design{
 		Title: d.text(f["title"]), Description: d.text(f["description"]),
 		parameters: map[string]*Parameter{}, channels: map[string]*Channel{}, participants: map[string]*Participant{},
@@ -76,7 +78,8 @@ func (d *decoder) design(root *yaml.Node) *Design {
 }
 
 func (d *decoder) participant(e entry) *Participant {
-	f := d.fields(e.value, "participant "+e.key.Value, "sessions!", "untrusted", "names", "stores", "sessionStores", "steps!")
+	f := d.fields(e.value, "participant "+e.key.Value, "sessions!", "untrusted", "names", "stores", "sessionStores",
+		"steps!")
 	names := d.fields(f["names"], "names", "colset", "variable", "prefix", "initial", "terminal", "memory")
 	p := &Participant{
 		Name: d.name(e.key), Untrusted: d.boolean(f["untrusted"]), Flow: d.flow(f["steps"]), stores: map[string]*Store{},
@@ -89,8 +92,11 @@ func (d *decoder) participant(e entry) *Participant {
 		for i := range d.sessionCount(sessions) {
 			p.Sessions = append(p.Sessions, Name{strings.ToLower(p.Name.Text) + strconv.Itoa(i+1), sessions.Line})
 		}
-	} else if p.Sessions = d.names(sessions); len(p.Sessions) > MaxSessions {
-		d.Add(sessions.Line, "a participant can have at most %d sessions", MaxSessions)
+	} else {
+		p.Sessions = d.names(sessions)
+		if len(p.Sessions) > MaxSessions {
+			d.Add(sessions.Line, "a participant can have at most %d sessions", MaxSessions)
+		}
 	}
 	for _, key := range []string{"stores", "sessionStores"} {
 		for _, e := range d.entries(f[key], key) {
@@ -136,7 +142,8 @@ func (d *decoder) branches(n *yaml.Node, key string) []Flow {
 }
 
 func (d *decoder) step(n *yaml.Node) *Step {
-	f := d.fields(n, "a step", "step!", "receive", "take", "read", "validate", "invalid", "own", "match", "create", "send", "write", "keep")
+	f := d.fields(n, "a step", "step!", "receive", "take", "read", "validate", "invalid", "own", "match", "create",
+		"send", "write", "keep")
 	s := &Step{
 		Name:    d.name(f["step"]),
 		Receive: d.names(f["receive"]), Take: d.names(f["take"]), Read: d.names(f["read"]),
@@ -151,7 +158,8 @@ func (d *decoder) step(n *yaml.Node) *Step {
 }
 
 func (d *decoder) configuration(e entry) *Configuration {
-	f := d.fields(e.value, "configuration "+e.key.Value, "vulnerability", "sessions", "marking", "taint", "without", "exposed")
+	f := d.fields(e.value, "configuration "+e.key.Value, "vulnerability", "sessions", "marking", "taint", "without",
+		"exposed")
 	c := &Configuration{
 		Name: Name{d.text(e.key), e.key.Line}, Vulnerability: d.text(f["vulnerability"]),
 		Taint: d.stepParameters(f["taint"], "taint"), Without: d.stepParameters(f["without"], "without"),

@@ -98,7 +98,8 @@ type entry struct {
 
 // entries lists a mapping in order, with merge keys (<<) written out.
 func (d *decoder) entries(n *yaml.Node, what string) []entry {
-	if n = resolve(n); isNull(n) {
+	n = resolve(n)
+	if isNull(n) {
 		return nil
 	}
 	if n.Kind != yaml.MappingNode {
@@ -157,7 +158,8 @@ func (d *decoder) fields(n *yaml.Node, what string, keys ...string) map[string]*
 
 // items lists a sequence. Anything else counts as a sequence of one.
 func items(n *yaml.Node) []*yaml.Node {
-	if n = resolve(n); isNull(n) {
+	n = resolve(n)
+	if isNull(n) {
 		return nil
 	}
 	if n.Kind != yaml.SequenceNode {

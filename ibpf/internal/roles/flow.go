@@ -39,7 +39,8 @@ func (m *Model) addTerminal(terminal *engine.Place, named bool) {
 		}
 	}
 	if len(p.Initial) == 0 {
-		if p.Initial = marked; !named {
+		p.Initial = marked
+		if !named {
 			return
 		}
 	}
@@ -92,7 +93,8 @@ func (m *Model) needs(p *Participant, t *engine.Transition) bool {
 // assignMemory gives the named places, or else all remaining sinks, to the participants that fill them.
 func (m *Model) assignMemory(named []*engine.Place) {
 	for _, place := range m.Net.Places() {
-		terminal := slices.ContainsFunc(m.Participants, func(p *Participant) bool { return slices.Contains(p.Terminal, place) })
+		endsHere := func(p *Participant) bool { return slices.Contains(p.Terminal, place) }
+		terminal := slices.ContainsFunc(m.Participants, endsHere)
 		if slices.Contains(named, place) || named == nil && m.isSink(place) && !terminal {
 			owner := append(m.ownersOf(m.producers[place]), m.Participants[0])[0]
 			owner.Memory = append(owner.Memory, place)

@@ -67,7 +67,8 @@ func Infer(net *engine.Net, overrides Overrides) (*Model, error) {
 		return nil, err
 	}
 	for _, p := range net.Places() {
-		if named := slices.Contains(terminal, p); named || m.isSink(p) && !holdsData(p.ColorSet) && !slices.Contains(memory, p) {
+		named := slices.Contains(terminal, p)
+		if named || m.isSink(p) && !holdsData(p.ColorSet) && !slices.Contains(memory, p) {
 			m.addTerminal(p, named)
 		}
 	}
@@ -80,7 +81,8 @@ func Infer(net *engine.Net, overrides Overrides) (*Model, error) {
 	}
 	m.assignMemory(memory)
 	for _, p := range m.Participants {
-		p.Terminal = slices.DeleteFunc(p.Terminal, func(place *engine.Place) bool { return terminal != nil && !slices.Contains(terminal, place) })
+		unnamed := func(place *engine.Place) bool { return terminal != nil && !slices.Contains(terminal, place) }
+		p.Terminal = slices.DeleteFunc(p.Terminal, unnamed)
 	}
 	m.nameParticipants()
 	return m, m.distrust(overrides.Untrusted, carried == nil)
@@ -128,7 +130,8 @@ func (m *Model) places(names []string) ([]*engine.Place, error) {
 	for _, name := range names {
 		before := len(places)
 		for _, p := range m.Net.Places() {
-			if slices.ContainsFunc(p.Instances, func(i engine.PlaceInstance) bool { return configure.Names(name, i.Page, i.Node.Name) }) {
+			named := func(i engine.PlaceInstance) bool { return configure.Names(name, i.Page, i.Node.Name) }
+			if slices.ContainsFunc(p.Instances, named) {
 				places = append(places, p)
 			}
 		}

@@ -18,7 +18,8 @@ func aliases(net *cpn.Net) map[string]string {
 			switch set, ok := decl.(*syntax.ColorSetDecl); {
 			case !ok:
 			case set.Form != syntax.AliasForm && set.Form != syntax.SubsetForm:
-				plain[set.Name.Name] = set.Bounds == nil && slices.Contains([]syntax.Form{syntax.IntForm, syntax.IntInfForm, syntax.StringForm}, set.Form)
+				plain[set.Name.Name] = set.Bounds == nil &&
+					slices.Contains([]syntax.Form{syntax.IntForm, syntax.IntInfForm, syntax.StringForm}, set.Form)
 			case bases[set.Base.Name] != "":
 				bases[set.Name.Name] = bases[set.Base.Name]
 			case !plain[set.Base.Name]:
@@ -83,7 +84,8 @@ func (m *Model) SessionOf(v engine.Value) *Participant {
 	}
 	for _, p := range candidates {
 		for _, place := range p.Initial {
-			if slices.ContainsFunc(m.Net.Initial().Tokens(place), func(t engine.Token) bool { return t.Value.String() == v.String() }) {
+			same := func(t engine.Token) bool { return t.Value.String() == v.String() }
+			if slices.ContainsFunc(m.Net.Initial().Tokens(place), same) {
 				return p
 			}
 		}

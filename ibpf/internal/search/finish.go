@@ -103,7 +103,8 @@ func (gs goals) progress(tokens func(*engine.Place) int) progress {
 				best = max(best, ended)
 			}
 		}
-		if reached = min(reached, best); reached == underWay {
+		reached = min(reached, best)
+		if reached == underWay {
 			break
 		}
 	}

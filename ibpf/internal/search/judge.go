@@ -47,7 +47,9 @@ func judge(model *roles.Model, marking *engine.Marking) (v Violation) {
 	}
 	for _, p := range model.Participants {
 		for i, place := range slices.Concat(p.Terminal, p.Memory) {
-			name, terminal, unnamed := model.PlaceName(place), i < len(p.Terminal), "the entry"
+			name := model.PlaceName(place)
+			terminal := i < len(p.Terminal)
+			unnamed := "the entry"
 			if terminal {
 				unnamed = "the session"
 			}

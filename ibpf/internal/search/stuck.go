@@ -42,7 +42,8 @@ func (s *Search) Obstacles(ctx context.Context) ([]string, error) {
 			}
 			if empty := slices.IndexFunc(t.Inputs(), isEmpty); empty >= 0 {
 				if n == dead[len(dead)-1] && s.isNext(t, marking) {
-					starved = append(starved, fmt.Sprintf("%s never happens: it waits on %s", s.model.StepName(t), s.model.PlaceName(t.Inputs()[empty])))
+					starved = append(starved, fmt.Sprintf("%s never happens: it waits on %s", s.model.StepName(t),
+						s.model.PlaceName(t.Inputs()[empty])))
 				}
 				continue
 			}
@@ -51,7 +52,8 @@ func (s *Search) Obstacles(ctx context.Context) ([]string, error) {
 				return nil, err
 			}
 			if len(reasons) > 0 {
-				refused, idle[i] = append(refused, fmt.Sprintf("%s never happens: %s", s.model.StepName(t), reasons[0].Message)), nil
+				refused = append(refused, fmt.Sprintf("%s never happens: %s", s.model.StepName(t), reasons[0].Message))
+				idle[i] = nil
 			}
 		}
 	}

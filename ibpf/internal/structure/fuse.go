@@ -37,7 +37,9 @@ func Compose(processes []*LBPC) (*Net, []Fault) {
 // It returns the ways in which the two are not disjoint.
 func (n *Net) Fuse(p *LBPC) []Fault {
 	if n.owner == nil {
-		n.owner, n.Sender, n.Receiver = map[Node]string{}, map[Node]string{}, map[Node]string{}
+		n.owner = map[Node]string{}
+		n.Sender = map[Node]string{}
+		n.Receiver = map[Node]string{}
 	}
 	n.Processes = append(n.Processes, p)
 	var faults []Fault
@@ -78,7 +80,9 @@ func (n *Net) CheckClosed() []Fault {
 		case from == "":
 			faults = append(faults, Fault{rule, to, channel, "is an input channel of " + to + ", but nobody sends on it"})
 		case to == "":
-			faults = append(faults, Fault{rule, from, channel, "is an output channel of " + from + ", but nobody receives on it"})
+			faults = append(faults, Fault{
+				rule, from, channel, "is an output channel of " + from + ", but nobody receives on it",
+			})
 		default:
 			partners[from], partners[to] = append(partners[from], to), append(partners[to], from)
 		}
@@ -87,7 +91,10 @@ func (n *Net) CheckClosed() []Fault {
 	joined := Reach([]string{first}, func(name string) []string { return partners[name] })
 	for _, p := range n.Processes {
 		if !joined[p.Participant] {
-			faults = append(faults, Fault{Rule: rule, Participant: p.Participant, Problem: "is joined to " + first + " by no chain of channels, so they cannot be fused"})
+			faults = append(faults, Fault{
+				Rule: rule, Participant: p.Participant,
+				Problem: "is joined to " + first + " by no chain of channels, so they cannot be fused",
+			})
 		}
 	}
 	return faults
@@ -107,7 +114,9 @@ func (n *Net) CheckProperty() []Fault {
 	faults := g.checkSpecial(&whole)
 	for _, node := range whole.Nodes {
 		if !node.Transition && !special[node] && (len(g.before[node]) == 0 || len(g.after[node]) == 0) {
-			faults = append(faults, Fault{Node: node, Problem: "is no initial, terminal or memory place, so it needs an arc in and an arc out"})
+			faults = append(faults, Fault{
+				Node: node, Problem: "is no initial, terminal or memory place, so it needs an arc in and an arc out",
+			})
 		}
 	}
 	return blame(append(faults, g.checkConnected(&whole)...), "Property 1", "")

@@ -28,7 +28,8 @@ func Reach[N comparable](starts []N, next func(N) []N) map[N]bool {
 	seen := map[N]bool{}
 	for stack := slices.Clone(starts); len(stack) > 0; {
 		n := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; !seen[n] {
+		stack = stack[:len(stack)-1]
+		if !seen[n] {
 			seen[n] = true
 			stack = append(stack, next(n)...)
 		}
@@ -41,12 +42,16 @@ func (g graph) checkSpecial(p *LBP) []Fault {
 	var faults []Fault
 	for _, n := range p.Initial {
 		if len(g.before[n]) > 0 {
-			faults = append(faults, Fault{Node: n, Problem: "is an initial place, but " + g.before[n][0].String() + " puts tokens on it"})
+			faults = append(faults, Fault{
+				Node: n, Problem: "is an initial place, but " + g.before[n][0].String() + " puts tokens on it",
+			})
 		}
 	}
 	for _, n := range slices.Concat(p.Terminal, p.Memory) {
 		if len(g.after[n]) > 0 {
-			faults = append(faults, Fault{Node: n, Problem: "is a terminal or memory place, but " + g.after[n][0].String() + " takes tokens from it"})
+			faults = append(faults, Fault{
+				Node: n, Problem: "is a terminal or memory place, but " + g.after[n][0].String() + " takes tokens from it",
+			})
 		}
 	}
 	return faults

@@ -65,7 +65,8 @@ type LBP struct {
 
 // Check returns the conditions of Definition 1 that fail.
 func (p *LBP) Check() []Fault {
-	faults := slices.Concat(p.exactlyOne("initial", p.Initial), p.exactlyOne("terminal", p.Terminal), p.exactlyOne("memory", p.Memory))
+	faults := slices.Concat(p.exactlyOne("initial", p.Initial), p.exactlyOne("terminal", p.Terminal),
+		p.exactlyOne("memory", p.Memory))
 	g := newGraph(p.Arcs)
 	faults = append(faults, g.checkSpecial(p)...)
 	faults = append(faults, g.checkConnected(p)...)
@@ -78,7 +79,9 @@ func (p *LBP) exactlyOne(role string, places []Node) []Fault {
 	}
 	var faults []Fault
 	for _, extra := range places[1:] {
-		faults = append(faults, Fault{Node: extra, Problem: fmt.Sprintf("is a second %s place of %s, beside %s", role, p.Participant, places[0].Name)})
+		faults = append(faults, Fault{
+			Node: extra, Problem: fmt.Sprintf("is a second %s place of %s, beside %s", role, p.Participant, places[0].Name),
+		})
 	}
 	return faults
 }
@@ -105,9 +108,15 @@ func (p *LBPC) Check() []Fault {
 		case own[channel]:
 			faults = append(faults, Fault{Node: channel, Problem: "is both a channel and an internal place of " + p.Participant})
 		case input && len(g.before[channel]) > 0:
-			faults = append(faults, Fault{Node: channel, Problem: fmt.Sprintf("is an input channel of %s, whose %s also sends on it", p.Participant, g.before[channel][0])})
+			faults = append(faults, Fault{
+				Node: channel, Problem: fmt.Sprintf("is an input channel of %s, whose %s also sends on it", p.Participant,
+					g.before[channel][0]),
+			})
 		case !input && len(g.after[channel]) > 0 && !slices.Contains(p.Inputs, channel):
-			faults = append(faults, Fault{Node: channel, Problem: fmt.Sprintf("is an output channel of %s, whose %s also receives on it", p.Participant, g.after[channel][0])})
+			faults = append(faults, Fault{
+				Node: channel, Problem: fmt.Sprintf("is an output channel of %s, whose %s also receives on it", p.Participant,
+					g.after[channel][0]),
+			})
 		}
 	}
 	return append(p.LBP.Check(), blame(faults, "Definition 2", p.Participant)...)

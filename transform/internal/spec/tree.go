@@ -200,7 +200,8 @@ func (t *tree) resolve(n node) node {
 
 func (t *tree) follow(n node, hops *int) (_ node, err error) {
 	for ref := t.get(n, "$ref"); ref.text() != "" && t.visit(n); ref = t.get(n, "$ref") {
-		if *hops--; *hops < 0 {
+		*hops--
+		if *hops < 0 {
 			return node{}, errors.New("it leads in a circle")
 		}
 		if n, err = t.find(ref, hops); err != nil {
@@ -225,7 +226,10 @@ func (t *tree) find(ref node, hops *int) (node, error) {
 		}
 		if i, err := strconv.Atoi(segment); err == nil && n.is(yaml.SequenceNode) && i >= 0 && i < len(n.Content) {
 			n = n.child(n.Content[i])
-		} else if n = t.get(n, segment); n.Node == nil {
+			continue
+		}
+		n = t.get(n, segment)
+		if n.Node == nil {
 			return node{}, fmt.Errorf("there is no %q", segment)
 		}
 	}
