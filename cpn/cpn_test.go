@@ -30,7 +30,11 @@ func sampleNet() *cpn.Net {
 	at := func() *cpn.Point { return &cpn.Point{X: 1, Y: 2} }
 	return &cpn.Net{
 		Declarations: []*cpn.Declaration{
-			{Kind: cpn.Block, Text: "Types", Children: []*cpn.Declaration{{Kind: cpn.ColorSet, Text: "colset N = int;"}}},
+			{
+				Kind: cpn.Block, Text: "Types", Children: []*cpn.Declaration{
+					{Kind: cpn.ColorSet, Text: "colset N = int;"},
+				},
+			},
 			{Kind: cpn.Variables, Text: "var n : N;"},
 		},
 		Pages: []*cpn.Page{{
@@ -80,8 +84,13 @@ func TestAllDeclarationsOpensBlocks(t *testing.T) {
 func TestDiagnosticPointsIntoItsText(t *testing.T) {
 	page := &cpn.Page{Name: "Top"}
 	where := page.LocateArc(&cpn.Arc{Kind: cpn.Output, Place: "p7"}, nil, &cpn.Transition{Name: "Send\nAck"})
-	where.Part, where.Text, where.Line, where.Column = "inscription", "if ok\nthen é+n", 2, 8
-	got := cpn.Diagnostic{Severity: cpn.Error, Code: "unbound", Message: "n is not declared", Where: where, Fix: "declare it"}.String()
+	where.Part = "inscription"
+	where.Text = "if ok\nthen é+n"
+	where.Line = 2
+	where.Column = 8
+	got := cpn.Diagnostic{
+		Severity: cpn.Error, Code: "unbound", Message: "n is not declared", Where: where, Fix: "declare it",
+	}.String()
 	want := `error: page "Top", arc from transition "Send Ack" to place with id "p7", inscription, line 2, column 8: n is not declared [unbound]
     then é+n
            ^

@@ -52,7 +52,8 @@ type packed struct {
 
 func (f *file) addDataBlock() error {
 	var stored []objectData
-	if p := (objectData{Kind: "net", ID: f.net.ID, Name: f.net.Name, Kept: pack(f.net.Kept)}); p.ID+p.Name != "" || p.Kept != nil {
+	if p := (objectData{Kind: "net", ID: f.net.ID, Name: f.net.Name, Kept: pack(f.net.Kept)}); p.ID+p.Name != "" ||
+		p.Kept != nil {
 		stored = append(stored, p)
 	}
 	for _, r := range f.records {
@@ -82,8 +83,11 @@ func (f *file) addDataBlock() error {
 	// With no layout, the text is in the file once.
 	bare := etree.NewElement(keptFormat)
 	bare.CreateAttr(markOrder, "")
-	comment := &cpn.Declaration{Kind: cpn.ML, Text: string(text) + dataEnd, Kept: cpn.Kept{{Format: keptFormat, XML: bare}}}
-	f.net.Declarations = append(f.net.Declarations, &cpn.Declaration{Kind: cpn.Block, Text: dataTitle, Children: []*cpn.Declaration{comment}})
+	comment := &cpn.Declaration{
+		Kind: cpn.ML, Text: string(text) + dataEnd, Kept: cpn.Kept{{Format: keptFormat, XML: bare}},
+	}
+	f.net.Declarations = append(f.net.Declarations,
+		&cpn.Declaration{Kind: cpn.Block, Text: dataTitle, Children: []*cpn.Declaration{comment}})
 	return nil
 }
 
@@ -148,10 +152,12 @@ func (r *reader) readDataBlock(n *node) ([]objectData, error) {
 		return nil, nil
 	}
 	if version, err := strconv.Atoi(heading[1]); err != nil || version > dataVersion {
-		return nil, fmt.Errorf("the block %q has version %s, and this cpnx reads up to version %d: use a newer cpnx, or delete the block",
+		return nil, fmt.Errorf(
+			"the block %q has version %s, and this cpnx reads up to version %d: use a newer cpnx, or delete the block",
 			dataTitle, heading[1], dataVersion)
 	}
-	encoded := strings.Join(strings.Fields(strings.TrimSuffix(strings.TrimSuffix(text[len(heading[0]):], ";"), dataEnd)), "")
+	encoded := strings.Join(strings.Fields(strings.TrimSuffix(strings.TrimSuffix(text[len(heading[0]):], ";"),
+		dataEnd)), "")
 	stored, err := decodeDataBlock(encoded, r.limits)
 	if _, tooLarge := errors.AsType[*cpn.LimitError](err); tooLarge {
 		return nil, err
@@ -186,7 +192,8 @@ func restoreData(net *cpn.Net, stored []objectData, limits cpn.Limits) error {
 	type address struct{ kind, id string }
 	byAddress := map[address]objectData{}
 	for _, p := range stored {
-		if byAddress[address{p.Kind, p.ID}] = p; p.Kind == "net" {
+		byAddress[address{p.Kind, p.ID}] = p
+		if p.Kind == "net" {
 			net.ID, net.Name = p.ID, p.Name
 			if err := unpack(&net.Kept, p.Kept, limits); err != nil {
 				return err

@@ -73,7 +73,8 @@ func storedEnvelope(keptXML *etree.Element) envelope {
 	if keptXML == nil {
 		return e
 	}
-	if doctype := keptXML.SelectAttrValue(markDoctype, usualDoctype); doctype == "" || plainDoctype.MatchString(doctype) {
+	if doctype := keptXML.SelectAttrValue(markDoctype, usualDoctype); doctype == "" ||
+		plainDoctype.MatchString(doctype) {
 		e.doctype = doctype
 	}
 	for name := range strings.FieldsSeq(keptXML.SelectAttrValue(markLines, "")) {

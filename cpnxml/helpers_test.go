@@ -52,7 +52,8 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 
 // wrap makes a file of the children of <cpnet>.
 func wrap(body string) string {
-	return `<workspaceElements><generator tool="CPN Tools" version="4.0.1" format="6"/><cpnet>` + body + `</cpnet></workspaceElements>`
+	return `<workspaceElements><generator tool="CPN Tools" version="4.0.1" format="6"/><cpnet>` + body +
+		`</cpnet></workspaceElements>`
 }
 
 // outline lists each element of a file in order, with its attributes and text.

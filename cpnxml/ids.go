@@ -110,7 +110,8 @@ func references(net *cpn.Net) []reference {
 			if s := t.Substitution; s != nil {
 				list = append(list, reference{"page", &s.Subpage, nil})
 				for i := range s.Ports {
-					list = append(list, reference{"place", &s.Ports[i].Port, pages[s.Subpage]}, reference{"place", &s.Ports[i].Socket, page})
+					list = append(list, reference{"place", &s.Ports[i].Port, pages[s.Subpage]},
+						reference{"place", &s.Ports[i].Socket, page})
 				}
 			}
 		}

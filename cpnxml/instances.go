@@ -59,7 +59,8 @@ func (b *treeBuilder) build(stored *cpn.Instance, page *cpn.Page) *cpn.Instance 
 		built.ID = b.ids.fresh()
 	}
 	b.reached[page] = true
-	if b.count++; b.count > b.limit || b.open[page] {
+	b.count++
+	if b.count > b.limit || b.open[page] {
 		return built
 	}
 	b.open[page] = true
@@ -70,7 +71,8 @@ func (b *treeBuilder) build(stored *cpn.Instance, page *cpn.Page) *cpn.Instance 
 	}
 	add := func(child *cpn.Instance) bool {
 		subpage := missing[child.Transition]
-		if delete(missing, child.Transition); subpage != nil {
+		delete(missing, child.Transition)
+		if subpage != nil {
 			built.Children = append(built.Children, b.build(child, subpage))
 		}
 		return subpage != nil

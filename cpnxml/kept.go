@@ -131,7 +131,8 @@ func childDifference(out *etree.Element, rendered, actual *node) {
 			continue
 		}
 		part := etree.NewElement(child.key)
-		if difference(part, counterpart, child); !isEmpty(part) {
+		difference(part, counterpart, child)
+		if !isEmpty(part) {
 			if index > 0 {
 				part.CreateAttr(markIndex, strconv.Itoa(index))
 			}

@@ -50,7 +50,8 @@ func mutant(file string, random *rand.Rand) string {
 func eachMutant(t *testing.T, try func(file string)) {
 	files := []string{load("testdata/quirks.cpn"), load("../examples/workshop.cpn")}
 	for seed := 0; seed < *mutants && !t.Failed(); seed++ {
-		if try(mutant(files[seed%len(files)], rand.New(rand.NewPCG(uint64(seed), 0)))); t.Failed() {
+		try(mutant(files[seed%len(files)], rand.New(rand.NewPCG(uint64(seed), 0))))
+		if t.Failed() {
 			t.Log("mutant", seed)
 		}
 	}

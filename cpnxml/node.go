@@ -109,7 +109,8 @@ func fromXML(e *etree.Element) *node {
 			}
 		}
 	}
-	if n.text = text.String(); len(n.children) > 0 {
+	n.text = text.String()
+	if len(n.children) > 0 {
 		n.text = withoutIndents(n.text, len(n.children)+1)
 	}
 	return n

@@ -81,12 +81,14 @@ func (f *findings) transitions(checked *check.Net) {
 			f.list = append(f.list, binding.Judge{Env: checked.Env}.Check(rule, where)...)
 			if rule.Priority < 0 {
 				where.Part, where.Text = "priority", t.Priority.Text
-				f.add(cpn.Error, "negative-priority", where, "a negative priority crashes CPN Tools' scheduler", "add a constant to all priorities")
+				f.add(cpn.Error, "negative-priority", where, "a negative priority crashes CPN Tools' scheduler",
+					"add a constant to all priorities")
 			}
 		}
 	}
 	if len(checked.Rules)+len(checked.BrokenRules) == 0 {
-		f.add(cpn.Error, "no-transition", cpn.Location{}, "CPN Tools' state space tool does not start on a net without transitions", "add a transition")
+		f.add(cpn.Error, "no-transition", cpn.Location{},
+			"CPN Tools' state space tool does not start on a net without transitions", "add a transition")
 	}
 }
 
@@ -115,13 +117,16 @@ func (f *findings) names(file *file) {
 		name := qualified{r.kind, cpn.MLName(*r.name), r.page}
 		switch {
 		case name.name == "":
-			f.add(cpn.Error, "empty-name", r.locate(), "CPN Tools' state space tool needs a name that starts with a letter", "give it one"+useRepair)
+			f.add(cpn.Error, "empty-name", r.locate(),
+				"CPN Tools' state space tool needs a name that starts with a letter", "give it one"+useRepair)
 		case taken[name]:
 			f.add(cpn.Error, "name-clash", r.locate(),
-				fmt.Sprintf("CPN Tools' state space tool knows this and an earlier %s by the same name, %s", r.kind, name.name),
+				fmt.Sprintf("CPN Tools' state space tool knows this and an earlier %s by the same name, %s",
+					r.kind, name.name),
 				"make the names differ before their first punctuation mark"+useRepair)
 		case r.kind == "place" && blankBeforeBreak.MatchString(*r.name):
-			f.add(cpn.Warning, "blank-before-break", r.locate(), "a blank before a line break in a name is reported to crash the editor", "remove it"+useRepair)
+			f.add(cpn.Warning, "blank-before-break", r.locate(),
+				"a blank before a line break in a name is reported to crash the editor", "remove it"+useRepair)
 		}
 		taken[name] = true
 	}
@@ -129,7 +134,8 @@ func (f *findings) names(file *file) {
 
 func (f *findings) drawing(net *cpn.Net) {
 	if lacksUnit(net) {
-		f.add(cpn.Error, "undeclared-unit", cpn.Location{}, "a place without a colour set has UNIT, which is not declared", `declare "colset UNIT = unit;"`+useRepair)
+		f.add(cpn.Error, "undeclared-unit", cpn.Location{},
+			"a place without a colour set has UNIT, which is not declared", `declare "colset UNIT = unit;"`+useRepair)
 	}
 	fused := fusedUnits(net, everyPlace)
 	for _, page := range net.Pages {
@@ -141,7 +147,8 @@ func (f *findings) drawing(net *cpn.Net) {
 			}
 		}
 		eachInscribedTest(page, func(arc *cpn.Arc, where cpn.Location) {
-			f.add(cpn.Error, "needless-inscription", where, "CPN Tools allows no inscription on an inhibitor or reset arc", "remove it"+useRepair)
+			f.add(cpn.Error, "needless-inscription", where,
+				"CPN Tools allows no inscription on an inhibitor or reset arc", "remove it"+useRepair)
 		})
 	}
 }
@@ -188,7 +195,8 @@ func (f *findings) instances(file *file, limits cpn.Limits) error {
 	changed, err := completeInstances(&trial, file.ids, limits)
 	if changed {
 		f.add(cpn.Error, "instance-tree", cpn.Location{},
-			"the instance tree does not match the pages; CPN Tools crashes on an instance of nothing, and drops a page that has no instance",
+			"the instance tree does not match the pages; CPN Tools crashes on an instance of nothing, and drops a "+
+				"page that has no instance",
 			"rebuild the tree"+useRepair)
 	}
 	return err

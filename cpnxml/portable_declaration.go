@@ -50,7 +50,8 @@ func (f *findings) declarations(file *file) {
 					name+" is a reserved word in CPN Tools, which refuses to declare it", "rename it"+useRepair)
 			}
 			if what, fix := refusedForm(decl); what != "" && d.Kind == cpn.ML {
-				f.add(cpn.Error, codeRefused, locateDeclaration(d), "CPN Tools allows no "+what+" in an ML declaration", fix)
+				f.add(cpn.Error, codeRefused, locateDeclaration(d), "CPN Tools allows no "+what+" in an ML declaration",
+					fix)
 			}
 		}
 	}
@@ -131,7 +132,8 @@ func (f *findings) stateSpaceNames(env *ml.Env) {
 		for _, c := range set.Constructors {
 			if set.Base == nil && c.HasArg && mlname.BreaksStateSpace(c.Name, mlname.Constructor) {
 				f.add(cpn.Error, codeUnsafeName, where,
-					"the constructor "+c.Name+" has the name of a variable in CPN Tools' state space tool, which will not start",
+					"the constructor "+c.Name+
+						" has the name of a variable in CPN Tools' state space tool, which will not start",
 					"rename the constructor, say to "+c.Name+"_")
 			}
 		}

@@ -49,7 +49,8 @@ func (f *findings) file(file *file) {
 	ports := assignedPlaces(file.net)
 	for _, r := range file.records {
 		if severity, why := judgeID(r, ports); why != "" {
-			f.add(severity, "unsafe-id", r.locate(), fmt.Sprintf("the id %q %s", *r.id, why), "give it an id such as ID123"+useRepair)
+			f.add(severity, "unsafe-id", r.locate(), fmt.Sprintf("the id %q %s", *r.id, why),
+				"give it an id such as ID123"+useRepair)
 		}
 	}
 }
@@ -84,7 +85,9 @@ func judgeID(r *record, assigned map[string]bool) (severity cpn.Severity, why st
 }
 
 func inspect(file *file, root *node) []flaw {
-	in := &inspector{file: file, places: map[string]cpn.Location{}, ids: map[string]bool{}, instances: map[string]bool{}}
+	in := &inspector{
+		file: file, places: map[string]cpn.Location{}, ids: map[string]bool{}, instances: map[string]bool{},
+	}
 	for _, r := range file.records {
 		in.places[*r.id] = r.locate()
 	}
@@ -93,7 +96,8 @@ func inspect(file *file, root *node) []flaw {
 	in.duplicates()
 	for _, u := range in.uses {
 		if !in.ids[u.id] || u.node.key == "cpnsheet" && !in.instances[u.id] {
-			in.add(u.severity, codeDangling, cpn.Location{Node: "<" + u.node.tag + ">"}, fmt.Sprintf("it refers to %q, which does not exist", u.id),
+			in.add(u.severity, codeDangling, cpn.Location{Node: "<" + u.node.tag + ">"},
+				fmt.Sprintf("it refers to %q, which does not exist", u.id),
 				"remove it"+useRepair, func() string {
 					*u.node = node{}
 					return fmt.Sprintf("removed, since %q does not exist", u.id)
@@ -103,20 +107,29 @@ func inspect(file *file, root *node) []flaw {
 	return in.flaws
 }
 
-func (in *inspector) add(severity cpn.Severity, code string, where cpn.Location, message, fix string, mend func() string) {
-	in.flaws = append(in.flaws, flaw{cpn.Diagnostic{Severity: severity, Code: code, Where: where, Message: message, Fix: fix}, mend})
+func (in *inspector) add(
+	severity cpn.Severity, code string, where cpn.Location, message, fix string, mend func() string,
+) {
+	in.flaws = append(in.flaws, flaw{
+		cpn.Diagnostic{Severity: severity, Code: code, Where: where, Message: message, Fix: fix}, mend,
+	})
 }
 
 func (in *inspector) generator(root *node) {
 	generator := root.child("generator")
 	format := dialectOf(generator).format
-	if generator.find("tool") != nil && format <= newestFormat && (generator.find("format") != nil || generator.get("tool") == toolName) {
+	if generator.find("tool") != nil && format <= newestFormat &&
+		(generator.find("format") != nil || generator.get("tool") == toolName) {
 		return
 	}
-	in.add(cpn.Error, "generator", cpn.Location{}, "CPN Tools refuses a file unless <generator> names a tool and a format up to 6",
+	in.add(cpn.Error, "generator", cpn.Location{},
+		"CPN Tools refuses a file unless <generator> names a tool and a format up to 6",
 		"write CPN Tools' own generator line"+useRepair, func() string {
-			usual := element("generator", "tool", toolName, "version", toolVersion, "format", strconv.Itoa(min(format, newestFormat)))
-			root.children = slices.Insert(slices.DeleteFunc(root.children, func(n *node) bool { return n == generator }), 0, usual)
+			usual := element("generator", "tool", toolName, "version", toolVersion, "format",
+				strconv.Itoa(min(format, newestFormat)))
+			root.children = slices.Insert(slices.DeleteFunc(root.children, func(n *node) bool {
+				return n == generator
+			}), 0, usual)
 			return "wrote CPN Tools' own generator line"
 		})
 }
@@ -159,7 +172,8 @@ func (in *inspector) duplicates() {
 	for _, n := range slices.Concat(in.objects, in.inscriptions) {
 		id := n.get("id")
 		if loaded[id] {
-			in.add(cpn.Error, codeDuplicate, n.where, fmt.Sprintf("CPN Tools refuses the file, since the id %q of <%s> is used twice", id, n.tag),
+			in.add(cpn.Error, codeDuplicate, n.where,
+				fmt.Sprintf("CPN Tools refuses the file, since the id %q of <%s> is used twice", id, n.tag),
 				"give it a new id"+useRepair, func() string {
 					n.find("id").value = in.file.ids.fresh()
 					return fmt.Sprintf("changed the id of <%s> from %q to %q", n.tag, id, n.get("id"))
@@ -180,7 +194,8 @@ func (in *inspector) element(n *node, where cpn.Location) {
 		in.layout(n, where)
 	case "constraints":
 		if len(n.children) > 0 {
-			in.add(cpn.Error, "declare-constraints", where, "CPN Tools' state space tool does not start on a net with Declare constraints", "remove them", nil)
+			in.add(cpn.Error, "declare-constraints", where,
+				"CPN Tools' state space tool does not start on a net with Declare constraints", "remove them", nil)
 		}
 	case "monitor":
 		if n.find("name") == nil || n.find("type") == nil {
@@ -195,7 +210,8 @@ func (in *inspector) element(n *node, where cpn.Location) {
 		in.uses = append(in.uses, use{n, n.get("idref"), cpn.Warning})
 	case "text":
 		if strings.ContainsFunc(n.text, func(r rune) bool { return r > 0xFF }) {
-			in.add(cpn.Warning, "beyond-latin-1", where, "CPN Tools is not known to keep text outside Latin-1", "use Latin-1 if the net is to be saved there", nil)
+			in.add(cpn.Warning, "beyond-latin-1", where, "CPN Tools is not known to keep text outside Latin-1",
+				"use Latin-1 if the net is to be saved there", nil)
 		}
 	}
 }
@@ -207,7 +223,8 @@ func (in *inspector) layout(n *node, where cpn.Location) {
 		return
 	}
 	where.Text = layout.content()
-	in.add(cpn.Warning, "layout-mismatch", where, fmt.Sprintf("the editor shows this, but the simulator gets %q", meant),
+	in.add(cpn.Warning, "layout-mismatch", where,
+		fmt.Sprintf("the editor shows this, but the simulator gets %q", meant),
 		"make the layout say what the simulator gets"+useRepair, func() string {
 			layout.text = meant
 			return fmt.Sprintf("made the layout say what the simulator gets, %q", meant)

@@ -127,7 +127,8 @@ func (p *printer) escaped(text string, rawBreaks bool) {
 	}
 	for _, r := range text {
 		if !isXML(r) {
-			if r = utf8.RuneError; len(p.replaced) == 0 || p.replaced[len(p.replaced)-1] != p.current {
+			r = utf8.RuneError
+			if len(p.replaced) == 0 || p.replaced[len(p.replaced)-1] != p.current {
 				p.replaced = append(p.replaced, p.current)
 			}
 		}

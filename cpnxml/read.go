@@ -43,7 +43,9 @@ type reader struct {
 	commentOnly bool // the data block has no declaration
 }
 
-func readTree(ctx context.Context, root *node, envelope envelope, limits cpn.Limits) (*cpn.Net, cpn.Diagnostics, error) {
+func readTree(
+	ctx context.Context, root *node, envelope envelope, limits cpn.Limits,
+) (*cpn.Net, cpn.Diagnostics, error) {
 	body := root.child("cpnet")
 	switch {
 	case root.key != "workspaceelements":
@@ -53,7 +55,8 @@ func readTree(ctx context.Context, root *node, envelope envelope, limits cpn.Lim
 	}
 	r := &reader{dialect: dialectOf(root.child("generator")), limits: limits}
 	if r.format > newestFormat {
-		r.warn("newer-format", cpn.Location{}, "the file has format %d, and was read as format %d", r.format, newestFormat)
+		r.warn("newer-format", cpn.Location{}, "the file has format %d, and was read as format %d", r.format,
+			newestFormat)
 	}
 	r.warnOfRepeatedIDs(body)
 	stored, err := r.takeDataBlock(body.child("globbox"))

@@ -162,7 +162,9 @@ const (
 )
 
 func style(n *node, usualThickness float64) cpn.Style {
-	fill, line, text := n.child("fillattr"), n.child("lineattr"), n.child("textattr")
+	fill := n.child("fillattr")
+	line := n.child("lineattr")
+	text := n.child("textattr")
 	s := cpn.Style{
 		LineColor: oneOf(colorNames, line.get("colour"), "Black"),
 		FillColor: oneOf(colorNames, fill.get("colour"), "White"),

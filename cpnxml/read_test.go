@@ -37,9 +37,11 @@ func TestReadGivesTheMeaning(t *testing.T) {
 	equal(t, "name", place.Name, "Café 東")
 	equal(t, "style", place.Shape.Style, cpn.Style{LineColor: "Navy", Thickness: 2, Line: "Dashed"})
 	equal(t, "port", page.Places[1].Port, cpn.PortInOut)
-	equal(t, "placeholders", place.InitialMarking.Text+tr.Guard.Text+tr.Delay.Text+tr.Code.Text+tr.Priority.Text+page.Arcs[1].Inscription.Text, "")
+	equal(t, "placeholders", place.InitialMarking.Text+tr.Guard.Text+tr.Delay.Text+tr.Code.Text+tr.Priority.Text+
+		page.Arcs[1].Inscription.Text, "")
 	equal(t, "substitution", tr.Substitution, nil)
-	equal(t, "arcs", fmt.Sprintln(page.Arcs[0].Kind, page.Arcs[0].Bends, page.Arcs[1].Kind), "input [{10 10} {20 20}] double\n")
+	equal(t, "arcs", fmt.Sprintln(page.Arcs[0].Kind, page.Arcs[0].Bends, page.Arcs[1].Kind),
+		"input [{10 10} {20 20}] double\n")
 	equal(t, "note", page.Notes[0].Kind, cpn.BoxNote)
 	equal(t, "fusion", fmt.Sprint(len(net.Fusions), net.Fusions[0].Places), "1 [id20]")
 	equal(t, "real time", net.RealTime, true)
@@ -47,7 +49,9 @@ func TestReadGivesTheMeaning(t *testing.T) {
 }
 
 func TestFormat2IsScaled(t *testing.T) {
-	file := strings.Replace(wrap(`<page id="p"><place id="a"><posattr x="100" y="-10"/><ellipse w="20" h="10"/></place></page>`), `format="6"`, `format="2"`, 1)
+	file := strings.Replace(
+		wrap(`<page id="p"><place id="a"><posattr x="100" y="-10"/><ellipse w="20" h="10"/></place></page>`),
+		`format="6"`, `format="2"`, 1)
 	net := read(t, file)
 	shape := &net.Pages[0].Places[0].Shape
 	equal(t, "shape", fmt.Sprintf("%.1f %.1f %.1f", shape.Center.X, shape.Center.Y, shape.Width), "283.0 -28.3 56.6")
@@ -64,13 +68,15 @@ func TestReadRefuses(t *testing.T) {
 		`<workspaceElements><`: "EOF",
 		wrap("<globbox><ml>(* cpnx-data 2: x\nAAAA *)</ml></globbox>"): "use a newer cpnx",
 	} {
-		if _, _, err := cpnxml.Read(t.Context(), strings.NewReader(file), cpn.Limits{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := cpnxml.Read(t.Context(), strings.NewReader(file), cpn.Limits{}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", file, err, want)
 		}
 	}
 }
 
-// FuzzRead checks that whatever can be read is written with all its elements, and that writing it again changes nothing.
+// FuzzRead checks that whatever can be read is written with all its elements, and that writing it again changes
+// nothing.
 func FuzzRead(f *testing.F) {
 	f.Add(load("testdata/quirks.cpn"))
 	f.Add(wrap(`<page id="a"><trans id="t"><subst subpage="a" portsock="(p,q)"/></trans></page><instances><instance page="a"/></instances>`))
@@ -84,7 +90,8 @@ func FuzzRead(f *testing.F) {
 		once := write(t, net)
 		got, want := outline(once), outline(file)
 		// An empty id is filled in, and our own data is packed anew.
-		if text := fmt.Sprint(want); !slices.Equal(got, want) && !strings.Contains(text, ` id=""`) && !strings.Contains(text, "cpnx-data") {
+		if text := fmt.Sprint(want); !slices.Equal(got, want) && !strings.Contains(text, ` id=""`) &&
+			!strings.Contains(text, "cpnx-data") {
 			t.Errorf("got\n%q\nwant\n%q", got, want)
 		}
 		if twice := write(t, read(t, once)); twice != once {

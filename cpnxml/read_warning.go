@@ -56,14 +56,17 @@ func (r *reader) warnOfMisreading(n *node, locate func() cpn.Location) {
 		case part != n.child(part.key):
 			r.warn(codeRepeated, locate(), "it has more than one <%s>, and only the first counts", part.tag)
 		case part.content() != "":
-			r.warn(codeUnreadable, locate(), "%q in <%s> is ignored, since it is not in a <text>", part.content(), part.tag)
+			r.warn(codeUnreadable, locate(), "%q in <%s> is ignored, since it is not in a <text>",
+				part.content(), part.tag)
 		case part.key == "port" && !slices.Contains(portTypes, strings.ToLower(trim(part.get("type")))):
 			r.warn(codeUnreadable, locate(), "the port type %q is unknown, and is taken for I/O", part.get("type"))
 		case part.key == "subst" && part.get("subpage") == "":
 			r.warn(codeUnreadable, locate(), "<subst> names no subpage, so this is taken for an ordinary transition")
 		case part.key == "subst":
-			if rest := trim(portSocket.ReplaceAllString(part.get("portsock"), "")); strings.Trim(rest, blanks+",") != "" {
-				r.warn(codeUnreadable, locate(), "%q in portsock is not of the form (port,socket), and assigns no port", rest)
+			if rest := trim(portSocket.ReplaceAllString(part.get("portsock"), "")); strings.Trim(rest,
+				blanks+",") != "" {
+				r.warn(codeUnreadable, locate(), "%q in portsock is not of the form (port,socket), and assigns no port",
+					rest)
 			}
 		}
 	}

@@ -39,7 +39,8 @@ func (n *node) hold(name, value, usual string) *node {
 
 // holdText is hold for the text.
 func (n *node) holdText(value, usual string) *node {
-	if n.text, n.textOrigin = value, modelled; value == "" {
+	n.text, n.textOrigin = value, modelled
+	if value == "" {
 		n.text, n.textOrigin = usual, defaulted
 	}
 	return n
@@ -125,7 +126,8 @@ func renderBinder(net *cpn.Net) *node {
 	if len(sheets.children) == 0 {
 		return nil
 	}
-	return element("cpnbinder", "id", freshID, "x", "260", "y", "40", "width", "960", "height", "680").add(sheets, order)
+	return element("cpnbinder", "id", freshID, "x", "260", "y", "40", "width", "960", "height", "680").add(sheets,
+		order)
 }
 
 func pagesByID(net *cpn.Net) map[string]*cpn.Page {

@@ -67,7 +67,8 @@ func (r *renderer) place(place *cpn.Place) *node {
 
 func (r *renderer) transition(t *cpn.Transition) *node {
 	shape := t.Shape
-	n := r.drawn(identified("trans", t.ID).custom("explicit", "false"), shape.Center, cpn.Point{}, shape.Style, transitionLook)
+	n := r.drawn(identified("trans", t.ID).custom("explicit", "false"), shape.Center, cpn.Point{}, shape.Style,
+		transitionLook)
 	n.add(element("text").holdText(t.Name, ""), r.outline("box", shape))
 	if s := t.Substitution; s != nil {
 		var portsock strings.Builder
@@ -146,7 +147,8 @@ func (r *renderer) drawn(n *node, center *cpn.Point, usual cpn.Point, style cpn.
 		position,
 		sized("fillattr", 3).hold("colour", style.FillColor, "White").custom("pattern", look.pattern).
 			hold("filled", truth(style.Filled), "false"),
-		sized("lineattr", 3).hold("colour", style.LineColor, "Black").hold("thick", thickness, shortest(look.thickness)).
+		sized("lineattr", 3).hold("colour", style.LineColor, "Black").hold("thick", thickness,
+			shortest(look.thickness)).
 			hold("type", style.Line, look.line),
 		sized("textattr", 2).hold("colour", style.TextColor, "Black").hold("bold", truth(style.Bold), "false"),
 	)
@@ -159,7 +161,8 @@ func (r *renderer) outline(tag string, shape cpn.Shape) *node {
 		}
 		return r.length(size)
 	}
-	return element(tag).hold("w", given(shape.Width), r.length(usualWidth)).hold("h", given(shape.Height), r.length(usualHeight))
+	return element(tag).hold("w", given(shape.Width), r.length(usualWidth)).hold("h", given(shape.Height),
+		r.length(usualHeight))
 }
 
 func (r *renderer) length(value float64) string { return decimal(value / r.scale) }

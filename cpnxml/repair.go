@@ -73,7 +73,8 @@ func (r *repairer) danglingReferences() {
 				s.Ports = slices.DeleteFunc(s.Ports, func(pair cpn.PortAssignment) bool {
 					dangles := !exists[placeOn{s.Subpage, pair.Port}] || !exists[placeOn{page.ID, pair.Socket}]
 					if dangles {
-						r.changed(codeDangling, page.LocateTransition(t), "removed the assignment of the port %q to the socket %q", pair.Port, pair.Socket)
+						r.changed(codeDangling, page.LocateTransition(t),
+							"removed the assignment of the port %q to the socket %q", pair.Port, pair.Socket)
 					}
 					return dangles
 				})
@@ -138,7 +139,9 @@ func (r *repairer) positions(ctx context.Context) error {
 // identities mends the ids and names of the objects that came from a .cpn file, and the instance tree.
 func (r *repairer) identities(limits cpn.Limits) error {
 	f := newFile(r.net)
-	uses, assigned, seen := references(r.net), assignedPlaces(r.net), map[string]bool{}
+	uses := references(r.net)
+	assigned := assignedPlaces(r.net)
+	seen := map[string]bool{}
 	f.claimKeptIDs(uses)
 	for _, record := range f.records {
 		if isNew(*record.kept) || record.kind == "declaration" || record.kind == "fusion" {
@@ -181,7 +184,8 @@ func (r *repairer) instanceIDs(taken map[string]bool, ids *idPool) {
 		if old := instance.ID; taken[old] {
 			instance.ID = ids.fresh()
 			r.newInstanceIDs[old] = instance.ID
-			r.changed(codeDuplicate, cpn.Location{Node: "page instance"}, "changed the id from %q to %q", old, instance.ID)
+			r.changed(codeDuplicate, cpn.Location{Node: "page instance"}, "changed the id from %q to %q", old,
+				instance.ID)
 		}
 	})
 }
@@ -222,7 +226,8 @@ func (r *repairer) finishTree(parent *node, ids *idPool) {
 				n.attrs[j].value = ids.fresh()
 			} else if id := r.newIDs[a.value]; id != "" && a.name == "idref" {
 				n.attrs[j].value = id
-			} else if id := r.newInstanceIDs[a.value]; id != "" && (a.name == "instance" || a.name == "pageinstanceidref") {
+			} else if id := r.newInstanceIDs[a.value]; id != "" &&
+				(a.name == "instance" || a.name == "pageinstanceidref") {
 				n.attrs[j].value = id
 			}
 		}

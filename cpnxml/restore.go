@@ -66,7 +66,9 @@ func (n *node) restoreAttrs(keptXML *etree.Element, unchanged bool) {
 	for i, name := range names {
 		rank[name] = i - len(names) // below zero, so that those not listed come last
 	}
-	n.attrs = slices.DeleteFunc(n.attrs, func(a attr) bool { return rank[a.name] == 0 && (unchanged || a.origin != modelled) })
+	n.attrs = slices.DeleteFunc(n.attrs, func(a attr) bool {
+		return rank[a.name] == 0 && (unchanged || a.origin != modelled)
+	})
 	slices.SortStableFunc(n.attrs, func(a, b attr) int { return rank[a.name] - rank[b.name] })
 }
 
@@ -172,7 +174,8 @@ func extractAll(parent *etree.Element) []*node {
 // isName reports whether text can be written as the name of an element or attribute, in Latin-1.
 func isName(text string) bool {
 	for i, r := range text {
-		starts := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || r == '_' || r == ':' || 'À' <= r && r <= 'ÿ' && r != '×' && r != '÷'
+		starts := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || r == '_' || r == ':' ||
+			'À' <= r && r <= 'ÿ' && r != '×' && r != '÷'
 		if !starts && (i == 0 || !strings.ContainsRune("0123456789-.·", r)) {
 			return false
 		}

@@ -66,7 +66,8 @@ func declaresUnit(net *cpn.Net) bool {
 }
 
 func declareUnit(net *cpn.Net) {
-	net.Declarations = slices.Insert(net.Declarations, 0, &cpn.Declaration{Kind: cpn.ColorSet, Text: "colset UNIT = unit;"})
+	net.Declarations = slices.Insert(net.Declarations, 0,
+		&cpn.Declaration{Kind: cpn.ColorSet, Text: "colset UNIT = unit;"})
 }
 
 // fusedUnits returns the fusion places of the colour set UNIT, in those sets that have a chosen one.
@@ -111,7 +112,8 @@ func retypeFusedUnits(net *cpn.Net, chosen func(*cpn.Place) bool) map[*cpn.Place
 			}
 		}
 		eachArc(page, func(arc *cpn.Arc, place *cpn.Place, _ *cpn.Transition) {
-			switch text := &arc.Inscription.Text; {
+			text := &arc.Inscription.Text
+			switch {
 			case !fused[place]:
 			case arc.Kind == cpn.Inhibitor || arc.Kind == cpn.Reset:
 				*text = ""

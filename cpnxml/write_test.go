@@ -41,23 +41,31 @@ func TestFileInTheEditorsLayoutKeepsEveryByte(t *testing.T) {
 
 func TestEditsOutrankKeptXML(t *testing.T) {
 	for name, edit := range map[string]func(*cpn.Net, *cpn.Page){
-		"name":                func(_ *cpn.Net, p *cpn.Page) { p.Places[0].Name = "Bar" },
-		"respelled position":  func(_ *cpn.Net, p *cpn.Page) { p.Places[0].Shape.Center.X = 7 },
-		"respelled colour":    func(_ *cpn.Net, p *cpn.Page) { p.Places[0].Shape.Style = cpn.Style{} },
-		"missing size":        func(_ *cpn.Net, p *cpn.Page) { p.Places[0].Shape.Width, p.Places[0].Shape.Height = 9, 8 },
+		"name":               func(_ *cpn.Net, p *cpn.Page) { p.Places[0].Name = "Bar" },
+		"respelled position": func(_ *cpn.Net, p *cpn.Page) { p.Places[0].Shape.Center.X = 7 },
+		"respelled colour":   func(_ *cpn.Net, p *cpn.Page) { p.Places[0].Shape.Style = cpn.Style{} },
+		"missing size": func(_ *cpn.Net, p *cpn.Page) {
+			p.Places[0].Shape.Width, p.Places[0].Shape.Height = 9, 8
+		},
 		"placeholder":         func(_ *cpn.Net, p *cpn.Page) { p.Transitions[0].Guard.Text = "[n > 1]" },
 		"missing inscription": func(_ *cpn.Net, p *cpn.Page) { p.Places[1].InitialMarking.Text = "2" },
 		"orientation":         func(_ *cpn.Net, p *cpn.Page) { p.Arcs[0].Kind = cpn.Output },
 		"bends out of order":  func(_ *cpn.Net, p *cpn.Page) { p.Arcs[0].Bends[0].X = 15 },
 		"fewer bends":         func(_ *cpn.Net, p *cpn.Page) { p.Arcs[0].Bends = p.Arcs[0].Bends[:1] },
-		"more bends":          func(_ *cpn.Net, p *cpn.Page) { p.Arcs[0].Bends = append(p.Arcs[0].Bends, cpn.Point{X: 3}) },
-		"port":                func(_ *cpn.Net, p *cpn.Page) { p.Places[0].Port, p.Places[1].Port = cpn.PortIn, cpn.NoPort },
-		"substitution":        func(_ *cpn.Net, p *cpn.Page) { p.Transitions[0].Substitution = &cpn.Substitution{Subpage: "id10"} },
-		"removed arc":         func(_ *cpn.Net, p *cpn.Page) { p.Arcs = p.Arcs[1:] },
-		"order":               func(_ *cpn.Net, p *cpn.Page) { slices.Reverse(p.Places) },
-		"kind of note":        func(_ *cpn.Net, p *cpn.Page) { p.Notes[0].Kind = cpn.EllipseNote },
-		"real time":           func(n *cpn.Net, _ *cpn.Page) { n.RealTime = false },
-		"colour set":          func(n *cpn.Net, _ *cpn.Page) { n.Declarations[0].Children[0].Text = "colset N = int;" },
+		"more bends": func(_ *cpn.Net, p *cpn.Page) {
+			p.Arcs[0].Bends = append(p.Arcs[0].Bends, cpn.Point{X: 3})
+		},
+		"port": func(_ *cpn.Net, p *cpn.Page) {
+			p.Places[0].Port, p.Places[1].Port = cpn.PortIn, cpn.NoPort
+		},
+		"substitution": func(_ *cpn.Net, p *cpn.Page) {
+			p.Transitions[0].Substitution = &cpn.Substitution{Subpage: "id10"}
+		},
+		"removed arc":  func(_ *cpn.Net, p *cpn.Page) { p.Arcs = p.Arcs[1:] },
+		"order":        func(_ *cpn.Net, p *cpn.Page) { slices.Reverse(p.Places) },
+		"kind of note": func(_ *cpn.Net, p *cpn.Page) { p.Notes[0].Kind = cpn.EllipseNote },
+		"real time":    func(n *cpn.Net, _ *cpn.Page) { n.RealTime = false },
+		"colour set":   func(n *cpn.Net, _ *cpn.Page) { n.Declarations[0].Children[0].Text = "colset N = int;" },
 		"unknown colour set": func(n *cpn.Net, _ *cpn.Page) {
 			d := n.Declarations[0].Children[3]
 			d.Kind, d.Text = cpn.ColorSet, "colset H = unit;"
@@ -67,7 +75,8 @@ func TestEditsOutrankKeptXML(t *testing.T) {
 		edit(net, net.Pages[0])
 		written := write(t, net)
 		equal(t, name, describe(read(t, written)), describe(net))
-		equal(t, name+" keeps the monitor and the sticker", strings.Contains(written, `name="Count"`) && strings.Contains(written, "<x:sticker>mine"), true)
+		equal(t, name+" keeps the monitor and the sticker",
+			strings.Contains(written, `name="Count"`) && strings.Contains(written, "<x:sticker>mine"), true)
 	}
 }
 
@@ -106,13 +115,18 @@ func describe(net *cpn.Net) string {
 func TestEveryFormOfDeclarationIsStructured(t *testing.T) {
 	texts := []string{
 		"colset UNIT = unit;", "colset E = unit with e;", "colset B = bool with (no, yes);",
-		"colset N = int with (1 + 2) * 3..4 * (5 + 6) timed;", "colset G = intinf;", "colset R = real with 0.5..~1.5;", "colset T = time;",
-		`colset S = string with "a".."z" and 1..3;`, "colset C = with red | green;", "colset X = index x with 1..f (2);",
+		"colset N = int with (1 + 2) * 3..4 * (5 + 6) timed;", "colset G = intinf;", "colset R = real with 0.5..~1.5;",
+		"colset T = time;",
+		`colset S = string with "a".."z" and 1..3;`, "colset C = with red | green;",
+		"colset X = index x with 1..f (2);",
 		"colset P = product N * B declare ms;", "colset Q = record a : N * b : B;", "colset U = union none + some : N;",
-		"colset L = list N with 0..2;", "colset A = N timed;", "colset V = subset N by fn n => n > 9;", "colset W = subset N with [9, 10];",
+		"colset L = list N with 0..2;", "colset A = N timed;", "colset V = subset N by fn n => n > 9;",
+		"colset W = subset N with [9, 10];",
 		"var m, n : N;", "globref g = (1, 2);", `use "a" ^ ".sml";`,
 	}
-	written := write(t, &cpn.Net{Declarations: []*cpn.Declaration{{Kind: cpn.Unparsed, Text: strings.Join(texts, "\n")}}})
+	written := write(t, &cpn.Net{
+		Declarations: []*cpn.Declaration{{Kind: cpn.Unparsed, Text: strings.Join(texts, "\n")}},
+	})
 	var got []string
 	for d := range read(t, regexp.MustCompile(`<layout>.*</layout>`).ReplaceAllString(written, "")).AllDeclarations() {
 		got = append(got, d.Text)
@@ -130,10 +144,17 @@ func foreignNet() *cpn.Net {
 		Pages: []*cpn.Page{
 			{
 				ID: "top", Name: "Top",
-				Places: []*cpn.Place{{ID: "P1", Name: "Send (a)", InitialMarking: cpn.Label{Text: "2"}, Kept: kept}, {ID: "P2", Name: "Send (b)"}, {ID: "ID1", Name: "1st"}},
+				Places: []*cpn.Place{
+					{ID: "P1", Name: "Send (a)", InitialMarking: cpn.Label{Text: "2"}, Kept: kept},
+					{ID: "P2", Name: "Send (b)"}, {ID: "ID1", Name: "1st"},
+				},
 				Transitions: []*cpn.Transition{
 					{ID: "t"},
-					{ID: "s", Name: "Sub", Substitution: &cpn.Substitution{Subpage: "sub", Ports: []cpn.PortAssignment{{Port: "port", Socket: "P2"}}}},
+					{
+						ID: "s", Name: "Sub", Substitution: &cpn.Substitution{
+							Subpage: "sub", Ports: []cpn.PortAssignment{{Port: "port", Socket: "P2"}},
+						},
+					},
 				},
 				Arcs: []*cpn.Arc{
 					{ID: "a", Kind: cpn.Input, Place: "P1", Transition: "t"},
@@ -150,14 +171,17 @@ func TestForeignNetIsMadePortable(t *testing.T) {
 	net := foreignNet()
 	written := write(t, net)
 	equal(t, "the caller's net", describe(net), describe(foreignNet()))
-	for _, id := range regexp.MustCompile(`\b(id|idref|subpage|page|trans|instance)="([^"]*)"`).FindAllStringSubmatch(written, -1) {
+	for _, id := range regexp.MustCompile(`\b(id|idref|subpage|page|trans|instance)="([^"]*)"`).FindAllStringSubmatch(
+		written, -1) {
 		equal(t, id[0]+" is safe", regexp.MustCompile(`^ID\d+$`).MatchString(id[2]), true)
 	}
 	back := read(t, written)
 	top := back.Pages[0]
-	equal(t, "names", fmt.Sprintln(top.Places[0].Name, top.Places[1].Name, top.Places[2].Name, top.Transitions[0].Name, back.Pages[1].Name, back.Pages[1].Places[0].Name),
+	equal(t, "names", fmt.Sprintln(top.Places[0].Name, top.Places[1].Name, top.Places[2].Name, top.Transitions[0].Name,
+		back.Pages[1].Name, back.Pages[1].Places[0].Name),
 		"Send (a) Send_b P1st t Top_2 Zürich\n東\n")
-	equal(t, "shorthands", top.Places[0].InitialMarking.Text+" "+top.Arcs[0].Inscription.Text+" "+top.Arcs[1].Inscription.Text, "2`() 1`() ")
+	equal(t, "shorthands", top.Places[0].InitialMarking.Text+" "+top.Arcs[0].Inscription.Text+" "+
+		top.Arcs[1].Inscription.Text, "2`() 1`() ")
 	equal(t, "socket", top.Transitions[1].Substitution.Ports[0].Socket, top.Places[1].ID)
 	equal(t, "subpage instance", back.Instances[0].Children[0].Transition, top.Transitions[1].ID)
 	equal(t, "open sheet", strings.Contains(written, `instance="`+back.Instances[0].ID+`"`), true)
@@ -208,7 +232,8 @@ func TestWriteWarns(t *testing.T) {
 	net := foreignNet()
 	net.Pages[0].Places[0].Name = "bell\a"
 	net.Declarations[0] = &cpn.Declaration{Kind: cpn.ColorSet, Text: "colset = ;"}
-	equal(t, "warnings", codes(must(cpnxml.Write(t.Context(), io.Discard, net, cpn.Limits{})), cpn.Warning), "illegal-character unparsed-declaration")
+	equal(t, "warnings", codes(must(cpnxml.Write(t.Context(), io.Discard, net, cpn.Limits{})), cpn.Warning),
+		"illegal-character unparsed-declaration")
 }
 
 func TestWriteLimitsInstances(t *testing.T) {
@@ -230,7 +255,8 @@ func BenchmarkFile(b *testing.B) {
 	page := &cpn.Page{ID: "page"}
 	for i := range size {
 		p, t := fmt.Sprint("ID", 10+i), fmt.Sprint("ID", 10+size+i)
-		page.Places, page.Transitions = append(page.Places, &cpn.Place{ID: p}), append(page.Transitions, &cpn.Transition{ID: t})
+		page.Places, page.Transitions = append(page.Places, &cpn.Place{ID: p}), append(page.Transitions,
+			&cpn.Transition{ID: t})
 		page.Arcs = append(page.Arcs, &cpn.Arc{Kind: cpn.Input, Place: p, Transition: t},
 			&cpn.Arc{Kind: cpn.Output, Place: fmt.Sprint("ID", 10+(i+1)%size), Transition: t})
 	}

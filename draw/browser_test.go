@@ -39,7 +39,8 @@ func inBrowser[T any](t *testing.T, page []byte, function string, argument T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	page = bytes.Replace(page, []byte("<body>"), fmt.Appendf(nil, "<body><script>{%s\ncheck(%s, %s)}</script>", script, function, data), 1)
+	page = bytes.Replace(page, []byte("<body>"),
+		fmt.Appendf(nil, "<body><script>{%s\ncheck(%s, %s)}</script>", script, function, data), 1)
 	dir := t.TempDir()
 	path := filepath.Join(dir, "viewer.html")
 	if err := os.WriteFile(path, page, 0o666); err != nil {
@@ -48,8 +49,10 @@ func inBrowser[T any](t *testing.T, page []byte, function string, argument T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
 	var log strings.Builder
-	browser := exec.CommandContext(ctx, "chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-		"--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1400,900", "--user-data-dir="+filepath.Join(dir, "profile"),
+	browser := exec.CommandContext(ctx, "chromium", "--headless", "--no-sandbox", "--disable-gpu",
+		"--disable-background-networking",
+		"--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1400,900", "--user-data-dir="+
+			filepath.Join(dir, "profile"),
 		"--dump-dom", (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String())
 	browser.Stderr = &log
 	dom, err := browser.Output()
@@ -69,7 +72,9 @@ func TestViewerWorksByKeyboard(t *testing.T) {
 	type state struct{ Heading, Instance, Binding, Marking string }
 	var states []state
 	for i, marking := range run.Markings() {
-		s, page, number := state{Heading: "Top", Instance: "0"}, net.Source().Pages[0], 1
+		s := state{Heading: "Top", Instance: "0"}
+		page := net.Source().Pages[0]
+		number := 1
 		if i > 0 {
 			step := run.Steps[i-1]
 			page, number = step.Transition.Page, step.Transition.Number
@@ -101,7 +106,9 @@ func TestMarkupStaysTextInTheViewer(t *testing.T) {
 		trans T
 		A <-> T: s`)
 	page := net.Pages[0]
-	page.Name, page.Places[0].Name, page.Transitions[0].Name = markup, markup, markup
+	page.Name = markup
+	page.Places[0].Name = markup
+	page.Transitions[0].Name = markup
 	page.Arcs[0].Inscription.Text += " (* " + markup + " *)"
 	page.Notes = []*cpn.Note{{Text: markup}}
 	net.Declarations = append(net.Declarations, &cpn.Declaration{

@@ -59,10 +59,11 @@ func compile(t testing.TB, net *cpn.Net) *engine.Net {
 func runOf(t testing.TB, net *engine.Net, steps int64) *engine.Trace {
 	t.Helper()
 	trace := &engine.Trace{Start: net.Initial()}
-	_, err := simulate.Run(t.Context(), net, simulate.Options{Seed: 1, MaxSteps: steps, OnStep: func(_ int64, step engine.Step) error {
-		trace.Steps = append(trace.Steps, step)
-		return nil
-	}})
+	_, err := simulate.Run(t.Context(), net,
+		simulate.Options{Seed: 1, MaxSteps: steps, OnStep: func(_ int64, step engine.Step) error {
+			trace.Steps = append(trace.Steps, step)
+			return nil
+		}})
 	if err != nil {
 		t.Fatal(err)
 	}

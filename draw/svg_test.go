@@ -38,8 +38,13 @@ func TestStoredLookIsKept(t *testing.T) {
 		Bin -x T`)
 	page := net.Pages[0]
 	at := func(x, y float64) cpn.Shape { return cpn.Shape{Center: &cpn.Point{X: x, Y: y}, Width: 60, Height: 40} }
-	page.Places[0].Shape, page.Places[1].Shape, page.Places[2].Shape, page.Transitions[0].Shape = at(0, 0), at(200, 100), at(200, -100), at(200, 0)
-	page.Places[0].Shape.Style = cpn.Style{LineColor: "Fucia", FillColor: "Yellow", Filled: true, Thickness: 3, Line: "Dashed"}
+	page.Places[0].Shape = at(0, 0)
+	page.Places[1].Shape = at(200, 100)
+	page.Places[2].Shape = at(200, -100)
+	page.Transitions[0].Shape = at(200, 0)
+	page.Places[0].Shape.Style = cpn.Style{
+		LineColor: "Fucia", FillColor: "Yellow", Filled: true, Thickness: 3, Line: "Dashed",
+	}
 	page.Arcs[0].Bends = []cpn.Point{{X: 100, Y: 60}}
 	page.Notes = []*cpn.Note{{Kind: cpn.BoxNote, Text: "a note", Shape: at(0, -100)}}
 	net.Fusions = []*cpn.Fusion{{Name: "Shared", Places: []string{"Bin"}}}

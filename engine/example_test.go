@@ -19,12 +19,18 @@ func halving() *cpn.Net {
 		Pages: []*cpn.Page{{
 			ID: "main", Name: "Main",
 			Places: []*cpn.Place{
-				{ID: "numbers", Name: "Numbers", ColorSet: cpn.Label{Text: "INT"}, InitialMarking: cpn.Label{Text: "1`12"}},
+				{
+					ID: "numbers", Name: "Numbers", ColorSet: cpn.Label{Text: "INT"},
+					InitialMarking: cpn.Label{Text: "1`12"},
+				},
 			},
 			Transitions: []*cpn.Transition{{ID: "halve", Name: "Halve", Guard: cpn.Label{Text: "[n mod 2 = 0]"}}},
 			Arcs: []*cpn.Arc{
 				{ID: "in", Kind: cpn.Input, Place: "numbers", Transition: "halve", Inscription: cpn.Label{Text: "n"}},
-				{ID: "out", Kind: cpn.Output, Place: "numbers", Transition: "halve", Inscription: cpn.Label{Text: "n div 2"}},
+				{
+					ID: "out", Kind: cpn.Output, Place: "numbers", Transition: "halve",
+					Inscription: cpn.Label{Text: "n div 2"},
+				},
 			},
 		}},
 	}

@@ -97,7 +97,9 @@ func (m *Marking) fire(ctx context.Context, t *Transition, given []Value, at Tim
 	if a.visit == nil {
 		a.visit = a.take
 	}
-	a.machine, a.effect, a.err = m.state.Machine(ctx), nil, nil
+	a.machine = m.state.Machine(ctx)
+	a.effect = nil
+	a.err = nil
 	a.machine.SetNow(at)
 	if err := cmp.Or(a.machine.Search(t.compiled, values, a.visit), a.err); err != nil || a.effect == nil {
 		return nil, err

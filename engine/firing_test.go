@@ -61,7 +61,8 @@ func describeStart(t *testing.T, out *strings.Builder, source *cpn.Net) error {
 		if err != nil {
 			return err
 		}
-		line := fmt.Sprintf("%s at %s -> %s", step.Binding, net.FormatTime(step.Time), strings.ReplaceAll(marking.String(), "\n", "; "))
+		line := fmt.Sprintf("%s at %s -> %s", step.Binding, net.FormatTime(step.Time),
+			strings.ReplaceAll(marking.String(), "\n", "; "))
 		fmt.Fprintln(out, strings.NewReplacer("Top'", "", " 1:", ":").Replace(line))
 	}
 	for _, transition := range net.Transitions() {
@@ -79,7 +80,8 @@ func describeStart(t *testing.T, out *strings.Builder, source *cpn.Net) error {
 func TestSearchesStopAtTheirLimits(t *testing.T) {
 	const net = "colset N = int with 1..1000; var a, b, c, d: N;\ntrans T | guard "
 	for guard, flag := range map[string]string{"[a+b+c+d < 0]": "max-eval-steps", "[a+b+c+d > 0]": "max-unfolded"} {
-		compiled, _, err := engine.Compile(t.Context(), nettest.Parse(net+guard), engine.Options{Limits: cpn.Limits{EvalSteps: 10_000, UnfoldedNodes: 20_000}})
+		compiled, _, err := engine.Compile(t.Context(), nettest.Parse(net+guard),
+			engine.Options{Limits: cpn.Limits{EvalSteps: 10_000, UnfoldedNodes: 20_000}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -128,7 +128,8 @@ func (m *Marking) WithFirst(p *Place, first Value) iter.Seq[Token] {
 			}
 		}
 		for _, t := range found {
-			if value.Equal(t.Value.Field(part.Index), raw) && !yield(Token{p, p.ColorSet.known(t.Value), t.Count, t.Stamp}) {
+			if value.Equal(t.Value.Field(part.Index), raw) &&
+				!yield(Token{p, p.ColorSet.known(t.Value), t.Count, t.Stamp}) {
 				return
 			}
 		}

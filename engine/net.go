@@ -115,11 +115,15 @@ func Compile(ctx context.Context, net *cpn.Net, options Options) (*Net, cpn.Diag
 	if err != nil {
 		return nil, nil, err
 	}
-	warnings := slices.DeleteFunc(slices.Clone(checked.Diagnostics), func(d cpn.Diagnostic) bool { return d.Severity == cpn.Error })
+	warnings := slices.DeleteFunc(slices.Clone(checked.Diagnostics), func(d cpn.Diagnostic) bool {
+		return d.Severity == cpn.Error
+	})
 	if err := checked.Diagnostics.Err(); err != nil {
 		return nil, warnings, errors.Join(err, checked.Env.Close())
 	}
-	n := &Net{compiled: core.Compile(checked, options.Seed), placeByID: map[string]*Place{}, byID: map[string]*Transition{}}
+	n := &Net{
+		compiled: core.Compile(checked, options.Seed), placeByID: map[string]*Place{}, byID: map[string]*Transition{},
+	}
 	n.handle = core.NewHandle(core.Bridge[Step, *Marking]{Net: n.compiled, Step: n.step, Marking: n.marking})
 	for _, p := range checked.Places {
 		n.addPlace(p)
@@ -146,12 +150,16 @@ func (n *Net) addPlace(checked *check.Place) {
 }
 
 func (n *Net) addTransition(checked *check.Transition) {
-	t := &Transition{Index: checked.Index, Page: checked.Page.Page, Node: checked.Node, Number: checked.Page.Number, Priority: checked.Priority, net: n}
+	t := &Transition{
+		Index: checked.Index, Page: checked.Page.Page, Node: checked.Node, Number: checked.Page.Number,
+		Priority: checked.Priority, net: n,
+	}
 	t.compiled = n.compiled.Transitions[t.Index]
 	for _, v := range checked.Variables {
 		t.Variables = append(t.Variables, Variable{v.Name, n.colorSetOf(v.ColorSet), v.Output})
 	}
-	if n.transitions = append(n.transitions, t); t.Number == 1 {
+	n.transitions = append(n.transitions, t)
+	if t.Number == 1 {
 		n.byID[t.Node.ID] = t
 	}
 }

@@ -20,7 +20,8 @@ func TestRunsAgreeWithTheReference(t *testing.T) {
 		reference, marking := nettest.NewReference(nettest.Parse(text)), nettest.Compile(t, text).Initial()
 		state := reference.Initial()
 		for range 12 {
-			if got, want := nettest.Tokens(marking), state.Tokens(); !slices.Equal(got, want) || marking.Time() != float64(state.Clock) {
+			if got, want := nettest.Tokens(marking), state.Tokens(); !slices.Equal(got, want) ||
+				marking.Time() != float64(state.Clock) {
 				t.Fatalf("the marking is %v at %v, want %v at %v", got, marking.Time(), want, state.Clock)
 			}
 			successors := reference.Successors(state)
@@ -45,7 +46,8 @@ func TestRunsAgreeWithTheReference(t *testing.T) {
 func fireAndRedo(t *rapid.T, marking *engine.Marking, binding engine.Binding) {
 	snapshot := func() string { return fmt.Sprint(marking, " at ", marking.Time()) }
 	before := snapshot()
-	if reasons, err := marking.Explain(context.Background(), binding.Transition, binding.Values...); err != nil || reasons != nil {
+	if reasons, err := marking.Explain(context.Background(), binding.Transition, binding.Values...); err != nil ||
+		reasons != nil {
 		t.Fatalf("%s is enabled, but is explained by %v, %v", binding, reasons, err)
 	}
 	step, err := marking.Fire(context.Background(), binding)

@@ -90,7 +90,8 @@ func (v Value) Text() string {
 
 // Parts returns the parts of a product, the fields of a record as declared, or the elements of a list.
 func (v Value) Parts() (parts []Value) {
-	switch set := v.ColorSet(); v.kind() {
+	set := v.ColorSet()
+	switch v.kind() {
 	case ProductKind, RecordKind:
 		components := set.raw().Root().Components
 		parts = make([]Value, len(components))

@@ -58,8 +58,10 @@ func TestValuesAreTakenApart(t *testing.T) {
 	set := nettest.Compile(t, colorSets).ColorSet
 	parse := func(name, text string) engine.Value { return must(set(name).Parse(text)) }
 	name, arg := parse("U", `Some((2,"x"))`).Constructor()
-	got := fmt.Sprintln(name, arg.Parts()[0].Int(), arg.Parts()[1].Text(), parse("R", "{z=5,a=red}").Parts(), set("R").Labels(),
-		parse("ID", "id(2)").Int(), parse("REAL", "~0.5").Real(), parse("BOOL", "true").Bool(), parse("L", "[3,1]").Parts(),
+	got := fmt.Sprintln(name, arg.Parts()[0].Int(), arg.Parts()[1].Text(), parse("R", "{z=5,a=red}").Parts(),
+		set("R").Labels(),
+		parse("ID", "id(2)").Int(), parse("REAL", "~0.5").Real(), parse("BOOL", "true").Bool(),
+		parse("L", "[3,1]").Parts(),
 		parse("TEXT", `"7"`).Int(), engine.Value{}.Parts())
 	if want := "Some 2 x [5 red] [z a] 2 -0.5 true [3 1] 0 []\n"; got != want {
 		t.Errorf("got %swant %s", got, want)
@@ -104,7 +106,9 @@ func TestMarkingsAreEdited(t *testing.T) {
 	if err := marking.Add(engine.Token{Place: place, Value: b}); err == nil {
 		t.Error("no tokens were added without an error")
 	}
-	if err := marking.Add(engine.Token{Place: nettest.Compile(t, colorSets).Place("Pairs"), Value: b, Count: 1}); err == nil {
+	if err := marking.Add(engine.Token{
+		Place: nettest.Compile(t, colorSets).Place("Pairs"), Value: b, Count: 1,
+	}); err == nil {
 		t.Error("tokens were added to a place of another net")
 	}
 	if err := marking.Remove(engine.Token{Place: place, Value: b, Count: 1}); err != nil {

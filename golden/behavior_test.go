@@ -28,7 +28,10 @@ func TestTripNoticesDamage(t *testing.T) {
 	}{
 		{"", "", 0, "same behaviour (82 markings, 265 arcs)"},
 		{"", "", 30, "same behaviour for 2 steps (21 markings, 30 arcs)"},
-		{"seats = 5", "seats = 4", 0, "the original has 82 markings and 265 arcs, but the copy has 34 markings and 88 arcs"},
+		{
+			"seats = 5", "seats = 4", 0,
+			"the original has 82 markings and 265 arcs, but the copy has 34 markings and 88 arcs",
+		},
 		{"seats = 5", "seats = 4", 30, "different behaviour"},
 		{"fork", "spoon", 0, "but other tokens"},
 		{"FORK.all()", "1", 0, "the copy does not run"},
@@ -36,10 +39,11 @@ func TestTripNoticesDamage(t *testing.T) {
 		{`width="960"`, `width="1"`, 0, "same behaviour"},
 	} {
 		options := Options{MaxStates: c.maxStates}
-		damaging := format{read: cpnxml.Read, write: func(_ context.Context, w io.Writer, _ *cpn.Net, _ Options) (cpn.Diagnostics, error) {
-			_, err := io.WriteString(w, strings.ReplaceAll(string(file), c.old, c.new))
-			return nil, err
-		}}
+		damaging := format{read: cpnxml.Read,
+			write: func(_ context.Context, w io.Writer, _ *cpn.Net, _ Options) (cpn.Diagnostics, error) {
+				_, err := io.WriteString(w, strings.ReplaceAll(string(file), c.old, c.new))
+				return nil, err
+			}}
 		reference, err := survey(t.Context(), net, options)
 		if err != nil {
 			t.Fatal(err)

@@ -53,14 +53,22 @@ func TestDiff(t *testing.T) {
 			n.Declarations = append([]*cpn.Declaration{}, n.declarations...)
 		}},
 		"id": {edit: func(n parts) {
-			n.station.Places[1].ID, n.station.Arcs[1].Place, n.station.Arcs[2].Place = "busy", "busy", "busy"
+			n.station.Places[1].ID = "busy"
+			n.station.Arcs[1].Place = "busy"
+			n.station.Arcs[2].Place = "busy"
 		}},
-		"name": {edit: func(n parts) { n.station.Places[1].Name = "At Work" }, meaning: `changed page "Station", place "Busy", name`},
+		"name": {edit: func(n parts) {
+			n.station.Places[1].Name = "At Work"
+		}, meaning: `changed page "Station", place "Busy", name`},
 		"rewritten name": {edit: func(n parts) {
 			n.station.Places[1].Name, n.station.Places[1].Original.Name = "Busy_2", new("Busy")
 		}},
-		"guard":   {edit: func(n parts) { n.station.Transitions[0].Guard.Text = "j > 1" }, meaning: "changed " + start + ", guard"},
-		"marking": {edit: func(n parts) { n.top.Places[1].InitialMarking.Text = "1" }, meaning: `changed page "Workshop", place "Sawn", initial marking`},
+		"guard": {edit: func(n parts) {
+			n.station.Transitions[0].Guard.Text = "j > 1"
+		}, meaning: "changed " + start + ", guard"},
+		"marking": {edit: func(n parts) {
+			n.top.Places[1].InitialMarking.Text = "1"
+		}, meaning: `changed page "Workshop", place "Sawn", initial marking`},
 		"kind of arc": {
 			edit:    func(n parts) { n.station.Arcs[0].Kind = cpn.Double },
 			meaning: `changed page "Station", arc from place "Queue" to transition "Start", kind`,
@@ -78,17 +86,25 @@ func TestDiff(t *testing.T) {
 			edit:    func(n parts) { n.top.Transitions[0].Substitution.Ports[1].Socket = n.top.Places[2].ID },
 			meaning: `changed page "Workshop", transition "Saw", port assignments`,
 		},
-		"fusion":      {edit: func(n parts) { n.Fusions = nil }, meaning: `removed fusion set "Staff"`},
-		"time":        {edit: func(n parts) { n.RealTime = true }, meaning: "changed net, real time"},
-		"declaration": {edit: func(n parts) { n.declarations[0].Text = "colset JOB = int timed;" }, meaning: "changed declaration of colour set JOB"},
+		"fusion": {edit: func(n parts) { n.Fusions = nil }, meaning: `removed fusion set "Staff"`},
+		"time":   {edit: func(n parts) { n.RealTime = true }, meaning: "changed net, real time"},
+		"declaration": {edit: func(n parts) {
+			n.declarations[0].Text = "colset JOB = int timed;"
+		}, meaning: "changed declaration of colour set JOB"},
 		"use before declaration": {
 			edit:    func(n parts) { slices.Reverse(n.declarations[1:3]) },
 			meaning: "changed declaration of colour set TASK, order among the declarations that it uses",
 		},
-		"position": {edit: func(n parts) { n.station.Transitions[0].Shape.Center.X++ }, layout: "changed " + start + ", position"},
-		"colour":   {edit: func(n parts) { n.station.Transitions[0].Shape.Style.LineColor = "Red" }, layout: "changed " + start + ", style"},
-		"note":     {edit: func(n parts) { n.top.Notes = nil }, layout: `removed page "Workshop", note`},
-		"comment":  {edit: func(n parts) { n.declarations[0].Text += "(* sizes *)" }, layout: "added comment among the declarations"},
+		"position": {edit: func(n parts) {
+			n.station.Transitions[0].Shape.Center.X++
+		}, layout: "changed " + start + ", position"},
+		"colour": {edit: func(n parts) {
+			n.station.Transitions[0].Shape.Style.LineColor = "Red"
+		}, layout: "changed " + start + ", style"},
+		"note": {edit: func(n parts) { n.top.Notes = nil }, layout: `removed page "Workshop", note`},
+		"comment": {edit: func(n parts) {
+			n.declarations[0].Text += "(* sizes *)"
+		}, layout: "added comment among the declarations"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			first := open(t, "../examples/workshop.cpn").Net
@@ -98,7 +114,9 @@ func TestDiff(t *testing.T) {
 				t.Errorf("in meaning, got\n%s\nwant\n%s", got, c.meaning)
 			}
 			all := golden.Diff(first, second, golden.DiffOptions{Layout: true})
-			if got := headings(slices.DeleteFunc(all, func(d golden.Difference) bool { return !d.Layout })); got != c.layout {
+			if got := headings(slices.DeleteFunc(all, func(d golden.Difference) bool {
+				return !d.Layout
+			})); got != c.layout {
 				t.Errorf("in layout, got\n%s\nwant\n%s", got, c.layout)
 			}
 		})
@@ -108,11 +126,15 @@ func TestDiff(t *testing.T) {
 func TestDiffKnowsShorthands(t *testing.T) {
 	net := func(colorSet, marking, inscription string, kinds ...cpn.ArcKind) *cpn.Net {
 		page := &cpn.Page{
-			Places:      []*cpn.Place{{ID: "p", ColorSet: cpn.Label{Text: colorSet}, InitialMarking: cpn.Label{Text: marking}}},
+			Places: []*cpn.Place{
+				{ID: "p", ColorSet: cpn.Label{Text: colorSet}, InitialMarking: cpn.Label{Text: marking}},
+			},
 			Transitions: []*cpn.Transition{{ID: "t"}},
 		}
 		for _, kind := range kinds {
-			page.Arcs = append(page.Arcs, &cpn.Arc{Kind: kind, Place: "p", Transition: "t", Inscription: cpn.Label{Text: inscription}})
+			page.Arcs = append(page.Arcs, &cpn.Arc{
+				Kind: kind, Place: "p", Transition: "t", Inscription: cpn.Label{Text: inscription},
+			})
 		}
 		return &cpn.Net{Pages: []*cpn.Page{page}}
 	}

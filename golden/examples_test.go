@@ -40,7 +40,9 @@ func TestConversions(t *testing.T) {
 		{"../examples/delivery.ibpf.yaml", cpnx.ToPNML, "delivery.pnml"},
 		{"testdata/philosophers.pt.pnml", cpnx.ToCPN, "philosophers.pt.cpn"},
 	} {
-		t.Run(c.output, func(t *testing.T) { files.Assert(t, c.output, unpackData(t, convert(t, open(t, c.input), c.target))) })
+		t.Run(c.output, func(t *testing.T) {
+			files.Assert(t, c.output, unpackData(t, convert(t, open(t, c.input), c.target)))
+		})
 	}
 }
 
@@ -87,7 +89,9 @@ func TestCPNExamplesComeBackByteForByte(t *testing.T) {
 
 func TestExamplesSurviveAndArePortable(t *testing.T) {
 	var paths []string
-	for _, pattern := range []string{"../examples/*.cpn", "../examples/*.pnml", "../examples/*.ibpf.yaml", "../examples/shop.yaml"} {
+	for _, pattern := range []string{
+		"../examples/*.cpn", "../examples/*.pnml", "../examples/*.ibpf.yaml", "../examples/shop.yaml",
+	} {
 		matches, _ := filepath.Glob(pattern)
 		paths = append(paths, matches...)
 	}

@@ -27,7 +27,10 @@ func drawPoint(t *rapid.T) *cpn.Point {
 }
 
 func drawShape(t *rapid.T) cpn.Shape {
-	styles := []cpn.Style{{}, {LineColor: "Fucia", Thickness: 3, Line: "Dotted"}, {FillColor: "Teal", Filled: true, TextColor: "White", Bold: true}}
+	styles := []cpn.Style{
+		{}, {LineColor: "Fucia", Thickness: 3, Line: "Dotted"},
+		{FillColor: "Teal", Filled: true, TextColor: "White", Bold: true},
+	}
 	return cpn.Shape{Center: drawPoint(t), Style: rapid.SampledFrom(styles).Draw(t, "style")}
 }
 
@@ -59,7 +62,8 @@ func (d drawing) page(sub *cpn.Page) *cpn.Page {
 	for range rapid.IntRange(1, 4).Draw(t, "places") {
 		set := drawLabel(t, "", "N", "S", "PAIR")
 		page.Places = append(page.Places, &cpn.Place{
-			ID: d.id(), Name: awkward.Draw(t, "name"), ColorSet: set, InitialMarking: drawLabel(t, tokensOf[set.Text][:2]...), Shape: drawShape(t),
+			ID: d.id(), Name: awkward.Draw(t, "name"), ColorSet: set,
+			InitialMarking: drawLabel(t, tokensOf[set.Text][:2]...), Shape: drawShape(t),
 		})
 	}
 	for range rapid.IntRange(1, 3).Draw(t, "transitions") {
@@ -70,8 +74,12 @@ func (d drawing) page(sub *cpn.Page) *cpn.Page {
 		page.Transitions = append(page.Transitions, tr)
 		for range rapid.IntRange(0, 3).Draw(t, "arcs") {
 			place := rapid.SampledFrom(page.Places).Draw(t, "place")
-			kind := rapid.SampledFrom([]cpn.ArcKind{cpn.Input, cpn.Output, cpn.Double, cpn.Inhibitor, cpn.Reset}).Draw(t, "kind")
-			arc := &cpn.Arc{ID: d.id(), Kind: kind, Place: place.ID, Transition: tr.ID, Inscription: drawLabel(t, tokensOf[place.ColorSet.Text]...)}
+			kind := rapid.SampledFrom([]cpn.ArcKind{cpn.Input, cpn.Output, cpn.Double, cpn.Inhibitor, cpn.Reset}).Draw(
+				t, "kind")
+			arc := &cpn.Arc{
+				ID: d.id(), Kind: kind, Place: place.ID, Transition: tr.ID,
+				Inscription: drawLabel(t, tokensOf[place.ColorSet.Text]...),
+			}
 			if bend := drawPoint(t); bend != nil && tr.Shape.Center != nil && place.Shape.Center != nil {
 				arc.Bends = []cpn.Point{*bend, {X: 1, Y: 2}}
 			}
@@ -84,8 +92,14 @@ func (d drawing) page(sub *cpn.Page) *cpn.Page {
 	for i := 0; sub != nil && i < 2; i++ {
 		port := sub.Places[0]
 		socket := &cpn.Place{ID: d.id(), ColorSet: port.ColorSet, InitialMarking: port.InitialMarking}
-		tr := &cpn.Transition{ID: d.id(), Substitution: &cpn.Substitution{Subpage: sub.ID, Ports: []cpn.PortAssignment{{Port: port.ID, Socket: socket.ID}}}}
-		port.Port, page.Places, page.Transitions = cpn.PortInOut, append(page.Places, socket), append(page.Transitions, tr)
+		tr := &cpn.Transition{
+			ID: d.id(), Substitution: &cpn.Substitution{
+				Subpage: sub.ID, Ports: []cpn.PortAssignment{{Port: port.ID, Socket: socket.ID}},
+			},
+		}
+		port.Port = cpn.PortInOut
+		page.Places = append(page.Places, socket)
+		page.Transitions = append(page.Transitions, tr)
 		page.Arcs = append(page.Arcs, &cpn.Arc{ID: d.id(), Kind: cpn.Double, Place: socket.ID, Transition: tr.ID})
 	}
 	return page
@@ -98,7 +112,8 @@ func (d drawing) net() *cpn.Net {
 			{ID: d.id(), Kind: cpn.ColorSet, Text: "colset PAIR = product N * S;"},
 		}},
 	}}
-	if places := net.Pages[0].Places; rapid.Bool().Draw(d.t, "hierarchical") {
+	places := net.Pages[0].Places
+	if rapid.Bool().Draw(d.t, "hierarchical") {
 		net.Pages = append(net.Pages, d.page(net.Pages[0]))
 		if len(places) > 1 {
 			net.Fusions = []*cpn.Fusion{{ID: d.id(), Name: awkward.Draw(d.t, "name"), Places: []string{places[1].ID}}}

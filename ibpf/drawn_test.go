@@ -68,13 +68,20 @@ func draw(text string) *cpn.Net {
 		}
 		switch f[0] {
 		case "place":
-			page.Places = append(page.Places, &cpn.Place{ID: f[1], Name: f[1], ColorSet: cpn.Label{Text: f[2]}, InitialMarking: cpn.Label{Text: f[3]}})
+			page.Places = append(page.Places, &cpn.Place{
+				ID: f[1], Name: f[1], ColorSet: cpn.Label{Text: f[2]}, InitialMarking: cpn.Label{Text: f[3]},
+			})
 		case "guard":
 			transition(f[1]).Guard.Text = f[2]
 		case "arc":
-			arc := &cpn.Arc{ID: fmt.Sprint(len(page.Arcs)), Kind: cpn.Input, Place: f[1], Transition: f[2], Inscription: cpn.Label{Text: f[3]}}
+			arc := &cpn.Arc{
+				ID: fmt.Sprint(len(page.Arcs)), Kind: cpn.Input, Place: f[1], Transition: f[2],
+				Inscription: cpn.Label{Text: f[3]},
+			}
 			if !slices.ContainsFunc(page.Places, func(p *cpn.Place) bool { return p.ID == f[1] }) {
-				arc.Kind, arc.Place, arc.Transition = cpn.Output, f[2], f[1]
+				arc.Kind = cpn.Output
+				arc.Place = f[2]
+				arc.Transition = f[1]
 			}
 			transition(arc.Transition)
 			page.Arcs = append(page.Arcs, arc)
@@ -86,7 +93,10 @@ func draw(text string) *cpn.Net {
 }
 
 var libraryParticipants = []ibpf.Participant{
-	{Name: "Visitors", Untrusted: true, Initial: []string{"Visitors"}, Terminal: []string{"Gone home"}, Memory: []string{"Bag"}},
+	{
+		Name: "Visitors", Untrusted: true, Initial: []string{"Visitors"}, Terminal: []string{"Gone home"},
+		Memory: []string{"Bag"},
+	},
 	{Name: "Desk", Initial: []string{"Desk"}, Terminal: []string{"Closed"}, Memory: []string{"Cabinet"}},
 }
 
@@ -94,11 +104,13 @@ func TestRolesAreInferred(t *testing.T) {
 	for name, edits := range map[string][]string{
 		"as it is": nil,
 		"a bare session on a channel and in memory": {
-			"Tray; Paper", "Tray; Reader", "Tray; slip({who=x, signed=true})", "Tray; x", "Lend; slip({who=y, signed=ok})", "Lend; y",
+			"Tray; Paper", "Tray; Reader", "Tray; slip({who=x, signed=true})", "Tray; x",
+			"Lend; slip({who=y, signed=ok})", "Lend; y",
 			"signed=ok", "signed=true", "ok = true andalso ", "",
 		},
 		"one colour set for all sessions": {
-			"index r with 1..2", "with r1 | r2 | ann | bob", "Clerk = with ann | bob", "Clerk = Reader", "Reader.all()", "1'r1 ++ 1'r2",
+			"index r with 1..2", "with r1 | r2 | ann | bob", "Clerk = with ann | bob", "Clerk = Reader", "Reader.all()",
+			"1'r1 ++ 1'r2",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -107,7 +119,8 @@ func TestRolesAreInferred(t *testing.T) {
 				t.Errorf("got %+v with %v", report.Participants, report.Diagnostics)
 			}
 			// Either reader can be served, and either can leave with the stamp once both have applied.
-			if c := report.Configurations[0]; c.Finished != 6 || c.Violating != 2 || !slices.Equal(c.Findings[0].Mixed, []string{"Visitors"}) {
+			if c := report.Configurations[0]; c.Finished != 6 || c.Violating != 2 ||
+				!slices.Equal(c.Findings[0].Mixed, []string{"Visitors"}) {
 				t.Errorf("got %s%+v", summary(report), c.Findings)
 			}
 		})
@@ -117,7 +130,8 @@ func TestRolesAreInferred(t *testing.T) {
 func TestADrawnNetCanBeTainted(t *testing.T) {
 	net := draw(edited(t, library, "Reader.all()", "1'r(1)"))
 	guarded := verify(t, net, ibpf.VerifyOptions{TaintAll: true})
-	if wantVerdicts(t, guarded, safe, never); !hasWarning(guarded, "ibpf-never-finishes", "the attack is blocked") {
+	wantVerdicts(t, guarded, safe, never)
+	if !hasWarning(guarded, "ibpf-never-finishes", "the attack is blocked") {
 		t.Errorf("got %v", guarded.Diagnostics)
 	}
 	open := configure(t, net, ibpf.Setup{Without: []ibpf.Target{{Step: "Lend", Parameter: "slip"}}})
@@ -130,7 +144,8 @@ func TestADrawnNetCanBeTainted(t *testing.T) {
 
 func TestOverridesAndStructuralWarnings(t *testing.T) {
 	logged := draw(library + "place; Log; Paper;\narc; Apply; Log; blank")
-	if report := verify(t, logged, ibpf.VerifyOptions{}); !hasWarning(report, "ibpf-structure", "Definition 1: place Log is a second memory place of Visitors") {
+	if report := verify(t, logged, ibpf.VerifyOptions{}); !hasWarning(report, "ibpf-structure",
+		"Definition 1: place Log is a second memory place of Visitors") {
 		t.Errorf("got %v", report.Diagnostics)
 	} else {
 		wantVerdicts(t, report, safe) // a second visitor's entry in the log hides the mix-up
@@ -140,15 +155,18 @@ func TestOverridesAndStructuralWarnings(t *testing.T) {
 	}
 	wantVerdicts(t, verify(t, logged, ibpf.VerifyOptions{Memory: []string{"Bag", "Library'Cabinet"}}), yes)
 
-	cyclic := draw(library + "arc; Gone home; Again; x\narc; Closed; Again; c\narc; Again; Visitors; x\narc; Again; Desk; c")
+	cyclic := draw(library +
+		"arc; Gone home; Again; x\narc; Closed; Again; c\narc; Again; Visitors; x\narc; Again; Desk; c")
 	if _, err := ibpf.Verify(t.Context(), cyclic, ibpf.VerifyOptions{}); !errors.Is(err, ibpf.ErrNotIBPF) {
 		t.Errorf("got %v for a net without terminal places", err)
 	}
-	if _, err := ibpf.Verify(t.Context(), cyclic, ibpf.VerifyOptions{Terminal: []string{"Nowhere"}}); err == nil || !strings.Contains(err.Error(), "no place Nowhere") {
+	if _, err := ibpf.Verify(t.Context(), cyclic, ibpf.VerifyOptions{Terminal: []string{"Nowhere"}}); err == nil ||
+		!strings.Contains(err.Error(), "no place Nowhere") {
 		t.Errorf("got %v for an unknown place", err)
 	}
 	report := verify(t, cyclic, ibpf.VerifyOptions{Terminal: []string{"Gone_home", "Closed"}})
-	if c := report.Configurations[0]; c.Bounded == nil || *c.Bounded || !hasWarning(report, "ibpf-not-rational", "unbounded") {
+	if c := report.Configurations[0]; c.Bounded == nil || *c.Bounded ||
+		!hasWarning(report, "ibpf-not-rational", "unbounded") {
 		t.Errorf("got %+v with %v", c, report.Diagnostics)
 	}
 }
@@ -169,21 +187,28 @@ func TestSequence(t *testing.T) {
 	}
 	want := ibpf.Interaction{
 		Participant: "Desk", Session: "ann", Step: "Lend",
-		Receives: []ibpf.Message{{Channel: "Tray", From: "Visitors", To: "Desk", Parameters: []string{"slip({who=r(2),signed=true})"}}},
-		Sends:    []ibpf.Message{{Channel: "Counter", From: "Desk", To: "Visitors", Parameters: []string{"stamp((true,ann))"}}},
+		Receives: []ibpf.Message{
+			{Channel: "Tray", From: "Visitors", To: "Desk", Parameters: []string{"slip({who=r(2),signed=true})"}},
+		},
+		Sends: []ibpf.Message{
+			{Channel: "Counter", From: "Desk", To: "Visitors", Parameters: []string{"stamp((true,ann))"}},
+		},
 	}
-	if !slices.Equal(diagram.Participants, []string{"Visitors", "Desk"}) || len(diagram.Steps) != 4 || !reflect.DeepEqual(diagram.Steps[2], want) {
+	if !slices.Equal(diagram.Participants, []string{"Visitors", "Desk"}) || len(diagram.Steps) != 4 ||
+		!reflect.DeepEqual(diagram.Steps[2], want) {
 		t.Errorf("got %+v", diagram)
 	}
 	// No one step takes tokens of both visitors, so none has a remark.
-	if !slices.Equal(diagram.Problems, finding.Problems) || slices.ContainsFunc(diagram.Steps, func(s ibpf.Interaction) bool { return s.Remarks != nil }) {
+	if !slices.Equal(diagram.Problems, finding.Problems) ||
+		slices.ContainsFunc(diagram.Steps, func(s ibpf.Interaction) bool { return s.Remarks != nil }) {
 		t.Errorf("got %+v", diagram)
 	}
 	unfinished := &engine.Trace{Start: finding.Trace.Start, Steps: finding.Trace.Steps[:3]}
 	if diagram, err := ibpf.Sequence(finding.Net, unfinished); err != nil || diagram.Problems != nil {
 		t.Errorf("got %+v, %v for an unfinished transaction", diagram, err)
 	}
-	alone, _, err := engine.Compile(t.Context(), draw("colset N = int;\nvar n: N;\nplace; A; N; 1\nplace; B; N;\narc; A; T; n\narc; T; B; n"), engine.Options{})
+	alone, _, err := engine.Compile(t.Context(),
+		draw("colset N = int;\nvar n: N;\nplace; A; N; 1\nplace; B; N;\narc; A; T; n\narc; T; B; n"), engine.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

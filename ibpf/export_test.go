@@ -56,7 +56,8 @@ func TestExportsGiveTheSameVerdicts(t *testing.T) {
 				"tainted, PNML and back": via(t, tainted, cpnx.ToCPN, cpnx.ToPNML, cpnx.ToCPN),
 			} {
 				wantPortable(t, net)
-				if got := verify(t, net, ibpf.VerifyOptions{}); summary(got) != summary(report) || !reflect.DeepEqual(got.Participants, report.Participants) {
+				if got := verify(t, net, ibpf.VerifyOptions{}); summary(got) != summary(report) ||
+					!reflect.DeepEqual(got.Participants, report.Participants) {
 					t.Errorf("%s: got\n%swant\n%s", how, summary(got), summary(report))
 				}
 			}
@@ -70,28 +71,35 @@ func TestAnExportWithoutItsDataIsInferred(t *testing.T) {
 		want := verify(t, net, ibpf.VerifyOptions{}).Configurations[0]
 		net.Declarations = net.Declarations[:len(net.Declarations)-1]
 		report := verify(t, net, ibpf.VerifyOptions{})
-		if got := report.Configurations[0]; got.Name != "as-drawn" || got.Finished != want.Finished || got.Violating != want.Violating || hasWarning(report, "ibpf-structure", "") {
-			t.Errorf("%s: got %swith %v, want %d/%d", name, summary(report), report.Diagnostics, want.Finished, want.Violating)
+		if got := report.Configurations[0]; got.Name != "as-drawn" || got.Finished != want.Finished ||
+			got.Violating != want.Violating || hasWarning(report, "ibpf-structure", "") {
+			t.Errorf("%s: got %swith %v, want %d/%d", name, summary(report), report.Diagnostics, want.Finished,
+				want.Violating)
 		}
 	}
 }
 
 func TestDesignersTextStaysText(t *testing.T) {
 	const text = `*) val x = "(* <b> \ é 价格 😀`
-	net := via(t, read(t, ticket(t, "plain:", fmt.Sprintf("%q: {vulnerability: %[1]q}", text)), false), cpnx.ToCPN, cpnx.ToPNML, cpnx.ToCPN)
-	if got := verify(t, net, ibpf.VerifyOptions{}).Configurations[0]; got.Name != text || got.Vulnerability != text || got.Verdict != safe {
+	net := via(t, read(t, ticket(t, "plain:", fmt.Sprintf("%q: {vulnerability: %[1]q}", text)), false), cpnx.ToCPN,
+		cpnx.ToPNML, cpnx.ToCPN)
+	if got := verify(t, net, ibpf.VerifyOptions{}).Configurations[0]; got.Name != text || got.Vulnerability != text ||
+		got.Verdict != safe {
 		t.Errorf("got %+v", got)
 	}
 }
 
 // awkward holds names that ML, CPN Tools or the generated net and query have a use for.
-var awkward = strings.Fields(`val List result size map mem length nil true empty n x xs c s c1 s2 t BOOL UNIT Parameter Overview
+var awkward = strings.Fields(
+	`val List result size map mem length nil true empty n x xs c s c1 s2 t BOOL UNIT Parameter Overview
 	Queries IBPF Mark kept single time step o div ref SOME Client1 ClientEnd ServerStore ClientPara requestBOOL remdupl`)
 
 func TestAnyNamesWillDo(t *testing.T) {
 	design := ticket(t, "validate: request, ", "")
 	want := summary(verify(t, read(t, design, false), ibpf.VerifyOptions{}))
-	words := []string{"request", "ticket", "Client", "Server", "s1", "Up", "Down", "Open", "Ask", "Get", "Accept", "Issue"}
+	words := []string{
+		"request", "ticket", "Client", "Server", "s1", "Up", "Down", "Open", "Ask", "Get", "Accept", "Issue",
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 8 {
 		var pairs []string
@@ -134,7 +142,8 @@ func TestEditedExports(t *testing.T) {
 		"is damaged":                  edit(`"participants":`, ""),
 		"was edited after the export": retainted,
 	} {
-		if _, err := ibpf.Verify(t.Context(), net, ibpf.VerifyOptions{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ibpf.Verify(t.Context(), net, ibpf.VerifyOptions{}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -150,7 +159,9 @@ func stateSpaceInML(t *testing.T, net *cpn.Net, query string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := fmt.Sprintf("fun PredAllNodes p' = List.filter p' (List.tabulate (%d, fn i' => i'));\nstructure Mark = struct\n", graph.Nodes())
+	text := fmt.Sprintf(
+		"fun PredAllNodes p' = List.filter p' (List.tabulate (%d, fn i' => i'));\nstructure Mark = struct\n",
+		graph.Nodes())
 	for _, place := range compiled.Places() {
 		name := strings.TrimSuffix(place.String(), " 1")
 		if !strings.Contains(query, "Mark."+name+" ") {
@@ -160,7 +171,8 @@ func stateSpaceInML(t *testing.T, net *cpn.Net, query string) string {
 		for n := range statespace.Node(graph.Nodes()) {
 			markings = append(markings, graph.Marking(n).Format(place))
 		}
-		text += fmt.Sprintf("val table' : %s list list = [%s]\nfun %s 1 node' = List.nth (table', node')\n", place.ColorSet.Name(), strings.Join(markings, ","), name)
+		text += fmt.Sprintf("val table' : %s list list = [%s]\nfun %s 1 node' = List.nth (table', node')\n",
+			place.ColorSet.Name(), strings.Join(markings, ","), name)
 	}
 	return text + "end;"
 }
@@ -178,7 +190,8 @@ func wantQueryToAgree(t *testing.T, net *cpn.Net, configuration string) {
 	}
 	result := verify(t, net, ibpf.VerifyOptions{Configuration: configuration}).Configurations[0]
 	got, err := env.Evaluate(t.Context(), "(count' finishedStates, count' violatingStates)")
-	if want := fmt.Sprintf("(%d,%d)", result.Finished, result.Violating); err != nil || got != want || result.Violating == 0 {
+	if want := fmt.Sprintf("(%d,%d)", result.Finished, result.Violating); err != nil || got != want ||
+		result.Violating == 0 {
 		t.Errorf("%s: the query gives %s, %v; verify gives %s", configuration, got, err, want)
 	}
 }

@@ -83,31 +83,52 @@ var mistakes = []struct {
 	{"sessions: 2", "sessions: 0", "line 10: expected a number of sessions", true},
 	{"sessions: [s1]", "sessions: []", `line 16: participant Server needs "sessions"`, true},
 	{"sessions: [s1]", "sessions: [s1, s1]", `line 16: "s1" is listed twice`, true},
-	{"sessions: [s1]", "sessions: [" + numbered("s", 101) + "]", "line 16: a participant can have at most 100 sessions", true},
-	{"  request: Client", "\trequest: Client", "line 3: not valid YAML: found character that cannot start a value, such as a tab", false},
+	{
+		"sessions: [s1]", "sessions: [" + numbered("s", 101) + "]",
+		"line 16: a participant can have at most 100 sessions", true,
+	},
+	{
+		"  request: Client", "\trequest: Client",
+		"line 3: not valid YAML: found character that cannot start a value, such as a tab", false,
+	},
 	{"step: Ask", "step: Añadir", `line 13: "Añadir" cannot be a name`, true},
 	{"step: Ask", "step: [Ask]", "line 13: expected a name", true},
 	{"- {step: Ask, create: request, send: Up}", "- Ask", "line 13: a step must be a mapping", true},
-	{"- {step: Ask, create: request, send: Up}", "- choice: [{step: Ask, create: request, send: Up}]", "line 13: choice needs at least two branches", true},
+	{
+		"- {step: Ask, create: request, send: Up}", "- choice: [{step: Ask, create: request, send: Up}]",
+		"line 13: choice needs at least two branches", true,
+	},
 	{"Up: {from: Client, to: Server, carries: request}", "Up:", `line 6: channel Up needs "from"`, true},
 	{"Down: {from", "Up: {from", `line 7: "Up" is already given on line 6`, false},
 	{"send: Up}", "send: Up", "not valid YAML", false},
 	{"configurations:", "---\nconfigurations:", "line 21: a second YAML document", false},
 	{"plain:", "plain: &x {sessions: *x}", "line 22: the alias *x is part of what it stands for", false},
 	{"request: Client", "request: Buyer", "line 3: unknown participant Buyer", false},
-	{"request: Client", "request: Client\n  spare: Client", "line 4: no step creates parameter spare, so nobody can send it", false},
+	{
+		"request: Client", "request: Client\n  spare: Client",
+		"line 4: no step creates parameter spare, so nobody can send it", false,
+	},
 	{"carries: request", "carries: wish", "line 6: unknown parameter wish", false},
 	{"to: Server", "to: Client", "line 6: Definition 2: channel Up is both input and output", false},
 	{"step: Issue", "step: Ask", "line 20: the name Ask is already used on line 13", false},
 	{"send: Up", "send: Side", "line 13: unknown channel Side", false},
 	{"receive: Down", "receive: Up", "line 14: Client cannot receive on Up, which goes to Server", false},
 	{"take: Open", "take: Shut", "line 20: Server has no store Shut", false},
-	{", send: Down", "", "line 7: Definition 4: no step of Server sends on channel Down, so nobody sends its ticket", false},
-	{"validate: request", "validate: ticket", "line 19: step Accept uses ticket, but nobody sends it to that step", false},
+	{
+		", send: Down", "", "line 7: Definition 4: no step of Server sends on channel Down, so nobody sends its ticket",
+		false,
+	},
+	{
+		"validate: request", "validate: ticket", "line 19: step Accept uses ticket, but nobody sends it to that step",
+		false,
+	},
 	{"validate: request", "own: request", "line 19: Server cannot own request", false},
 	{"validate: request", "match: request", "line 19: request shares no participant", false},
 	{"create: request, ", "", "line 13: step Ask passes on request, which it does not receive", false},
-	{"create: request, ", "create: [request, ticket], ", "line 13: step Ask creates ticket, which belongs to a session of Server", false},
+	{
+		"create: request, ", "create: [request, ticket], ",
+		"line 13: step Ask creates ticket, which belongs to a session of Server", false,
+	},
 	{", keep: ticket", "", "line 9: Definition 1: place ClientStore is on no path from an initial place", false},
 	{", write: Open", "", "line 17: Definition 1: place Open is on no path from an initial place", false},
 	{"{Ask: request}", "{Get: request}", "line 23: step Get does not pass request on", false},
@@ -135,7 +156,9 @@ func TestDesignsAsEditorsSaveThem(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := read(t, design, false)
-	for name, text := range map[string]string{"CRLF": windows, "BOM": "\ufeff" + design, "UTF-16": wide, "document marks": "---\n" + design + "...\n"} {
+	for name, text := range map[string]string{
+		"CRLF": windows, "BOM": "\ufeff" + design, "UTF-16": wide, "document marks": "---\n" + design + "...\n",
+	} {
 		if !reflect.DeepEqual(read(t, text, false), want) {
 			t.Errorf("%s gives another net", name)
 		}
@@ -144,7 +167,8 @@ func TestDesignsAsEditorsSaveThem(t *testing.T) {
 
 func TestMistakesHaveLines(t *testing.T) {
 	unrelated := edited(t, example(t, "checkout"), "orderFinished for orderID", "orderFinished for result")
-	if _, err := ibpf.Read(t.Context(), strings.NewReader(unrelated), ibpf.ReadOptions{}); err == nil || !strings.Contains(err.Error(), "orderFinished cannot be for result") {
+	if _, err := ibpf.Read(t.Context(), strings.NewReader(unrelated), ibpf.ReadOptions{}); err == nil ||
+		!strings.Contains(err.Error(), "orderFinished cannot be for result") {
 		t.Errorf("got %v", err)
 	}
 	for _, m := range mistakes {
@@ -211,9 +235,12 @@ func TestCheckoutHasThePapersDeclarations(t *testing.T) {
 	for _, want := range []string{
 		"colset User = with a1 | a2;", "var u, u1: User;", "colset Merch = with b1 | b2;", "var m, m1: Merch;",
 		"colset Tpp = with c1 | c2;", "var t, t1: Tpp;", "colset UserPara = product User*BOOL;",
-		"colset UserMerPara = product User*Merch*BOOL;", "colset TPPPara = product Tpp*BOOL;", "colset MerPara = product Merch*BOOL;",
-		"var orderIDBOOL, grossBOOL, orderFinishedBOOL, ShopperOrderBOOL, tokenBOOL, payerIDBOOL, resultBOOL, identityBOOL: BOOL;",
-		"colset Parameter = union orderID: UserMerPara + gross: UserMerPara + orderFinished: MerPara + ShopperOrder: UserPara + token: TPPPara",
+		"colset UserMerPara = product User*Merch*BOOL;", "colset TPPPara = product Tpp*BOOL;",
+		"colset MerPara = product Merch*BOOL;",
+		"var orderIDBOOL, grossBOOL, orderFinishedBOOL, ShopperOrderBOOL, tokenBOOL, payerIDBOOL, resultBOOL, " +
+			"identityBOOL: BOOL;",
+		"colset Parameter = union orderID: UserMerPara + gross: UserMerPara + orderFinished: MerPara + " +
+			"ShopperOrder: UserPara + token: TPPPara",
 	} {
 		if !strings.Contains(all, want) {
 			t.Errorf("no %q in\n%s", want, all)

@@ -46,7 +46,8 @@ func (r *routing) element(depth int) (text string, kept []int) {
 	}
 	left, leftKept := r.flow(depth - 1)
 	right, rightKept := r.flow(depth - 1)
-	if kept = sums(leftKept, rightKept); kind == "choice" {
+	kept = sums(leftKept, rightKept)
+	if kind == "choice" {
 		kept = append(leftKept, rightKept...)
 	}
 	return fmt.Sprintf("{%s: [%s, %s]}", kind, left, right), kept
@@ -68,7 +69,8 @@ func TestEveryRouteFinishes(t *testing.T) {
 		net := read(t, design, rapid.Bool().Draw(r, "flat"))
 		report := verify(t, net, ibpf.VerifyOptions{Configuration: "one-session"})
 		// Routes end in the same marking unless they keep different numbers of parameters.
-		if got, want := report.Configurations[0], len(sums(append(kept, 0), []int{0})); got.Verdict != safe || got.Finished != want || !*got.Rational {
+		if got, want := report.Configurations[0], len(sums(append(kept, 0), []int{0})); got.Verdict != safe ||
+			got.Finished != want || !*got.Rational {
 			r.Fatalf("got %swant %d finished, for %s", summary(report), want, flow)
 		}
 	})
@@ -83,7 +85,9 @@ func TestRoutesThatDefinition5CannotTellApart(t *testing.T) {
 	for i := range 80 {
 		many = append(many, optional(i))
 	}
-	for name, block := range map[string]string{"an optional early keep": optional(0), "too many routes": "{parallel: [" + strings.Join(many, ", ") + "]}"} {
+	for name, block := range map[string]string{
+		"an optional early keep": optional(0), "too many routes": "{parallel: [" + strings.Join(many, ", ") + "]}",
+	} {
 		net := read(t, ticket(t, issue, "      - "+block+"\n"+issue), false)
 		report := verify(t, net, ibpf.VerifyOptions{Configuration: "plain", Search: statespace.Options{MaxStates: 100}})
 		if !hasWarning(report, "ibpf-ambiguous-finish", "Server") {
@@ -97,11 +101,14 @@ func FuzzRead(f *testing.F) {
 	f.Add(ticket(f))
 	f.Add(example(f, "delivery"))
 	f.Fuzz(func(t *testing.T, design string) {
-		net, err := ibpf.Read(t.Context(), strings.NewReader(design), ibpf.ReadOptions{Limits: cpn.Limits{InputBytes: 1 << 16}})
+		net, err := ibpf.Read(t.Context(), strings.NewReader(design),
+			ibpf.ReadOptions{Limits: cpn.Limits{InputBytes: 1 << 16}})
 		if err != nil || strings.Contains(design, "marking") { // a marking is the designer's own ML
 			return
 		}
-		if report := verify(t, net, ibpf.VerifyOptions{Configuration: "one-session", Search: statespace.Options{MaxStates: 200, Workers: 1}}); hasWarning(report, "ibpf-structure", "") {
+		if report := verify(t, net, ibpf.VerifyOptions{
+			Configuration: "one-session", Search: statespace.Options{MaxStates: 200, Workers: 1},
+		}); hasWarning(report, "ibpf-structure", "") {
 			t.Errorf("the reader let through: %v", report.Diagnostics)
 		}
 	})

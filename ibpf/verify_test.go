@@ -44,13 +44,17 @@ func summary(report *ibpf.Report) string {
 
 func wantVerdicts(t *testing.T, report *ibpf.Report, want ...ibpf.Verdict) {
 	t.Helper()
-	if !slices.EqualFunc(report.Configurations, want, func(c ibpf.Result, v ibpf.Verdict) bool { return c.Verdict == v }) {
+	if !slices.EqualFunc(report.Configurations, want, func(c ibpf.Result, v ibpf.Verdict) bool {
+		return c.Verdict == v
+	}) {
 		t.Fatalf("got\n%swant %v", summary(report), want)
 	}
 }
 
 func hasWarning(report *ibpf.Report, code, text string) bool {
-	return slices.ContainsFunc(report.Diagnostics, func(d cpn.Diagnostic) bool { return d.Code == code && strings.Contains(d.Message, text) })
+	return slices.ContainsFunc(report.Diagnostics, func(d cpn.Diagnostic) bool {
+		return d.Code == code && strings.Contains(d.Message, text)
+	})
 }
 
 const (
@@ -83,7 +87,8 @@ func TestTableIIAndFigure9(t *testing.T) {
 		}
 	}
 	if len(first.Markings) != first.Violating || !*first.Rational {
-		t.Errorf("%d markings for %d violating states, rational %t", len(first.Markings), first.Violating, *first.Rational)
+		t.Errorf("%d markings for %d violating states, rational %t", len(first.Markings), first.Violating,
+			*first.Rational)
 	}
 }
 
@@ -97,10 +102,12 @@ func TestRemovingAValidationTurnsNoIntoYes(t *testing.T) {
 		net, only := read(t, example(t, test.design), false), ibpf.VerifyOptions{Configuration: test.configuration}
 		guarded := verify(t, net, only)
 		wantVerdicts(t, guarded, never)
-		if got := guarded.Configurations[0].Obstacles; len(got) != 1 || !strings.HasPrefix(got[0], test.step) || !strings.Contains(got[0], test.parameter+"BOOL") {
+		if got := guarded.Configurations[0].Obstacles; len(got) != 1 || !strings.HasPrefix(got[0], test.step) ||
+			!strings.Contains(got[0], test.parameter+"BOOL") {
 			t.Errorf("%s: obstacles %q", test.configuration, got)
 		}
-		open := verify(t, configure(t, net, ibpf.Setup{Without: []ibpf.Target{{Step: test.step, Parameter: test.parameter}}}), only)
+		open := verify(t,
+			configure(t, net, ibpf.Setup{Without: []ibpf.Target{{Step: test.step, Parameter: test.parameter}}}), only)
 		wantVerdicts(t, open, yes)
 		if got := open.Configurations[0].Findings[0].Tainted; !slices.Equal(got, []string{test.parameter}) {
 			t.Errorf("%s: tainted %q", test.configuration, got)
@@ -112,7 +119,8 @@ func TestADesignThatCannotFinishBlocksNoAttack(t *testing.T) {
 	stuck := ticket(t, "own: ticket", "invalid: ticket")
 	report := verify(t, read(t, stuck, false), ibpf.VerifyOptions{})
 	wantVerdicts(t, report, never, never)
-	if plain, tainted := report.Configurations[0], report.Configurations[1]; plain.Blocked != nil || tainted.Blocked == nil || *tainted.Blocked {
+	if plain, tainted := report.Configurations[0], report.Configurations[1]; plain.Blocked != nil ||
+		tainted.Blocked == nil || *tainted.Blocked {
 		t.Errorf("got %v", report.Diagnostics)
 	}
 	if !hasWarning(report, "ibpf-never-finishes", "says nothing about the attack") {
@@ -130,7 +138,8 @@ func TestRepairedCheckout(t *testing.T) {
 
 func TestThreeShoppers(t *testing.T) {
 	three := ibpf.Setup{Sessions: map[string]int{"Shopper": 3, "Merchant": 3, "TPP": 2}}
-	report := verify(t, configure(t, read(t, example(t, "checkout"), false), three), ibpf.VerifyOptions{Configuration: "cheap-order"})
+	report := verify(t, configure(t, read(t, example(t, "checkout"), false), three),
+		ibpf.VerifyOptions{Configuration: "cheap-order"})
 	if c := report.Configurations[0]; c.Verdict != yes || c.Stopped != "" || !*c.Rational || c.Violating == c.Finished {
 		t.Errorf("got %s with %d reachable, stopped by %q", summary(report), c.Reachable, c.Stopped)
 	}
@@ -156,16 +165,27 @@ func TestStepKinds(t *testing.T) {
 		"no own":        {[]string{"own: ticket, ", ""}, []ibpf.Verdict{yes, never}},
 		"exposed":       {[]string{"{taint:", "{exposed: request, taint:"}, []ibpf.Verdict{safe, yes}},
 		"without":       {[]string{"{taint:", "{without: {Accept: request}, taint:"}, []ibpf.Verdict{safe, yes}},
-		"stored entry":  {[]string{"plain:", "plain: {marking: {Open: '1`request((client1,false))'}}"}, []ibpf.Verdict{yes, never}},
-		"read":          {[]string{"take: Open", "read: Open"}, []ibpf.Verdict{safe, never}},
-		"merged keys":   {[]string{"plain:", "plain: &base {taint: {Ask: request}}", "{taint: {Ask: request}}\n", "{taint: {Ask: request}}\n  again: {<<: *base}\n"}, []ibpf.Verdict{never, never, never}},
+		"stored entry": {
+			[]string{"plain:", "plain: {marking: {Open: '1`request((client1,false))'}}"}, []ibpf.Verdict{yes, never},
+		},
+		"read": {[]string{"take: Open", "read: Open"}, []ibpf.Verdict{safe, never}},
+		"merged keys": {
+			[]string{
+				"plain:", "plain: &base {taint: {Ask: request}}", "{taint: {Ask: request}}\n",
+				"{taint: {Ask: request}}\n  again: {<<: *base}\n",
+			}, []ibpf.Verdict{never, never, never},
+		},
 		"invalid branch": {
-			[]string{accept, "- choice:\n        " + accept + "\n        - {step: Excuse, receive: Up, invalid: request, write: Open}"},
+			[]string{
+				accept, "- choice:\n        " + accept +
+					"\n        - {step: Excuse, receive: Up, invalid: request, write: Open}",
+			},
 			[]ibpf.Verdict{safe, yes},
 		},
 		"two copies must agree": {
 			append(unchecked, "stores: {Open: request}", "stores: {Open: request, Known: request}",
-				"write: Open", "write: [Open, Known]", "take: Open", "take: [Open, Known]", "{Ask: request}", "{Accept: request on Open}"),
+				"write: Open", "write: [Open, Known]", "take: Open", "take: [Open, Known]", "{Ask: request}",
+				"{Accept: request on Open}"),
 			[]ibpf.Verdict{safe, never},
 		},
 	} {
@@ -187,14 +207,18 @@ func TestSessionStoresKeepSessionsApart(t *testing.T) {
 
 func TestAStoppedSearchGivesNoCleanBill(t *testing.T) {
 	net := read(t, example(t, "checkout"), false)
-	report := verify(t, net, ibpf.VerifyOptions{Configuration: "cheap-order", Search: statespace.Options{MaxStates: 20}})
+	report := verify(t, net, ibpf.VerifyOptions{
+		Configuration: "cheap-order", Search: statespace.Options{MaxStates: 20},
+	})
 	wantVerdicts(t, report, ibpf.Unknown)
-	if c := report.Configurations[0]; c.Bounded != nil || c.Rational != nil || !strings.Contains(c.Stopped, "max-states") {
+	if c := report.Configurations[0]; c.Bounded != nil || c.Rational != nil ||
+		!strings.Contains(c.Stopped, "max-states") {
 		t.Errorf("got %+v", c)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if report, err := ibpf.Verify(ctx, net, ibpf.VerifyOptions{}); err == nil && (report.Any(safe) || report.Any(never)) {
+	if report, err := ibpf.Verify(ctx, net, ibpf.VerifyOptions{}); err == nil &&
+		(report.Any(safe) || report.Any(never)) {
 		t.Errorf("a cancelled search gave\n%s", summary(report))
 	}
 }

@@ -32,11 +32,13 @@ const (
 	benchStep     = `<transition id="t%[1]d"><name><text>Step %[1]d</text></name><graphics><position x="%[2]d" y="%[3]d.5"/></graphics>`
 
 	coloredLink = benchPlace + `<type><text>P</text><structure><usersort declaration="P"/></structure></type></place>
-` + benchStep + `<condition><structure><inequality><subterm><variable refvariable="n"/></subterm><subterm>` + benchConstant + `</subterm></inequality></structure></condition></transition>
+` + benchStep + `<condition><structure><inequality><subterm><variable refvariable="n"/></subterm><subterm>` +
+		benchConstant + `</subterm></inequality></structure></condition></transition>
 <arc id="i%[1]d" source="p%[1]d" target="t%[1]d"><hlinscription><structure><numberof>` + benchOne + `<subterm><tuple>
  <subterm><variable refvariable="c"/></subterm><subterm><variable refvariable="n"/></subterm></tuple></subterm></numberof></structure></hlinscription></arc>
 <arc id="o%[1]d" source="t%[1]d" target="p%[5]d"><hlinscription><structure><numberof>` + benchOne + `<subterm><tuple>
- <subterm><successor><subterm><variable refvariable="c"/></subterm></successor></subterm><subterm>` + benchConstant + `</subterm></tuple></subterm></numberof></structure></hlinscription></arc>
+ <subterm><successor><subterm><variable refvariable="c"/></subterm></successor></subterm><subterm>` + benchConstant +
+		`</subterm></tuple></subterm></numberof></structure></hlinscription></arc>
 `
 	plainLink = benchPlace + `<initialMarking><text>%[4]d</text></initialMarking></place>
 ` + benchStep + `</transition>
@@ -85,7 +87,9 @@ func BenchmarkConvert(b *testing.B) {
 		"pnml-sn": func(w io.Writer, n *cpn.Net) (cpn.Diagnostics, error) {
 			return pnml.WriteSymmetric(ctx, w, n, pnml.Options{})
 		},
-		"pnml-pt": func(w io.Writer, n *cpn.Net) (cpn.Diagnostics, error) { return pnml.WritePT(ctx, w, n, cpn.Limits{}) },
+		"pnml-pt": func(w io.Writer, n *cpn.Net) (cpn.Diagnostics, error) {
+			return pnml.WritePT(ctx, w, n, cpn.Limits{})
+		},
 	}
 	for _, c := range []struct{ net, declarations, link, to string }{
 		{"colored", benchDeclarations, coloredLink, "pnml"}, {"colored", benchDeclarations, coloredLink, "pnml-sn"},

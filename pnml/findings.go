@@ -16,8 +16,11 @@ func (f *findings) add(code string, where cpn.Location, message string) {
 	if f.repeats == nil {
 		f.repeats = map[string]int{}
 	}
-	if f.repeats[message]++; f.repeats[message] == 1 {
-		f.diagnostics = append(f.diagnostics, cpn.Diagnostic{Severity: cpn.Warning, Code: code, Where: where, Message: message})
+	f.repeats[message]++
+	if f.repeats[message] == 1 {
+		f.diagnostics = append(f.diagnostics, cpn.Diagnostic{
+			Severity: cpn.Warning, Code: code, Where: where, Message: message,
+		})
 	}
 }
 

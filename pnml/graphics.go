@@ -25,7 +25,9 @@ var colors = []color{
 // findColor returns the zero color for black and white, which are the defaults, and for a colour that CPN Tools lacks.
 func findColor(spelling string) color {
 	lower := strings.ToLower(spelling)
-	if i := slices.IndexFunc(colors, func(c color) bool { return c.name == spelling || c.css == lower || c.hex == lower }); i >= 0 {
+	if i := slices.IndexFunc(colors, func(c color) bool {
+		return c.name == spelling || c.css == lower || c.hex == lower
+	}); i >= 0 {
 		return colors[i]
 	}
 	return color{}
@@ -57,7 +59,8 @@ func standardStyle(s cpn.Style, room room) (held cpn.Style) {
 	if room == noRoom || s == held {
 		return held
 	}
-	if held.LineColor, held.Thickness = findColor(s.LineColor).name, standardLength(s.Thickness); held.Thickness == 1 {
+	held.LineColor, held.Thickness = findColor(s.LineColor).name, standardLength(s.Thickness)
+	if held.Thickness == 1 {
 		held.Thickness = 0
 	}
 	held.Line = lineTypes[lineStyles[s.Line]]

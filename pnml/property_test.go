@@ -26,7 +26,10 @@ func decorate(t *rapid.T, net *cpn.Net) {
 	})
 	sizes := rapid.SampledFrom([]float64{0, 60, 41.987654, 123456})
 	shape := func() cpn.Shape {
-		return cpn.Shape{Center: points.Draw(t, "center"), Width: sizes.Draw(t, "width"), Height: sizes.Draw(t, "height"), Style: styles.Draw(t, "style")}
+		return cpn.Shape{
+			Center: points.Draw(t, "center"), Width: sizes.Draw(t, "width"), Height: sizes.Draw(t, "height"),
+			Style: styles.Draw(t, "style"),
+		}
 	}
 	label := func(labels ...*cpn.Label) {
 		for _, l := range labels {
@@ -36,22 +39,31 @@ func decorate(t *rapid.T, net *cpn.Net) {
 	original := func() cpn.Original {
 		return cpn.Original{ID: rapid.Ptr(texts, true).Draw(t, "id"), Name: rapid.Ptr(texts, true).Draw(t, "name")}
 	}
-	net.ID, net.Name, net.RealTime = texts.Draw(t, "id"), texts.Draw(t, "name"), rapid.Bool().Draw(t, "real time")
-	net.Declarations = []*cpn.Declaration{{ID: "block", Kind: cpn.Block, Text: texts.Draw(t, "title"), Children: net.Declarations}}
+	net.ID = texts.Draw(t, "id")
+	net.Name = texts.Draw(t, "name")
+	net.RealTime = rapid.Bool().Draw(t, "real time")
+	net.Declarations = []*cpn.Declaration{
+		{ID: "block", Kind: cpn.Block, Text: texts.Draw(t, "title"), Children: net.Declarations},
+	}
 	for _, page := range net.Pages {
 		page.Name, page.Original = texts.Draw(t, "name"), original()
 		page.Notes = []*cpn.Note{{ID: "note", Kind: cpn.BoxNote, Text: texts.Draw(t, "note"), Shape: shape()}}
 		for _, p := range page.Places {
-			p.Name, p.Shape, p.Original = texts.Draw(t, "name"), shape(), original()
+			p.Name = texts.Draw(t, "name")
+			p.Shape = shape()
+			p.Original = original()
 			label(&p.ColorSet, &p.InitialMarking)
 		}
 		for _, tr := range page.Transitions {
-			tr.Name, tr.Shape, tr.Original = texts.Draw(t, "name"), shape(), original()
+			tr.Name = texts.Draw(t, "name")
+			tr.Shape = shape()
+			tr.Original = original()
 			label(&tr.Guard, &tr.Delay, &tr.Code, &tr.Priority)
 		}
 		for _, a := range page.Arcs {
 			a.Style, a.Original.ID = styles.Draw(t, "style"), original().ID
-			if label(&a.Inscription); rapid.Bool().Draw(t, "bent") {
+			label(&a.Inscription)
+			if rapid.Bool().Draw(t, "bent") {
 				a.Bends = []cpn.Point{{X: 1, Y: 2}, {X: 3.5, Y: -4}}
 			}
 		}
@@ -95,7 +107,9 @@ func TestStandardPartKeepsBehaviour(t *testing.T) {
 func TestEditedTermsKeepBehaviour(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net := nettest.Parse(nettest.GenText(nettest.Time).Draw(t, "net"))
-		back := readNet(t, edit(t, highLevel(t, net), "//page//ml[@structure]", func(e *etree.Element) { e.CreateAttr("structure", "other") }))
+		back := readNet(t, edit(t, highLevel(t, net), "//page//ml[@structure]", func(e *etree.Element) {
+			e.CreateAttr("structure", "other")
+		}))
 		if got, want := explore(t, back, depth), explore(t, net, depth); got != want {
 			t.Fatalf("got %v, want %v\n%s", got, want, describe(back))
 		}

@@ -36,7 +36,9 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 	if child(root, "net") == nil {
 		return nil, nil, errors.New("the file holds no net: <pnml> has no <net>")
 	}
-	rd := &reader{root: root, net: &cpn.Net{}, ml: mlgen.New(), fusions: map[*node]*cpn.Fusion{}, proxies: map[proxy]*node{}}
+	rd := &reader{
+		root: root, net: &cpn.Net{}, ml: mlgen.New(), fusions: map[*node]*cpn.Fusion{}, proxies: map[proxy]*node{},
+	}
 	for _, step := range []func(){
 		rd.collect, rd.warnOfMisreading, rd.readDeclarations, rd.resolveReferences, rd.readPlaces, rd.connectArcs,
 		rd.readTransitions, rd.addCounters, rd.linkPages, rd.finish,
@@ -77,7 +79,8 @@ func (r *reader) fail(where cpn.Location, format string, args ...any) {
 	if r.err != nil {
 		return
 	}
-	if r.err = fmt.Errorf(format, args...); where.String() != "" {
+	r.err = fmt.Errorf(format, args...)
+	if where.String() != "" {
 		r.err = fmt.Errorf("%s: %w", where, r.err)
 	}
 }
@@ -194,9 +197,12 @@ const parentAttribute = "inPage"
 
 func (r *reader) collectNode(e *etree.Element, p *page) {
 	n := &node{page: p}
-	if n.real = n; e.Tag == "referenceTransition" {
+	n.real = n
+	if e.Tag == "referenceTransition" {
 		// It stays in the kept XML of its page.
-		n.object, n.ref, n.real = object{Element: e, id: attr(e, "id")}, attr(e, "ref"), nil
+		n.object = object{Element: e, id: attr(e, "id")}
+		n.ref = attr(e, "ref")
+		n.real = nil
 	} else {
 		n.object = r.open(e)
 		id, name, original := n.identity()

@@ -85,7 +85,8 @@ func (r *reader) joinDoubleArcs() {
 		}
 		forth := byID[of]
 		if forth != nil && forth != back && forth.tag == "arc" && r.meaning(forth) == r.meaning(back) &&
-			attr(forth.Element, "source") == attr(back.Element, "target") && attr(forth.Element, "target") == attr(back.Element, "source") {
+			attr(forth.Element, "source") == attr(back.Element, "target") &&
+			attr(forth.Element, "target") == attr(back.Element, "source") {
 			forth.CreateAttr("type", "double")
 			back.tag = ""
 		}
@@ -128,12 +129,14 @@ func (r *reader) connect(a *arc) {
 	}
 	a.Arc = &cpn.Arc{Kind: cmp.Or(kind, direction), Style: a.style(lineRoom)}
 	r.readBends(a, fromPlace)
-	if label := child(a.Element, "name"); a.extra("identity") == nil {
+	label := child(a.Element, "name")
+	if a.extra("identity") == nil {
 		a.ID = r.ids.fresh(cmp.Or(a.id, "arc"))
 	} else {
 		// An arc has no name in the model, so that stays in the kept XML.
 		markTaken(label)
-		if a.ID, _, a.Original = a.identity(); label != nil {
+		a.ID, _, a.Original = a.identity()
+		if label != nil {
 			label.Tag = "name"
 		}
 	}
@@ -142,7 +145,9 @@ func (r *reader) connect(a *arc) {
 
 // attach puts an arc on the page of its transition, where the model needs both its ends.
 func (r *reader) attach(a *arc, place, transition *node) {
-	a.page, a.transition, a.place = transition.page, transition, r.onPage(place, transition.page)
+	a.page = transition.page
+	a.transition = transition
+	a.place = r.onPage(place, transition.page)
 	a.Place, a.Transition = a.place.place.ID, transition.transition.ID
 	a.page.Arcs, transition.arcs = append(a.page.Arcs, a.Arc), append(transition.arcs, a)
 	place.real.arcs = append(place.real.arcs, a)
@@ -193,7 +198,9 @@ func (r *reader) readLooseArc(a *arc, places, transitions map[string]*node) {
 	if takeAttr(a.Element, "dangling") == "" && (places[place] == nil || transitions[transition] == nil) {
 		return
 	}
-	a.Arc = &cpn.Arc{Kind: cpn.ArcKind(takeAttr(a.Element, "kind")), Place: place, Transition: transition, Style: a.style(lineRoom)}
+	a.Arc = &cpn.Arc{
+		Kind: cpn.ArcKind(takeAttr(a.Element, "kind")), Place: place, Transition: transition, Style: a.style(lineRoom),
+	}
 	a.ID, _, a.Original = a.identity()
 	r.readBends(a, false)
 	inscription := r.label(a.object, "hlinscription", "inscription")
@@ -213,7 +220,8 @@ func (r *reader) readInscription(a *arc) (t *term.Term, given bool) {
 		l := r.label(a.object, "inscription")
 		a.Inscription = l.look(anchor)
 		count := r.count(l, weight, 1, a)
-		if a.weight = count.total; !special && (l.Element != nil || r.fitsCount(a.place)) {
+		a.weight = count.total
+		if !special && (l.Element != nil || r.fitsCount(a.place)) {
 			a.Inscription.Text = r.countText(count, a.place)
 		}
 		return nil, true

@@ -125,7 +125,8 @@ func (r *reader) natural(written string, at locator) int64 {
 
 // addTokens adds tokens of a class, or of the first if none is named.
 func (r *reader) addTokens(c *count, class string, n int64, at locator) {
-	if c.total += n; r.classes.decl == nil || n == 0 {
+	c.total += n
+	if r.classes.decl == nil || n == 0 {
 		return
 	}
 	constant := r.classes.byName[class]
@@ -140,7 +141,8 @@ func (r *reader) addTokens(c *count, class string, n int64, at locator) {
 
 // fitsCount reports whether a bare number can say which tokens of the place are meant.
 func (r *reader) fitsCount(place *node) bool {
-	return place.sort != nil && (place.sort.Base().Kind == term.Dot || place.sort.Decl != nil && place.sort.Decl == r.classes.decl)
+	return place.sort != nil &&
+		(place.sort.Base().Kind == term.Dot || place.sort.Decl != nil && place.sort.Decl == r.classes.decl)
 }
 
 func (r *reader) countText(c count, place *node) string {

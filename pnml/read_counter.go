@@ -32,16 +32,21 @@ func (r *reader) addCounters() {
 		if written := cmp.Or(labelText(child(n.Element, "capacity")), attr(n.Element, "capacity")); written != "" {
 			capacity = r.natural(written, n)
 		}
-		if capacity == 0 && !slices.ContainsFunc(n.arcs, func(a *arc) bool { return a.Kind == cpn.Reset || a.isThreshold() }) {
+		if capacity == 0 && !slices.ContainsFunc(n.arcs, func(a *arc) bool {
+			return a.Kind == cpn.Reset || a.isThreshold()
+		}) {
 			continue
 		}
 		effects, countable := effectsOn(n)
-		needed := capacity > 0 || slices.ContainsFunc(effects, func(e *effect) bool { return e.refills() || len(e.inhibitors) > 0 })
+		needed := capacity > 0 || slices.ContainsFunc(effects, func(e *effect) bool {
+			return e.refills() || len(e.inhibitors) > 0
+		})
 		if needed && countable && (n.sort.Base().Kind == term.Dot || !slices.ContainsFunc(effects, (*effect).refills)) {
 			r.addCounter(n, capacity, effects)
 		} else if needed {
-			r.ignore(n.locate(), "at a place with coloured tokens, a capacity and the weight of an inhibitor arc are ignored, "+
-				"and a reset arc also removes the tokens that its transition gives")
+			r.ignore(n.locate(),
+				"at a place with coloured tokens, a capacity and the weight of an inhibitor arc are ignored, "+
+					"and a reset arc also removes the tokens that its transition gives")
 		}
 	}
 }
@@ -87,7 +92,8 @@ func (r *reader) addCounter(place *node, capacity int64, effects []*effect) {
 	n := variable.ML.Name
 	counter := r.addPlace(place.page, &cpn.Place{
 		ID: place.place.ID + "_count", Name: name + " count",
-		ColorSet: cpn.Label{Text: r.ml.ColorSet(variable.Sort)}, InitialMarking: cpn.Label{Text: fmt.Sprintf("1`%d", place.tokens)},
+		ColorSet:       cpn.Label{Text: r.ml.ColorSet(variable.Sort)},
+		InitialMarking: cpn.Label{Text: fmt.Sprintf("1`%d", place.tokens)},
 	})
 	connect := func(e *effect, kind cpn.ArcKind, inscription string) {
 		a := &cpn.Arc{ID: r.ids.fresh(counter.place.ID + "_arc"), Kind: kind, Inscription: cpn.Label{Text: inscription}}
@@ -107,7 +113,8 @@ func (r *reader) addCounter(place *node, capacity int64, effects []*effect) {
 		}
 		for i, a := range e.resets {
 			if e.refills() {
-				if a.Kind, a.Inscription.Text = cpn.Input, unitTokens(0); i == 0 {
+				a.Kind, a.Inscription.Text = cpn.Input, unitTokens(0)
+				if i == 0 {
 					a.Inscription.Text = fmt.Sprintf("(%s) ** 1`()", plus(n, -e.takes))
 				}
 			}

@@ -59,10 +59,12 @@ func (r *reader) readDeclarations() {
 		depth, _ := strconv.Atoi(attr(l.extra("ml"), "depth"))
 		blocks = blocks[:min(max(depth, 0)+1, len(blocks))]
 		into := blocks[len(blocks)-1]
-		if *into = append(*into, r.declare(l)...); l.block {
+		*into = append(*into, r.declare(l)...)
+		if l.block {
 			blocks = append(blocks, &(*into)[len(*into)-1].Children)
 		}
-		if continuable = nil; l.given && !l.block && l.extra("ml") != nil {
+		continuable = nil
+		if l.given && !l.block && l.extra("ml") != nil {
 			continuable = (*into)[len(*into)-1]
 		}
 	}
@@ -71,7 +73,8 @@ func (r *reader) readDeclarations() {
 func (r *reader) parseDeclaration(e *etree.Element) declaration {
 	d := declaration{block: e.Tag == "declarationBlock"}
 	d.label = label{object: r.open(e), text: child(e, "text"), structure: term.First(take(e, "structure"))}
-	if markTaken(e); d.structure == nil {
+	markTaken(e)
+	if d.structure == nil {
 		return d
 	}
 	decls, others, err := r.terms.Declarations(d.structure)
@@ -80,7 +83,8 @@ func (r *reader) parseDeclaration(e *etree.Element) declaration {
 	}
 	d.decls = decls
 	for _, other := range others {
-		r.warnings.add("ignored-declaration", cpn.Location{}, fmt.Sprintf("the declaration <%s> is kept, but has no meaning here", other.Tag))
+		r.warnings.add("ignored-declaration", cpn.Location{},
+			fmt.Sprintf("the declaration <%s> is kept, but has no meaning here", other.Tag))
 		e.AddChild(other.Copy())
 	}
 	return d
@@ -90,7 +94,10 @@ func (r *reader) declare(l declaration) []*cpn.Declaration {
 	ml := l.extra("ml")
 	if l.given {
 		markTaken(l.text)
-		d := &cpn.Declaration{ID: attr(ml, "id"), Kind: cpn.DeclarationKind(attr(ml, "kind")), Text: text(l.text), Kept: l.kept("declaration")}
+		d := &cpn.Declaration{
+			ID: attr(ml, "id"), Kind: cpn.DeclarationKind(attr(ml, "kind")), Text: text(l.text),
+			Kept: l.kept("declaration"),
+		}
 		switch {
 		case l.block:
 			d.Kind = cpn.Block
@@ -104,11 +111,14 @@ func (r *reader) declare(l declaration) []*cpn.Declaration {
 	}
 	for _, d := range l.decls {
 		where := cpn.Location{Node: fmt.Sprintf("declaration %q", cmp.Or(d.Name, d.ID)), ID: d.ID}
-		if r.ml.Declare(d); d.Kind == term.ArbitrarySort {
-			r.warnings.add("undefined-sort", where, fmt.Sprintf("the sort %q has no definition; it is taken to have one value", d.Name))
+		r.ml.Declare(d)
+		if d.Kind == term.ArbitrarySort {
+			r.warnings.add("undefined-sort", where,
+				fmt.Sprintf("the sort %q has no definition; it is taken to have one value", d.Name))
 		} else if d.Kind == term.ArbitraryOperator {
 			r.warnings.add("undefined-operator", where, fmt.Sprintf(
-				"the operator %q has no definition; it is taken to give the empty multiset, or the first value of its sort", d.Name))
+				"the operator %q has no definition; it is taken to give the empty multiset, or the first value "+
+					"of its sort", d.Name))
 		}
 		r.checkML(where)
 	}
@@ -117,7 +127,8 @@ func (r *reader) declare(l declaration) []*cpn.Declaration {
 	}
 	r.takeGenerated(l.Element)
 	generated := r.generated
-	if r.generated = nil; len(generated) == 0 {
+	r.generated = nil
+	if len(generated) == 0 {
 		if rest := untaken(l.Element, "keptDeclaration"); rest != nil {
 			r.self.AddChild(rest)
 		}
@@ -132,7 +143,8 @@ func (r *reader) declare(l declaration) []*cpn.Declaration {
 func (r *reader) takeGenerated(from *etree.Element) {
 	for _, g := range r.ml.Take() {
 		rest := cmp.Or(untaken(from, "declaration"), etree.NewElement("declaration"))
-		if from = nil; g.Source != nil {
+		from = nil
+		if g.Source != nil {
 			recordSymbols(rest, g)
 		}
 		d := &cpn.Declaration{ID: r.ids.fresh("declaration"), Kind: g.Kind, Text: g.Text}

@@ -33,8 +33,11 @@ func (r *reader) warnOfPlace(n *node) {
 		r.ignore(n.locate(), "age invariants are ignored")
 	}
 	if typed := child(n.Element, "type"); labelText(typed) != "" && len(typed.ChildElements()) <= 2 &&
-		child(typed, "structure") == nil && child(typed, "toolspecific") == nil && child(n.Element, "hlinitialMarking") == nil {
-		r.ignore(n.locate(), "a type that has no structure is ignored: the place holds plain tokens, as many as its markings and weights count")
+		child(typed, "structure") == nil && child(typed, "toolspecific") == nil &&
+		child(n.Element, "hlinitialMarking") == nil {
+		r.ignore(n.locate(),
+			"a type that has no structure is ignored: the place holds plain tokens, as many as its markings and "+
+				"weights count")
 	}
 }
 
@@ -47,7 +50,8 @@ func (r *reader) warnOfTransition(n *node) {
 		specificTo(e, "StochasticPetriNet") != nil || attr(e, "distribution") != "" {
 		r.ignore(n.locate(), "rates, weights and delay distributions are ignored")
 	}
-	if guard := attr(e, "guard"); guard != "" && guard != "true" || child(e, "writeVariable") != nil || child(e, "guard") != nil {
+	if guard := attr(e, "guard"); guard != "" && guard != "true" || child(e, "writeVariable") != nil ||
+		child(e, "guard") != nil {
 		r.ignore(n.locate(), "data guards and variables are ignored: a transition may fire whenever it has its tokens")
 	}
 	if attr(e, "urgent") == "true" {
@@ -57,14 +61,16 @@ func (r *reader) warnOfTransition(n *node) {
 		r.ignore(n.locate(), "the choice of an XOR transition is ignored: it uses all of its arcs")
 	}
 	if woped := specificTo(e, "WoPeD"); woped != nil {
-		if time := strings.TrimSpace(text(child(woped, "time"))); time != "" && time != "0" || child(woped, "trigger") != nil {
+		if time := strings.TrimSpace(text(child(woped, "time"))); time != "" && time != "0" ||
+			child(woped, "trigger") != nil {
 			r.ignore(n.locate(), "service times, triggers and resources are ignored")
 		}
 	}
 }
 
 func (r *reader) warnOfArc(a *arc) {
-	if interval := attr(a.Element, "inscription"); interval != "" && !strings.HasPrefix(interval, "[0,inf)") && interval != "1" {
+	if interval := attr(a.Element, "inscription"); interval != "" && !strings.HasPrefix(interval, "[0,inf)") &&
+		interval != "1" {
 		r.ignore(a.locate(), "the age intervals on arcs are ignored")
 	}
 	if labelText(child(a.Element, "tagged")) == "true" {
@@ -90,7 +96,8 @@ func (r *reader) readPriorities() {
 				r.fail(n.locate(), "the priority %q is not a natural number", written)
 			}
 		}
-		if distinct[level] = true; level != 1 {
+		distinct[level] = true
+		if level != 1 {
 			levels[n] = level - 1
 		}
 	}

@@ -34,11 +34,13 @@ func (r *reader) resolveReferences() {
 			case next == nil:
 				r.fail(end.locate(), "it refers to %q, which is not a node of the net", end.ref)
 			case onChain[next]:
-				r.fail(end.locate(), "the references form a cycle: %s", describeCycle(chain[slices.Index(chain, next):]))
+				r.fail(end.locate(), "the references form a cycle: %s",
+					describeCycle(chain[slices.Index(chain, next):]))
 			case (next.place == nil) != (end.place == nil):
 				r.fail(end.locate(), "it refers to %q, which is a node of the other kind", end.ref)
 			}
-			if end = next; r.err != nil {
+			end = next
+			if r.err != nil {
 				return
 			}
 		}
@@ -89,7 +91,8 @@ func (r *reader) onPage(place *node, p *page) *node {
 	case r.proxies[proxy{real, p}] == nil:
 		reference := r.addPlace(p, &cpn.Place{
 			ID: real.place.ID, Name: real.place.Name,
-			ColorSet: cpn.Label{Text: real.place.ColorSet.Text}, InitialMarking: cpn.Label{Text: real.place.InitialMarking.Text},
+			ColorSet:       cpn.Label{Text: real.place.ColorSet.Text},
+			InitialMarking: cpn.Label{Text: real.place.InitialMarking.Text},
 		})
 		reference.real, reference.sort = real, real.sort
 		r.fuse(reference)
@@ -126,7 +129,8 @@ func (r *reader) resolveModuleReferences() {
 		}
 		if global := takeAttr(n.Element, "gref"); global != "" {
 			globals[global] = cmp.Or(globals[global], n)
-			if n.ref = globals[global].id; globals[global] == n {
+			n.ref = globals[global].id
+			if globals[global] == n {
 				n.real = n
 			}
 		} else if slices.ContainsFunc(children(child(n.page.object.Element, "interface"), "importPlace"),
@@ -161,7 +165,8 @@ func (r *reader) linkPages() {
 	}
 	pages := map[string]*page{}
 	for _, p := range r.pages {
-		if pages[p.object.id] = p; p.parent != nil {
+		pages[p.object.id] = p
+		if p.parent != nil {
 			r.linkSubprocess(p)
 		}
 	}
@@ -199,7 +204,8 @@ func (r *reader) readFusions(joined func(*etree.Element, string) bool) {
 		o := r.open(e)
 		fusion := &cpn.Fusion{ID: o.id, Name: takeAttr(e, "name")}
 		for _, member := range children(e, "member") {
-			if markTaken(member); joined(member, "place") {
+			markTaken(member)
+			if joined(member, "place") {
 				fusion.Places = append(fusion.Places, attr(member, "place"))
 			}
 		}
@@ -243,7 +249,8 @@ func (r *reader) linkModule(super *node, module *page) {
 		markTaken(argument)
 		for _, port := range module.Places {
 			for _, a := range super.arcs {
-				if n := module.scope[port.ID]; n != nil && n.ref == attr(argument, "parameter") && a.place.id == attr(argument, "ref") {
+				if n := module.scope[port.ID]; n != nil && n.ref == attr(argument, "parameter") &&
+					a.place.id == attr(argument, "ref") {
 					assign(super, n, a)
 				}
 			}
@@ -281,6 +288,7 @@ func (r *reader) checkCopy(c object) {
 	}
 	if recorded := c.extra("copy"); edited || attr(recorded, "objects") != strconv.Itoa(objects) {
 		r.warnings.add("edited-copy", cpn.Location{}, fmt.Sprintf(
-			"the page %q repeats the page %q for another instance, and the edits to it are ignored: edit that page instead", c.id, attr(recorded, "of")))
+			"the page %q repeats the page %q for another instance, and the edits to it are ignored: edit that "+
+				"page instead", c.id, attr(recorded, "of")))
 	}
 }

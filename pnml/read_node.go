@@ -128,7 +128,8 @@ func (r *reader) readReferencePlace(n *node) {
 	own := func(tag string, inherited cpn.Label) cpn.Label {
 		l := r.label(object{extras: n.extras}, tag)
 		label := l.look(p.Shape.Center)
-		if label.Text = text(l.text); l.text == nil || !n.shares() {
+		label.Text = text(l.text)
+		if l.text == nil || !n.shares() {
 			label.Text = inherited.Text
 		}
 		return label
@@ -175,7 +176,9 @@ func (r *reader) readRule(n *node) {
 	for _, a := range n.arcs {
 		if inscription, given := r.readInscription(a); inscription != nil && (!given || a.place.sort != nil) {
 			arcs, translate = append(arcs, a), translate || !given
-			terms = append(terms, mlgen.Arc{Term: inscription, Place: r.sortOf(a.place), Input: a.Kind != cpn.Output, Given: given})
+			terms = append(terms, mlgen.Arc{
+				Term: inscription, Place: r.sortOf(a.place), Input: a.Kind != cpn.Output, Given: given,
+			})
 		}
 	}
 	if ml := guard.extra("ml"); given && !(translate && attr(ml, "auxiliary") == "true") {
@@ -201,7 +204,8 @@ const editedTime = "the structure was edited, so the time in the text is ignored
 // keepDelay gives the ML for an edited structure the delay that the arc's text had.
 func (r *reader) keepDelay(tokens string, a *arc) string {
 	_, delay, timed := strings.Cut(a.formerText, "@+")
-	if _, err := syntax.ParseExpr(strings.TrimPrefix(delay, "+")); timed && err == nil && !strings.Contains(delay, "@") && !strings.Contains(a.formerText, "+++") {
+	if _, err := syntax.ParseExpr(strings.TrimPrefix(delay, "+")); timed && err == nil &&
+		!strings.Contains(delay, "@") && !strings.Contains(a.formerText, "+++") {
 		return "(" + tokens + ") @+" + delay
 	}
 	if strings.Contains(a.formerText, "@") {

@@ -36,7 +36,8 @@ func (r *reader) open(e *etree.Element) object {
 func (r *reader) checkVersion(specific *etree.Element) {
 	major, _, _ := strings.Cut(attr(specific, "version"), ".")
 	if n, err := strconv.Atoi(major); err != nil || n < 1 || n > version {
-		r.fail(cpn.Location{}, "the tool-specific data of %s has version %q, and this release reads version %d: use a newer release",
+		r.fail(cpn.Location{},
+			"the tool-specific data of %s has version %q, and this release reads version %d: use a newer release",
 			tool, attr(specific, "version"), version)
 	}
 }
@@ -142,7 +143,10 @@ func (o object) style(room room) cpn.Style {
 	line, fill := child(graphics, "line"), child(graphics, "fill")
 	var s cpn.Style
 	if line != nil || fill != nil {
-		s = cpn.Style{LineColor: attr(line, "color"), Line: lineTypes[attr(line, "style")], FillColor: attr(fill, "color"), Filled: true}
+		s = cpn.Style{
+			LineColor: attr(line, "color"), Line: lineTypes[attr(line, "style")], FillColor: attr(fill, "color"),
+			Filled: true,
+		}
 		s.Thickness, _ = number(line, "width")
 		s = standardStyle(s, room)
 		takeIf := func(held bool, e *etree.Element, name string) {
@@ -160,10 +164,13 @@ func (o object) style(room room) cpn.Style {
 		return s
 	}
 	exact := cpn.Style{
-		LineColor: attr(recorded, "lineColor"), FillColor: attr(recorded, "fillColor"), TextColor: attr(recorded, "textColor"),
-		Line: attr(recorded, "line"), Filled: attr(recorded, "filled") == "true", Bold: attr(recorded, "bold") == "true",
+		LineColor: attr(recorded, "lineColor"), FillColor: attr(recorded, "fillColor"),
+		TextColor: attr(recorded, "textColor"),
+		Line:      attr(recorded, "line"), Filled: attr(recorded, "filled") == "true",
+		Bold: attr(recorded, "bold") == "true",
 	}
-	if exact.Thickness, _ = number(recorded, "thickness"); standardStyle(exact, room) == s {
+	exact.Thickness, _ = number(recorded, "thickness")
+	if standardStyle(exact, room) == s {
 		return exact
 	}
 	s.TextColor, s.Bold = exact.TextColor, exact.Bold

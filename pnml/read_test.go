@@ -57,9 +57,12 @@ func TestReadDialects(t *testing.T) {
 }
 
 func TestReadEncodings(t *testing.T) {
-	text := strings.Replace(dialect(t, "yasper"), `<place id="stop"/>`, `<place id="stop"><name><text>Größe 世界</text></name></place>`, 1)
+	text := strings.Replace(dialect(t, "yasper"), `<place id="stop"/>`,
+		`<place id="stop"><name><text>Größe 世界</text></name></place>`, 1)
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-	for name, variant := range map[string]string{"BOM": "\uFEFF" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "UTF-16": utf16} {
+	for name, variant := range map[string]string{
+		"BOM": "\uFEFF" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "UTF-16": utf16,
+	} {
 		if got := readNet(t, variant).Pages[0].Places[0].Name; got != "Größe 世界" {
 			t.Errorf("%s: the name is %q", name, got)
 		}
@@ -75,7 +78,8 @@ func declaring(declarations string) string {
 }
 
 func marked(term string) string {
-	return inNet(`<place id="p"><type><structure><integer/></structure></type><hlinitialMarking><structure>` + term + `</structure></hlinitialMarking></place>`)
+	return inNet(`<place id="p"><type><structure><integer/></structure></type><hlinitialMarking><structure>` + term +
+		`</structure></hlinitialMarking></place>`)
 }
 
 func withTokens(count string) string {
@@ -113,10 +117,13 @@ func TestReadRefuses(t *testing.T) {
 		`<pnml/>`:         "holds no net",
 		`<pnml><net>`:     "unexpected EOF",
 		inNet(`<place/>`): "<place> has no id",
-		inNet(`<place id="p"/><transition id="p"/>`):                                    `another node has the id "p"`,
-		inNet(nodes + `<arc id="a" source="p" target="q"/>`):                            `arc "a": its target "q" is not`,
-		inNet(nodes + `<arc id="a" source="p" target="p"/>`):                            "must join a place and a transition",
-		inNet(nodes + `<arc id="a" source="p" target="t" type="stopwatch"/>`):           `the arc kind "stopwatch" is unknown`,
+		inNet(`<place id="p"/><transition id="p"/>`): `another node has the id "p"`,
+		inNet(nodes +
+			`<arc id="a" source="p" target="q"/>`): `arc "a": its target "q" is not`,
+		inNet(nodes +
+			`<arc id="a" source="p" target="p"/>`): "must join a place and a transition",
+		inNet(nodes +
+			`<arc id="a" source="p" target="t" type="stopwatch"/>`): `the arc kind "stopwatch" is unknown`,
 		inNet(`<referencePlace id="a" ref="b"/><referencePlace id="b" ref="a"/>`):       `cycle: "a" > "b" > "a"`,
 		inNet(nodes + `<referencePlace id="r" ref="t"/>`):                               "a node of the other kind",
 		inNet(`<place id="p"><initialMarking><text>-1</text></initialMarking></place>`): `"-1" is not a number of tokens`,
@@ -136,7 +143,8 @@ func TestReadRefuses(t *testing.T) {
 		marked(`<variable refvariable="v"/>`): `no variable is declared with the id "v"`,
 		`<!DOCTYPE pnml [<!ENTITY a "b">]>` + inNet(`<place id="&a;"/>`): "declares entities",
 	} {
-		if _, _, err := pnml.Read(ctx, strings.NewReader(text), cpn.Limits{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := pnml.Read(ctx, strings.NewReader(text), cpn.Limits{}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngot %v, want %q", text, err, want)
 		}
 	}
@@ -157,10 +165,12 @@ func TestReadSharedDefinitions(t *testing.T) {
 	const levels = 60
 	declarations := `<namedsort id="s0"><bool/></namedsort><namedoperator id="f0"><parameter/><def><booleanconstant value="true"/></def></namedoperator>`
 	for i := range levels {
-		declarations += fmt.Sprintf(`<namedsort id="s%d"><productsort><usersort declaration="s%d"/><usersort declaration="s%[2]d"/></productsort></namedsort>
+		declarations += fmt.Sprintf(
+			`<namedsort id="s%d"><productsort><usersort declaration="s%d"/><usersort declaration="s%[2]d"/></productsort></namedsort>
 			<namedoperator id="f%[1]d"><parameter/><def><and><subterm><useroperator declaration="f%[2]d"/></subterm><subterm><useroperator declaration="f%[2]d"/></subterm></and></def></namedoperator>`, i+1, i)
 	}
-	declarations += fmt.Sprintf(`<namedsort id="wide"><productsort><usersort declaration="s%d"/><integer/></productsort></namedsort>
+	declarations += fmt.Sprintf(
+		`<namedsort id="wide"><productsort><usersort declaration="s%d"/><integer/></productsort></namedsort>
 		<arbitraryoperator id="any"><output><usersort declaration="wide"/></output></arbitraryoperator>`, levels)
 	if net := readNet(t, declaring(declarations)); len(net.Declarations) < 2*levels {
 		t.Errorf("got %d declarations", len(net.Declarations))

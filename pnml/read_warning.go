@@ -55,7 +55,8 @@ func (r *reader) warnOfLabels(e *etree.Element, locate func() cpn.Location) {
 func (r *reader) warnOfCase(tag string, known []string, locate func() cpn.Location) {
 	for _, meant := range known {
 		if tag != meant && strings.EqualFold(tag, meant) {
-			r.warnings.add("unreadable-value", locate(), fmt.Sprintf("<%s> is ignored: PNML spells it <%s>", tag, meant))
+			r.warnings.add("unreadable-value", locate(),
+				fmt.Sprintf("<%s> is ignored: PNML spells it <%s>", tag, meant))
 		}
 	}
 }

@@ -121,7 +121,8 @@ type counts struct{ nodes, arcs int }
 
 func explore(t fataler, net *cpn.Net, depth int) counts {
 	t.Helper()
-	graph, err := statespace.Explore(ctx, compile(t, net), statespace.Options{MaxDepth: &depth, Workers: 1, CountOnly: true})
+	graph, err := statespace.Explore(ctx, compile(t, net),
+		statespace.Options{MaxDepth: &depth, Workers: 1, CountOnly: true})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, describe(net))
 	}
@@ -137,16 +138,19 @@ func describe(net *cpn.Net) string {
 	for _, page := range net.Pages {
 		fmt.Fprintf(&b, "page %s %q\n", page.ID, page.Name)
 		for _, p := range page.Places {
-			fmt.Fprintln(&b, strings.TrimSpace(fmt.Sprintf("place %s %q: %s = %s %s", p.ID, p.Name, p.ColorSet.Text, p.InitialMarking.Text, p.Port)))
+			fmt.Fprintln(&b, strings.TrimSpace(fmt.Sprintf("place %s %q: %s = %s %s", p.ID, p.Name, p.ColorSet.Text,
+				p.InitialMarking.Text, p.Port)))
 		}
 		for _, t := range page.Transitions {
-			fmt.Fprintln(&b, strings.TrimSpace(fmt.Sprintf("transition %s %q %s %s", t.ID, t.Name, t.Guard.Text, t.Priority.Text)))
+			fmt.Fprintln(&b,
+				strings.TrimSpace(fmt.Sprintf("transition %s %q %s %s", t.ID, t.Name, t.Guard.Text, t.Priority.Text)))
 			if t.Substitution != nil {
 				fmt.Fprintln(&b, "  stands for", *t.Substitution)
 			}
 		}
 		for _, a := range page.Arcs {
-			fmt.Fprintln(&b, strings.TrimSpace(fmt.Sprintf("%s %s %s: %s", a.Kind, a.Place, a.Transition, a.Inscription.Text)))
+			fmt.Fprintln(&b,
+				strings.TrimSpace(fmt.Sprintf("%s %s %s: %s", a.Kind, a.Place, a.Transition, a.Inscription.Text)))
 		}
 	}
 	for _, fusion := range net.Fusions {

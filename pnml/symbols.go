@@ -30,7 +30,10 @@ func (d declaration) spell() {
 	for _, decl := range d.decls {
 		for _, symbol := range decl.Symbols() {
 			e := recorded[symbol.ID]
-			symbol.ML = term.Spelling{Form: term.Form(attr(e, "form")), Labels: strings.Fields(attr(e, "labels")), Timed: attr(e, "timed") == "true"}
+			symbol.ML = term.Spelling{
+				Form: term.Form(attr(e, "form")), Labels: strings.Fields(attr(e, "labels")),
+				Timed: attr(e, "timed") == "true",
+			}
 			if name := cmp.Or(attr(e, "ml"), symbol.Name); name != "" && mlname.Identifier(name, "_") == name {
 				symbol.ML.Name = name
 			}
@@ -67,7 +70,8 @@ func recordSymbols(rest *etree.Element, g mlgen.Declaration) {
 		}
 		if slices.Contains([]term.DeclKind{term.Partition, term.ArbitrarySort, term.ArbitraryOperator}, symbol.Kind) {
 			e.CreateAttr("kind", string(symbol.Kind))
-		} else if symbol.Kind == term.NamedSort && (symbol.Sort.Kind == term.FiniteEnumeration || symbol.Sort.Kind == term.Multiset) {
+		} else if symbol.Kind == term.NamedSort &&
+			(symbol.Sort.Kind == term.FiniteEnumeration || symbol.Sort.Kind == term.Multiset) {
 			e.CreateAttr("kind", string(symbol.Sort.Kind))
 		}
 		if symbol.Kind == term.Partition && symbol.Sort.Decl != nil {

@@ -42,15 +42,18 @@ var sources = map[string]string{"i": "Is", "s": "Ss", "l": "Ls", "p": "Ps", "n":
 // Each expression is an output of the colour set, with the variables that follow it taken from their places.
 var expressions = []string{
 	`I; ~i + k * 3 - i div 2 + i mod 3; i`, `I; twice (fn v => v * v) i; i`, `S; sign i; i`, `I; fact 5 + i; i`,
-	`I; abs i + Int.max (i, 1) - Int.min (i, 1); i`, `I; spread i; i`, `I; [i, i, 7]; i`, `I; i'9; i`, `I; (i + 1) ** (1'1 ++ 2'i); i`,
+	`I; abs i + Int.max (i, 1) - Int.min (i, 1); i`, `I; spread i; i`, `I; [i, i, 7]; i`, `I; i'9; i`,
+	`I; (i + 1) ** (1'1 ++ 2'i); i`,
 	`I; if i > 0 then 1'i else empty; i`, `I; case i of 0 => 1 | 4 => 2 | _ => 3; i`, `I; 1'i ++ 1'4 -- 1'4; i`,
 	`I; size (1'i ++ 2'4) + cf (4, 1'i ++ 1'4); i`, `B; 1'i ++ 1'4 == 2'4 orelse 1'i <<= 1'0; i`, `B; mem [0, 4] i; i`,
 	`S; s ^ "\"<&" ^ substring (s ^ "xyz", 1, 2); s`, `B; s < "a" andalso not (String.size s = 2); s`,
 	`L; i :: l ^^ [1]; i l`, `L; ins l 3; l`, `I; first l + count l; l`, `B; List.null l; l`,
 	`L; List.take (List.drop (l ^^ [1, 2], 1), 1); l`, `I; if l = [] then 0 else hd l + List.nth (l, 1); l`,
 	`Pair; (#1 p + 1, #2 p); p`, `I; #z (#1 n) + number (#2 n); n`, `E; let val ({y, ...}, _) = n in y end; n`,
-	`R; {y = e, z = 1}`, `I; E.ord e`, `B; E.ord e < E.ord b`, `I; fact (number x)`, `X; id (number x mod 3 + 1)`, `E; E.all () -- 1'e`,
-	`I; ext_col number (X.all ())`, `I; List.tabulate (4, fn v => v div 2)`, `I; odd`, `I; Odd.all ()`, `B; not t`, `I; if t then 1 else 2`,
+	`R; {y = e, z = 1}`, `I; E.ord e`, `B; E.ord e < E.ord b`, `I; fact (number x)`, `X; id (number x mod 3 + 1)`,
+	`E; E.all () -- 1'e`,
+	`I; ext_col number (X.all ())`, `I; List.tabulate (4, fn v => v div 2)`, `I; odd`, `I; Odd.all ()`, `B; not t`,
+	`I; if t then 1 else 2`,
 	`B; u = Some 3; u`, `U; if i = 0 then None else Some i; i`, `I; case Some i of None => 0 | Some v => v; i`,
 	`I; (fn _ => 1) e`, `R; R.set_z (#1 n) 5; n`, `Pair; Pair.set_2 p "y"; p`,
 }
@@ -91,7 +94,9 @@ func TestTermsHaveTheValuesOfTheirText(t *testing.T) {
 				t.Fatal(diagnostics)
 			}
 			// Without their text, the terms become ML for the same colour sets, so that the tokens can be compared.
-			back := readNet(t, edit(t, text, "//page//ml[@structure]", func(e *etree.Element) { e.CreateAttr("structure", "other") }))
+			back := readNet(t, edit(t, text, "//page//ml[@structure]", func(e *etree.Element) {
+				e.CreateAttr("structure", "other")
+			}))
 			if got, want := outputs(t, back), outputs(t, net); !slices.Equal(got, want) || len(want) == 0 {
 				t.Errorf("got %q, want %q\n%s", got, want, describe(back))
 			}

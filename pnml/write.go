@@ -38,9 +38,13 @@ func Write(ctx context.Context, w io.Writer, net *cpn.Net, options Options) (cpn
 }
 
 // countTerms is [termgen.HighLevel] for a place/transition net, whose inscriptions need no checking one by one.
-func countTerms(ctx context.Context, net *cpn.Net, options check.Options, recorded map[string]termgen.Symbol) (*termgen.Net, error) {
+func countTerms(
+	ctx context.Context, net *cpn.Net, options check.Options, recorded map[string]termgen.Symbol,
+) (*termgen.Net, error) {
 	sample := &cpn.Place{}
-	terms, err := termgen.HighLevel(ctx, &cpn.Net{Declarations: net.Declarations, Pages: []*cpn.Page{{Places: []*cpn.Place{sample}}}}, options, recorded)
+	terms, err := termgen.HighLevel(ctx, &cpn.Net{
+		Declarations: net.Declarations, Pages: []*cpn.Page{{Places: []*cpn.Place{sample}}},
+	}, options, recorded)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +62,8 @@ func countTerms(ctx context.Context, net *cpn.Net, options check.Options, record
 	}
 	for _, page := range net.Pages {
 		for _, p := range page.Places {
-			if terms.Places[p] = (termgen.Place{Sort: sort}); p.InitialMarking.Text != "" {
+			terms.Places[p] = (termgen.Place{Sort: sort})
+			if p.InitialMarking.Text != "" {
 				terms.Places[p] = termgen.Place{Sort: sort, Marking: tokens(p.InitialMarking.Text, 0)}
 			}
 		}

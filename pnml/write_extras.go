@@ -8,7 +8,8 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 )
 
-// The methods here write into our tool-specific element what the standard labels and graphics of an object leave unsaid.
+// The methods here write into our tool-specific element what the standard labels and graphics of an object leave
+// unsaid.
 
 func (d *document) identity(written, id, name string, original cpn.Original) {
 	var attrs []string
@@ -38,7 +39,8 @@ func (d *document) exactShape(s cpn.Shape) {
 func (d *document) exactStyle(s cpn.Style, room room) {
 	if standardStyle(s, room) != s {
 		d.Empty("style", nonEmpty("lineColor", s.LineColor, "fillColor", s.FillColor, "textColor", s.TextColor,
-			"thickness", nonZero(s.Thickness), "line", s.Line, "filled", trueOrEmpty(s.Filled), "bold", trueOrEmpty(s.Bold))...)
+			"thickness", nonZero(s.Thickness), "line", s.Line, "filled", trueOrEmpty(s.Filled), "bold",
+			trueOrEmpty(s.Bold))...)
 	}
 }
 

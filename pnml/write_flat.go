@@ -158,20 +158,24 @@ func (f *flat) lower(on *check.PageInstance, p cpn.Point) cpn.Point {
 func (f *flat) places(labels func(place *check.Place, node *cpn.Place, rest *etree.Element)) {
 	for i, place := range f.net.Places {
 		m := markedMember(place)
-		rest := f.openNode("place", f.placeIDs[i], restored(m.Node.Original.Name, m.Node.Name), m.PageInstance, m.Node.Shape, m.Node.Kept)
+		rest := f.openNode("place", f.placeIDs[i], restored(m.Node.Original.Name, m.Node.Name), m.PageInstance,
+			m.Node.Shape, m.Node.Kept)
 		labels(place, m.Node, rest)
 		f.closeObject(rest)
 	}
 }
 
 func (t *flatTransition[W]) open(f *flat) *etree.Element {
-	return f.openNode("transition", t.id, restored(t.node.Original.Name, t.node.Name), t.page, t.node.Shape, t.node.Kept)
+	return f.openNode("transition", t.id, restored(t.node.Original.Name, t.node.Name), t.page, t.node.Shape,
+		t.node.Kept)
 }
 
 // writeArcs writes the arcs, each with the label that the function gives it.
 func (t *flatTransition[W]) writeArcs(f *flat, label func(weight W, offset *cpn.Point, rest *etree.Element)) {
 	for _, a := range t.arcs {
-		drawn, rest, m := cpn.Arc{Style: a.node.Style}, copyOfKept(a.node.Kept), markedMember(a.place)
+		drawn := cpn.Arc{Style: a.node.Style}
+		rest := copyOfKept(a.node.Kept)
+		m := markedMember(a.place)
 		var at *cpn.Point
 		if m.PageInstance == t.page && m.Node.ID == a.node.Place {
 			at = offset(a.node.Inscription, middle(t.node.Shape.Center, a.node.Bends, m.Node.Shape.Center))
@@ -179,7 +183,8 @@ func (t *flatTransition[W]) writeArcs(f *flat, label func(weight W, offset *cpn.
 				drawn.Bends = append(drawn.Bends, f.lower(t.page, bend))
 			}
 		}
-		f.openArc(f.instanceID(a.node.ID, a.node.Original, t.page.Number), f.placeIDs[a.place.Index], t.id, a.fromPlace, &drawn, rest)
+		f.openArc(f.instanceID(a.node.ID, a.node.Original, t.page.Number), f.placeIDs[a.place.Index], t.id, a.fromPlace,
+			&drawn, rest)
 		label(a.weight, at, child(rest, "inscription"))
 		f.closeObject(rest)
 	}

@@ -60,7 +60,9 @@ func (h *highLevel) optionalInscription(tag string, l inscription) {
 }
 
 func (h *highLevel) place(s *sheet, p *cpn.Place) {
-	id, rest, terms := s.placeIDs[p], s.copyOfKept(p.Kept), h.terms.Places[p]
+	id := s.placeIDs[p]
+	rest := s.copyOfKept(p.Kept)
+	terms := h.terms.Places[p]
 	colorSet := inscription{Label: p.ColorSet, anchor: p.Shape.Center, sort: terms.Sort}
 	marking := inscription{Label: p.InitialMarking, anchor: p.Shape.Center, term: terms.Marking}
 	real, isReference := h.shared[sheetPlace{s, p}]
@@ -107,7 +109,9 @@ func (h *highLevel) place(s *sheet, p *cpn.Place) {
 }
 
 func (h *highLevel) transition(s *sheet, tag string, t *cpn.Transition) {
-	id, rest, condition := s.transitionIDs[t], s.copyOfKept(t.Kept), h.terms.Conditions[t]
+	id := s.transitionIDs[t]
+	rest := s.copyOfKept(t.Kept)
+	condition := h.terms.Conditions[t]
 	guard := inscription{Label: t.Guard, anchor: t.Shape.Center, term: condition.Term,
 		flags: nonEmpty("auxiliary", trueOrEmpty(condition.Auxiliary), "code", trueOrEmpty(condition.Code))}
 	h.Open(tag, "id", id)

@@ -154,7 +154,8 @@ func (d *document) paint(s cpn.Style, room room, graphics *etree.Element) {
 	if room == fullRoom {
 		d.adopt("fill", nonEmpty("color", findColor(s.FillColor).css), graphics)
 	}
-	d.adopt("line", nonEmpty("color", findColor(s.LineColor).css, "width", nonZero(s.Thickness), "style", lineStyles[s.Line]), graphics)
+	d.adopt("line", nonEmpty("color", findColor(s.LineColor).css, "width", nonZero(s.Thickness), "style",
+		lineStyles[s.Line]), graphics)
 }
 
 // nonEmpty keeps those attributes, given as names and values in turn, that have a value.

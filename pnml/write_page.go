@@ -35,12 +35,15 @@ func (h *highLevel) listSheets() {
 	firsts, sheets := map[*cpn.Page]*sheet{}, map[*check.PageInstance]*sheet{}
 	for _, page := range h.net.Pages {
 		s := &sheet{Page: page, number: 1}
-		s.first, firsts[page], h.sheets = s, s, append(h.sheets, s)
+		firsts[page] = s
+		h.sheets = append(h.sheets, s)
+		s.first = s
 	}
 	h.placeIDs = map[string]bool{}
 	h.nameSheets(h.sheets)
 	for _, instance := range h.terms.Flat.Pages {
-		if sheets[instance] = firsts[instance.Page]; instance.Number > 1 {
+		sheets[instance] = firsts[instance.Page]
+		if instance.Number > 1 {
 			sheets[instance] = &sheet{Page: instance.Page, number: instance.Number, first: firsts[instance.Page]}
 			h.sheets = append(h.sheets, sheets[instance])
 		}
@@ -52,7 +55,8 @@ func (h *highLevel) listSheets() {
 			marked := markedMember(place)
 			for _, member := range place.Members {
 				if member != marked {
-					h.shared[sheetPlace{sheets[member.PageInstance], member.Node}] = sheetPlace{sheets[marked.PageInstance], marked.Node}
+					h.shared[sheetPlace{sheets[member.PageInstance],
+						member.Node}] = sheetPlace{sheets[marked.PageInstance], marked.Node}
 				}
 			}
 		}
@@ -76,7 +80,8 @@ func markedMember(place *check.Place) check.Member {
 // nameSheets hands out ids. Where two are equal, a node keeps its own before a page or an arc does, as in reading.
 func (h *highLevel) nameSheets(sheets []*sheet) {
 	for _, s := range sheets {
-		s.placeIDs, s.transitionIDs = make(map[*cpn.Place]string, len(s.Places)), make(map[*cpn.Transition]string, len(s.Transitions))
+		s.placeIDs, s.transitionIDs = make(map[*cpn.Place]string, len(s.Places)), make(map[*cpn.Transition]string,
+			len(s.Transitions))
 		for _, p := range s.Places {
 			s.placeIDs[p], h.placeIDs[p.ID] = h.instanceID(p.ID, p.Original, s.number), true
 		}
@@ -95,7 +100,8 @@ func (h *highLevel) nameSheets(sheets []*sheet) {
 }
 
 func (d *document) instanceID(id string, original cpn.Original, number int) string {
-	if id = restored(original.ID, id); number > 1 {
+	id = restored(original.ID, id)
+	if number > 1 {
 		id += "." + strconv.Itoa(number)
 	}
 	return d.newID(id)
@@ -138,7 +144,8 @@ func (s *sheet) copyOfKept(kept cpn.Kept) *etree.Element {
 
 func (h *highLevel) openPage(s *sheet, rest *etree.Element) {
 	h.Open("page", "id", s.id)
-	if name := restored(s.Original.Name, s.Name); s.isCopy() {
+	name := restored(s.Original.Name, s.Name)
+	if s.isCopy() {
 		h.name(fmt.Sprintf("%s (%d)", name, s.number), nil)
 	} else {
 		h.name(name, rest)
@@ -150,7 +157,8 @@ func (h *highLevel) openPage(s *sheet, rest *etree.Element) {
 		h.place(s, p)
 	}
 	for _, t := range s.Transitions {
-		if transitions[t.ID] = t; t.Substitution == nil {
+		transitions[t.ID] = t
+		if t.Substitution == nil {
 			objects++
 			h.transition(s, "transition", t)
 		} else if !s.isCopy() {
@@ -199,7 +207,9 @@ func (h *highLevel) arc(s *sheet, id string, a *cpn.Arc, place *cpn.Place, t *cp
 		return 0
 	}
 	rest := s.copyOfKept(a.Kept)
-	label := inscription{Label: a.Inscription, anchor: middle(t.Shape.Center, a.Bends, place.Shape.Center), term: h.terms.Arcs[a]}
+	label := inscription{
+		Label: a.Inscription, anchor: middle(t.Shape.Center, a.Bends, place.Shape.Center), term: h.terms.Arcs[a],
+	}
 	h.openArc(id, s.placeIDs[place], s.transitionIDs[t], directions[a.Kind], a, rest)
 	h.inscription("hlinscription", label, child(rest, "inscription"))
 	h.otherTools(rest)
@@ -225,11 +235,14 @@ func (h *highLevel) arc(s *sheet, id string, a *cpn.Arc, place *cpn.Place, t *cp
 }
 
 // directions says whether an arc of a kind is written from its place.
-var directions = map[cpn.ArcKind]bool{cpn.Input: true, cpn.Output: false, cpn.Double: true, cpn.Inhibitor: true, cpn.Reset: true}
+var directions = map[cpn.ArcKind]bool{
+	cpn.Input: true, cpn.Output: false, cpn.Double: true, cpn.Inhibitor: true, cpn.Reset: true,
+}
 
 func (h *highLevel) looseArc(id string, a *cpn.Arc, dangling bool) {
 	h.openOurs()
-	h.Open("looseArc", nonEmpty("id", id, "kind", string(a.Kind), "place", a.Place, "transition", a.Transition, "dangling", trueOrEmpty(dangling))...)
+	h.Open("looseArc", nonEmpty("id", id, "kind", string(a.Kind), "place", a.Place, "transition", a.Transition,
+		"dangling", trueOrEmpty(dangling))...)
 	h.path(a.Bends, a.Style, nil)
 	h.optionalInscription("hlinscription", inscription{Label: a.Inscription})
 	h.openOurs()

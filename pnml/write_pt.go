@@ -50,7 +50,8 @@ func isPTPage(page *cpn.Page) bool {
 	}
 	return !slices.ContainsFunc(page.Arcs, func(a *cpn.Arc) bool {
 		_, counted := tokenCount(a.Inscription.Text, 1)
-		return !counted || !places[a.Place] || !transitions[a.Transition] || a.Kind != cpn.Input && a.Kind != cpn.Output && a.Kind != cpn.Double
+		return !counted || !places[a.Place] || !transitions[a.Transition] ||
+			a.Kind != cpn.Input && a.Kind != cpn.Output && a.Kind != cpn.Double
 	})
 }
 
@@ -93,7 +94,8 @@ func WritePT(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) 
 	f.Open("page", "id", f.pageID)
 	f.places(func(_ *check.Place, node *cpn.Place, rest *etree.Element) {
 		tokens, _ := tokenCount(node.InitialMarking.Text, 0)
-		count("initialMarking", tokens, 0, offset(node.InitialMarking, node.Shape.Center), child(rest, "initialMarking"))
+		count("initialMarking", tokens, 0, offset(node.InitialMarking, node.Shape.Center),
+			child(rest, "initialMarking"))
 	})
 	for _, t := range transitions {
 		f.closeObject(t.open(f))
@@ -124,7 +126,9 @@ func (f *flat) weighArcs() []*flatTransition[int64] {
 		byID := make(map[string]*flatTransition[int64], len(instance.Page.Transitions))
 		for _, node := range instance.Page.Transitions {
 			if node.Substitution == nil {
-				byID[node.ID] = &flatTransition[int64]{id: f.instanceID(node.ID, node.Original, instance.Number), page: instance, node: node}
+				byID[node.ID] = &flatTransition[int64]{
+					id: f.instanceID(node.ID, node.Original, instance.Number), page: instance, node: node,
+				}
 				transitions = append(transitions, byID[node.ID])
 			}
 		}

@@ -27,7 +27,10 @@ func WriteSymmetric(ctx context.Context, w io.Writer, net *cpn.Net, options Opti
 	var conditions []*term.Term
 	for _, instance := range terms.Flat.Transitions {
 		for _, c := range terms.Cases[instance.Rule] {
-			t := &flatTransition[*term.Term]{id: f.instanceID(instance.Node.ID, instance.Node.Original, instance.Page.Number), page: instance.Page, node: instance.Node}
+			t := &flatTransition[*term.Term]{
+				id: f.instanceID(instance.Node.ID, instance.Node.Original, instance.Page.Number), page: instance.Page,
+				node: instance.Node,
+			}
 			for i, arc := range instance.Arcs {
 				if c.Arcs[i].Op != term.Empty {
 					t.connect(arc.Node, instance.Places[i], c.Arcs[i])
@@ -50,7 +53,8 @@ func WriteSymmetric(ctx context.Context, w io.Writer, net *cpn.Net, options Opti
 	f.places(func(place *check.Place, node *cpn.Place, rest *etree.Element) {
 		label("type", terms.Places[place.Index].Sort, offset(node.ColorSet, node.Shape.Center), child(rest, "type"))
 		if marking := terms.Places[place.Index].Marking; marking != nil {
-			label("hlinitialMarking", marking, offset(node.InitialMarking, node.Shape.Center), child(rest, "initialMarking"))
+			label("hlinitialMarking", marking, offset(node.InitialMarking, node.Shape.Center),
+				child(rest, "initialMarking"))
 		}
 	})
 	for i, t := range transitions {

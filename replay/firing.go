@@ -74,7 +74,9 @@ func newFiring(net *engine.Net, t *engine.Transition, asks []httpmap.Value, give
 		if strings.HasPrefix(in.place.ColorSet.Name(), httpmap.Issued) {
 			f.issued = append(f.issued, in)
 		} else {
-			f.plain = f.plain && in.read && !slices.ContainsFunc(f.owned, func(other input) bool { return other.place == in.place })
+			f.plain = f.plain && in.read && !slices.ContainsFunc(f.owned, func(other input) bool {
+				return other.place == in.place
+			})
 			f.owned, f.guarded = append(f.owned, in), true
 		}
 	}
@@ -176,7 +178,9 @@ func (f *firing) fireAndTell(ctx context.Context, m *engine.Marking, produced fu
 	}
 	step, err := m.Fire(ctx, bindings[0])
 	for _, token := range step.Produced {
-		if !slices.ContainsFunc(step.Consumed, func(c engine.Token) bool { return c.Place == token.Place && c.Value.Equal(token.Value) }) {
+		if !slices.ContainsFunc(step.Consumed, func(c engine.Token) bool {
+			return c.Place == token.Place && c.Value.Equal(token.Value)
+		}) {
 			produced(token)
 		}
 	}

@@ -25,7 +25,8 @@ func readExample(t testing.TB, name string) string {
 
 func drawAPI(t nettest.Fataler, document string) *cpn.Net {
 	t.Helper()
-	net, _, err := transform.FromOpenAPI(context.Background(), strings.NewReader(document), "", cpn.Limits{}, transform.OpenAPIOptions{})
+	net, _, err := transform.FromOpenAPI(context.Background(), strings.NewReader(document), "", cpn.Limits{},
+		transform.OpenAPIOptions{})
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -45,7 +46,8 @@ func shopNet(t testing.TB) *engine.Net { return compile(t, drawAPI(t, readExampl
 
 func replayText(t nettest.Fataler, net *engine.Net, log string, options replay.Options) *replay.Result {
 	t.Helper()
-	result, err := replay.HTTP(context.Background(), net, []replay.Log{{Name: "log", Reader: strings.NewReader(log)}}, options)
+	result, err := replay.HTTP(context.Background(), net, []replay.Log{{Name: "log", Reader: strings.NewReader(log)}},
+		options)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

@@ -77,7 +77,8 @@ func openLogs(logs []Log, options Options) ([]*httplog.Reader, error) {
 	fields, err := httplog.NewFields(options.Fields)
 	readers := make([]*httplog.Reader, len(logs))
 	for i := 0; i < len(logs) && err == nil; i++ {
-		readers[i], err = httplog.NewReader(logs[i].Name, logs[i].Reader, fields, cmp.Or(options.MaxEntryBytes, DefaultMaxEntryBytes))
+		readers[i], err = httplog.NewReader(logs[i].Name, logs[i].Reader, fields,
+			cmp.Or(options.MaxEntryBytes, DefaultMaxEntryBytes))
 	}
 	return readers, err
 }
@@ -126,7 +127,8 @@ func (r *replayer) replayAll(ctx context.Context, logs []*httplog.Reader) error 
 
 func (r *replayer) noEntries(logs []Log) error {
 	if bad := r.result.BadLines; len(bad) > 0 {
-		return fmt.Errorf("%s: not a JSON log or a HAR file: no entry can be read (line %d: %s)", bad[0].Log, bad[0].Line, bad[0].Reason)
+		return fmt.Errorf("%s: not a JSON log or a HAR file: no entry can be read (line %d: %s)", bad[0].Log,
+			bad[0].Line, bad[0].Reason)
 	}
 	if len(logs) == 1 {
 		return fmt.Errorf("%s: the log is empty", logs[0].Name)
@@ -138,9 +140,11 @@ func (r *replayer) noEntries(logs []Log) error {
 func (r *replayer) skip(log string, line int, reason error) error {
 	bad := BadLine{Log: log, Line: line, Reason: reason.Error()}
 	if _, limit := errors.AsType[*cpn.LimitError](reason); limit || errors.Is(reason, linkexpr.ErrTooMany) {
-		r.result.Undecided = cmp.Or(r.result.Undecided, fmt.Sprintf("%s: line %d was not checked: %s", log, line, bad.Reason))
+		r.result.Undecided = cmp.Or(r.result.Undecided,
+			fmt.Sprintf("%s: line %d was not checked: %s", log, line, bad.Reason))
 	}
-	if r.result.Skipped++; r.result.Skipped <= MaxBadLines {
+	r.result.Skipped++
+	if r.result.Skipped <= MaxBadLines {
 		r.result.BadLines = append(r.result.BadLines, bad)
 	}
 	if r.options.OnBadLine != nil {
@@ -153,13 +157,15 @@ var errNoRequest = errors.New("the entry has no method or no uri")
 
 func (r *replayer) replay(ctx context.Context, entry *httplog.Entry) error {
 	const progressEvery = 4096
-	if r.result.Entries++; r.result.Entries%progressEvery == 0 && r.options.Progress != nil {
+	r.result.Entries++
+	if r.result.Entries%progressEvery == 0 && r.options.Progress != nil {
 		r.options.Progress(r.result.Entries)
 	}
 	if entry.Method == "" || entry.URI == "" {
 		return r.skip(entry.Log, entry.Line, errNoRequest)
 	}
-	if r.requests++; entry.HasResponseBody() {
+	r.requests++
+	if entry.HasResponseBody() {
 		r.bodies++
 	}
 	index, values := r.router.Match(entry.Method, entry.URI)
@@ -212,8 +218,15 @@ func (r *replayer) judgeExchange(ctx context.Context, route *route, o outcome) e
 
 func (r *replayer) report(v Violation, route *route, c *client) error {
 	x := &r.exchange
-	v.Entry, v.Log, v.Line, v.Client, v.Address = r.result.Entries, x.Log, x.Line, c.Client, x.Address()
-	v.Operation, v.Request, v.Status, v.Outcome = route.String(), route.request(x), x.Status, outcomeOf(x.Status)
+	v.Entry = r.result.Entries
+	v.Log = x.Log
+	v.Line = x.Line
+	v.Client = c.Client
+	v.Address = x.Address()
+	v.Operation = route.String()
+	v.Request = route.request(x)
+	v.Status = x.Status
+	v.Outcome = outcomeOf(x.Status)
 	route.summary.count(v)
 	c.count(v)
 	if r.options.OnViolation != nil {

@@ -87,7 +87,8 @@ type cost struct{ elapsed, cpu time.Duration }
 
 // scan is jsontext at its fastest: whole values, a large buffer, and no check of names or UTF-8.
 func scan(r io.Reader) error {
-	decoder := jsontext.NewDecoder(bufio.NewReaderSize(r, 256<<10), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := jsontext.NewDecoder(bufio.NewReaderSize(r, 256<<10), jsontext.AllowDuplicateNames(true),
+		jsontext.AllowInvalidUTF8(true))
 	for {
 		if _, err := decoder.ReadValue(); err == io.EOF {
 			return nil

@@ -68,11 +68,14 @@ func newIdentities(rule, tokenField string) (*identities, error) {
 	}
 	credential, byAddress := strings.CutSuffix(rule, "+ip")
 	ids.kind, ids.name, _ = strings.Cut(credential, ":")
-	if credential != "token" && (ids.name == "" || !slices.Contains([]string{"header", "cookie", "field", "jwt"}, ids.kind)) {
-		return nil, fmt.Errorf("unknown identity %q: use auto, ip, token, header:NAME, cookie:NAME, field:NAME or jwt:CLAIM", rule)
+	if credential != "token" &&
+		(ids.name == "" || !slices.Contains([]string{"header", "cookie", "field", "jwt"}, ids.kind)) {
+		return nil, fmt.Errorf(
+			"unknown identity %q: use auto, ip, token, header:NAME, cookie:NAME, field:NAME or jwt:CLAIM", rule)
 	}
 	ids.byAddress = byAddress
-	ids.secret = ids.kind == "token" || ids.kind == "cookie" || httpmap.IsSecret(ids.name) || ids.kind == "header" && !personName.MatchString(ids.name)
+	ids.secret = ids.kind == "token" || ids.kind == "cookie" || httpmap.IsSecret(ids.name) ||
+		ids.kind == "header" && !personName.MatchString(ids.name)
 	return ids, nil
 }
 

@@ -120,7 +120,9 @@ func (j *judge) violation(place *engine.Place, c *client, asked string) *Violati
 		}
 		c.held[place] = held
 	}
-	v := &Violation{Kind: ControlFlow, Place: placeName(place), Asked: asked, Held: slices.Clone(held.least), HeldCount: held.count}
+	v := &Violation{
+		Kind: ControlFlow, Place: placeName(place), Asked: asked, Held: slices.Clone(held.least), HeldCount: held.count,
+	}
 	if held.count > 0 {
 		v.Kind = DataFlow
 	}
@@ -144,7 +146,8 @@ func (j *judge) grant(ctx context.Context, o outcome, x *linkexpr.Exchange, aske
 	key := j.memo.key(o.firing, append(j.given, asked)...)
 	j.recipients = j.identities.appendRecipients(j.recipients[:0], x.Entry)
 	for _, c := range j.recipients {
-		if c.Grants++; c.recent.has(key) {
+		c.Grants++
+		if c.recent.has(key) {
 			continue
 		}
 		var first []string

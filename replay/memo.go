@@ -17,7 +17,8 @@ type memo struct {
 // recent holds the keys of what last fired for a client, newest first.
 type recent [8]uint64
 
-// key stands for the firings of a transition with some tables of values. It is 0, which is never recent, for a nil memo.
+// key stands for the firings of a transition with some tables of values. It is 0, which is never recent, for a nil
+// memo.
 func (m *memo) key(f *firing, tables ...[][]string) uint64 {
 	if m == nil {
 		return 0

@@ -138,21 +138,25 @@ func (r *replayer) summarise() {
 	result.Operations, result.Clients = []OperationSummary{}, []ClientSummary{}
 	for _, route := range r.routes {
 		s := route.summary
-		if result.Matched += s.Requests; s.InNet {
+		result.Matched += s.Requests
+		if s.InNet {
 			result.Covered += s.Requests
 		}
-		if result.add(s.Counts); s.Requests > 0 {
+		result.add(s.Counts)
+		if s.Requests > 0 {
 			result.Operations = append(result.Operations, s)
 		}
 	}
 	ids := r.identities
-	for _, c := range slices.AppendSeq(slices.AppendSeq([]*client{ids.anonymous}, maps.Values(ids.addresses)), maps.Values(ids.credentials)) {
+	for _, c := range slices.AppendSeq(slices.AppendSeq([]*client{ids.anonymous}, maps.Values(ids.addresses)),
+		maps.Values(ids.credentials)) {
 		if c.Checked > 0 {
 			result.Clients = append(result.Clients, c.ClientSummary)
 		}
 	}
 	slices.SortFunc(result.Clients, func(a, b ClientSummary) int {
-		return cmp.Or(b.DataFlow-a.DataFlow, b.ControlFlow-a.ControlFlow, b.Checked-a.Checked, cmp.Compare(a.Client, b.Client))
+		return cmp.Or(b.DataFlow-a.DataFlow, b.ControlFlow-a.ControlFlow, b.Checked-a.Checked,
+			cmp.Compare(a.Client, b.Client))
 	})
 	if result.Undecided = cmp.Or(result.Undecided, r.nothingToJudge()); result.Undecided != "" {
 		return
@@ -161,7 +165,8 @@ func (r *replayer) summarise() {
 	case result.Checked == 0:
 		result.Warnings = append(result.Warnings, "no request in the log names an id that a link hands out")
 	case ids.addresses[""] != nil:
-		result.Warnings = append(result.Warnings, "entries without an address count as one client; name the field with --field ip=NAME")
+		result.Warnings = append(result.Warnings,
+			"entries without an address count as one client; name the field with --field ip=NAME")
 	}
 }
 
@@ -175,7 +180,8 @@ func (r *replayer) nothingToJudge() string {
 	case result.Matched == 0:
 		return "nothing in the log matches an operation of the API; check the paths, and the base path under servers"
 	case result.Grants == 0 && r.bodies == 0:
-		return "the log has no response bodies, so no client is seen to get an id; log them, or name their field with --field responseBody=NAME"
+		return "the log has no response bodies, so no client is seen to get an id; log them, or name their field " +
+			"with --field responseBody=NAME"
 	case result.Covered == 0:
 		return "no request in the log is to an operation that has links"
 	case result.Checked > 0 && r.identities.anonymous.Checked == result.Checked:

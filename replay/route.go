@@ -69,7 +69,9 @@ func newRoutes(net *engine.Net, m *httpmap.Map) (routes []*route, warnings []str
 		}
 		for _, response := range op.Responses {
 			if response.Transition != "" && transitions[response.Transition] == nil {
-				warnings = append(warnings, fmt.Sprintf("the net has no transition %s, so %s %s is read as an undeclared status", response.Transition, op, response.Status))
+				warnings = append(warnings,
+					fmt.Sprintf("the net has no transition %s, so %s %s is read as an undeclared status",
+						response.Transition, op, response.Status))
 			}
 		}
 		routes = append(routes, r)
@@ -78,7 +80,9 @@ func newRoutes(net *engine.Net, m *httpmap.Map) (routes []*route, warnings []str
 }
 
 func newRoute(net *engine.Net, op *httpmap.Operation, transitions map[string]*engine.Transition) (_ *route, err error) {
-	r := &route{Operation: op, summary: OperationSummary{Operation: op.String()}, pathNames: httpmap.PathParameters(op.Path)}
+	r := &route{
+		Operation: op, summary: OperationSummary{Operation: op.String()}, pathNames: httpmap.PathParameters(op.Path),
+	}
 	if r.asks, err = newExtractor(op.Asks); err != nil {
 		return nil, err
 	}
@@ -94,7 +98,8 @@ func newRoute(net *engine.Net, op *httpmap.Operation, transitions map[string]*en
 				return nil, err
 			}
 		}
-		if r.summary.InNet = true; len(op.Asks) > 0 && r.undeclared.firing == nil {
+		r.summary.InNet = true
+		if len(op.Asks) > 0 && r.undeclared.firing == nil {
 			r.undeclared.firing = o.firing
 		}
 	}
@@ -114,7 +119,8 @@ func (r *route) outcome(status int) outcome {
 
 // request shows a request without its query, and without its path if that holds a secret.
 func (r *route) request(x *linkexpr.Exchange) string {
-	secret := slices.ContainsFunc(r.pathNames, httpmap.IsSecret) || slices.ContainsFunc(r.Asks, func(v httpmap.Value) bool { return v.Secret })
+	secret := slices.ContainsFunc(r.pathNames, httpmap.IsSecret) ||
+		slices.ContainsFunc(r.Asks, func(v httpmap.Value) bool { return v.Secret })
 	if secret {
 		return x.Method + " " + r.Path
 	}

@@ -62,7 +62,11 @@ func (r *Result) WriteSARIF(w io.Writer) error {
 	run := sarifRun{Results: []sarifResult{}}
 	run.Tool.Driver.Name = "cpnx"
 	run.Tool.Driver.Rules = []sarifRule{
-		{DataFlow, sarifText{"Broken object level authorization (CWE-639): a client asked for an id other than those it was handed."}},
+		{
+			DataFlow, sarifText{
+				"Broken object level authorization (CWE-639): a client asked for an id other than those it was handed.",
+			},
+		},
 		{ControlFlow, sarifText{"A client asked for an id before it was handed any."}},
 	}
 	for _, v := range r.Violations {
@@ -72,7 +76,9 @@ func (r *Result) WriteSARIF(w io.Writer) error {
 		} else if v.Outcome == Refused {
 			level = "warning"
 		}
-		run.Results = append(run.Results, sarifResult{v.Kind, level, sarifMessage(v.String()), sarifLine(v.Log, v.Line), &v})
+		run.Results = append(run.Results, sarifResult{
+			v.Kind, level, sarifMessage(v.String()), sarifLine(v.Log, v.Line), &v,
+		})
 	}
 	var notes []sarifResult
 	if r.Undecided != "" {
@@ -82,7 +88,9 @@ func (r *Result) WriteSARIF(w io.Writer) error {
 		notes = append(notes, sarifResult{Level: "warning", Message: sarifMessage(warning)})
 	}
 	for _, bad := range r.BadLines {
-		notes = append(notes, sarifResult{Level: "warning", Message: sarifMessage(bad.Reason), Locations: sarifLine(bad.Log, bad.Line)})
+		notes = append(notes, sarifResult{
+			Level: "warning", Message: sarifMessage(bad.Reason), Locations: sarifLine(bad.Log, bad.Line),
+		})
 	}
 	run.Invocations = []sarifInvocation{{r.Undecided == "", notes}}
 	encoder := json.NewEncoder(w)

@@ -35,7 +35,9 @@ func shown(text string) string {
 	if len(text) > longest {
 		text = strings.ToValidUTF8(text[:longest], "") + "..."
 	}
-	if text == "" || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }) {
+	if text == "" || strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsPrint(r) || r == unicode.ReplacementChar
+	}) {
 		return strconv.Quote(text)
 	}
 	return text
@@ -48,7 +50,8 @@ func (r *Result) WriteSummary(w io.Writer) error {
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	const columns = "checked\tgrants\tdata-flow\tsucceeded\tcontrol-flow\n"
 	row := func(head string, c Counts) {
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\n", head, c.Checked, c.Grants, c.DataFlow, c.Succeeded, c.ControlFlow)
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\n", head, c.Checked, c.Grants, c.DataFlow, c.Succeeded,
+			c.ControlFlow)
 	}
 	if r.Covered > 0 {
 		fmt.Fprint(table, "operation\trequests\t"+columns)
@@ -72,7 +75,8 @@ func (r *Result) WriteSummary(w io.Writer) error {
 	table.Flush()
 	fmt.Fprintf(&b, "Entries: %d; %d match the API; the net covers %d (%.1f%%); bad lines: %d\n",
 		r.Entries, r.Matched, r.Covered, 100*float64(r.Covered)/float64(max(r.Entries, 1)), r.Skipped)
-	fmt.Fprintf(&b, "Violations: %d data-flow (%d succeeded), %d control-flow\n", r.DataFlow, r.Succeeded, r.ControlFlow)
+	fmt.Fprintf(&b, "Violations: %d data-flow (%d succeeded), %d control-flow\n", r.DataFlow, r.Succeeded,
+		r.ControlFlow)
 	_, err := io.WriteString(w, b.String())
 	return err
 }

@@ -28,8 +28,11 @@ func listHeld(m *engine.Marking, place *engine.Place, client engine.Value) heldI
 	for token := range m.WithFirst(place, client) {
 		if ids := idsOf(token.Value); namesID(ids) {
 			text := formatIDs(ids)
-			at, _ := slices.BinarySearchFunc(held.least, text, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
-			if held.count++; at < maxHeld {
+			at, _ := slices.BinarySearchFunc(held.least, text, func(a, b string) int {
+				return cmp.Or(len(a)-len(b), cmp.Compare(a, b))
+			})
+			held.count++
+			if at < maxHeld {
 				held.least = slices.Insert(held.least[:min(len(held.least), maxHeld-1)], at, text)
 			}
 		}
@@ -70,7 +73,9 @@ func searchCover(m *engine.Marking, wanted engine.Token, asked []string) (engine
 	best, found := wanted.Value, false
 	for token := range m.WithFirst(wanted.Place, wanted.Value.Parts()[0]) {
 		held := idsOf(token.Value)
-		agrees := slices.EqualFunc(asked, held, func(a, h string) bool { return a == h || a == httpmap.NoID || h == httpmap.AnyID })
+		agrees := slices.EqualFunc(asked, held, func(a, h string) bool {
+			return a == h || a == httpmap.NoID || h == httpmap.AnyID
+		})
 		if agrees && namesID(held) && (!found || token.Value.Compare(best) < 0) {
 			best, found = token.Value, true
 		}
@@ -83,7 +88,9 @@ func placeName(p *engine.Place) string { return cpn.MLName(p.Instances[0].Node.N
 // holdsIDs reports whether a place's tokens are tuples of a client and ids.
 func holdsIDs(p *engine.Place) bool {
 	parts := p.ColorSet.Parts()
-	return len(parts) > 1 && !slices.ContainsFunc(parts, func(c *engine.ColorSet) bool { return c.Kind() != engine.StringKind })
+	return len(parts) > 1 && !slices.ContainsFunc(parts, func(c *engine.ColorSet) bool {
+		return c.Kind() != engine.StringKind
+	})
 }
 
 // idsOf returns the parts of a token that follow its client.
@@ -112,7 +119,9 @@ func appendClaim(claims []transform.Claim, token engine.Token) []transform.Claim
 	if !holdsIDs(token.Place) || !namesID(idsOf(token.Value)) {
 		return claims
 	}
-	return append(claims, transform.Claim{Place: placeName(token.Place), Client: token.Value.Parts()[0].Text(), IDs: idsOf(token.Value)})
+	return append(claims, transform.Claim{
+		Place: placeName(token.Place), Client: token.Value.Parts()[0].Text(), IDs: idsOf(token.Value),
+	})
 }
 
 // distinct sorts claims and drops repeats: an id that is asked for twice need be held only once.

@@ -57,7 +57,8 @@ func TestNetWithLogEndsWithTheViolations(t *testing.T) {
 		t.Fatal("the larger net has one page")
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		net, log := nets[rapid.IntRange(0, 1).Draw(t, "net")], logOf(rapid.SliceOfN(rapid.Custom(randomRequest), 1, 40).Draw(t, "log")...)
+		net, log := nets[rapid.IntRange(0, 1).Draw(t, "net")], logOf(
+			rapid.SliceOfN(rapid.Custom(randomRequest), 1, 40).Draw(t, "log")...)
 		var want []int
 		for _, v := range replayText(t, net, log, replay.Options{}).Violations {
 			want = append(want, v.Entry)
@@ -94,7 +95,8 @@ func TestTraceReadsAndJudgesEachPlay(t *testing.T) {
 			steps[len(steps)-1] += " " + name
 		}
 	}
-	const want = "1 login_200, 3 getBasket_200, 4 login_200, 5 getBasket_200, 6 Violation, 7 checkout_201, 8 getOrder_200, " +
+	const want = "1 login_200, 3 getBasket_200, 4 login_200, 5 getBasket_200, 6 Violation, 7 checkout_201, 8 " +
+		"getOrder_200, " +
 		"9 listOrders_200, 10 getOrder_200, 11 Violation, 12 Violation"
 	if got := strings.Join(steps, ", "); got != want {
 		t.Errorf("got %s", got)
@@ -104,7 +106,8 @@ func TestTraceReadsAndJudgesEachPlay(t *testing.T) {
 func TestLogGoesOnlyIntoAnUneditedNet(t *testing.T) {
 	source := drawAPI(t, readExample(t, "shop.yaml"))
 	source.Pages[0].Transitions[0].Guard.Text = "[true]"
-	if _, err := transform.WithLog(source, []transform.Play{{Entry: 1, Transition: "login_200"}}); err == nil || !strings.Contains(err.Error(), "edited") {
+	if _, err := transform.WithLog(source, []transform.Play{{Entry: 1, Transition: "login_200"}}); err == nil ||
+		!strings.Contains(err.Error(), "edited") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -37,7 +37,9 @@ const maxOrders = 3
 
 func (t *traffic) write(w io.Writer) error {
 	t.random, t.out = rand.New(rand.NewPCG(1, 2)), bufio.NewWriterSize(w, 1<<20)
-	t.customers, t.attacks, t.written = make([]customer, t.clients), map[int]bool{}, 0
+	t.customers = make([]customer, t.clients)
+	t.attacks = map[int]bool{}
+	t.written = 0
 	for t.written < t.entries {
 		i := t.random.IntN(t.clients)
 		switch c := &t.customers[i]; {
@@ -115,7 +117,9 @@ func (t *traffic) order(id string, items int) string {
 func (t *traffic) items(n int) string {
 	items := make([]string, n)
 	for i := range items {
-		items[i] = fmt.Sprintf(`{"sku":%d,"name":"Teapot","description":"Glazed stoneware with a cane handle","price":24.5,"count":1}`, t.random.IntN(100_000))
+		items[i] = fmt.Sprintf(
+			`{"sku":%d,"name":"Teapot","description":"Glazed stoneware with a cane handle","price":24.5,"count":1}`,
+			t.random.IntN(100_000))
 	}
 	return "[" + strings.Join(items, ",") + "]"
 }
@@ -126,8 +130,10 @@ func (t *traffic) entry(c *customer, method, path string, status int, request, r
 	if c.token != "" {
 		authorization = `"Bearer ` + c.token + `"`
 	}
-	fmt.Fprintf(t.out, `{"timestamp":%q,"ip":%q,"method":%q,"uri":"/api%s","statusCode":%d,"headerAuthorization":%s,"requestBody":%s,"responseBody":%s}`+"\n",
-		time.Unix(1772442000+int64(t.written), 0).UTC().Format(time.RFC3339), c.address, method, path, status, authorization, request, response)
+	fmt.Fprintf(t.out,
+		`{"timestamp":%q,"ip":%q,"method":%q,"uri":"/api%s","statusCode":%d,"headerAuthorization":%s,"requestBody":%s,"responseBody":%s}`+"\n",
+		time.Unix(1772442000+int64(t.written), 0).UTC().Format(time.RFC3339), c.address, method, path, status,
+		authorization, request, response)
 }
 
 // score counts what was reported, what was planted, and what is in both.
@@ -159,7 +165,8 @@ func (t *traffic) check(tb testing.TB, result *replay.Result) (attempts, success
 	}
 	for _, s := range []score{attempts, successes} {
 		if s.both == 0 || s.both != s.reported || s.both != s.planted || result.ControlFlow > 0 {
-			tb.Fatalf("attempts %+v, successes %+v, %d control-flow violations", attempts, successes, result.ControlFlow)
+			tb.Fatalf("attempts %+v, successes %+v, %d control-flow violations", attempts, successes,
+				result.ControlFlow)
 		}
 	}
 	return attempts, successes

@@ -34,10 +34,13 @@ const maxSamples = 500
 //
 // Each status of an operation is a transition. A link puts a token (client, id) on a place of its target, which
 // the target's transitions read without consuming it. The net has no positions, and carries what a replay needs.
-func FromOpenAPI(ctx context.Context, r io.Reader, path string, limits cpn.Limits, options OpenAPIOptions) (*cpn.Net, cpn.Diagnostics, error) {
+func FromOpenAPI(
+	ctx context.Context, r io.Reader, path string, limits cpn.Limits, options OpenAPIOptions,
+) (*cpn.Net, cpn.Diagnostics, error) {
 	clients, ids := cmp.Or(options.Clients, 2), cmp.Or(options.IDs, 1)
 	if clients < 0 || ids < 0 || ids > maxSamples/clients {
-		return nil, nil, fmt.Errorf("%d clients with %d ids each: there can be from 1 to %d ids in all", clients, ids, maxSamples)
+		return nil, nil, fmt.Errorf("%d clients with %d ids each: there can be from 1 to %d ids in all", clients,
+			ids, maxSamples)
 	}
 	api, diagnostics, err := spec.Load(ctx, r, path, limits)
 	if err != nil {
@@ -59,7 +62,9 @@ func FromOpenAPI(ctx context.Context, r io.Reader, path string, limits cpn.Limit
 	return newPlan(api, grants).net(clients, ids), diagnostics, nil
 }
 
-func findGrants(ctx context.Context, api *spec.API, limits cpn.Limits, options OpenAPIOptions) (_ []links.Grant, diagnostics cpn.Diagnostics, err error) {
+func findGrants(
+	ctx context.Context, api *spec.API, limits cpn.Limits, options OpenAPIOptions,
+) (_ []links.Grant, diagnostics cpn.Diagnostics, err error) {
 	if options.Links != nil {
 		name := cmp.Or(options.LinksName, "links file")
 		if diagnostics, err = api.AddLinks(ctx, options.Links, name, limits); err != nil {

@@ -42,7 +42,9 @@ func (d *drawing) newID() string {
 }
 
 func (d *drawing) addPlace(page *cpn.Page, name, colorSet, marking string) *cpn.Place {
-	place := &cpn.Place{ID: d.newID(), Name: name, ColorSet: cpn.Label{Text: colorSet}, InitialMarking: cpn.Label{Text: marking}}
+	place := &cpn.Place{
+		ID: d.newID(), Name: name, ColorSet: cpn.Label{Text: colorSet}, InitialMarking: cpn.Label{Text: marking},
+	}
 	page.Places = append(page.Places, place)
 	return place
 }
@@ -54,7 +56,9 @@ func (d *drawing) addTransition(page *cpn.Page, name string) *cpn.Transition {
 }
 
 func (d *drawing) addArc(page *cpn.Page, kind cpn.ArcKind, place *cpn.Place, t *cpn.Transition, inscription string) {
-	arc := &cpn.Arc{ID: d.newID(), Kind: kind, Place: place.ID, Transition: t.ID, Inscription: cpn.Label{Text: inscription}}
+	arc := &cpn.Arc{
+		ID: d.newID(), Kind: kind, Place: place.ID, Transition: t.ID, Inscription: cpn.Label{Text: inscription},
+	}
 	page.Arcs = append(page.Arcs, arc)
 }
 
@@ -74,7 +78,8 @@ func (d *drawing) addBlock(title string, declarations ...*cpn.Declaration) {
 	for _, declaration := range declarations {
 		declaration.ID = d.newID()
 	}
-	d.net.Declarations = append(d.net.Declarations, &cpn.Declaration{ID: d.newID(), Kind: cpn.Block, Text: title, Children: declarations})
+	d.net.Declarations = append(d.net.Declarations,
+		&cpn.Declaration{ID: d.newID(), Kind: cpn.Block, Text: title, Children: declarations})
 }
 
 func declare(kind cpn.DeclarationKind, format string, args ...any) *cpn.Declaration {
@@ -138,7 +143,8 @@ func (d *apiDrawing) drawPage(page *cpn.Page, operations []*operation, names *ml
 			}
 			if given := variablesOf(slices.Concat(o.gives...)); len(given) > 0 {
 				d.issued[len(given)] = true
-				server := d.addPlace(page, names.Node(o.name+" ids", "P"), numbered(httpmap.Issued, len(given)), numbered(issuedValue, len(given)))
+				server := d.addPlace(page, names.Node(o.name+" ids", "P"), numbered(httpmap.Issued, len(given)),
+					numbered(issuedValue, len(given)))
 				d.addArc(page, cpn.Input, server, t, tuple(given))
 			}
 			for _, out := range o.outputs {
@@ -160,7 +166,8 @@ func (d *apiDrawing) declareColorSets(variables []string) {
 	}
 	addProducts := func(name string, lengths map[int]bool) {
 		for _, n := range slices.Sorted(maps.Keys(lengths)) {
-			all = append(all, declare(cpn.ColorSet, "colset %s = product CLIENT%s;", numbered(name, n), strings.Repeat(" * ID", n)))
+			all = append(all,
+				declare(cpn.ColorSet, "colset %s = product CLIENT%s;", numbered(name, n), strings.Repeat(" * ID", n)))
 		}
 	}
 	addProducts(ownedColorSet, d.owned)
@@ -169,7 +176,8 @@ func (d *apiDrawing) declareColorSets(variables []string) {
 	for names := range slices.Chunk(variables, 6) {
 		all = append(all, declare(cpn.Variables, "var %s : ID;", strings.Join(names, ", ")))
 	}
-	d.addBlock("Clients and ids", append(all, declare(cpn.ML, "val %s = %s;", anyIDValue, syntax.Quote(httpmap.AnyID)))...)
+	d.addBlock("Clients and ids",
+		append(all, declare(cpn.ML, "val %s = %s;", anyIDValue, syntax.Quote(httpmap.AnyID)))...)
 }
 
 // declareSamples says what the server hands out in a simulation: to each client its own ids, once in each response.
@@ -193,7 +201,8 @@ func (p *plan) httpMap() *httpmap.Map {
 		mapped := &httpmap.Operation{Method: op.Method, Path: op.Path, Asks: op.asks()}
 		if weight([]*operation{op}) > 0 {
 			for _, o := range op.outcomes {
-				mapped.Responses = append(mapped.Responses, httpmap.Response{Status: o.status, Transition: cpn.MLName(o.name), Gives: o.gives})
+				mapped.Responses = append(mapped.Responses,
+					httpmap.Response{Status: o.status, Transition: cpn.MLName(o.name), Gives: o.gives})
 			}
 		}
 		m.Operations = append(m.Operations, mapped)

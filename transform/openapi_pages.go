@@ -24,7 +24,9 @@ func weight(operations []*operation) int {
 // paginate spreads the operations that have transitions over pages. What does not fit on one is split by connected
 // part, then by tag, then by operation; small parts of one tag share a page.
 func (p *plan) paginate() [][]*operation {
-	drawn := slices.DeleteFunc(slices.Clone(p.operations), func(op *operation) bool { return weight([]*operation{op}) == 0 })
+	drawn := slices.DeleteFunc(slices.Clone(p.operations), func(op *operation) bool {
+		return weight([]*operation{op}) == 0
+	})
 	tag := func(op *operation) string { return op.Tag }
 	parts := [][]*operation{drawn}
 	parts = splitHeavy(parts, connectedPart(drawn))
@@ -44,7 +46,9 @@ func pack(parts [][]*operation) (pages [][]*operation) {
 		needed := weight(part)
 		at := slices.IndexFunc(weights, func(taken int) bool { return taken+needed <= pageBudget })
 		if at < 0 {
-			at, pages, weights = len(pages), append(pages, nil), append(weights, 0)
+			at = len(pages)
+			pages = append(pages, nil)
+			weights = append(weights, 0)
 		}
 		pages[at], weights[at] = append(pages[at], part...), weights[at]+needed
 	}
@@ -54,7 +58,9 @@ func pack(parts [][]*operation) (pages [][]*operation) {
 // pageTitle names one of several pages: after its only operation, or the tag that they all have, or its first.
 func pageTitle(operations []*operation) string {
 	first := operations[0]
-	if len(operations) == 1 || slices.ContainsFunc(operations, func(op *operation) bool { return op.Tag != first.Tag }) {
+	if len(operations) == 1 || slices.ContainsFunc(operations, func(op *operation) bool {
+		return op.Tag != first.Tag
+	}) {
 		return first.stem
 	}
 	return cmp.Or(first.Tag, first.stem)
@@ -77,7 +83,9 @@ func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
 	for _, item := range items {
 		at, ok := index[key(item)]
 		if !ok {
-			at, index[key(item)], groups = len(groups), len(groups), append(groups, nil)
+			at = len(groups)
+			index[key(item)] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[at] = append(groups[at], item)
 	}

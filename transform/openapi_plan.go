@@ -75,7 +75,10 @@ func newPlan(api *spec.API, grants []links.Grant) *plan {
 	}
 	planned := map[*spec.Operation]*operation{}
 	for _, source := range api.Operations {
-		op := &operation{Operation: source, stem: mlname.Identifier(cmp.Or(source.ID, strings.ToLower(source.Method)+" "+source.Path), "op")}
+		op := &operation{
+			Operation: source,
+			stem:      mlname.Identifier(cmp.Or(source.ID, strings.ToLower(source.Method)+" "+source.Path), "op"),
+		}
 		p.addHoldings(op, into[source])
 		p.operations, planned[source] = append(p.operations, op), op
 	}
@@ -105,7 +108,9 @@ func (p *plan) addHoldings(op *operation, grants []links.Grant) {
 		}
 		for i, group := range groups {
 			if slices.ContainsFunc(group, func(r linkexpr.Ref) bool { return indexOf(joined, r) >= 0 }) {
-				groups[i], joined = nil, append(group, slices.DeleteFunc(joined, func(r linkexpr.Ref) bool { return indexOf(group, r) >= 0 })...)
+				groups[i], joined = nil, append(group, slices.DeleteFunc(joined, func(r linkexpr.Ref) bool {
+					return indexOf(group, r) >= 0
+				})...)
 			}
 		}
 		groups = append(slices.DeleteFunc(groups, func(g []linkexpr.Ref) bool { return g == nil }), joined)
@@ -115,7 +120,9 @@ func (p *plan) addHoldings(op *operation, grants []links.Grant) {
 		op.holdings = append(op.holdings, h)
 		name := op.stem
 		for _, ref := range group {
-			ask := httpmap.Value{Variable: p.variable(ref.Field(), op.asks()), From: ref.String(), Secret: isSecret(ref, grants)}
+			ask := httpmap.Value{
+				Variable: p.variable(ref.Field(), op.asks()), From: ref.String(), Secret: isSecret(ref, grants),
+			}
 			h.asks, name = append(h.asks, ask), name+" "+mlname.Identifier(ref.Field(), "id")
 		}
 		h.name = p.nodes.Node(name, "P")
@@ -139,14 +146,18 @@ func isSecret(parameter linkexpr.Ref, grants []links.Grant) bool {
 
 // addOutput makes a response hand out a grant's ids. Grants that read the same values share their variables.
 func (p *plan) addOutput(o *outcome, asks []httpmap.Value, g links.Grant, target *operation) {
-	h := target.holdings[slices.IndexFunc(target.holdings, func(h *holding) bool { return indexOf(h.parameters, g.IDs[0].To) >= 0 })]
+	h := target.holdings[slices.IndexFunc(target.holdings, func(h *holding) bool {
+		return indexOf(h.parameters, g.IDs[0].To) >= 0
+	})]
 	gives, positions := make([]httpmap.Value, len(g.IDs)), make([]int, len(g.IDs))
 	for i, id := range g.IDs {
 		positions[i] = indexOf(h.parameters, id.To)
 		gives[i] = httpmap.Value{From: id.From.String(), Secret: h.asks[positions[i]].Secret}
 	}
 	sameSource := func(a, b httpmap.Value) bool { return a.From == b.From && a.Secret == b.Secret }
-	if at := slices.IndexFunc(o.gives, func(other []httpmap.Value) bool { return slices.EqualFunc(gives, other, sameSource) }); at >= 0 {
+	if at := slices.IndexFunc(o.gives, func(other []httpmap.Value) bool {
+		return slices.EqualFunc(gives, other, sameSource)
+	}); at >= 0 {
 		gives = o.gives[at]
 	} else {
 		for i, id := range g.IDs {
@@ -172,7 +183,8 @@ func (p *plan) addOutput(o *outcome, asks []httpmap.Value, g links.Grant, target
 }
 
 // numberedName matches the names that the net declares with any number after them, and those of its colour sets.
-var numberedName = regexp.MustCompile(`^((` + ownedFunction + `|` + issuedValue + `|` + httpmap.Name + `_)\d*|[A-Z\d]+)$`)
+var numberedName = regexp.MustCompile(`^((` + ownedFunction + `|` + issuedValue + `|` + httpmap.Name +
+	`_)\d*|[A-Z\d]+)$`)
 
 // variable returns the ML variable for a name, or a numbered one if a transition already uses that.
 func (p *plan) variable(name string, used []httpmap.Value) string {

@@ -60,8 +60,11 @@ func outline(net *cpn.Net) string {
 			fmt.Fprintln(&b, strings.ReplaceAll(t.Name, "\n", " "))
 			for _, arc := range page.Arcs {
 				if arc.Transition == t.ID {
-					place := page.Places[slices.IndexFunc(page.Places, func(p *cpn.Place) bool { return p.ID == arc.Place })]
-					fmt.Fprintf(&b, "  %v %s: %s\n", arc.Kind, place.Name, strings.ReplaceAll(arc.Inscription.Text, "\n", ""))
+					place := page.Places[slices.IndexFunc(page.Places, func(p *cpn.Place) bool {
+						return p.ID == arc.Place
+					})]
+					fmt.Fprintf(&b, "  %v %s: %s\n", arc.Kind, place.Name,
+						strings.ReplaceAll(arc.Inscription.Text, "\n", ""))
 				}
 			}
 		}
@@ -77,7 +80,9 @@ func outline(net *cpn.Net) string {
 func assertPortable(t *testing.T, net *cpn.Net) {
 	t.Helper()
 	faults, err := cpnxml.Portable(t.Context(), net, cpnxml.Options{})
-	if faults = slices.DeleteFunc(faults, func(d cpn.Diagnostic) bool { return d.Code == "beyond-latin-1" }); err != nil || len(faults) > 0 {
+	if faults = slices.DeleteFunc(faults, func(d cpn.Diagnostic) bool {
+		return d.Code == "beyond-latin-1"
+	}); err != nil || len(faults) > 0 {
 		t.Errorf("CPN Tools would object: %v %v", faults, err)
 	}
 }
@@ -143,7 +148,8 @@ func TestRefusedDocuments(t *testing.T) {
 	for i := range 40 {
 		laughs += fmt.Sprintf("x%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
-	const linkWithBody = "paths: {/a: {get: {operationId: a, responses: {200: {links: {l: {operationId: a, requestBody: %s}}}}}}}"
+	const linkWithBody = "paths: {/a: {get: {operationId: a, responses: {200: {links: {l: {operationId: a, " +
+		"requestBody: %s}}}}}}}"
 	for text, want := range map[string]string{
 		"":                             "the file is empty",
 		"title: x":                     "not an OpenAPI document",
@@ -156,7 +162,8 @@ func TestRefusedDocuments(t *testing.T) {
 		"openapi: 3.0.0\n" + fmt.Sprintf(linkWithBody, "&self [*self]"):               "--max-nesting",
 		laughs + fmt.Sprintf(linkWithBody, "*a40"):                                    "values from aliases",
 	} {
-		if _, _, err := fromText(text, "", transform.OpenAPIOptions{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := fromText(text, "", transform.OpenAPIOptions{}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
 	}
@@ -173,7 +180,8 @@ func TestSymbolicLinkCannotLeaveTheFolder(t *testing.T) {
 	if err := os.Symlink(outside, filepath.Join(folder, "item.yaml")); err != nil {
 		t.Skip(err)
 	}
-	_, _, err := fromText("openapi: 3.0.0\npaths: {/a: {$ref: item.yaml}}", filepath.Join(folder, "api.yaml"), transform.OpenAPIOptions{})
+	_, _, err := fromText("openapi: 3.0.0\npaths: {/a: {$ref: item.yaml}}", filepath.Join(folder, "api.yaml"),
+		transform.OpenAPIOptions{})
 	if err == nil || !strings.Contains(err.Error(), "escapes") {
 		t.Errorf("got %v", err)
 	}
@@ -182,7 +190,8 @@ func TestSymbolicLinkCannotLeaveTheFolder(t *testing.T) {
 func TestGuessesComeBackFromTheirFile(t *testing.T) {
 	path := filepath.Join(documents, "unlinked.yaml")
 	net, diagnostics := fromFile(t, path, transform.OpenAPIOptions{})
-	if assertPortable(t, net); len(diagnostics) != 1 || diagnostics[0].Code != "no-links" {
+	assertPortable(t, net)
+	if len(diagnostics) != 1 || diagnostics[0].Code != "no-links" {
 		t.Errorf("without links: %v", diagnostics)
 	}
 	var file []byte
@@ -192,7 +201,8 @@ func TestGuessesComeBackFromTheirFile(t *testing.T) {
 	}})
 	goldie.New(t, goldie.WithFixtureDir(documents)).Assert(t, "unlinked.links", file)
 	assertPortable(t, guessed)
-	if reread, diagnostics := fromFile(t, path, transform.OpenAPIOptions{Links: file}); outline(reread) != outline(guessed) || len(diagnostics) > 0 {
+	if reread, diagnostics := fromFile(t, path,
+		transform.OpenAPIOptions{Links: file}); outline(reread) != outline(guessed) || len(diagnostics) > 0 {
 		t.Errorf("the file gives %v\n%s\nand the guesses\n%s", diagnostics, outline(reread), outline(guessed))
 	}
 }
@@ -217,8 +227,9 @@ func chains(length int, tags ...string) string {
 	text := "openapi: 3.0.0\npaths:\n"
 	for _, tag := range tags {
 		for i := range length {
-			text += fmt.Sprintf("  /%[1]s%[2]d/{id}: {get: {operationId: %[1]s%[2]d, tags: [%[1]s], responses: {200: {links: "+
-				"{l: {operationId: %[1]s%[3]d, parameters: {id: $response.body#/id}}}}}}}\n", tag, i, (i+1)%length)
+			text += fmt.Sprintf(
+				"  /%[1]s%[2]d/{id}: {get: {operationId: %[1]s%[2]d, tags: [%[1]s], responses: {200: {links: "+
+					"{l: {operationId: %[1]s%[3]d, parameters: {id: $response.body#/id}}}}}}}\n", tag, i, (i+1)%length)
 		}
 	}
 	return text
@@ -253,7 +264,8 @@ func FuzzOpenAPI(f *testing.F) {
 	for _, name := range append(linkedDocuments, "unlinked.yaml") {
 		f.Add(readText(f, filepath.Join(documents, name)), "")
 	}
-	f.Add(readText(f, shop), "cpnx-links: 1\nlinks: [{from: GET /products, to: [getOrder], parameters: {orderId: $url}}]")
+	f.Add(readText(f, shop),
+		"cpnx-links: 1\nlinks: [{from: GET /products, to: [getOrder], parameters: {orderId: $url}}]")
 	f.Fuzz(func(t *testing.T, document, links string) {
 		options := transform.OpenAPIOptions{InferLinks: true}
 		if links != "" {

@@ -52,7 +52,10 @@ func WithLog(net *cpn.Net, plays []Play) (*cpn.Net, error) {
 	if len(net.Pages) == 0 {
 		return nil, errors.New("the net has no page")
 	}
-	d := &logDrawing{drawing: drawing{net: net.Clone(), prefix: "log"}, tried: map[string]bool{}, lengths: map[int]bool{}, first: "0"}
+	d := &logDrawing{
+		drawing: drawing{net: net.Clone(), prefix: "log"}, tried: map[string]bool{},
+		lengths: map[int]bool{}, first: "0",
+	}
 	for _, play := range slices.Backward(plays) {
 		d.tried[play.Transition], d.first = true, strconv.Itoa(play.Entry)
 	}
@@ -78,8 +81,12 @@ type logDrawing struct {
 
 // rewire keeps the transitions that the log tries, and makes their arcs take their tokens from the entry.
 func (d *logDrawing) rewire(page *cpn.Page) error {
-	page.Transitions = slices.DeleteFunc(page.Transitions, func(t *cpn.Transition) bool { return !d.tried[cpn.MLName(t.Name)] })
-	transitions, places, used := map[string]*cpn.Transition{}, map[string]*cpn.Place{}, map[string]bool{}
+	page.Transitions = slices.DeleteFunc(page.Transitions, func(t *cpn.Transition) bool {
+		return !d.tried[cpn.MLName(t.Name)]
+	})
+	transitions := map[string]*cpn.Transition{}
+	places := map[string]*cpn.Place{}
+	used := map[string]bool{}
 	for _, t := range page.Transitions {
 		if t.Guard.Text != "" || t.Code.Text != "" || t.Delay.Text != "" || t.Priority.Text != "" {
 			return editedError(page.LocateTransition(t))
@@ -90,7 +97,8 @@ func (d *logDrawing) rewire(page *cpn.Page) error {
 		places[place.ID] = place
 	}
 	page.Arcs = slices.DeleteFunc(page.Arcs, func(a *cpn.Arc) bool {
-		return transitions[a.Transition] == nil || places[a.Place] == nil || strings.HasPrefix(places[a.Place].ColorSet.Text, httpmap.Issued)
+		return transitions[a.Transition] == nil || places[a.Place] == nil ||
+			strings.HasPrefix(places[a.Place].ColorSet.Text, httpmap.Issued)
 	})
 	for _, arc := range page.Arcs {
 		place := places[arc.Place]
@@ -103,7 +111,8 @@ func (d *logDrawing) rewire(page *cpn.Page) error {
 		if arc.Kind == cpn.Output {
 			field = "gives"
 		}
-		arc.Inscription.Text = fmt.Sprintf("%s(#%s %s,\n%s)", numbered(ownedFunction, length), field, entryVariable, syntax.Quote(cpn.MLName(place.Name)))
+		arc.Inscription.Text = fmt.Sprintf("%s(#%s %s,\n%s)", numbered(ownedFunction, length), field, entryVariable,
+			syntax.Quote(cpn.MLName(place.Name)))
 		used[place.ID], d.lengths[length] = true, true
 	}
 	page.Places = slices.DeleteFunc(page.Places, func(p *cpn.Place) bool { return !used[p.ID] })
@@ -111,7 +120,8 @@ func (d *logDrawing) rewire(page *cpn.Page) error {
 }
 
 func editedError(where cpn.Location) error {
-	return fmt.Errorf("%s: a log can be put only into a net as cpnx made it, and this was edited; replay the log instead", where)
+	return fmt.Errorf(
+		"%s: a log can be put only into a net as cpnx made it, and this was edited; replay the log instead", where)
 }
 
 // dropUnused removes the pages, fusion members and declarations that rewiring left with nothing to do.
@@ -131,7 +141,9 @@ func (d *logDrawing) dropUnused() {
 	}
 	d.net.Fusions = slices.DeleteFunc(d.net.Fusions, func(f *cpn.Fusion) bool { return len(f.Places) < 2 })
 	d.net.Declarations = slices.DeleteFunc(d.net.Declarations, func(block *cpn.Declaration) bool {
-		return len(block.Children) > 0 && !slices.ContainsFunc(block.Children, func(d *cpn.Declaration) bool { return !httpmap.IsStored(d) })
+		return len(block.Children) > 0 && !slices.ContainsFunc(block.Children, func(d *cpn.Declaration) bool {
+			return !httpmap.IsStored(d)
+		})
 	})
 	// What a file held about its sheets and instances may name what is gone.
 	d.net.Instances, d.net.Kept = nil, nil
@@ -152,7 +164,9 @@ func (d *logDrawing) connectLog() {
 
 	page := d.net.Pages[0]
 	violation, violations := d.addTransition(page, violationTransition), d.addPlace(page, violationsPlace, "NUMBER", "")
-	violation.Priority.Text, violation.Shape.Style.LineColor, violations.Shape.Style.LineColor = "5000", "Red", "Red"
+	violation.Priority.Text = "5000"
+	violation.Shape.Style.LineColor = "Red"
+	violations.Shape.Style.LineColor = "Red"
 	d.addArc(page, cpn.Input, requests[0], violation, logged)
 	d.addArc(page, cpn.Output, violations, violation, numberVariable)
 
@@ -196,7 +210,8 @@ func (d *logDrawing) declare(plays []Play) {
 		tokens[i] = fmt.Sprintf("\n  (%d, {request=%s, asks=%s, gives=%s, next=%d})",
 			play.Entry, syntax.Quote(play.Transition), formatClaims(play.Asks), formatClaims(play.Gives), next)
 	}
-	d.addBlock("The log", append(all, declare(cpn.ML, "val %s : LOGGED list = [%s];", logValue, strings.Join(tokens, ",")))...)
+	d.addBlock("The log",
+		append(all, declare(cpn.ML, "val %s : LOGGED list = [%s];", logValue, strings.Join(tokens, ",")))...)
 }
 
 func formatClaims(claims []Claim) string {
@@ -206,7 +221,8 @@ func formatClaims(claims []Claim) string {
 		for j, part := range claim.IDs {
 			ids[j] = syntax.Quote(part)
 		}
-		texts[i] = fmt.Sprintf("(%s,%s,[%s])", syntax.Quote(claim.Place), syntax.Quote(claim.Client), strings.Join(ids, ","))
+		texts[i] = fmt.Sprintf("(%s,%s,[%s])", syntax.Quote(claim.Place), syntax.Quote(claim.Client),
+			strings.Join(ids, ","))
 	}
 	return "[" + strings.Join(texts, ",") + "]"
 }

@@ -21,7 +21,8 @@ func completionCommand() *cli.Command {
 			if err := wantArgs(c, 1, 1); err != nil {
 				return err
 			}
-			switch w := c.App.Writer; c.Args().First() {
+			w := c.App.Writer
+			switch c.Args().First() {
 			case "zsh":
 				fmt.Fprintln(w, "autoload -U +X compinit bashcompinit && compinit && bashcompinit")
 				fallthrough

@@ -71,7 +71,8 @@ func saveGame(c *cli.Context, path, name string, trace *engine.Trace) error {
 			w = plainWriter{w}
 		}
 		// With the seed, a replay repeats the model's random draws.
-		report, err := simreport.NewWriter(w, trace.Start.Net(), simreport.Header{Model: path, Seed: new(c.Uint64("seed"))})
+		report, err := simreport.NewWriter(w, trace.Start.Net(),
+			simreport.Header{Model: path, Seed: new(c.Uint64("seed"))})
 		for i := 0; err == nil && i < len(trace.Steps); i++ {
 			err = report.Step(trace.Steps[i].Binding)
 		}

@@ -71,11 +71,14 @@ func TestManualCommandsRun(t *testing.T) {
 		if !strings.Contains(page, "\ncpnx example ") || filepath.Base(path) == "commands.md" {
 			continue
 		}
-		if err := os.WriteFile(filepath.Join(dir, filepath.Base(path)+".txtar"), []byte(scriptOf(page)), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, filepath.Base(path)+".txtar"), []byte(scriptOf(page)),
+			0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
-	testscript.Run(t, testscript.Params{Dir: dir, Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits}})
+	testscript.Run(t, testscript.Params{
+		Dir: dir, Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
 }
 
 func TestManualLinksLeadSomewhere(t *testing.T) {
@@ -122,7 +125,8 @@ func TestCommandReference(t *testing.T) {
 				own = append(own, flag)
 				continue
 			}
-			if reference := fmt.Sprintf("[%s](#%s)", category, strings.ReplaceAll(strings.ToLower(category), " ", "-")); !slices.Contains(groups, reference) {
+			if reference := fmt.Sprintf("[%s](#%s)", category,
+				strings.ReplaceAll(strings.ToLower(category), " ", "-")); !slices.Contains(groups, reference) {
 				groups = append(groups, reference)
 			}
 			if sharedFlags[category] == nil {
@@ -138,7 +142,8 @@ func TestCommandReference(t *testing.T) {
 	for _, category := range shared {
 		fmt.Fprintf(&page, "\n### %s\n%s", category, flagTable(sharedFlags[category]))
 	}
-	goldie.New(t, goldie.WithFixtureDir(root+"/docs"), goldie.WithNameSuffix(".md")).Assert(t, "commands", []byte(page.String()))
+	goldie.New(t, goldie.WithFixtureDir(root+"/docs"), goldie.WithNameSuffix(".md")).Assert(t, "commands",
+		[]byte(page.String()))
 }
 
 func byCategory(command *cli.Command) map[string][]cli.Flag {

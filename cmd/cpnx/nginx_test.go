@@ -33,7 +33,8 @@ func TestReplayOfNginxLog(t *testing.T) {
 	shop := httptest.NewServer(carelessShop())
 	defer shop.Close()
 	dir, address := t.TempDir(), freeAddress(t)
-	server := strings.NewReplacer("127.0.0.1:8080", address, "http://127.0.0.1:3000", shop.URL).Replace(excerpt("(?s)```nginx\n(.*?)```"))
+	server := strings.NewReplacer("127.0.0.1:8080", address, "http://127.0.0.1:3000", shop.URL).Replace(
+		excerpt("(?s)```nginx\n(.*?)```"))
 	startNginx(t, dir, server, excerpt("(?s)```js\n(.*?)```"))
 
 	log := filepath.Join(dir, "api.log")
@@ -47,7 +48,8 @@ func TestReplayOfNginxLog(t *testing.T) {
 		{"token-zoë", "GET", "/orders/Å-1", ""},
 		{"token-zoë", "GET", "/orders/Å-2", ""},
 	} {
-		request, _ := http.NewRequestWithContext(t.Context(), r.method, "http://"+address+"/api"+r.path, strings.NewReader(r.body))
+		request, _ := http.NewRequestWithContext(t.Context(), r.method, "http://"+address+"/api"+r.path,
+			strings.NewReader(r.body))
 		request.Header.Set("Authorization", "Bearer "+r.token)
 		response, err := http.DefaultClient.Do(request)
 		if err != nil {
@@ -59,7 +61,8 @@ func TestReplayOfNginxLog(t *testing.T) {
 	}
 
 	flags := strings.Fields(strings.ReplaceAll(excerpt(`(?s)cpnx replay shop.yaml api.log (.*?)\n\n`), `\`, ""))
-	output, _ := exec.Command("cpnx", append([]string{"replay", "--json", "../../examples/shop.yaml", log}, flags...)...).CombinedOutput()
+	output, _ := exec.Command("cpnx",
+		append([]string{"replay", "--json", "../../examples/shop.yaml", log}, flags...)...).CombinedOutput()
 	var result replay.Result
 	if err := json.Unmarshal(output, &result); err != nil {
 		t.Fatalf("%v in %s", err, output)
@@ -68,7 +71,8 @@ func TestReplayOfNginxLog(t *testing.T) {
 	for _, v := range result.Violations {
 		got += fmt.Sprintln(v.Line, v.Kind, v.Address, v.Outcome, v.Asked, v.Held)
 	}
-	const want = "4 data-flow 127.0.0.1 succeeded 4 [7]\n6 data-flow 127.0.0.1 succeeded 4 [7]\n8 data-flow 127.0.0.1 refused Å-2 [Å-1]\n"
+	const want = "4 data-flow 127.0.0.1 succeeded 4 [7]\n6 data-flow 127.0.0.1 succeeded 4 [7]\n8 data-flow " +
+		"127.0.0.1 refused Å-2 [Å-1]\n"
 	if got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
@@ -80,7 +84,8 @@ func carelessShop() http.Handler {
 		var login struct{ Email string }
 		json.NewDecoder(r.Body).Decode(&login)
 		// The padding spreads the body over several of nginx's buffers.
-		fmt.Fprintf(w, "{\n\"token\": \"token-%s\", \"padding\": %q, \"basketId\": %d}", login.Email, strings.Repeat("x", 20_000), len(login.Email))
+		fmt.Fprintf(w, "{\n\"token\": \"token-%s\", \"padding\": %q, \"basketId\": %d}", login.Email,
+			strings.Repeat("x", 20_000), len(login.Email))
 	})
 	mux.HandleFunc("GET /api/baskets/", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "{}") })
 	mux.HandleFunc("POST /api/orders", func(w http.ResponseWriter, _ *http.Request) {
@@ -102,7 +107,8 @@ func freeAddress(t *testing.T) string {
 
 // startNginx runs nginx as one process that keeps all its files in dir, and returns once it listens.
 func startNginx(t *testing.T, dir, server, script string) {
-	config := "load_module " + njsModule + ";\ndaemon off;\nmaster_process off;\npid nginx.pid;\nevents {}\nhttp {\naccess_log off;\n"
+	config := "load_module " + njsModule +
+		";\ndaemon off;\nmaster_process off;\npid nginx.pid;\nevents {}\nhttp {\naccess_log off;\n"
 	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		config += kind + "_temp_path temporary;\n"
 	}

@@ -163,7 +163,8 @@ func queryStatus(c *cli.Context, answers []query.Answer) error {
 func printAnswers(c *cli.Context, questions []query.Question, result *query.Result) {
 	w := textOut(c)
 	for i, answer := range result.Answers {
-		switch text := questions[i].Text; {
+		text := questions[i].Text
+		switch {
 		case !c.IsSet("formulas"):
 			fmt.Fprintf(w, "%s: %s\n", text, inWords(answer))
 			printTrace(w, answer)

@@ -33,7 +33,11 @@ Examples:
 			jsonFlag(),
 			&cli.BoolFlag{Name: "sarif", Usage: "print SARIF 2.1.0"},
 			&cli.BoolFlag{Name: "follow", Aliases: []string{"f"}, Usage: "read on as LOG grows, until interrupted"},
-			outputFlag{&cli.StringFlag{Name: "trace", Usage: "write to `FILE` a simulation report of the net that --log makes, for draw"}},
+			outputFlag{
+				&cli.StringFlag{
+					Name: "trace", Usage: "write to `FILE` a simulation report of the net that --log makes, for draw",
+				},
+			},
 		),
 		Action: replayLogs,
 	}
@@ -72,11 +76,13 @@ func replayLogs(c *cli.Context) error {
 		if _, err := first.Peek(1); err == io.EOF && len(logs) == 1 {
 			return fmt.Errorf("%s: the log is empty", logs[0].Name)
 		}
-		if logs[0].Reader = first; !startsReport(first) {
+		logs[0].Reader = first
+		if !startsReport(first) {
 			return replayHTTP(c.Context, c, net, logs)
 		}
 		if len(logs) > 1 || c.Bool("sarif") || c.IsSet("trace") {
-			return usageError(c, "%s is a simulation report, which is replayed alone, without --sarif or --trace", logs[0].Name)
+			return usageError(c, "%s is a simulation report, which is replayed alone, without --sarif or --trace",
+				logs[0].Name)
 		}
 		return replayReport(c, net, logs[0])
 	})
@@ -106,7 +112,9 @@ func replayHTTP(ctx context.Context, c *cli.Context, net *engine.Net, logs []rep
 	if !c.IsSet("trace") {
 		options.MaxPlays = 0
 	}
-	progress := &logProgress{c: c, line: progressLine{start: time.Now()}, terminal: term.IsTerminal(int(os.Stderr.Fd()))}
+	progress := &logProgress{
+		c: c, line: progressLine{start: time.Now()}, terminal: term.IsTerminal(int(os.Stderr.Fd())),
+	}
 	options.Progress = progress.show
 	printBadLine := options.OnBadLine
 	options.OnBadLine = func(bad replay.BadLine) {
@@ -121,7 +129,8 @@ func replayHTTP(ctx context.Context, c *cli.Context, net *engine.Net, logs []rep
 		}
 	}
 	result, err := replay.HTTP(ctx, net, logs, options)
-	if progress.line.print(""); err != nil {
+	progress.line.print("")
+	if err != nil {
 		return err
 	}
 	if err := printReplay(c, result); err != nil {
@@ -159,7 +168,9 @@ func writeReplayTrace(ctx context.Context, c *cli.Context, net *engine.Net, resu
 	if err != nil {
 		return inFile(c.Args().First(), err)
 	}
-	return writeOutput(c, c.String("trace"), func(w io.Writer) error { return simreport.Write(w, displayName(c.Args().First()), trace) })
+	return writeOutput(c, c.String("trace"), func(w io.Writer) error {
+		return simreport.Write(w, displayName(c.Args().First()), trace)
+	})
 }
 
 // logProgress tells how far a long replay is: in place on a terminal, and otherwise in a line now and then.
@@ -180,7 +191,8 @@ func (p *logProgress) show(entries int) {
 		return
 	}
 	p.shown = elapsed
-	if text := fmt.Sprintf("%d entries, %.0f a second", entries, float64(entries)/elapsed.Seconds()); p.terminal {
+	text := fmt.Sprintf("%d entries, %.0f a second", entries, float64(entries)/elapsed.Seconds())
+	if p.terminal {
 		p.line.print(text)
 	} else {
 		fmt.Fprintln(p.c.App.ErrWriter, "cpnx:", text)
@@ -203,7 +215,8 @@ func replayReport(c *cli.Context, net *engine.Net, log replay.Log) error {
 			Undecided  string                   `json:"undecided,omitempty"`
 		}{result.Entries, violations, result.Undecided})
 	} else if m := result.Mismatch; m != nil {
-		fmt.Fprintf(textOut(c), "%s:%d: step %d: %s violation: %s cannot occur\n", log.Name, m.Line, m.Entry, m.Kind, m.Transition)
+		fmt.Fprintf(textOut(c), "%s:%d: step %d: %s violation: %s cannot occur\n", log.Name, m.Line, m.Entry, m.Kind,
+			m.Transition)
 		for _, reason := range m.Reasons {
 			fmt.Fprintln(textOut(c), "   ", reason)
 		}

@@ -43,10 +43,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"UTF-16BE": utf16(unicode.BigEndian),
 	}
 	for kind, test := range map[string]struct{ make, use []string }{
-		"cpn":                {[]string{"example", "workshop.cpn", "-o", "-"}, []string{"simulate", file, "--json"}},
-		"PNML":               {[]string{"convert", net, "--to", "pnml", "-o", "-"}, []string{"statespace", file}},
-		"OpenAPI":            {[]string{"example", "shop.yaml", "-o", "-"}, []string{"convert", file, "--to", "pnml", "-o", "-"}},
-		"design":             {[]string{"example", "checkout", "-o", "-"}, []string{"verify", file, "--json", "--configuration", "one-session"}},
+		"cpn":  {[]string{"example", "workshop.cpn", "-o", "-"}, []string{"simulate", file, "--json"}},
+		"PNML": {[]string{"convert", net, "--to", "pnml", "-o", "-"}, []string{"statespace", file}},
+		"OpenAPI": {
+			[]string{"example", "shop.yaml", "-o", "-"}, []string{"convert", file, "--to", "pnml", "-o", "-"},
+		},
+		"design": {
+			[]string{"example", "checkout", "-o", "-"},
+			[]string{"verify", file, "--json", "--configuration", "one-session"},
+		},
 		"log":                {[]string{"example", "access.log", "-o", "-"}, []string{"replay", spec, file, "--json"}},
 		"simulation report":  {[]string{"simulate", net}, []string{"replay", net, file, "--json"}},
 		"state space report": {[]string{"statespace", net}, []string{"compare", net, file}},

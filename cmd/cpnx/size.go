@@ -21,7 +21,8 @@ func (s *byteSize) Set(text string) error {
 		number, scale = number[:at], math.Pow(1024, float64(strings.IndexByte(sizeUnits, number[at])+1))
 	}
 	n, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if n *= scale; err != nil || !(n >= 1 && n < 1<<62) {
+	n *= scale
+	if err != nil || !(n >= 1 && n < 1<<62) {
 		return errors.New("not a size such as 800MiB or 2G")
 	}
 	*s = byteSize(n)

@@ -19,7 +19,8 @@ func (k kripke) net() string {
 	text := "colset N = int; var x: N;\nplace At: N = 1`0\n"
 	for from, targets := range k {
 		for i, to := range targets {
-			text += fmt.Sprintf("trans T%[1]d_%[2]d\nAt -> T%[1]d_%[2]d: %[1]d\nT%[1]d_%[2]d -> At: %[3]d\n", from, i, to)
+			text += fmt.Sprintf("trans T%[1]d_%[2]d\nAt -> T%[1]d_%[2]d: %[1]d\nT%[1]d_%[2]d -> At: %[3]d\n",
+				from, i, to)
 		}
 	}
 	return text
@@ -30,7 +31,9 @@ func (k kripke) draw(t *rapid.T, depth int) (string, []bool) {
 	holds := make([]bool, len(k))
 	operator := "atom"
 	if depth > 0 {
-		operator = rapid.SampledFrom([]string{"EX", "AX", "EF", "AF", "EG", "AG", "EU", "AU", "not", "andalso", "orelse", "atom"}).Draw(t, "operator")
+		operator = rapid.SampledFrom([]string{
+			"EX", "AX", "EF", "AF", "EG", "AG", "EU", "AU", "not", "andalso", "orelse", "atom",
+		}).Draw(t, "operator")
 	}
 	if operator == "atom" {
 		text := "false"
@@ -46,7 +49,8 @@ func (k kripke) draw(t *rapid.T, depth int) (string, []bool) {
 	if slices.Contains([]string{"EU", "AU", "andalso", "orelse"}, operator) {
 		var right string
 		right, q = k.draw(t, depth-1)
-		if text = left + " " + operator + " " + right; len(operator) == 2 {
+		text = left + " " + operator + " " + right
+		if len(operator) == 2 {
 			text = operator + " (" + left + ", " + right + ")"
 		}
 	}
@@ -95,7 +99,8 @@ func TestCTLFollowsItsDefinition(t *testing.T) {
 			for _, m := range answer.Trace.Markings() {
 				markings = append(markings, m.String())
 			}
-			if last := len(answer.Trace.Steps); len(markings) != last+1 || markings[last] != markings[last-answer.Loop] {
+			if last := len(answer.Trace.Steps); len(markings) != last+1 ||
+				markings[last] != markings[last-answer.Loop] {
 				t.Fatalf("the trace %s passes %q", summary(answer), markings)
 			}
 		}

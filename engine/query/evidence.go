@@ -9,7 +9,8 @@ import (
 	"github.com/cpnx/cpnx/engine/statespace"
 )
 
-// Shortening a lasso at worst takes quadratic time, so it may follow only so many arcs, and each of the graph's so often.
+// Shortening a lasso at worst takes quadratic time, so it may follow only so many arcs, and each of the graph's so
+// often.
 const leastLassoEffort, lassoPasses = 4_000_000, 4
 
 // move is an arc, given by its position among those of its source.

@@ -159,7 +159,8 @@ func (src *source) formula(e syntax.Expr) (*formula, error) {
 
 func (src *source) misplaced(operator *syntax.Ident) error {
 	return src.faultAt(operator, errors.New(operator.Name+
-		" can stand only under not, andalso, orelse and other temporal operators; put its operand in parentheses, as in EF (size P > 1)"))
+		" can stand only under not, andalso, orelse and other temporal operators; put its operand in parentheses, "+
+		"as in EF (size P > 1)"))
 }
 
 func (src *source) pair(left, right syntax.Expr, operator func(p, q *formula) *formula) (*formula, error) {

@@ -199,7 +199,8 @@ func TestUnboundedPlace(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if heap, other := result.Answers[0], result.Answers[1]; heap.Verdict != False || heap.Loop == 0 || other.Verdict != Unknown {
+	if heap, other := result.Answers[0], result.Answers[1]; heap.Verdict != False || heap.Loop == 0 ||
+		other.Verdict != Unknown {
 		t.Errorf("got %s and %s", summary(heap), summary(other))
 	}
 }

@@ -42,12 +42,16 @@ func Deadlock() Question {
 
 // Reachable asks whether the predicate holds in some reachable marking.
 func Reachable(predicate string) Question {
-	return formulaQuestion("reachable "+predicate, func(c *compiler) (*formula, error) { return c.parse(predicate, ef) })
+	return formulaQuestion("reachable "+predicate, func(c *compiler) (*formula, error) {
+		return c.parse(predicate, ef)
+	})
 }
 
 // Invariant asks whether the predicate holds in every reachable marking.
 func Invariant(predicate string) Question {
-	return formulaQuestion("invariant "+predicate, func(c *compiler) (*formula, error) { return c.parse(predicate, ag) })
+	return formulaQuestion("invariant "+predicate, func(c *compiler) (*formula, error) {
+		return c.parse(predicate, ag)
+	})
 }
 
 // Fireable asks whether the transition of the given name or ID can ever fire. The trace ends with its firing.

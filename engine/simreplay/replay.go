@@ -62,7 +62,9 @@ func Replay(ctx context.Context, net *engine.Net, report *simreport.Report) (*Re
 	result := exact.result()
 	switch {
 	case timeless.complete():
-		result.Undecided = fmt.Sprintf("the steps can occur in this order and with these bindings, but whether at these times cannot be told: %s", exact.doubt)
+		result.Undecided = fmt.Sprintf(
+			"the steps can occur in this order and with these bindings, but whether at these times cannot be told: %s",
+			exact.doubt)
 	case timeless.doubt == "":
 		result.Mismatch, result.Undecided = timeless.mismatch, ""
 	}
@@ -82,7 +84,8 @@ func (s *reportSearch) result() *Result {
 	case s.doubt == "":
 		result.Mismatch = s.mismatch
 	default:
-		result.Undecided = fmt.Sprintf("found no way to step %d, but %s", s.report.Entries[s.furthest.length()].Step, s.doubt)
+		result.Undecided = fmt.Sprintf("found no way to step %d, but %s",
+			s.report.Entries[s.furthest.length()].Step, s.doubt)
 	}
 	return result
 }

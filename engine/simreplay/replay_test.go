@@ -23,7 +23,8 @@ func reportVerdict(net *engine.Net, report string) string {
 	case err != nil:
 		return err.Error()
 	case result.Mismatch != nil:
-		return fmt.Sprintf("%s at %d: %s", result.Mismatch.Kind, result.Mismatch.Entry, strings.Join(result.Mismatch.Reasons, "; "))
+		return fmt.Sprintf("%s at %d: %s", result.Mismatch.Kind, result.Mismatch.Entry,
+			strings.Join(result.Mismatch.Reasons, "; "))
 	case result.Undecided != "":
 		return "undecided: " + result.Undecided
 	default:
@@ -46,11 +47,13 @@ func reportOf(steps string) string {
 
 func TestReportVerdicts(t *testing.T) {
 	const (
-		declarations = "colset N = int; colset T = int timed; colset R = real; colset S = string; var x, y: N; var r: R; var s: S;\n"
-		pick         = "place A: N = [1,2,3]\nplace B: N\ntrans Pick | guard [x>1]\nA -> Pick: x\nPick -> B: x\ntrans Three\nB -> Three: 3\n"
-		timed        = "place A: T = 1`1@5\ntrans Go\nA <-> Go: x\n"
-		draw         = "place A: N\ntrans Draw\ntrans Use\nA -> Use: x\nDraw -> A: "
-		wait         = "place A: T = 1\ntrans Go | delay @+round(exponential(0.1))\nA <-> Go: x\n"
+		declarations = "colset N = int; colset T = int timed; colset R = real; colset S = string; var x, y: N; var " +
+			"r: R; var s: S;\n"
+		pick = "place A: N = [1,2,3]\nplace B: N\ntrans Pick | guard [x>1]\nA -> Pick: x\nPick -> B: " +
+			"x\ntrans Three\nB -> Three: 3\n"
+		timed = "place A: T = 1`1@5\ntrans Go\nA <-> Go: x\n"
+		draw  = "place A: N\ntrans Draw\ntrans Use\nA -> Use: x\nDraw -> A: "
+		wait  = "place A: T = 1\ntrans Go | delay @+round(exponential(0.1))\nA <-> Go: x\n"
 	)
 	for _, c := range []struct{ name, net, steps, want string }{
 		{"with bindings", pick, "0 Pick x=3; 0 Three", "replays 2"},
@@ -69,23 +72,56 @@ func TestReportVerdicts(t *testing.T) {
 		{"a finite draw is tried", draw + "discrete(1,6)", "0 Draw; 0 Use x=6", "replays 2"},
 		{"and has its bounds", draw + "discrete(1,6)", "0 Draw; 0 Use x=7", "data-flow at 2"},
 		{"many draws that wait on a place", draw + "discrete(1,50)",
-			strings.Repeat("0 Draw;", 8) + "0 Use x=50; 0 Use x=7; 0 Use x=33; 0 Use x=7; 0 Use x=12; 0 Use x=49; 0 Use x=2; 0 Use x=21", "replays 16|undecided"},
-		{"an endless draw is not", draw + "floor(exponential(0.001))", "0 Draw; 0 Use x=123456", "undecided: .*random draw"},
-		{"but one that picks a branch is sampled", draw + "if uniform(0.0,1.0) < 0.95 then 1 else 2", "0 Draw; 0 Draw; 0 Draw; 0 Use x=2; 0 Use x=1; 0 Use x=2", "replays 6"},
-		{"a guard that reads the clock, at a rounded time", "realtime\nplace A: T = 1\ntrans Go | guard [time() < 9.0] | delay @++1.0/3.0\nA <-> Go: x", "0.0 Go; 0.333333333333 Go; 0.666666666667 Go", "replays 3"},
-		{"a draw in a declaration", "val lucky = discrete(1,1000000);\nplace A: N = lucky\ntrans Go\nA -> Go: x", "0 Go x=7", "undecided: .*declaration"},
+			strings.Repeat("0 Draw;", 8) +
+				"0 Use x=50; 0 Use x=7; 0 Use x=33; 0 Use x=7; 0 Use x=12; 0 Use x=49; 0 Use x=2; 0 Use x=21",
+			"replays 16|undecided"},
+		{
+			"an endless draw is not", draw + "floor(exponential(0.001))", "0 Draw; 0 Use x=123456",
+			"undecided: .*random draw",
+		},
+		{
+			"but one that picks a branch is sampled", draw + "if uniform(0.0,1.0) < 0.95 then 1 else 2",
+			"0 Draw; 0 Draw; 0 Draw; 0 Use x=2; 0 Use x=1; 0 Use x=2", "replays 6",
+		},
+		{
+			"a guard that reads the clock, at a rounded time",
+			"realtime\nplace A: T = 1\ntrans Go | guard [time() < 9.0] | delay @++1.0/3.0\nA <-> Go: x",
+			"0.0 Go; 0.333333333333 Go; 0.666666666667 Go", "replays 3",
+		},
+		{
+			"a draw in a declaration", "val lucky = discrete(1,1000000);\nplace A: N = lucky\ntrans Go\nA -> Go: x",
+			"0 Go x=7", "undecided: .*declaration",
+		},
 		{"unknown delays", wait, "0 Go x=1; 700 Go x=1", "undecided: the steps can occur in this order"},
 		{"do not excuse a wrong value", wait, "0 Go x=1; 700 Go x=2", "data-flow at 2"},
-		{"a recorded draw is believed", "place A: R\ntrans Go | code output (r); action uniform(0.0,1.0)\nGo -> A: r\ntrans Use\nA -> Use: r", "0 Go r=0.25; 0 Use r=0.25", "replays 2"},
+		{
+			"a recorded draw is believed",
+			"place A: R\ntrans Go | code output (r); action uniform(0.0,1.0)\nGo -> A: r\ntrans Use\nA -> Use: r",
+			"0 Go r=0.25; 0 Use r=0.25", "replays 2",
+		},
 		{"a wrong output", "trans Go | code output (x); action 1+1", "0 Go x=3", "data-flow at 1: .*x = 2"},
-		{"an action of several statements", "globref n = 0;\ntrans Go | code output (x); action inc n; inc n; !n;", "0 Go x=2; 0 Go x=4", "replays 2"},
-		{"a tuple and variables without their punctuation", "trans Go | code output (x y,); action 1, 2;", "0 Go x=1 y=2", "replays 1"},
+		{
+			"an action of several statements", "globref n = 0;\ntrans Go | code output (x); action inc n; inc n; !n;",
+			"0 Go x=2; 0 Go x=4", "replays 2",
+		},
+		{
+			"a tuple and variables without their punctuation", "trans Go | code output (x y,); action 1, 2;",
+			"0 Go x=1 y=2", "replays 1",
+		},
 		{"a rounded real", "place A: R = 1.0/3.0\ntrans Go\nA -> Go: r", "0 Go r=0.333333333333", "replays 1"},
-		{"a string without escapes", "place A: S = " + `"a\"b\\c"` + "\ntrans Go\nA -> Go: s", `0 Go s="a"b\c"`, "replays 1"},
+		{
+			"a string without escapes", "place A: S = " + `"a\"b\\c"` + "\ntrans Go\nA -> Go: s", `0 Go s="a"b\c"`,
+			"replays 1",
+		},
 		{"a string in Latin-1", "place A: S = \"é\"\ntrans Go\nA -> Go: s", "0 Go s=\"\xe9\"", "replays 1"},
-		{"references are undone", "globref sum = 0;\nplace A: N = [1,2]\ntrans Add | code input (x); action sum := !sum + x\nA -> Add: x\ntrans Two | guard [!sum = 2]", "0 Add; 0 Two", "replays 2"},
+		{
+			"references are undone",
+			"globref sum = 0;\nplace A: N = [1,2]\ntrans Add | code input (x); action sum := !sum + x\nA -> Add: " +
+				"x\ntrans Two | guard [!sum = 2]", "0 Add; 0 Two", "replays 2",
+		},
 	} {
-		if got := reportVerdict(nettest.Compile(t, declarations+c.net), reportOf(c.steps)); !regexp.MustCompile(c.want).MatchString(got) {
+		if got := reportVerdict(nettest.Compile(t, declarations+c.net),
+			reportOf(c.steps)); !regexp.MustCompile(c.want).MatchString(got) {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
@@ -117,7 +153,9 @@ func TestSimulationsReplayWithAndWithoutBindings(t *testing.T) {
 }
 
 func TestOurReportsRepeatTheirDraws(t *testing.T) {
-	net := nettest.Compile(t, "realtime\ncolset T = int timed; var x: T;\nplace A: T = [1,2,3]\ntrans Go | delay @++exponential(1.0)\nA -> Go: x\nGo -> A: poisson(50.0)")
+	net := nettest.Compile(t,
+		"realtime\ncolset T = int timed; var x: T;\nplace A: T = [1,2,3]\ntrans Go | delay @++exponential(1.0)\nA "+
+			"-> Go: x\nGo -> A: poisson(50.0)")
 	report, _ := simulatedReport(t, net, 9, 200)
 	if got := reportVerdict(net, report); got != "replays 200" {
 		t.Error(got)
@@ -127,9 +165,11 @@ func TestOurReportsRepeatTheirDraws(t *testing.T) {
 func TestOurReportsReplayWhereNamesOrGuardsHideTheDraws(t *testing.T) {
 	const declarations = "colset T = int timed; var x: T; globref n = 0;\nplace A: T = [1,2,3]\n"
 	for name, net := range map[string]string{
-		"one name":          "trans _1 | delay @+discrete(1,99999)\nA <-> _1: x\ntrans _2 | delay @+discrete(1,88888)\nA <-> _2: x",
-		"a drawing guard":   "trans Go | guard [uniform(0.0,1.0) < 2.0] | delay @+discrete(1,99999)\nA <-> Go: x",
-		"and a counter too": "trans Go | guard [uniform(0.0,1.0) < 2.0] | code action inc n\nA -> Go: x\nGo -> A: !n@+discrete(1,99999)",
+		"one name": "trans _1 | delay @+discrete(1,99999)\nA <-> _1: x\ntrans _2 | delay " +
+			"@+discrete(1,88888)\nA <-> _2: x",
+		"a drawing guard": "trans Go | guard [uniform(0.0,1.0) < 2.0] | delay @+discrete(1,99999)\nA <-> Go: x",
+		"and a counter too": "trans Go | guard [uniform(0.0,1.0) < 2.0] | code action inc n\nA -> Go: x\nGo -> A: " +
+			"!n@+discrete(1,99999)",
 	} {
 		report, _ := simulatedReport(t, nettest.Compile(t, declarations+net), 9, 50)
 		compiled := nettest.Compile(t, declarations+net)
@@ -138,7 +178,8 @@ func TestOurReportsReplayWhereNamesOrGuardsHideTheDraws(t *testing.T) {
 				t.Errorf("%s: %s", name, got)
 			}
 		}
-		if got := reportVerdict(compiled, strings.Replace(report, " - x = ", " - x = 77", 1)); !strings.HasPrefix(got, "data-flow at 1") {
+		if got := reportVerdict(compiled, strings.Replace(report, " - x = ", " - x = 77", 1)); !strings.HasPrefix(got,
+			"data-flow at 1") {
 			t.Errorf("%s, altered: %s", name, got)
 		}
 	}
@@ -147,8 +188,10 @@ func TestOurReportsReplayWhereNamesOrGuardsHideTheDraws(t *testing.T) {
 func TestOurReportsReplayWhereNamesLeaveTooManyWays(t *testing.T) {
 	text := "colset N = int; var x: N;\nplace Next: N = 0\n"
 	for i := range 6 {
-		text += fmt.Sprintf("place P%[1]d: N\ntrans _%[1]d | guard [x<60]\nNext -> _%[1]d: x\n_%[1]d -> Next: x+1\n_%[1]d -> P%[1]d: x\n"+
-			"trans Take%[1]d | priority 2000\nP%[1]d -> Take%[1]d: x\n", i)
+		text += fmt.Sprintf(
+			"place P%[1]d: N\ntrans _%[1]d | guard [x<60]\nNext -> _%[1]d: x\n_%[1]d -> Next: x+1\n_%[1]d -> "+
+				"P%[1]d: x\n"+
+				"trans Take%[1]d | priority 2000\nP%[1]d -> Take%[1]d: x\n", i)
 	}
 	net := nettest.Compile(t, text)
 	report, _ := simulatedReport(t, net, 9, 0)
@@ -163,7 +206,8 @@ func TestReportMayNumberTiedInstancesEitherWay(t *testing.T) {
 	if got := reportVerdict(nettest.Compile(t, fmt.Sprintf(net, "Use.1", "Use.2")), report); got != "replays 1" {
 		t.Errorf("with one ML name: %s", got)
 	}
-	if got := reportVerdict(nettest.Compile(t, fmt.Sprintf(net, "Use1", "Use2")), report); !strings.HasPrefix(got, "control-flow at 1") {
+	if got := reportVerdict(nettest.Compile(t, fmt.Sprintf(net, "Use1", "Use2")), report); !strings.HasPrefix(got,
+		"control-flow at 1") {
 		t.Errorf("with two: %s", got)
 	}
 }

@@ -57,7 +57,9 @@ func newReportScript(net *engine.Net, report *simreport.Report) *reportScript {
 		s.effects |= s.net.Transitions[t.Index].Effects
 	}
 	for _, level := range s.net.Levels {
-		s.urgent = append(s.urgent, slices.DeleteFunc(slices.Clone(level), func(t *core.Transition) bool { return !check.Pure(t.Enabling) }))
+		s.urgent = append(s.urgent, slices.DeleteFunc(slices.Clone(level), func(t *core.Transition) bool {
+			return !check.Pure(t.Enabling)
+		}))
 	}
 	s.random = s.effects&value.Random != 0
 	return s
@@ -86,7 +88,10 @@ func (s *reportScript) readings(entry *simreport.Entry) (readings []reading) {
 }
 
 func (s *reportScript) read(entry *simreport.Entry, t *engine.Transition) reading {
-	r := reading{transition: s.net.Transitions[t.Index], given: make([]core.Value, len(t.Variables)), printed: make([]string, len(t.Variables))}
+	r := reading{
+		transition: s.net.Transitions[t.Index], given: make([]core.Value, len(t.Variables)),
+		printed: make([]string, len(t.Variables)),
+	}
 	for _, a := range entry.Binding {
 		slot := t.Variable(a.Variable)
 		if slot < 0 {
@@ -95,7 +100,8 @@ func (s *reportScript) read(entry *simreport.Entry, t *engine.Transition) readin
 		}
 		set := t.Variables[slot].ColorSet
 		v, err := set.Parse(a.Value)
-		switch r.printed[slot] = a.Value; {
+		r.printed[slot] = a.Value
+		switch {
 		case printsLoosely(set, a.Value, err == nil) && (err != nil || !t.Variables[slot].Output):
 		case err != nil:
 			r.problem = fmt.Sprintf("%s cannot be %s: %v", a.Variable, a.Value, err)
@@ -115,13 +121,16 @@ func printsLoosely(set *engine.ColorSet, text string, parses bool) bool {
 	case set.Kind() == engine.StringKind:
 		return !parses || strings.ContainsFunc(text, func(r rune) bool { return r == '\\' || r < ' ' || r > '~' })
 	}
-	return set.Kind() == engine.RealKind || slices.ContainsFunc(set.Parts(), func(part *engine.ColorSet) bool { return printsLoosely(part, text, parses) })
+	return set.Kind() == engine.RealKind || slices.ContainsFunc(set.Parts(), func(part *engine.ColorSet) bool {
+		return printsLoosely(part, text, parses)
+	})
 }
 
 // agrees reports whether values, by slot, are what the entry says of the code segment's outputs, or of the others.
 func (r *reading) agrees(values []ml.Value, outputs bool) bool {
 	for slot, v := range r.transition.Variables {
-		if v.Output == outputs && r.printed[slot] != "" && (outputs || r.given[slot].Set() == nil) && !printsAs(v.ColorSet.Format(values[slot]), r.printed[slot]) {
+		if v.Output == outputs && r.printed[slot] != "" && (outputs || r.given[slot].Set() == nil) &&
+			!printsAs(v.ColorSet.Format(values[slot]), r.printed[slot]) {
 			return false
 		}
 	}
@@ -137,11 +146,12 @@ func printsAs(ours, theirs string) bool {
 	}
 	number := func(text string) (float64, error) { return strconv.ParseFloat(strings.ReplaceAll(text, "~", "-"), 64) }
 	return slices.Equal(stringOrReal.Split(ours, -1), stringOrReal.Split(theirs, -1)) &&
-		slices.EqualFunc(stringOrReal.FindAllString(ours, -1), stringOrReal.FindAllString(theirs, -1), func(a, b string) bool {
-			x, errX := number(a)
-			y, errY := number(b)
-			return a == b || errX == nil && errY == nil && nearlyEqual(x, y)
-		})
+		slices.EqualFunc(stringOrReal.FindAllString(ours, -1), stringOrReal.FindAllString(theirs, -1),
+			func(a, b string) bool {
+				x, errX := number(a)
+				y, errY := number(b)
+				return a == b || errX == nil && errY == nil && nearlyEqual(x, y)
+			})
 }
 
 // nearlyEqual allows for the 12 digits of a report, and for sums of numbers that were rounded so.

@@ -108,12 +108,15 @@ type seenState struct {
 }
 
 func (script *reportScript) search(ctx context.Context, policy drawPolicy) (*reportSearch, error) {
-	s := &reportSearch{reportScript: script, ctx: ctx, policy: policy, state: script.net.Initial(), seen: map[seenState]bool{}}
+	s := &reportSearch{
+		reportScript: script, ctx: ctx, policy: policy, state: script.net.Initial(), seen: map[seenState]bool{},
+	}
 	s.state.Store = s.net.NewStore()
 	defer s.state.Store.Files.Close()
 	machine := s.state.Machine(ctx)
 	s.thread = machine.Thread
-	if machine.Timeless = policy == ignoreTime; policy == drawFromSeed {
+	machine.Timeless = policy == ignoreTime
+	if policy == drawFromSeed {
 		machine.Thread.Seed(*s.report.Seed)
 	} else {
 		machine.Thread.Draw = s.draw
@@ -159,7 +162,8 @@ func (s *reportSearch) doubtStart() {
 	timed := func(place int) bool { return s.net.TimedPlaces[place] }
 	for _, t := range s.net.Transitions {
 		roundedClock := s.net.Checked.Source.RealTime && t.Effects&value.ReadsClock != 0
-		if roundedClock || t.DelayEffects()&value.WritesRefs != 0 || slices.ContainsFunc(core.Union(t.Inhibitors, t.Resets), timed) {
+		if roundedClock || t.DelayEffects()&value.WritesRefs != 0 ||
+			slices.ContainsFunc(core.Union(t.Inhibitors, t.Resets), timed) {
 			s.doubtThat("what %s does depends on exact times", t)
 		}
 	}

@@ -28,16 +28,21 @@ type stepAttempt struct {
 func (s *reportSearch) attempt() (fired bool, err error) {
 	at := s.current
 	a := stepAttempt{reportSearch: s, entry: &s.report.Entries[at.index], machine: s.state.Machine(s.ctx)}
-	at.effect, at.clock, at.contents, s.openDraws = nil, s.state.Clock, s.state.Store.Save(), 0
+	at.effect = nil
+	at.clock = s.state.Clock
+	at.contents = s.state.Store.Save()
+	s.openDraws = 0
 	if a.entry.Step != at.index+1 && s.mismatch == nil {
 		s.doubtThat("the report's steps are not numbered 1, 2, 3 and so on, so some may be missing")
 	}
 	err = a.fire()
 	if s.openDraws > 0 {
-		s.doubtThat("step %d makes a random draw that the report does not record, from too many outcomes to try", a.entry.Step)
+		s.doubtThat("step %d makes a random draw that the report does not record, from too many outcomes to try",
+			a.entry.Step)
 	}
 	// A fault in the net may be the result of a wrong guess.
-	if invalid, ok := errors.AsType[*cpn.InvalidError](err); ok && (at.forked || len(at.choices.made) > 0 || s.doubt != "" || s.policy == drawFromSeed) {
+	if invalid, ok := errors.AsType[*cpn.InvalidError](err); ok &&
+		(at.forked || len(at.choices.made) > 0 || s.doubt != "" || s.policy == drawFromSeed) {
 		d := invalid.Diagnostics[0]
 		a.refuse(false, d.Where.String()+": "+d.Message)
 		err = nil
@@ -96,9 +101,13 @@ func (a *stepAttempt) setClock() (reasons []string, err error) {
 		}
 		return reasons, nil
 	case time < a.state.Clock:
-		return []string{fmt.Sprintf("the clock is at %s already, and cannot go back to %s", format(a.state.Clock), format(time))}, nil
+		return []string{
+			fmt.Sprintf("the clock is at %s already, and cannot go back to %s", format(a.state.Clock), format(time)),
+		}, nil
 	case first != nil && next < time:
-		return []string{fmt.Sprintf("the clock cannot reach %s, as %s is enabled at time %s", format(time), first, format(next))}, nil
+		return []string{
+			fmt.Sprintf("the clock cannot reach %s, as %s is enabled at time %s", format(time), first, format(next)),
+		}, nil
 	case !a.net.Timed:
 		return []string{"the net has no timed place, so its clock stays at 0"}, nil
 	}
@@ -166,7 +175,9 @@ func (a *stepAttempt) run() error {
 // runCode runs the code segment, and holds its outputs against the entry. Where they come from draws that cannot be
 // tried, the entry is believed.
 func (a *stepAttempt) runCode() (bool, error) {
-	code, values, before := a.transition.Code, a.machine.Values(), a.openDraws
+	code := a.transition.Code
+	values := a.machine.Values()
+	before := a.openDraws
 	if code == nil {
 		return true, nil
 	}
@@ -177,7 +188,8 @@ func (a *stepAttempt) runCode() (bool, error) {
 	selfContained := recorded && code.Action.Effects&value.WritesRefs == 0
 	a.skipDraws = selfContained && (a.policy == ignoreTime || len(code.Outputs) == 0)
 	err := a.machine.RunCode()
-	if a.skipDraws = false; err != nil {
+	a.skipDraws = false
+	if err != nil {
 		return false, err
 	}
 	if recorded && a.openDraws > before {
@@ -249,7 +261,9 @@ func (a *stepAttempt) refuse(canFire bool, reasons ...string) {
 		return
 	}
 	e := a.entry
-	a.mismatch = &Mismatch{e.Step, e.Line, controlFlowStep, fmt.Sprintf("%s @ (%d:%s)", e.Transition, e.Instance, e.Page), reasons}
+	a.mismatch = &Mismatch{
+		e.Step, e.Line, controlFlowStep, fmt.Sprintf("%s @ (%d:%s)", e.Transition, e.Instance, e.Page), reasons,
+	}
 	if canFire {
 		a.mismatch.Kind = dataFlowStep
 	}

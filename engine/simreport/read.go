@@ -119,7 +119,8 @@ func (p *parser) takeHeader(line string) error {
 	case p.headerLines == headerLength-1:
 		return fmt.Errorf("expected %q, and found %+.40q", generatedPrefix, line)
 	default:
-		if p.headerLines++; p.headerLines == 2 {
+		p.headerLines++
+		if p.headerLines == 2 {
 			p.Model = line
 		}
 	}
@@ -136,7 +137,9 @@ func (p *parser) takeStep(parts []string) error {
 	if err != nil || time-time != 0 {
 		return fmt.Errorf("%q is not a model time", parts[2])
 	}
-	p.Entries = append(p.Entries, Entry{Step: step, Line: p.line, Time: time, Transition: parts[3], Instance: instance, Page: parts[5]})
+	p.Entries = append(p.Entries, Entry{
+		Step: step, Line: p.line, Time: time, Transition: parts[3], Instance: instance, Page: parts[5],
+	})
 	return nil
 }
 

@@ -20,7 +20,10 @@ const (
 
 func TestRead(t *testing.T) {
 	want := &simreport.Report{Header: simreport.Header{Model: "C:/nets/post.cpn"}, Entries: []simreport.Entry{
-		{Step: 1, Line: 5, Transition: "Send_Letter", Page: "Post", Instance: 2, Binding: []simreport.Assignment{{"n", "(~1)"}, {"s", "\"två\nlines\""}}},
+		{
+			Step: 1, Line: 5, Transition: "Send_Letter", Page: "Post", Instance: 2,
+			Binding: []simreport.Assignment{{"n", "(~1)"}, {"s", "\"två\nlines\""}},
+		},
 		{Step: 2, Line: 9, Time: -150, Page: "Post", Instance: 1},
 	}}
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
@@ -45,7 +48,8 @@ func TestReadErrors(t *testing.T) {
 		header + strings.Repeat("\n", 1000): "--max-input",
 		header + "1 0 T @ (99999999999999999999:P)": "too large",
 	} {
-		if _, err := simreport.Read(strings.NewReader(text), cpn.Limits{InputBytes: 1000}); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := simreport.Read(strings.NewReader(text),
+			cpn.Limits{InputBytes: 1000}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}

@@ -62,7 +62,8 @@ func (w *Writer) Step(b engine.Binding) error {
 	for i, v := range b.Values {
 		if v.IsValid() {
 			// A line break in a string is spelt out, or the string could pass for further steps.
-			w.line = fmt.Appendf(w.line, " - %s = %s\n", t.Variables[i].Name, strings.ReplaceAll(v.String(), "\n", `\010`))
+			w.line = fmt.Appendf(w.line, " - %s = %s\n", t.Variables[i].Name,
+				strings.ReplaceAll(v.String(), "\n", `\010`))
 		}
 	}
 	_, err := w.w.Write(w.line)

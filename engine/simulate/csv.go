@@ -19,7 +19,10 @@ type CSV struct {
 
 // NewCSV starts the table of a run of net. Pass its Step method as [Options.OnStep], and call Flush at the end.
 func NewCSV(w io.Writer, net *engine.Net) (*CSV, error) {
-	c := &CSV{writer: csv.NewWriter(w), columns: map[string]int{}, row: []string{"step", "time", "page", "instance", "transition"}}
+	c := &CSV{
+		writer: csv.NewWriter(w), columns: map[string]int{},
+		row: []string{"step", "time", "page", "instance", "transition"},
+	}
 	for _, t := range net.Transitions() {
 		for _, v := range t.Variables {
 			if _, seen := c.columns[v.Name]; !seen {
@@ -34,7 +37,10 @@ func NewCSV(w io.Writer, net *engine.Net) (*CSV, error) {
 func (c *CSV) Step(n int64, step engine.Step) error {
 	t := step.Transition
 	clear(c.row)
-	copy(c.row, []string{strconv.FormatInt(n, 10), strconv.FormatFloat(step.Time, 'f', -1, 64), textCell(t.Page.Name), strconv.Itoa(t.Number), textCell(t.Node.Name)})
+	copy(c.row, []string{
+		strconv.FormatInt(n, 10), strconv.FormatFloat(step.Time, 'f', -1, 64), textCell(t.Page.Name),
+		strconv.Itoa(t.Number), textCell(t.Node.Name),
+	})
 	for i, v := range step.Values {
 		c.row[c.columns[t.Variables[i].Name]] = cell(v)
 	}

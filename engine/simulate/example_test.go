@@ -28,10 +28,11 @@ func ExampleRun() {
 		log.Fatal(err)
 	}
 	fired := map[string]int{}
-	result, err := simulate.Run(ctx, net, simulate.Options{Seed: 1, MaxSteps: 100, OnStep: func(_ int64, step engine.Step) error {
-		fired[step.Transition.Node.Name]++
-		return nil
-	}})
+	result, err := simulate.Run(ctx, net,
+		simulate.Options{Seed: 1, MaxSteps: 100, OnStep: func(_ int64, step engine.Step) error {
+			fired[step.Transition.Node.Name]++
+			return nil
+		}})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/cpnx/cpnx/engine"
 )
 
-// Options control a run. With the zero value it ends only in a dead marking, with its context, or when memory runs short.
+// Options control a run. With the zero value it ends only in a dead marking, with its context, or when memory runs
+// short.
 type Options struct {
 	// Seed fixes the choice among bindings and the model's random draws.
 	Seed uint64
@@ -56,7 +57,9 @@ func Run(ctx context.Context, net *engine.Net, options Options) (*Result, error)
 	if options.OnStep != nil {
 		run.Observe(func(run *engine.Run, step engine.Step) error { return options.OnStep(run.Steps(), step) })
 	}
-	stop, err := run.Simulate(ctx, engine.Bounds{Steps: options.MaxSteps, Time: options.MaxTime, Memory: options.MaxMemory})
+	stop, err := run.Simulate(ctx, engine.Bounds{
+		Steps: options.MaxSteps, Time: options.MaxTime, Memory: options.MaxMemory,
+	})
 	if options.RestoreReferences {
 		err = cmp.Or(err, run.Close())
 	}

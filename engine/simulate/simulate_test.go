@@ -27,7 +27,8 @@ func TestRunsAreThoseOfTheReference(t *testing.T) {
 			OnStep: func(n int64, step engine.Step) error {
 				next, enabled := reference.Successors(state)[step.Binding.String()]
 				if !enabled || float64(next.Clock) != step.Time {
-					return fmt.Errorf("step %d, %s at %v, is not enabled in %v", n, step.Binding, step.Time, state.Tokens())
+					return fmt.Errorf("step %d, %s at %v, is not enabled in %v", n, step.Binding, step.Time,
+						state.Tokens())
 				}
 				state = next
 				return nil
@@ -36,7 +37,8 @@ func TestRunsAreThoseOfTheReference(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !slices.Equal(nettest.Tokens(result.Marking), state.Tokens()) || result.Stop == simulate.Dead && len(reference.Successors(state)) > 0 {
+		if !slices.Equal(nettest.Tokens(result.Marking), state.Tokens()) ||
+			result.Stop == simulate.Dead && len(reference.Successors(state)) > 0 {
 			t.Fatalf("the run ends with %q in %s, and the reference in %v", result.Stop, result.Marking, state.Tokens())
 		}
 	})
@@ -81,19 +83,22 @@ func TestTheSeedFixesTheRun(t *testing.T) {
 }
 
 func TestEveryBindingGetsItsTurn(t *testing.T) {
-	net := nettest.Compile(t, "colset N = int with 1..6; var n: N;\nplace A: N = N.all()\ntrans T | guard [n < 3]\nA <-> T: n")
+	net := nettest.Compile(t,
+		"colset N = int with 1..6; var n: N;\nplace A: N = N.all()\ntrans T | guard [n < 3]\nA <-> T: n")
 	counts := map[int64]int{}
-	_, err := simulate.Run(t.Context(), net, simulate.Options{MaxSteps: 2000, OnStep: func(_ int64, step engine.Step) error {
-		counts[step.Value("n").Int()]++
-		return nil
-	}})
+	_, err := simulate.Run(t.Context(), net,
+		simulate.Options{MaxSteps: 2000, OnStep: func(_ int64, step engine.Step) error {
+			counts[step.Value("n").Int()]++
+			return nil
+		}})
 	if err != nil || counts[1] < 900 || counts[2] < 900 {
 		t.Errorf("the two bindings fired %v times, with the error %v", counts, err)
 	}
 }
 
 func TestStops(t *testing.T) {
-	const countdown = "colset N = int timed; var n: N;\nplace A: N = 3\ntrans T | guard [n > 0] | delay @+10\nA -> T: n\nT -> A: "
+	const countdown = "colset N = int timed; var n: N;\nplace A: N = 3\ntrans T | guard [n > 0] | delay @+10\nA -> " +
+		"T: n\nT -> A: "
 	for _, c := range []struct {
 		next    string
 		options simulate.Options
@@ -107,7 +112,8 @@ func TestStops(t *testing.T) {
 	} {
 		result, err := simulate.Run(t.Context(), nettest.Compile(t, countdown+c.next), c.options)
 		_, invalid := errors.AsType[*cpn.InvalidError](err)
-		if got := fmt.Sprint(result.Stop, " ", result.Steps, result.Marking.Time()); got != c.want || invalid != (result.Stop == simulate.Failed) {
+		if got := fmt.Sprint(result.Stop, " ", result.Steps, result.Marking.Time()); got != c.want ||
+			invalid != (result.Stop == simulate.Failed) {
 			t.Errorf("got %q, %v; want %q", got, err, c.want)
 		}
 	}
@@ -116,21 +122,27 @@ func TestStops(t *testing.T) {
 func TestCancellationEndsAnEndlessRun(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := simulate.Run(ctx, nettest.Compile(t, "trans T"), simulate.Options{OnStep: func(int64, engine.Step) error { cancel(); return nil }})
+	_, err := simulate.Run(ctx, nettest.Compile(t, "trans T"), simulate.Options{OnStep: func(int64, engine.Step) error {
+		cancel()
+		return nil
+	}})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAGuardThatReadsAReferenceIsLookedAtAgain(t *testing.T) {
-	net := nettest.Compile(t, "globref open_ = false;\nplace A = 1\nplace B = 1\ntrans Wait | guard [!open_] | priority 1\nA -> Wait\ntrans Open | code action open_ := true\nB -> Open")
+	net := nettest.Compile(t,
+		"globref open_ = false;\nplace A = 1\nplace B = 1\ntrans Wait | guard [!open_] | priority 1\nA -> "+
+			"Wait\ntrans Open | code action open_ := true\nB -> Open")
 	if result, err := simulate.Run(t.Context(), net, simulate.Options{}); err != nil || result.Steps != 2 {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
 
 func TestCSVKeepsTextAsText(t *testing.T) {
-	source := nettest.Parse(`colset N = int; colset S = string; var n: N; var s: S;` + "\n" + `trans T | guard [n = ~2, s = "=a,b"]`)
+	source := nettest.Parse(`colset N = int; colset S = string; var n: N; var s: S;` + "\n" +
+		`trans T | guard [n = ~2, s = "=a,b"]`)
 	source.Pages[0].Transitions[0].Name = "=cmd()\nnext"
 	net, _, err := engine.Compile(t.Context(), source, engine.Options{})
 	if err != nil {
@@ -182,13 +194,15 @@ Due <-> Tick: n`
 func BenchmarkStep(b *testing.B) {
 	for _, c := range [][2]string{
 		{"philosophers-5", philosophers(5)}, {"philosophers-5000", philosophers(5000)}, {"queue", queue},
-		{"ring-10", ring(10)}, {"ring-10000", ring(10000)}, {"calendar-10", calendar(10)}, {"calendar-10000", calendar(10000)},
+		{"ring-10", ring(10)}, {"ring-10000", ring(10000)}, {"calendar-10", calendar(10)},
+		{"calendar-10000", calendar(10000)},
 	} {
 		b.Run(c[0], func(b *testing.B) {
 			net := nettest.Compile(b, c[1])
 			b.ReportAllocs()
 			b.ResetTimer()
-			if result, err := simulate.Run(b.Context(), net, simulate.Options{MaxSteps: int64(b.N)}); result.Stop != simulate.StepLimit {
+			if result, err := simulate.Run(b.Context(), net,
+				simulate.Options{MaxSteps: int64(b.N)}); result.Stop != simulate.StepLimit {
 				b.Fatal(result.Stop, err)
 			}
 		})
@@ -197,7 +211,8 @@ func BenchmarkStep(b *testing.B) {
 
 // Large places take paths of their own, which Marking.Enabled does not share.
 func TestLargeTimedPlacesFollowTheFiringRule(t *testing.T) {
-	net := nettest.Compile(t, `colset N = int with 0..39; colset T = N timed; colset P = product N * N timed; var n, m: N;
+	net := nettest.Compile(t,
+		`colset N = int with 0..39; colset T = N timed; colset P = product N * N timed; var n, m: N;
 place Due: T = N.all() ++ N.all()
 place Pairs: P = map (fn n => (n, n*7 mod 40)) (N.all())
 trans Tick | guard [n mod 3 > 0] | delay @+n
@@ -208,13 +223,17 @@ Due -> Join: n
 Pairs <-> Join: (n,m)
 Join -> Due: (m+1) mod 40 @+ 1+m`)
 	marking := net.Initial()
-	_, err := simulate.Run(t.Context(), net, simulate.Options{MaxSteps: 2000, OnStep: func(n int64, step engine.Step) error {
-		enabled, err := marking.Enabled(t.Context())
-		if !slices.ContainsFunc(enabled, func(b engine.Binding) bool { return b.String() == step.Binding.String() && b.Time == step.Time }) {
-			return fmt.Errorf("step %d is %s at %v, but enabled are %v, %v", n, step.Binding, step.Time, enabled, err)
-		}
-		return marking.Apply(step)
-	}})
+	_, err := simulate.Run(t.Context(), net,
+		simulate.Options{MaxSteps: 2000, OnStep: func(n int64, step engine.Step) error {
+			enabled, err := marking.Enabled(t.Context())
+			if !slices.ContainsFunc(enabled, func(b engine.Binding) bool {
+				return b.String() == step.Binding.String() && b.Time == step.Time
+			}) {
+				return fmt.Errorf("step %d is %s at %v, but enabled are %v, %v", n, step.Binding, step.Time,
+					enabled, err)
+			}
+			return marking.Apply(step)
+		}})
 	if err != nil || marking.Time() < 100 {
 		t.Error(err, marking.Time())
 	}
@@ -231,14 +250,15 @@ Pairs -> T: (a,b)
 T -> Pairs: (b,(a+1) mod 64)
 T -> Low: (a div 2,b)
 T -> High: (a,b div 2 + 32)`)
-	_, err := simulate.Run(t.Context(), net, simulate.Options{MaxSteps: 20_000, OnStep: func(_ int64, step engine.Step) error {
-		a, b := step.Value("a").Int(), step.Value("b").Int()
-		got := fmt.Sprint(step.Produced[0].Value, step.Produced[1].Value, step.Produced[2].Value)
-		if want := fmt.Sprintf("(%d,%d) (%d,%d) (%d,%d)", b, (a+1)%64, a/2, b, a, b/2+32); got != want {
-			return fmt.Errorf("%s gives %s, want %s", step.Binding, got, want)
-		}
-		return nil
-	}})
+	_, err := simulate.Run(t.Context(), net,
+		simulate.Options{MaxSteps: 20_000, OnStep: func(_ int64, step engine.Step) error {
+			a, b := step.Value("a").Int(), step.Value("b").Int()
+			got := fmt.Sprint(step.Produced[0].Value, step.Produced[1].Value, step.Produced[2].Value)
+			if want := fmt.Sprintf("(%d,%d) (%d,%d) (%d,%d)", b, (a+1)%64, a/2, b, a, b/2+32); got != want {
+				return fmt.Errorf("%s gives %s, want %s", step.Binding, got, want)
+			}
+			return nil
+		}})
 	if err != nil {
 		t.Error(err)
 	}

@@ -71,12 +71,14 @@ func (p *Point) judge(saved, computed *Report) {
 	}
 	// A part cannot be larger than the whole.
 	exceeds := func(part, whole string) bool {
-		return p.Heading == stateSpace && p.Item != status && (len(part) > len(whole) || len(part) == len(whole) && part > whole)
+		return p.Heading == stateSpace && p.Item != status &&
+			(len(part) > len(whole) || len(part) == len(whole) && part > whole)
 	}
 	switch {
 	case p.Saved == p.Computed:
 		p.Outcome = Agrees
-	case saved.Full() && (computed.Full() || exceeds(p.Computed, p.Saved)), computed.Full() && exceeds(p.Saved, p.Computed):
+	case saved.Full() && (computed.Full() || exceeds(p.Computed, p.Saved)), computed.Full() &&
+		exceeds(p.Saved, p.Computed):
 		p.Outcome = Differs
 	default:
 		p.Outcome = Undecided

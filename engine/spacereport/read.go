@@ -19,10 +19,11 @@ var (
 
 	// wholeValue matches an entry that is neither cut short nor damaged.
 	wholeValue = map[form]*regexp.Regexp{
-		figures:     regexp.MustCompile(``),
-		integers:    regexp.MustCompile(`^\d+\s+\d+$`),
-		multisets:   regexp.MustCompile("(?s)^(empty|\\d+`.*[^+])$"),
-		markings:    regexp.MustCompile(`^(None|All|(\d{1,18}\s*)?\[[\d,.\s]+\]|Initial Marking is (not )?a home marking)$`),
+		figures:   regexp.MustCompile(``),
+		integers:  regexp.MustCompile(`^\d+\s+\d+$`),
+		multisets: regexp.MustCompile("(?s)^(empty|\\d+`.*[^+])$"),
+		markings: regexp.MustCompile(
+			`^(None|All|(\d{1,18}\s*)?\[[\d,.\s]+\]|Initial Marking is (not )?a home marking)$`),
 		transitions: regexp.MustCompile(`^(None|All|No infinite occurrence sequences\.|(\S*'\S* \d+\n?)+)$`),
 	}
 )
@@ -104,7 +105,9 @@ func (p *parser) takeEntry(line string) error {
 		p.values = append(p.values, strings.Join(strings.Fields(line), " "))
 	case item != nil:
 		err := p.closeEntry()
-		p.open, p.values, p.openLine = item[1]+" "+item[2], []string{item[3]}, p.line
+		p.open = item[1] + " " + item[2]
+		p.values = []string{item[3]}
+		p.openLine = p.line
 		p.quotes = strings.Count(item[3], `"`)
 		return err
 	case p.openLine == 0 || !p.continuedBy(line):
@@ -151,7 +154,9 @@ func (p *parser) closeEntry() error {
 			p.openLine, p.heading.name, strings.TrimSpace(p.open+" "+value))
 	}
 	p.report.add(p.heading.name, p.open, value)
-	p.open, p.values, p.openLine = "", nil, 0
+	p.open = ""
+	p.values = nil
+	p.openLine = 0
 	return nil
 }
 

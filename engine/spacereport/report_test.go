@@ -102,7 +102,8 @@ func TestAnInterruptedAnalysisKeepsTheCounts(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if report, err := Of(ctx, g); err != context.Canceled || report.Nodes() != 3 || strings.Contains(written(t, report), "Bounds") {
+	if report, err := Of(ctx, g); err != context.Canceled || report.Nodes() != 3 ||
+		strings.Contains(written(t, report), "Bounds") {
 		t.Errorf("error %v, report:\n%s", err, written(t, report))
 	}
 	if summary, err := Summarize(ctx, g); err != context.Canceled || summary.Arcs != 4 || summary.Properties != nil {
@@ -140,7 +141,10 @@ func TestCompareFindsWhatWasChanged(t *testing.T) {
 		want     Point
 	}{
 		{"Arcs:   4", "Arcs:   5", Point{stateSpace, arcs, Differs, "5", "4"}},
-		{"Top'Never 1             0", "Top'Never 1  7", Point{integerBounds, "Top'Never 1", Differs, "0 to 7", "0 to 0"}},
+		{
+			"Top'Never 1             0", "Top'Never 1  7",
+			Point{integerBounds, "Top'Never 1", Differs, "0 to 7", "0 to 0"},
+		},
 		{"1`()", "2`()", Point{upperBounds, "Top'Clerk 1", Differs, "2`()", "1`()"}},
 		{"Markings\n     All", "Markings\n     [3,1]", Point{homeMarkings, "", Differs, "2", "3"}},
 		{"Markings\n     None", "Markings\n 9 [9,8,7,6,5,...]", Point{deadMarkings, "", Differs, "9", "0"}},
@@ -176,7 +180,8 @@ func TestDamagedReportsAreRefused(t *testing.T) {
 		upTo("Status: Fu"):    "line 12: unexpected",
 		upTo("Home Properti"): "line ",
 	} {
-		if _, err := Read(strings.NewReader(damaged), cpn.Limits{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read(strings.NewReader(damaged), cpn.Limits{}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("the error is %v, want %q", err, want)
 		}
 	}

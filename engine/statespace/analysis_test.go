@@ -23,7 +23,9 @@ var anyGraph = rapid.Custom(func(t *rapid.T) string {
 		for range rapid.IntRange(0, 8).Draw(t, "arcs") {
 			edges += fmt.Sprintf("++1`(%d,%d)", node.Draw(t, "from"), node.Draw(t, "to"))
 		}
-		fmt.Fprintf(&text, "place E%d: E = %s\ntrans T%[1]d\nE%[1]d <-> T%[1]d: (a,b)\nAt -> T%[1]d: a\nT%[1]d -> At: b\n", kind, edges)
+		fmt.Fprintf(&text,
+			"place E%d: E = %s\ntrans T%[1]d\nE%[1]d <-> T%[1]d: (a,b)\nAt -> T%[1]d: a\nT%[1]d -> At: b\n",
+			kind, edges)
 	}
 	return text.String()
 })
@@ -58,7 +60,9 @@ func nodesWhere(g *Graph, holds func(Node) bool) (nodes []Node) {
 
 func enables(g *Graph, t *engine.Transition) func(Node) bool {
 	return func(n Node) bool {
-		return slices.ContainsFunc(slices.Collect(g.Successors(n)), func(arc Arc) bool { return arc.Transition == t.Index })
+		return slices.ContainsFunc(slices.Collect(g.Successors(n)), func(arc Arc) bool {
+			return arc.Transition == t.Index
+		})
 	}
 }
 
@@ -164,7 +168,8 @@ func checkBounds(t *rapid.T, g *Graph) {
 				sizes[n] = m.Count(p, color)
 			}
 			want.MaxOfColor = max(want.MaxOfColor, slices.Max(sizes))
-			place.UpperMultiset = append(place.UpperMultiset, engine.Token{Place: p, Value: color, Count: slices.Max(sizes)})
+			place.UpperMultiset = append(place.UpperMultiset,
+				engine.Token{Place: p, Value: color, Count: slices.Max(sizes)})
 			if least := slices.Min(sizes); least > 0 {
 				place.LowerMultiset = append(place.LowerMultiset, engine.Token{Place: p, Value: color, Count: least})
 			}

@@ -107,7 +107,8 @@ func (s *search) settle(b *batch, upTo int) {
 // node has an arc to it.
 func (s *search) stopAt(b *batch, node, arc, more int, cause error) error {
 	s.settle(b, node)
-	if g := s.graph; b.omitted[node] > 0 {
+	g := s.graph
+	if b.omitted[node] > 0 {
 		var all successor.List
 		_ = g.model.NewExpander(s.ctx).Expand(g.states.State(b.from+node), &all) // it has worked before
 		g.arcCount += int64(slices.Index(all.Labels, b.Labels[arc]) - (arc - b.start(node)))

@@ -20,7 +20,8 @@ import (
 
 // Options control a search. The zero value explores everything that fits in memory, on all cores.
 type Options struct {
-	// MaxDepth, unless nil, keeps the markings at most so many steps from the start, and the arcs that leave closer ones.
+	// MaxDepth, unless nil, keeps the markings at most so many steps from the start, and the arcs that leave closer
+	// ones.
 	MaxDepth *int
 	// MaxStates, unless zero, stops the search when it finds one marking more.
 	MaxStates int

@@ -37,7 +37,8 @@ func agree(t *rapid.T, g *Graph, reference *nettest.Reference) {
 		}
 		for i, arc := range arcs {
 			next, enabled := successors[steps[i].String()]
-			if known, ok := states[arc.Target]; !enabled || arc.Transition != steps[i].Transition.Index || ok && fmt.Sprint(known) != fmt.Sprint(next) {
+			if known, ok := states[arc.Target]; !enabled || arc.Transition != steps[i].Transition.Index ||
+				ok && fmt.Sprint(known) != fmt.Sprint(next) {
 				t.Fatalf("%s does not lead from node %d to %d", steps[i], n, arc.Target)
 			}
 			delete(successors, steps[i].String())
@@ -113,7 +114,9 @@ var anyPT = rapid.Custom(func(t *rapid.T) string {
 	}
 	for i := range 2 + number(6) {
 		text += fmt.Sprintf("trans T%d\nP%d -> T%[1]d: ()\nT%[1]d -> P%[3]d: ()\n", i, number(6), number(6))
-		extra := []string{"", "P%d -o T%d\n", "P%d <-> T%d: ()\n", "P%d -> T%d: 2`()\n", "T%[2]d -> P%[1]d: ()\n"}[number(4)]
+		extra := []string{
+			"", "P%d -o T%d\n", "P%d <-> T%d: ()\n", "P%d -> T%d: 2`()\n", "T%[2]d -> P%[1]d: ()\n",
+		}[number(4)]
 		if extra != "" {
 			text += fmt.Sprintf(extra, number(6), i)
 		}
@@ -159,7 +162,8 @@ func TestKnownSizes(t *testing.T) {
 		for _, options := range []Options{{Workers: 1}, {Workers: 4, CountOnly: true}} {
 			g := build(t, nettest.Compile(t, c.text), options, defaultTuning)
 			if !g.Complete() || g.Nodes() != c.nodes || g.Arcs() != c.arcs {
-				t.Errorf("%s: %d nodes and %d arcs, want %d and %d; stopped by %v", c.name, g.Nodes(), g.Arcs(), c.nodes, c.arcs, g.Stopped())
+				t.Errorf("%s: %d nodes and %d arcs, want %d and %d; stopped by %v", c.name, g.Nodes(), g.Arcs(),
+					c.nodes, c.arcs, g.Stopped())
 			}
 		}
 	}
@@ -174,7 +178,8 @@ func TestLimitsGiveAPartialGraph(t *testing.T) {
 		"max-memory": {MaxMemory: sysmem.Used() + 24<<20},
 	} {
 		g := build(t, net, options, defaultTuning)
-		if limit, ok := errors.AsType[*cpn.LimitError](g.Stopped()); !ok || limit.Flag != flag || g.Complete() || len(g.Dead()) > 0 {
+		if limit, ok := errors.AsType[*cpn.LimitError](g.Stopped()); !ok || limit.Flag != flag || g.Complete() ||
+			len(g.Dead()) > 0 {
 			t.Errorf("%s: stopped by %v, with %d dead nodes", flag, g.Stopped(), len(g.Dead()))
 		}
 	}
@@ -184,7 +189,9 @@ func TestLimitsGiveAPartialGraph(t *testing.T) {
 }
 
 func TestOneMarkingCannotOutgrowTheMemoryLimit(t *testing.T) {
-	net := nettest.Compile(t, "colset N = int with 1..100; var a, b, c, d, e, f: N;\ntrans T | guard [a + b + c + d + e + f > 0]\nplace P: N\nT -> P: 1")
+	net := nettest.Compile(t,
+		"colset N = int with 1..100; var a, b, c, d, e, f: N;\ntrans T | guard [a + b + c + d + e + f > 0]\nplace "+
+			"P: N\nT -> P: 1")
 	debug.FreeOSMemory()
 	g := build(t, net, Options{MaxMemory: sysmem.Used() + 8<<20}, defaultTuning)
 	if _, ok := errors.AsType[*cpn.LimitError](g.Stopped()); !ok || g.Nodes() != 1 || len(g.Dead()) > 0 {
@@ -211,13 +218,15 @@ func TestVisitPrunesAndStops(t *testing.T) {
 	eating := net.Place("Eat").Index
 	visits := 0
 	g := build(t, net, Options{Visit: func(g *Graph, n Node) Verdict {
-		if visits++; g.Tokens(n, eating) == 4 {
+		visits++
+		if g.Tokens(n, eating) == 4 {
 			return Prune
 		}
 		return Expand
 	}}, defaultTuning)
 	// A ring of 18 has so many sets of 0 to 4 places of which no two are neighbours.
-	if want := 1 + 18 + 135 + 546 + 1287; g.Nodes() != want || visits != want || g.Complete() || g.Stopped() != nil || len(g.Dead()) > 0 {
+	if want := 1 + 18 + 135 + 546 + 1287; g.Nodes() != want || visits != want || g.Complete() || g.Stopped() != nil ||
+		len(g.Dead()) > 0 {
 		t.Errorf("%d nodes and %d visits, want %d; stopped by %v", g.Nodes(), visits, want, g.Stopped())
 	}
 	g = build(t, net, Options{Visit: func(g *Graph, n Node) Verdict {
@@ -278,8 +287,10 @@ func TestUnboundedNetsAreProvedSo(t *testing.T) {
 }
 
 func TestTheClockAndConstantReferencesAreReliable(t *testing.T) {
-	net := nettest.Compile(t, workshop(6)+"\nval deadline = ref 100;\ntrans Late | guard [IntInf.toInt (time ()) > !deadline]\nDone -> Late: j")
-	got, want := build(t, net, Options{Workers: 3}, neverUnfold), build(t, nettest.Compile(t, workshop(6)), Options{Workers: 1}, neverUnfold)
+	net := nettest.Compile(t, workshop(6)+
+		"\nval deadline = ref 100;\ntrans Late | guard [IntInf.toInt (time ()) > !deadline]\nDone -> Late: j")
+	got, want := build(t, net, Options{Workers: 3}, neverUnfold), build(t, nettest.Compile(t, workshop(6)),
+		Options{Workers: 1}, neverUnfold)
 	if got.Nodes() != want.Nodes() || got.Arcs() != want.Arcs() || len(Warnings(net)) > 0 {
 		t.Errorf("%d nodes, want %d; the warnings are %v", got.Nodes(), want.Nodes(), Warnings(net))
 	}

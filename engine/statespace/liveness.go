@@ -81,5 +81,7 @@ func (c *Components) live(ctx context.Context) []*engine.Transition {
 }
 
 func (g *Graph) transitionsWith(holds func(index int) bool) []*engine.Transition {
-	return slices.DeleteFunc(slices.Clone(g.net.Transitions()), func(t *engine.Transition) bool { return !holds(t.Index) })
+	return slices.DeleteFunc(slices.Clone(g.net.Transitions()), func(t *engine.Transition) bool {
+		return !holds(t.Index)
+	})
 }

@@ -21,7 +21,10 @@ func workshop(t testing.TB) *engine.Net {
 	page := &cpn.Page{
 		ID: "page", Name: "Shop",
 		Places: []*cpn.Place{
-			{ID: "todo", Name: "To do", ColorSet: label("Job"), InitialMarking: label("1`{n=1,note=\"a n=b\"}@0+++1`{n= ~2,note=\"\"}@0")},
+			{
+				ID: "todo", Name: "To do", ColorSet: label("Job"),
+				InitialMarking: label("1`{n=1,note=\"a n=b\"}@0+++1`{n= ~2,note=\"\"}@0"),
+			},
 			{ID: "done", Name: "Done", ColorSet: label("Job")},
 			{ID: "tag", Name: "Tag", ColorSet: label("Digit")},
 			{ID: "shipped", Name: "Shipped", ColorSet: label("INT")},
@@ -42,7 +45,9 @@ func workshop(t testing.TB) *engine.Net {
 	}
 	const declarations = `colset INT = int; colset STRING = string; colset Digit = int with ~1..20;
 colset Job = record n: INT * note: STRING timed; var j: Job; var d: Digit;`
-	net, _, err := engine.Compile(t.Context(), &cpn.Net{Declarations: []*cpn.Declaration{{Kind: cpn.Unparsed, Text: declarations}}, Pages: []*cpn.Page{page}}, engine.Options{})
+	net, _, err := engine.Compile(t.Context(), &cpn.Net{
+		Declarations: []*cpn.Declaration{{Kind: cpn.Unparsed, Text: declarations}}, Pages: []*cpn.Page{page},
+	}, engine.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -66,7 +66,8 @@ type assignment struct{ variable, value string }
 // splitAssignments cuts the text before each "name =" that is outside all brackets and strings.
 func splitAssignments(text string) (head string, assignments []assignment) {
 	var starts []int
-	tokens, _ := syntax.Scan(strings.ReplaceAll(text, "=~", "=0")) // ML would read x=~1 as x =~ 1; a value that does not scan is refused later
+	// ML would read x=~1 as x =~ 1; a value that does not scan is refused later
+	tokens, _ := syntax.Scan(strings.ReplaceAll(text, "=~", "=0"))
 	depth := 0
 	for i, token := range tokens {
 		switch token.Text {

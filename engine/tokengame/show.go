@@ -34,7 +34,8 @@ func (g *Game) showEnabled(only selections, limit int) {
 		if only != nil && !only.match(b) {
 			continue
 		}
-		if shown++; shown == 1 {
+		shown++
+		if shown == 1 {
 			g.say("Enabled:")
 		} else if shown > limit {
 			g.say("  and %d more; list shows all", len(g.enabled)-limit)
@@ -70,7 +71,9 @@ func (g *Game) showPlaces(places []*engine.Place, limit int) {
 }
 
 func (g *Game) markedPlaces() []*engine.Place {
-	return slices.DeleteFunc(slices.Clone(g.net.Places()), func(p *engine.Place) bool { return g.run.Marking().Size(p) == 0 })
+	return slices.DeleteFunc(slices.Clone(g.net.Places()), func(p *engine.Place) bool {
+		return g.run.Marking().Size(p) == 0
+	})
 }
 
 // touched returns the places that the steps take from or give to, in the order of the net.
@@ -96,7 +99,8 @@ func (g *Game) showMarking(_ context.Context, name string) error {
 	if g.net.Timed() {
 		g.say("Time %s", g.net.FormatTime(g.run.Marking().Time()))
 	}
-	if g.showPlaces(places, inFull); len(places) == 0 {
+	g.showPlaces(places, inFull)
+	if len(places) == 0 {
 		g.say("All places are empty.")
 	}
 	return nil

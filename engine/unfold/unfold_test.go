@@ -31,7 +31,9 @@ func TestUnfoldingKeepsTheStateSpace(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if slices.ContainsFunc(unfolded.Pages[0].Arcs, func(a *cpn.Arc) bool { return a.Kind != cpn.Input && a.Kind != cpn.Output }) {
+		if slices.ContainsFunc(unfolded.Pages[0].Arcs, func(a *cpn.Arc) bool {
+			return a.Kind != cpn.Input && a.Kind != cpn.Output
+		}) {
 			t.Fatal("an arc is not ordinary")
 		}
 		flat, _, err := engine.Compile(ctx, unfolded, engine.Options{})
@@ -49,11 +51,15 @@ func TestUnfoldingKeepsTheStateSpace(t *testing.T) {
 }
 
 func TestUnfoldedNames(t *testing.T) {
-	const counter = "var x: N; colset U = unit;\nplace A: N = 1`1\nplace B: U\ntrans T | guard [x < 3]\nA -> T: x\nT -> A: x+1\nT -> B: ()\n"
+	const counter = "var x: N; colset U = unit;\nplace A: N = 1`1\nplace B: U\ntrans T | guard [x < 3]\nA -> T: " +
+		"x\nT -> A: x+1\nT -> B: ()\n"
 	for _, test := range []struct{ net, names, note string }{
 		{"colset N = int with 0..9;" + counter, "A(1) A(2) A(3) B T(x=1) T(x=2)", ""},
 		{"colset N = int;" + counter, "A(1) A(2) A(3) B T(x=1) T(x=2)", "unfolded-reachable"},
-		{"colset N = int;" + counter + "trans Clear\nB -x Clear", "A(1) A(2) A(3) B room in B T(x=1) T(x=2) Clear Clear Clear", "unfolded-reachable"},
+		{
+			"colset N = int;" + counter + "trans Clear\nB -x Clear",
+			"A(1) A(2) A(3) B room in B T(x=1) T(x=2) Clear Clear Clear", "unfolded-reachable",
+		},
 		{"colset N = int;\nplace Heap: N\ntrans Add\nAdd -> Heap: 7", "Heap(7) Add", ""},
 	} {
 		unfolded, notes, err := unfold.Net(t.Context(), nettest.Compile(t, test.net), cpn.Limits{})

@@ -65,7 +65,8 @@ func flatten(net *cpn.Net, limits cpn.Limits) (*checker, error) {
 // Declare runs a net's declarations alone. The result has only Env and the warnings.
 func Declare(ctx context.Context, net *cpn.Net, options Options) (*Net, error) {
 	c := &checker{Net: &Net{Source: net, Limits: options.Limits.OrDefaults()}, ctx: ctx}
-	if c.declare(options); c.stopped() {
+	c.declare(options)
+	if c.stopped() {
 		return nil, errors.Join(c.stop, c.Env.Close())
 	}
 	return c.Net, nil
@@ -79,7 +80,9 @@ func Check(ctx context.Context, net *cpn.Net, options Options) (*Net, error) {
 		return nil, err
 	}
 	c.ctx, c.domains = ctx, map[*ml.ColorSet]*domain{}
-	c.Decls, c.Rules, c.BrokenRules = map[*cpn.Place]*PlaceDecl{}, map[*cpn.Transition]*Rule{}, map[*cpn.Transition]*Rule{}
+	c.Decls = map[*cpn.Place]*PlaceDecl{}
+	c.Rules = map[*cpn.Transition]*Rule{}
+	c.BrokenRules = map[*cpn.Transition]*Rule{}
 	c.declare(options)
 	c.thread = c.Env.NewThread(ctx)
 	c.thread.Seed(^options.Seed)

@@ -14,7 +14,8 @@ import (
 	_ "github.com/cpnx/cpnx/internal/seeded"
 )
 
-const declarations = "colset INT = int; colset N = int with 0..99; colset P = product N * N; var a, b, c: N; val size = 2;\n"
+const declarations = "colset INT = int; colset N = int with 0..99; colset P = product N * N; var a, b, c: N; val " +
+	"size = 2;\n"
 
 func mustCheck(t *testing.T, text string, set ...check.Override) *check.Net {
 	t.Helper()
@@ -48,8 +49,14 @@ func TestPlans(t *testing.T) {
 	const places = "place Few: N = 1`1\nplace Many: P = P.all()\n"
 	for _, c := range []struct{ name, net, want string }{
 		{"the small place first", "trans T\nMany -> T: (a,b)\nFew -> T: a", "match a; match (a,b)"},
-		{"each test at once", "trans T | guard [b>a, a>0]\nMany -> T: (a,b)\nFew -> T: a", "match a; test a>0; match (a,b); test b>a"},
-		{"an equation before a search", "trans T | guard [b=a+1]\nMany -> T: (a,b)\nFew -> T: a", "match a; assign b; demand (a,b)"},
+		{
+			"each test at once", "trans T | guard [b>a, a>0]\nMany -> T: (a,b)\nFew -> T: a",
+			"match a; test a>0; match (a,b); test b>a",
+		},
+		{
+			"an equation before a search", "trans T | guard [b=a+1]\nMany -> T: (a,b)\nFew -> T: a",
+			"match a; assign b; demand (a,b)",
+		},
 		{"free variables last", "trans T\nT -> Few: c\nFew -> T: a", "match a; enumerate c"},
 		{"not a :: of the model's own", "fun x :: y = x + y;\ntrans T\nFew -> T: a::1", "enumerate a; demand a::1"},
 		{"not what an equation gives", "trans T | guard [a=b+1]\nT -> Few: a", "enumerate b; assign a"},
@@ -86,14 +93,18 @@ trans Other | code action `
 
 func TestOverrides(t *testing.T) {
 	const net = "place A: INT = 1`size\nplace B: INT = 1`0\npage Other\nplace B: INT = 1`0"
-	checked := mustCheck(t, net, check.Override{Name: "size", Expr: "5"}, check.Override{Name: "Other'B", Expr: "size+1"})
+	checked := mustCheck(t, net, check.Override{Name: "size", Expr: "5"},
+		check.Override{Name: "Other'B", Expr: "size+1"})
 	for i, want := range []int64{5, 0, 6} {
 		if got := checked.Places[i].Tokens[0].Value.Int(); got != want {
 			t.Errorf("place %d has the token %d, want %d", i, got, want)
 		}
 	}
-	for name, want := range map[string]string{"B": "several places", "nothing": "no val or globref declaration and no place"} {
-		_, err := check.Check(t.Context(), nettest.Parse(declarations+net), check.Options{Set: []check.Override{{Name: name, Expr: "1"}}})
+	for name, want := range map[string]string{
+		"B": "several places", "nothing": "no val or globref declaration and no place",
+	} {
+		_, err := check.Check(t.Context(), nettest.Parse(declarations+net),
+			check.Options{Set: []check.Override{{Name: name, Expr: "1"}}})
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("setting %s gave %v, want %q", name, err, want)
 		}
@@ -101,7 +112,8 @@ func TestOverrides(t *testing.T) {
 }
 
 func TestInstancesAreNumberedByTheNamesOfTheirTransitions(t *testing.T) {
-	flat, err := check.Flatten(nettest.Parse("subst Z Mid\nsubst A Mid\npage Mid\nsubst Y Leaf\nsubst B Leaf\npage Leaf"), cpn.Limits{})
+	flat, err := check.Flatten(
+		nettest.Parse("subst Z Mid\nsubst A Mid\npage Mid\nsubst Y Leaf\nsubst B Leaf\npage Leaf"), cpn.Limits{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -124,7 +136,8 @@ func TestLimits(t *testing.T) {
 		"max-nesting":    "place A: INT = " + strings.Repeat("(", 2000) + "1" + strings.Repeat(")", 2000),
 		"max-eval-steps": "fun forever n = forever n;\nplace A: INT = forever 1",
 	} {
-		_, err := check.Check(t.Context(), nettest.Parse(declarations+text), check.Options{Limits: cpn.Limits{EvalSteps: 100_000}})
+		_, err := check.Check(t.Context(), nettest.Parse(declarations+text),
+			check.Options{Limits: cpn.Limits{EvalSteps: 100_000}})
 		if limit, ok := errors.AsType[*cpn.LimitError](err); !ok || limit.Flag != flag {
 			t.Errorf("got %v, want the limit %s", err, flag)
 		}
@@ -132,7 +145,9 @@ func TestLimits(t *testing.T) {
 }
 
 func TestHugeMultiplicitiesAndColorSetsCostNothing(t *testing.T) {
-	net := mustCheck(t, "colset HUGE = product P * P * P * P * P * P; var h: HUGE;\nplace A: INT = 1000000000`1\nplace B: HUGE\ntrans T\nB -> T: h")
+	net := mustCheck(t,
+		"colset HUGE = product P * P * P * P * P * P; var h: HUGE;\nplace A: INT = 1000000000`1\nplace B: "+
+			"HUGE\ntrans T\nB -> T: h")
 	if tokens := net.Places[0].Tokens; len(tokens) != 1 || tokens[0].Count != 1e9 {
 		t.Errorf("the tokens are %v", tokens)
 	}
@@ -147,13 +162,18 @@ func TestCancellation(t *testing.T) {
 }
 
 func FuzzInscriptions(f *testing.F) {
-	f.Add("1`(1,2)@3", "(a,b)@+1", "1`(b,a)++2`(a,a)@+c +++ 1`(0,0)@+1", "[a<b, c=a]", "@+a", "input (a); output (); action ();")
+	f.Add("1`(1,2)@3", "(a,b)@+1", "1`(b,a)++2`(a,a)@+c +++ 1`(0,0)@+1", "[a<b, c=a]", "@+a",
+		"input (a); output (); action ();")
 	f.Add("", "if a=1 then 1`(a,b) else empty", "[(a,b)]", "a=b andalso true", "@++time()", "output (c); action 1")
 	f.Fuzz(func(t *testing.T, marking, input, output, guard, delay, code string) {
 		net := nettest.Parse(declarations + "colset TP = P timed;\nplace A: TP\ntrans T\nA -> T\nT -> A")
 		page, transition := net.Pages[0], net.Pages[0].Transitions[0]
-		page.Places[0].InitialMarking.Text, page.Arcs[0].Inscription.Text, page.Arcs[1].Inscription.Text = marking, input, output
-		transition.Guard.Text, transition.Delay.Text, transition.Code.Text = guard, delay, code
+		page.Places[0].InitialMarking.Text = marking
+		page.Arcs[0].Inscription.Text = input
+		page.Arcs[1].Inscription.Text = output
+		transition.Guard.Text = guard
+		transition.Delay.Text = delay
+		transition.Code.Text = code
 		checked, err := check.Check(t.Context(), net, check.Options{Limits: cpn.Limits{EvalSteps: 10_000}})
 		faults := fmt.Sprint(err)
 		if err == nil {
@@ -162,7 +182,8 @@ func FuzzInscriptions(f *testing.F) {
 		if strings.Contains(faults, "internal error: ") {
 			t.Error(faults)
 		}
-		if err == nil && checked.Diagnostics.HasErrors() == (len(checked.Transitions) == 1) && !strings.Contains(checked.Diagnostics.Err().Error(), "initial marking") {
+		if err == nil && checked.Diagnostics.HasErrors() == (len(checked.Transitions) == 1) &&
+			!strings.Contains(checked.Diagnostics.Err().Error(), "initial marking") {
 			t.Errorf("%d transitions, with %v", len(checked.Transitions), checked.Diagnostics)
 		}
 	})
@@ -172,7 +193,10 @@ func FuzzInscriptions(f *testing.F) {
 func BenchmarkCheck(b *testing.B) {
 	for _, c := range [][4]string{
 		{"pages", "", "subst S P%[1]d\npage P%[1]d\nplace A: N\ntrans T\nA -> T: a\n", ""},
-		{"transitions", "place A: P\n", "trans T%[1]d | guard [a < %[1]d]\nA -> T%[1]d: (a,b)\nT%[1]d -> A: (b,a)\n", ""},
+		{
+			"transitions", "place A: P\n", "trans T%[1]d | guard [a < %[1]d]\nA -> T%[1]d: (a,b)\nT%[1]d -> A: (b,a)\n",
+			"",
+		},
 		{"arcs", "trans T\n", "place A%[1]d: N\nA%[1]d -> T: a\n", ""},
 		{"tokens", "place A: INT = ", "1`%d++", "empty"},
 		{"delays", "colset T = int timed;\nplace A: T = ", "1`%[1]d@+%[1]d+++", "1`0@+0"},
@@ -185,7 +209,8 @@ func BenchmarkCheck(b *testing.B) {
 				}
 				net := nettest.Parse(declarations + c[1] + text.String() + c[3])
 				for b.Loop() {
-					if checked, err := check.Check(b.Context(), net, check.Options{}); err != nil || checked.Diagnostics.HasErrors() {
+					if checked, err := check.Check(b.Context(), net, check.Options{}); err != nil ||
+						checked.Diagnostics.HasErrors() {
 						b.Fatal(err, checked)
 					}
 				}

@@ -43,7 +43,8 @@ func (b *ruleBuilder) typeCode(site *cpn.Location, code *Code, action syntax.Exp
 	var results []ml.Type
 	for _, v := range code.Outputs {
 		if v.Output || slices.Contains(code.Inputs, v) || b.decidesEnabling(v) {
-			b.errorf(*site, "output-variable", "%s is an output of the code segment, but gets its value before the action runs", v.Name)
+			b.errorf(*site, "output-variable",
+				"%s is an output of the code segment, but gets its value before the action runs", v.Name)
 		}
 		v.Output, results = true, append(results, v.ColorSet.Type)
 	}

@@ -22,7 +22,9 @@ func (c *checker) splitDelays(text string, as role) []delayed {
 	words, _ := syntax.Scan(text) // the text has been parsed
 	var parts []delayed
 	var operator syntax.Token
-	start, depth, found := 0, 0, false
+	start := 0
+	depth := 0
+	found := false
 	for _, word := range append(words, syntax.Token{Span: syntax.Span{Start: len(text)}, Text: "+++"}) {
 		switch word.Text {
 		case "(", "[", "{", "let":
@@ -41,7 +43,9 @@ func (c *checker) splitDelays(text string, as role) []delayed {
 			if _, _, sum := c.operands(part.tokens, "++"); !ok || sum && as == asInitialMarking {
 				return nil
 			}
-			parts, start, operator = append(parts, part), word.End, syntax.Token{}
+			parts = append(parts, part)
+			start = word.End
+			operator = syntax.Token{}
 		}
 	}
 	if !found {

@@ -37,14 +37,17 @@ func colorSetName(text string) string {
 	return strings.TrimSpace(text)
 }
 
-func (c *checker) declarePlace(where cpn.Location, place *cpn.Place, set *ml.ColorSet, label, marking string) *PlaceDecl {
+func (c *checker) declarePlace(
+	where cpn.Location, place *cpn.Place, set *ml.ColorSet, label, marking string,
+) *PlaceDecl {
 	decl := &PlaceDecl{Node: place, ColorSet: set}
 	if absent(marking, "INIT MARK") {
 		return decl
 	}
 	site, before := part(where, label, spellOut(marking, set)), c.errors
 	if ast := c.parse(site, site.Text); ast != nil {
-		if in := (&scope{checker: c}).inscription(site, ast, set, asInitialMarking); c.errors == before {
+		in := (&scope{checker: c}).inscription(site, ast, set, asInitialMarking)
+		if c.errors == before {
 			decl.Initial = in
 		}
 	}
@@ -82,10 +85,12 @@ func (c *checker) reconcile(place *Place, member Member, decl *PlaceDecl, quiet 
 	// A port takes its socket's marking, and the members of a fusion set should agree on theirs.
 	marked := member.Node.Port == cpn.NoPort && decl.Initial != nil
 	switch a, b := place.ColorSet, decl.ColorSet; {
-	case a != b && (a.Timed != b.Timed || !ml.SameType(a.Type, b.Type) || a.Restricted() || b.Restricted()) && !aliases(a, b):
+	case a != b && (a.Timed != b.Timed || !ml.SameType(a.Type, b.Type) || a.Restricted() || b.Restricted()) &&
+		!aliases(a, b):
 		if !quiet {
 			c.errorf(member.Page.LocatePlace(member.Node), "color-set-mismatch",
-				"it has the colour set %s, but is one place with %s, which has %s", b.Name, first.Page.LocatePlace(first.Node), a.Name)
+				"it has the colour set %s, but is one place with %s, which has %s", b.Name,
+				first.Page.LocatePlace(first.Node), a.Name)
 		}
 		return true
 	case marked && place.Initial == nil:
@@ -121,8 +126,10 @@ func (c *checker) overrideMarking(o Override) {
 	}
 	for _, index := range found {
 		place := c.Places[index]
-		if first := place.Members[0]; place.PlaceDecl != nil {
-			place.PlaceDecl = c.declarePlace(first.Page.LocatePlace(first.Node), place.Node, place.ColorSet, "initial marking given with --set", o.Expr)
+		first := place.Members[0]
+		if place.PlaceDecl != nil {
+			place.PlaceDecl = c.declarePlace(first.Page.LocatePlace(first.Node), place.Node, place.ColorSet,
+				"initial marking given with --set", o.Expr)
 		}
 	}
 }

@@ -64,7 +64,8 @@ func (c *checker) numberInstances(h *hierarchy) {
 		taken[page] += h.numbers[use.Parent.Page]
 	}
 	for _, instance := range c.Pages {
-		if instance.Number = h.numbers[instance.Page]; instance.Parent != nil {
+		instance.Number = h.numbers[instance.Page]
+		if instance.Parent != nil {
 			instance.Number = offsets[instance.Via] + instance.Parent.Number
 			instance.Tied = tied[instance.Page] || instance.Parent.Tied
 		}
@@ -95,15 +96,19 @@ func (c *checker) linkPages() *hierarchy {
 			}
 			switch subpage := h.pages[t.Substitution.Subpage]; {
 			case subpage == nil:
-				c.errorf(page.LocateTransition(t), "dangling-reference", "its subpage %q does not exist", t.Substitution.Subpage)
+				c.errorf(page.LocateTransition(t), "dangling-reference", "its subpage %q does not exist",
+					t.Substitution.Subpage)
 			case open[subpage]:
-				c.errorf(page.LocateTransition(t), "recursive-page", "the substitution pages form a cycle: %s", describeCycle(path, subpage))
+				c.errorf(page.LocateTransition(t), "recursive-page", "the substitution pages form a cycle: %s",
+					describeCycle(path, subpage))
 			default:
 				h.subpages[t], h.used[subpage] = subpage, true
 				visit(subpage)
 			}
 		}
-		open[page], done[page], path = false, true, path[:len(path)-1]
+		open[page] = false
+		done[page] = true
+		path = path[:len(path)-1]
 	}
 	for _, page := range c.Source.Pages {
 		visit(page)
@@ -124,16 +129,22 @@ func (c *checker) expand(h *hierarchy, instance *PageInstance, stored *cpn.Insta
 	if len(c.Pages) == c.Limits.Instances {
 		return &cpn.LimitError{What: "page instances", Limit: int64(c.Limits.Instances), Flag: "max-instances"}
 	}
-	if h.numbers[page]++; h.numbers[page] > 1 {
+	h.numbers[page]++
+	if h.numbers[page] > 1 {
 		h.nodes += len(page.Places) + len(page.Transitions) + len(page.Arcs)
 	}
 	if h.nodes > c.Limits.UnfoldedNodes {
-		return &cpn.LimitError{What: "nodes and arcs in repeated page instances", Limit: int64(c.Limits.UnfoldedNodes), Flag: "max-unfolded"}
+		return &cpn.LimitError{
+			What: "nodes and arcs in repeated page instances", Limit: int64(c.Limits.UnfoldedNodes),
+			Flag: "max-unfolded",
+		}
 	}
 	instance.Number = h.numbers[page] // until numberInstances
 	c.Pages = append(c.Pages, instance)
 
-	substitutions := slices.DeleteFunc(slices.Clone(page.Transitions), func(t *cpn.Transition) bool { return h.subpages[t] == nil })
+	substitutions := slices.DeleteFunc(slices.Clone(page.Transitions), func(t *cpn.Transition) bool {
+		return h.subpages[t] == nil
+	})
 	fromEnd := map[string]int{} // negative, so that the transitions that are not stored sort last
 	for i, child := range stored.Children {
 		fromEnd[child.Transition] = i - len(stored.Children)

@@ -92,7 +92,9 @@ func (s *scope) pattern(e *Expr, set *ml.ColorSet) *Pattern {
 	case *syntax.List:
 		rest := &syntax.List{Span: x.Span, Items: x.Items[1:]}
 		if checked, err := s.Env.Check(rest, e.Checked.Type()); err == nil && len(x.Items) <= longestListPattern {
-			p.Kind, p.Parts = Cons, []*Pattern{part(x.Items[0], elementSet(set)), s.pattern(s.compile(e.site, rest, checked), nil)}
+			p.Kind, p.Parts = Cons, []*Pattern{
+				part(x.Items[0], elementSet(set)), s.pattern(s.compile(e.site, rest, checked), nil),
+			}
 		}
 	}
 	return p

@@ -94,17 +94,20 @@ func (c *checker) joinPorts(classes partition, onPage map[*cpn.Page]map[string]*
 		assigned := map[*cpn.Place]bool{}
 		for _, pair := range slices.Backward(instance.Via.Substitution.Ports) {
 			port, socket := onPage[instance.Page][pair.Port], onPage[instance.Parent.Page][pair.Socket]
-			switch where := instance.Parent.Page.LocateTransition; {
+			where := instance.Parent.Page.LocateTransition
+			switch {
 			case port != nil && socket != nil && !assigned[port]:
 				assigned[port] = true
 				classes.join(c.number(instance, port), c.number(instance.Parent, socket))
 			case instance.Parent.Number > 1: // it has been said
 			case port == nil || socket == nil:
 				c.warnf(where(instance.Via), "dangling-reference",
-					"the port %q and socket %q are not both there, so their assignment is ignored", pair.Port, pair.Socket)
+					"the port %q and socket %q are not both there, so their assignment is ignored", pair.Port,
+					pair.Socket)
 			case classes.find(c.number(instance, port)) != classes.find(c.number(instance.Parent, socket)):
 				c.warnf(where(instance.Via), "port-reassigned",
-					"the port %q has several sockets; as in CPN Tools the last one counts, and %q is ignored", port.Name, socket.Name)
+					"the port %q has several sockets; as in CPN Tools the last one counts, and %q is ignored",
+					port.Name, socket.Name)
 			}
 		}
 	}

@@ -35,7 +35,10 @@ func (c *checker) checkTransitions(page *cpn.Page, instance *PageInstance) {
 		if t.Substitution != nil || c.stopped() {
 			continue
 		}
-		b := &ruleBuilder{scope: scope{c, map[string]*Variable{}}, Rule: &Rule{Node: t}, page: page, instance: instance, where: page.LocateTransition(t)}
+		b := &ruleBuilder{
+			scope: scope{c, map[string]*Variable{}}, Rule: &Rule{Node: t}, page: page, instance: instance,
+			where: page.LocateTransition(t),
+		}
 		if b.build(arcs[t]) {
 			c.Rules[t] = b.Rule
 		} else {
@@ -115,7 +118,8 @@ func (b *ruleBuilder) variable(id *syntax.Ident) *Variable {
 	if declared == nil || len(id.Path) > 0 {
 		return nil
 	}
-	if set := declared.ColorSet; b.variables[id.Name] == nil {
+	set := declared.ColorSet
+	if b.variables[id.Name] == nil {
 		if b.domains[set] == nil {
 			b.domains[set] = &domain{}
 		}
@@ -138,10 +142,14 @@ func (b *ruleBuilder) readArc(drawn drawnArc) {
 		b.later = append(b.later, func() { b.Arcs = append(b.Arcs, arc) })
 		return
 	}
-	where, set, text := b.page.LocateArc(drawn.node, drawn.place, b.Node), arc.Place.ColorSet, drawn.node.Inscription.Text
+	where := b.page.LocateArc(drawn.node, drawn.place, b.Node)
+	set := arc.Place.ColorSet
+	text := drawn.node.Inscription.Text
 	if syntax.IsBlank(text) || absent(text, "expr") && b.Env.Variable("expr") == nil {
-		if text = "1`()"; set.Name != unitName {
-			b.errorf(where, "missing-inscription", "the arc has no inscription, and its place's colour set is %s, not UNIT", set.Name)
+		text = "1`()"
+		if set.Name != unitName {
+			b.errorf(where, "missing-inscription",
+				"the arc has no inscription, and its place's colour set is %s, not UNIT", set.Name)
 			return
 		}
 	}
@@ -184,7 +192,8 @@ func (b *ruleBuilder) readDelay() {
 
 func (b *ruleBuilder) readPriority() {
 	text := b.Node.Priority.Text
-	if b.Priority = DefaultPriority; absent(text, "P_NORMAL") {
+	b.Priority = DefaultPriority
+	if absent(text, "P_NORMAL") {
 		return
 	}
 	site := part(b.where, "priority", text)
@@ -209,8 +218,12 @@ func (b *ruleBuilder) checkBindable() {
 		}
 		b.report(cpn.Diagnostic{
 			Severity: cpn.Error, Code: "unbindable-variable", Where: b.where,
-			Message: fmt.Sprintf("cannot bind the variable %s: no input pattern or guard equation gives it a value, and its colour set %s %s", v.Name, v.ColorSet.Name, size),
-			Fix:     fmt.Sprintf("use %s in a pattern on an input arc, add %[1]s = ... to the guard, or give it a small colour set", v.Name),
+			Message: fmt.Sprintf(
+				"cannot bind the variable %s: no input pattern or guard equation gives it a value, and its "+
+					"colour set %s %s", v.Name, v.ColorSet.Name, size),
+			Fix: fmt.Sprintf(
+				"use %s in a pattern on an input arc, add %[1]s = ... to the guard, or give it a small colour set",
+				v.Name),
 		})
 	}
 }

@@ -11,7 +11,9 @@ import (
 
 func TestMatch(t *testing.T) {
 	m := &Map{Bases: []string{"/api", "/api/v1"}}
-	for _, path := range []string{"/", "/a/{id}", "/a/stats", "/a/Stats", "/a/{id}/b/{b}", "/a/stats/c", "/f/{name}.{type}", "/api/x", "/é/{id}"} {
+	for _, path := range []string{
+		"/", "/a/{id}", "/a/stats", "/a/Stats", "/a/{id}/b/{b}", "/a/stats/c", "/f/{name}.{type}", "/api/x", "/é/{id}",
+	} {
 		m.Operations = append(m.Operations, &Operation{Method: "GET", Path: path})
 	}
 	router := NewRouter(m)
@@ -57,7 +59,10 @@ func TestMapSurvivesAsDeclarations(t *testing.T) {
 	const awkward = "/\"*) \\ é 語\n"
 	values := []Value{{Variable: "id", From: awkward, Secret: true}}
 	m := &Map{Bases: []string{awkward}, Operations: []*Operation{
-		{Method: "GET", Path: awkward, Asks: values, Responses: []Response{{Status: "200", Transition: "T", Gives: [][]Value{values, values}}}},
+		{
+			Method: "GET", Path: awkward, Asks: values,
+			Responses: []Response{{Status: "200", Transition: "T", Gives: [][]Value{values, values}}},
+		},
 		{Method: "PUT", Path: "/val cpnx_replay = "},
 	}}
 	got, err := FromNet(&cpn.Net{Declarations: m.Declarations()})
@@ -85,13 +90,15 @@ func TestDamagedMaps(t *testing.T) {
 }
 
 func FuzzMap(f *testing.F) {
-	f.Add(`val cpnx_replay = {version=1, bases=["/b"]}; val cpnx_replay_1 = {method="GET", path="/a/{x}.{y}/{z}"};`, "/b/a/1.2/%33")
+	f.Add(`val cpnx_replay = {version=1, bases=["/b"]}; val cpnx_replay_1 = {method="GET", path="/a/{x}.{y}/{z}"};`,
+		"/b/a/1.2/%33")
 	f.Fuzz(func(t *testing.T, text, uri string) {
 		m, err := mapOf(text)
 		if err != nil {
 			return
 		}
-		if index, values := NewRouter(m).Match("GET", uri); index >= 0 && len(values) != len(PathParameters(m.Operations[index].Path)) {
+		if index, values := NewRouter(m).Match("GET", uri); index >= 0 &&
+			len(values) != len(PathParameters(m.Operations[index].Path)) {
 			t.Errorf("%s matches %s with the values %q", uri, m.Operations[index], values)
 		}
 	})

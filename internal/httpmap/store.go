@@ -20,7 +20,8 @@ const (
 )
 
 // ErrNoMap says that a net carries no map.
-var ErrNoMap = errors.New("the net holds no replay data: an HTTP log needs an OpenAPI document, or a net that cpnx made from one")
+var ErrNoMap = errors.New(
+	"the net holds no replay data: an HTTP log needs an OpenAPI document, or a net that cpnx made from one")
 
 var storedValue = regexp.MustCompile(`\bval\s+` + Name + `(_\d+)?\s*=`)
 
@@ -32,7 +33,9 @@ func (m *Map) Declarations() []*cpn.Declaration {
 	declare := func(format string, args ...any) *cpn.Declaration {
 		return &cpn.Declaration{Kind: cpn.ML, Text: fmt.Sprintf(format, args...)}
 	}
-	all := []*cpn.Declaration{declare("val %s = {version=%d, bases=%s};", Name, version, formatList(m.Bases, ", ", syntax.Quote))}
+	all := []*cpn.Declaration{
+		declare("val %s = {version=%d, bases=%s};", Name, version, formatList(m.Bases, ", ", syntax.Quote)),
+	}
 	for i, op := range m.Operations {
 		text := fmt.Sprintf("method=%s, path=%s", syntax.Quote(op.Method), syntax.Quote(op.Path))
 		if len(op.Asks) > 0 {
@@ -53,7 +56,8 @@ func formatResponse(r Response) string {
 
 func formatValues(values []Value) string {
 	return formatList(values, ", ", func(v Value) string {
-		return fmt.Sprintf("{variable=%s, from=%s, secret=%t}", syntax.Quote(v.Variable), syntax.Quote(v.From), v.Secret)
+		return fmt.Sprintf("{variable=%s, from=%s, secret=%t}", syntax.Quote(v.Variable),
+			syntax.Quote(v.From), v.Secret)
 	})
 }
 
@@ -84,7 +88,8 @@ func FromNet(net *cpn.Net) (*Map, error) {
 	case head == nil && err == nil:
 		return nil, ErrNoMap
 	case head != nil && head.Version > version:
-		return nil, fmt.Errorf("the net's replay data has version %d, and this cpnx reads up to version %d", head.Version, version)
+		return nil, fmt.Errorf("the net's replay data has version %d, and this cpnx reads up to version %d",
+			head.Version, version)
 	case err != nil:
 		return nil, err
 	}
@@ -117,7 +122,8 @@ func storedValues(net *cpn.Net) (values []namedValue, _ error) {
 		}
 		for _, declaration := range declarations {
 			if val, ok := declaration.(*syntax.ValDecl); ok && len(val.Bindings) == 1 {
-				if name, ok := val.Bindings[0].Pattern.(*syntax.Ident); ok && storedValue.MatchString("val "+name.Name+"=") {
+				if name, ok := val.Bindings[0].Pattern.(*syntax.Ident); ok &&
+					storedValue.MatchString("val "+name.Name+"=") {
 					values = append(values, namedValue{name.Name, val.Bindings[0].Body})
 				}
 			}

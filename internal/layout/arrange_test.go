@@ -25,10 +25,13 @@ func randomNet(seed uint64, places, transitions, arcs int) *cpn.Net {
 	page := &cpn.Page{ID: "page", Name: "Page", Notes: []*cpn.Note{{Text: "a note"}}}
 	for i := range places {
 		port := []cpn.PortKind{cpn.NoPort, cpn.NoPort, cpn.PortInOut}[random.IntN(3)]
-		page.Places = append(page.Places, &cpn.Place{ID: fmt.Sprint("p", i), Name: text(), ColorSet: label(), InitialMarking: label(), Port: port})
+		page.Places = append(page.Places, &cpn.Place{
+			ID: fmt.Sprint("p", i), Name: text(), ColorSet: label(), InitialMarking: label(), Port: port,
+		})
 	}
 	for i := range transitions {
-		page.Transitions = append(page.Transitions, &cpn.Transition{ID: fmt.Sprint("t", i), Name: text(), Guard: label(), Code: label()})
+		page.Transitions = append(page.Transitions,
+			&cpn.Transition{ID: fmt.Sprint("t", i), Name: text(), Guard: label(), Code: label()})
 	}
 	kinds := []cpn.ArcKind{cpn.Input, cpn.Output, cpn.Input, cpn.Output, cpn.Double, cpn.Inhibitor}
 	for range arcs {
@@ -128,7 +131,9 @@ func TestGapsAreFilledAndTheRestIsKept(t *testing.T) {
 		page := net.Pages[0]
 		for _, p := range page.Places {
 			if rapid.Bool().Draw(t, "forget place") {
-				p.Shape, p.ColorSet.Center, p.InitialMarking.Center = cpn.Shape{}, nil, nil
+				p.Shape = cpn.Shape{}
+				p.ColorSet.Center = nil
+				p.InitialMarking.Center = nil
 			}
 		}
 		for _, a := range page.Arcs {
@@ -177,7 +182,9 @@ func TestCrowdedNodesStaySmall(t *testing.T) {
 
 func TestPlainNetsKeepTheirTextAndGetNoRoomForIt(t *testing.T) {
 	page := &cpn.Page{
-		Places:      []*cpn.Place{{ID: "p", ColorSet: cpn.Label{Text: "UNIT"}, InitialMarking: cpn.Label{Text: "2`()"}}},
+		Places: []*cpn.Place{
+			{ID: "p", ColorSet: cpn.Label{Text: "UNIT"}, InitialMarking: cpn.Label{Text: "2`()"}},
+		},
 		Transitions: []*cpn.Transition{{ID: "t"}},
 		Arcs:        []*cpn.Arc{{Kind: cpn.Input, Place: "p", Transition: "t", Inscription: cpn.Label{Text: "1`()"}}},
 	}
@@ -188,17 +195,23 @@ func TestPlainNetsKeepTheirTextAndGetNoRoomForIt(t *testing.T) {
 	if !complete(page) || len(page.Arcs[0].Bends) > 0 || !slices.Equal(texts(), []string{"UNIT", "2`()", "1`()"}) {
 		t.Errorf("complete: %v, bends: %v, texts: %q", complete(page), page.Arcs[0].Bends, texts())
 	}
-	if Abbreviate(page); !slices.Equal(texts(), []string{"", "2", ""}) {
+	Abbreviate(page)
+	if !slices.Equal(texts(), []string{"", "2", ""}) {
 		t.Errorf("abbreviated to %q", texts())
 	}
 }
 
 func TestLoosenMendsAnotherEditorsPicture(t *testing.T) {
 	at := func(x, y float64) *cpn.Point { return &cpn.Point{X: x, Y: y} }
-	p := &cpn.Place{ID: "p", Name: "a long name", Shape: cpn.Shape{Center: at(0, 0)}, InitialMarking: cpn.Label{Text: "x", Center: at(900, 0)}}
+	p := &cpn.Place{
+		ID: "p", Name: "a long name", Shape: cpn.Shape{Center: at(0, 0)},
+		InitialMarking: cpn.Label{Text: "x", Center: at(900, 0)},
+	}
 	tr := &cpn.Transition{ID: "t", Shape: cpn.Shape{Center: at(50, 0)}}
 	arc := &cpn.Arc{Kind: cpn.Input, Place: "p", Transition: "t", Bends: []cpn.Point{{X: 0, Y: 20}, {X: 50, Y: 20}}}
-	net := &cpn.Net{Pages: []*cpn.Page{{Places: []*cpn.Place{p}, Transitions: []*cpn.Transition{tr}, Arcs: []*cpn.Arc{arc}}}}
+	net := &cpn.Net{
+		Pages: []*cpn.Page{{Places: []*cpn.Place{p}, Transitions: []*cpn.Transition{tr}, Arcs: []*cpn.Arc{arc}}},
+	}
 	Loosen(t.Context(), net.Pages[0], TagsOf(net))
 	arrange(t, net)
 	checkApart(t, net)
@@ -221,7 +234,8 @@ func TestAProcessRunsStraightDown(t *testing.T) {
 		for place, kind := range []cpn.ArcKind{cpn.Input, cpn.Output} {
 			side := fmt.Sprint(kind, i)
 			page.Places = append(page.Places, &cpn.Place{ID: side})
-			page.Arcs = append(page.Arcs, &cpn.Arc{Kind: kind, Transition: step, Place: side}, &cpn.Arc{Kind: kind, Transition: step, Place: fmt.Sprint("p", i+place)})
+			page.Arcs = append(page.Arcs, &cpn.Arc{Kind: kind, Transition: step, Place: side},
+				&cpn.Arc{Kind: kind, Transition: step, Place: fmt.Sprint("p", i+place)})
 		}
 		page.Places = append(page.Places, &cpn.Place{ID: fmt.Sprint("p", i+1)})
 	}
@@ -268,7 +282,9 @@ func TestOverlongInscriptionsTakeLittleRoomAndKeepTheirText(t *testing.T) {
 func TestOnePairOfNodesOnASpotDoesNotKeepTheRestCrowded(t *testing.T) {
 	page := &cpn.Page{}
 	for i, x := range []float64{0, 0, 60, 120} {
-		page.Places = append(page.Places, &cpn.Place{ID: fmt.Sprint(i), Name: "a long name", Shape: cpn.Shape{Center: &cpn.Point{X: x}}})
+		page.Places = append(page.Places, &cpn.Place{
+			ID: fmt.Sprint(i), Name: "a long name", Shape: cpn.Shape{Center: &cpn.Point{X: x}},
+		})
 	}
 	Loosen(t.Context(), page, Tags{})
 	if gap := page.Places[3].Shape.Center.X - page.Places[2].Shape.Center.X; gap < fittingSize("a long name", true).W {

@@ -8,7 +8,8 @@ import (
 // Work is counted in steps, never by the clock, so that a net gets the same layout on every machine. A step is about
 // one test of a segment against a box or another segment.
 const (
-	// The steps for each node of a net, to try several layouts and to find room for labels on pages that have positions.
+	// The steps for each node of a net, to try several layouts and to find room for labels on pages that have
+	// positions.
 	searchSteps, fillSteps = 500_000, 150_000
 	// leastNodes is what a smaller net counts as.
 	leastNodes = 500

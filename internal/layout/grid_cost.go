@@ -52,7 +52,8 @@ func (a *grid) clutter(movers []int, limit int) (cost int) {
 		for k := range a.links {
 			m := &a.links[k]
 			r, s := a.cells[m.from], a.cells[m.to]
-			if max(r.row, s.row) >= low && min(r.row, s.row) <= high && (k < i || !a.moving[m.from] && !a.moving[m.to]) {
+			if max(r.row, s.row) >= low && min(r.row, s.row) <= high &&
+				(k < i || !a.moving[m.from] && !a.moving[m.to]) {
 				cost += pairCost(p, q, r, s)
 			}
 		}

@@ -39,7 +39,9 @@ func BenchmarkEval(b *testing.B) {
 		{"handle", "hd (List.drop (numbers, k + n)) handle Empty => 0"},
 	} {
 		b.Run(c[0], func(b *testing.B) {
-			code := check(b, env, c[1]).Compile(func(v *ml.Variable) int { return map[string]int{"n": 0, "k": 1}[v.Name] })
+			code := check(b, env, c[1]).Compile(func(v *ml.Variable) int {
+				return map[string]int{"n": 0, "k": 1}[v.Name]
+			})
 			thread, frame := env.NewThread(b.Context()), []ml.Value{value.Int(5), value.Int(15)}
 			b.ReportAllocs()
 			for b.Loop() {

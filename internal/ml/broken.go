@@ -42,12 +42,15 @@ var declaringKeywords = map[string]string{
 // guessNames finds the names that follow a declaring keyword at the top level of a text that does not parse.
 func guessNames(text string) names {
 	tokens, _ := syntax.Scan(text)
-	found, depth, pending := names{}, 0, ""
+	found := names{}
+	depth := 0
+	pending := ""
 	for _, token := range tokens {
 		switch {
 		case token.Kind == syntax.CommentToken:
 		case pending != "" && token.Kind == syntax.NameToken:
-			if found[pending] = append(found[pending], token.Text); pending != "var" {
+			found[pending] = append(found[pending], token.Text)
+			if pending != "var" {
 				pending = ""
 			}
 		case token.Text == "let" || token.Text == "struct" || token.Text == "sig" || token.Text == "local":

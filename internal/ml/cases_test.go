@@ -77,14 +77,16 @@ func runCasesIn(t *testing.T, env *ml.Env, lines []line) {
 	for _, l := range lines {
 		if !l.expression {
 			faults := env.Declare(l.text)
-			if (len(faults) > 0) != (l.outcome != "") || len(faults) > 0 && !strings.Contains(faults[0].Message, l.outcome) {
+			if (len(faults) > 0) != (l.outcome != "") ||
+				len(faults) > 0 && !strings.Contains(faults[0].Message, l.outcome) {
 				t.Errorf("line %d: %s: got the faults %q, want %q", l.number, l.text, faults, l.outcome)
 			}
 			continue
 		}
 		got := outcome(t, env, l.text)
 		part, fails := strings.CutPrefix(l.outcome, "error")
-		if got != l.outcome && !(fails && strings.HasPrefix(got, "error") && strings.Contains(got, strings.TrimSpace(part))) {
+		if got != l.outcome &&
+			!(fails && strings.HasPrefix(got, "error") && strings.Contains(got, strings.TrimSpace(part))) {
 			t.Errorf("line %d: %s\n got %.300s\nwant %s", l.number, l.text, got, l.outcome)
 		}
 	}

@@ -61,7 +61,8 @@ func (c *Checked) variable(symbol *types.Symbol) *Variable {
 func (c *Checked) Variables() (used []*Variable) {
 	syntax.Walk(c.root, func(n syntax.Node) bool {
 		if id, ok := n.(*syntax.Ident); ok {
-			if symbol := c.info.Symbols[id]; symbol != nil && symbol.Origin == types.NetVariable && !slices.Contains(used, c.variable(symbol)) {
+			if symbol := c.info.Symbols[id]; symbol != nil && symbol.Origin == types.NetVariable &&
+				!slices.Contains(used, c.variable(symbol)) {
 				used = append(used, c.variable(symbol))
 			}
 		}

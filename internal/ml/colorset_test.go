@@ -14,9 +14,11 @@ import (
 
 // In these, # is the new set's number, and @ an earlier set.
 var (
-	simpleSets = []string{"unit", "unit with u#", "bool with (no#, yes#)", "int with ~1..1", "intinf with 9999999999..10000000000",
+	simpleSets = []string{"unit", "unit with u#", "bool with (no#, yes#)", "int with ~1..1",
+		"intinf with 9999999999..10000000000",
 		"with b# | a#", "index i# with ~1..0", `string with "(".."*" and 0..1`, `string with ","..","and 1..2`}
-	compoundSets = []string{"product @ * @", "record z : @ * a : @", "union L# : @ + N# + R# : @", "union Only# : @", "list @ with 0..2", "@",
+	compoundSets = []string{"product @ * @", "record z : @ * a : @", "union L# : @ + N# + R# : @", "union Only# : @",
+		"list @ with 0..2", "@",
 		"subset @ by (fn _ => true)"}
 )
 
@@ -40,12 +42,14 @@ func TestColorSetLaws(t *testing.T) {
 			text := set.Format(color)
 			read, err := set.Parse(text)
 			legal, _ := set.Legal(thread, color)
-			if err != nil || !value.Equal(read, color) || value.Hash(read) != value.Hash(color) || !legal || seen[text] {
+			if err != nil || !value.Equal(read, color) || value.Hash(read) != value.Hash(color) || !legal ||
+				seen[text] {
 				t.Fatalf("%s: read as %s, %v; legal %v; repeated %v", text, set.Format(read), err, legal, seen[text])
 			}
 			// Lists and strings are enumerated by length, and numbered in yet another way.
 			hasSequence = hasSequence || strings.ContainsAny(text, `["`)
-			if !hasSequence && (set.Ord(color) != int64(len(seen)) || len(seen) > 0 && set.Compare(previous, color) >= 0) {
+			if !hasSequence &&
+				(set.Ord(color) != int64(len(seen)) || len(seen) > 0 && set.Compare(previous, color) >= 0) {
 				t.Fatalf("%s is out of order after %s", text, set.Format(previous))
 			}
 			seen[text], previous = true, color
@@ -70,7 +74,8 @@ func TestParseColors(t *testing.T) {
 		`Nothing more`:                     `expected the end, found "more"`,
 		``:                                 `expected a constructor of U`,
 	} {
-		if v, err := set.Parse(text); err == nil && set.Format(v) != want || err != nil && !strings.Contains(err.Error(), want) {
+		if v, err := set.Parse(text); err == nil && set.Format(v) != want ||
+			err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}
 	}

@@ -194,7 +194,8 @@ func (e *Env) use(d *syntax.UseDecl) []*Error {
 	}
 	name := path.Str()
 	text, err := e.store.Files.Read(name)
-	if e.loaded++; slices.Contains(e.loading, name) {
+	e.loaded++
+	if slices.Contains(e.loading, name) {
 		err = fmt.Errorf("it uses itself")
 	} else if e.loaded > maxUses {
 		err = fmt.Errorf("more than %d files are used", maxUses)

@@ -122,7 +122,8 @@ func (e *Env) NewThread(ctx context.Context) *Thread {
 	steps := min(e.options.MaxSteps, 1<<56)
 	t := value.NewThread(ctx, value.Limits{Steps: steps, Memory: max(steps*memoryPerStep, leastMemory)})
 	t.Store = e.store
-	if t.Explain = func(err error) error { return e.explain(syntax.Span{}, err) }; e.options.RealTime {
+	t.Explain = func(err error) error { return e.explain(syntax.Span{}, err) }
+	if e.options.RealTime {
 		t.Clock = value.Real(0)
 	}
 	return t
@@ -166,7 +167,9 @@ func (e *Env) ColorSets() []*ColorSet { return slices.Clip(e.declaredSets) }
 
 // UnusedOverrides returns the names in [Options.Overrides] that no declaration has had, sorted.
 func (e *Env) UnusedOverrides() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(e.options.Overrides)), func(name string) bool { return e.overridden[name] })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(e.options.Overrides)), func(name string) bool {
+		return e.overridden[name]
+	})
 }
 
 // NameKind says what a name in an inscription stands for.

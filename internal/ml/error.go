@@ -23,7 +23,8 @@ const (
 	Stopped
 )
 
-// Error is a fault in ML text, or in running it. It wraps a [cpn.LimitError] or the context's error if that is the cause.
+// Error is a fault in ML text, or in running it. It wraps a [cpn.LimitError] or the context's error if that is the
+// cause.
 type Error struct {
 	syntax.Span
 	Kind    ErrorKind

@@ -64,7 +64,8 @@ func TestWriting(t *testing.T) {
 		dir, printed := modelFolder(t), new(strings.Builder)
 		runCases(t, ml.Options{Dir: dir, DiscardWrites: discard, Stdout: printed}, parseCases(writes))
 		written, err := os.ReadFile(filepath.Join(dir, "output", "log.txt"))
-		if discard != (err != nil) || !discard && string(written) != "1`1 ++ 2`2 left open" || printed.String() != "said" {
+		if discard != (err != nil) || !discard && string(written) != "1`1 ++ 2`2 left open" ||
+			printed.String() != "said" {
 			t.Errorf("discard %v: wrote %q, %v and printed %q", discard, written, err, printed)
 		}
 	}

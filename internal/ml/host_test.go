@@ -11,7 +11,8 @@ import (
 )
 
 func TestAChildHidesButDoesNotChange(t *testing.T) {
-	parent := declared(t, ml.Options{}, "colset C = with a | b; var c : C; val n = 1 fun twice () = 2 * n; globref r = 1;")
+	parent := declared(t, ml.Options{},
+		"colset C = with a | b; var c : C; val n = 1 fun twice () = 2 * n; globref r = 1;")
 	child := parent.Child(t.Context())
 	runCasesIn(t, child, parseCases(`
 		val n = "hidden" val extra = 3 infix 7 by fun x by y = x * y; colset C = int with 1..5; var c : C;
@@ -44,9 +45,10 @@ func TestAHostAddsStructuresAndValues(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	env.Define("locate", ml.Native{Type: pair, Effects: value.IO, Value: value.Unary(func(_ *ml.Thread, v ml.Value) ml.Value {
-		return value.Tuple(v, nodes.Constructors[1].Apply(value.Unit))
-	})})
+	env.Define("locate",
+		ml.Native{Type: pair, Effects: value.IO, Value: value.Unary(func(_ *ml.Thread, v ml.Value) ml.Value {
+			return value.Tuple(v, nodes.Constructors[1].Apply(value.Unit))
+		})})
 	runCasesIn(t, env, parseCases(`
 		(Net.xxx, Net.xxx = Net.Top'T 3, locate 1, locate "a") ==> (Top'T 3,true,(1,Nowhere),("a",Nowhere))
 		Net.y ==> error Net.y cannot be used: it has other letters

@@ -62,7 +62,8 @@ func (g *generator) argument(t *types.Type) string {
 	return "(hd [])"
 }
 
-// Nothing but this holds the functions that are written in Go to their declared types. Printing a result uses all of it.
+// Nothing but this holds the functions that are written in Go to their declared types. Printing a result uses all of
+// it.
 func TestLibraryFunctionsKeepToTheirTypes(t *testing.T) {
 	top := lib.For(false).Scope
 	scopes := map[string]*types.Scope{"": top}

@@ -66,7 +66,8 @@ func TestLimits(t *testing.T) {
 
 func TestMemoryThatGrowsSlowlyIsLimited(t *testing.T) {
 	runtime.GC()
-	_, err := ml.NewEnv(t.Context(), ml.Options{MaxSteps: 3_000_000}).Evaluate(t.Context(), "let fun f n l = f (n + 1) ((n, n, n, n, n, n, n) :: l) in f 0 [] end")
+	_, err := ml.NewEnv(t.Context(), ml.Options{MaxSteps: 3_000_000}).Evaluate(t.Context(),
+		"let fun f n l = f (n + 1) ((n, n, n, n, n, n, n) :: l) in f 0 [] end")
 	if err == nil || !strings.Contains(err.Error(), "bytes in one ML evaluation") {
 		t.Errorf("got %v", err)
 	}
@@ -93,7 +94,8 @@ func TestExplodingDeclarationsAreRefused(t *testing.T) {
 		"colset C0 = int;" + sets.String():        "colour sets are nested more than 1000 deep",
 		"fun f0 x = (x, x);" + functions.String(): "more than 500000 parts",
 	} {
-		if faults := ml.NewEnv(t.Context(), ml.Options{}).Declare(text); faults == nil || !strings.Contains(faults[0].Message, want) {
+		if faults := ml.NewEnv(t.Context(), ml.Options{}).Declare(text); faults == nil ||
+			!strings.Contains(faults[0].Message, want) {
 			t.Errorf("got %.200v, want %s", faults, want)
 		}
 	}

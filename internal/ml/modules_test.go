@@ -28,7 +28,10 @@ type member struct{ decl, spec, use string }
 
 var members = []member{
 	{"val x$ = <v>", "val x$ : <<<T>¦'a>>", "<u> S.x$"},
-	{"val r$ = ref <<[<v>]¦[]¦([] : 'a list)>>", "val r$ : <<<T>¦'a¦''a>> list ref", "(S.r$ := [<v>]; <u> (hd (!S.r$)))"},
+	{
+		"val r$ = ref <<[<v>]¦[]¦([] : 'a list)>>", "val r$ : <<<T>¦'a¦''a>> list ref",
+		"(S.r$ := [<v>]; <u> (hd (!S.r$)))",
+	},
 	{"val r$ = ref []", "val r$ : <<'a¦<T>>> list ref", "(S.r$ := [<v>]; <<<u2>¦<u>>> (hd (!S.r$)))"},
 	{"val a$ = Array.array (1, <<SOME <v>¦NONE>>)", "val a$ : <<<T>¦'a>> option array",
 		"(Array.update (S.a$, 0, SOME <v>); <u> (valOf (Array.sub (S.a$, 0))))"},

@@ -45,7 +45,8 @@ func (p *printer) write(text string) {
 }
 
 func (p *printer) print(v Value, t Type, level int) {
-	if p.depth++; p.depth > maxShownDepth {
+	p.depth++
+	if p.depth > maxShownDepth {
 		p.write("#")
 	} else if t = t.Resolved(); t.IsRecord() {
 		p.record(v, t)
@@ -131,7 +132,8 @@ func (p *printer) compound(v Value, t Type, level int) {
 
 func (p *printer) sequence(open string, list Value, element Type, closing string) {
 	for p.write(open); !list.IsNil(); {
-		if p.print(list.Head(), element, alone); !list.Tail().IsNil() {
+		p.print(list.Head(), element, alone)
+		if !list.Tail().IsNil() {
 			p.write(",")
 		}
 		list = list.Tail()

@@ -36,7 +36,8 @@ func askSML(t *testing.T, lines []line) []line {
 		texts = append(texts, syntax.Quote(l.text+";"))
 	}
 	command := exec.CommandContext(t.Context(), "sml")
-	command.Stdin = strings.NewReader(smlPrelude + "List.app tryLine [" + strings.Join(texts, ",\n") + `, "valOf Int.precision;"];`)
+	command.Stdin = strings.NewReader(smlPrelude + "List.app tryLine [" + strings.Join(texts, ",\n") +
+		`, "valOf Int.precision;"];`)
 	output, err := command.Output()
 	answers := strings.Split(string(output), "<<next>>")
 	if err != nil || len(answers) != len(lines)+2 {
@@ -68,7 +69,8 @@ func TestCasesAgreeWithSML(t *testing.T) {
 	eachCaseFile(t, "sml/*.txt", func(t *testing.T, lines []line) {
 		for i, answer := range askSML(t, lines) {
 			l := lines[i]
-			bothFail := l.expression && strings.HasPrefix(answer.outcome, "error") && strings.HasPrefix(l.outcome, "error") || !l.expression && answer.outcome != "" && l.outcome != ""
+			bothFail := l.expression && strings.HasPrefix(answer.outcome, "error") &&
+				strings.HasPrefix(l.outcome, "error") || !l.expression && answer.outcome != "" && l.outcome != ""
 			if answer.outcome != l.outcome && !bothFail {
 				t.Errorf("line %d: %s\nSML/NJ gives %s\nthe file has %s", l.number, l.text, answer.outcome, l.outcome)
 			}

@@ -65,18 +65,35 @@ type palette struct {
 var palettes = []palette{
 	{"UNIT", []string{"1`()", "2`()"}, []string{"1`()", "2`()"}, nil, []string{"x`()"}},
 	{"N", []string{"1`0", "N.all()", "2`1++1`2"}, []string{"x", "y", "1", "2`x", "1`x++1`y"},
-		[]string{"next x", "x`y", "1`x++1`(next x)", "if c = red then 1`x else empty"}, []string{"next y", "if x > 0 then 1`x else empty"}},
+		[]string{"next x", "x`y", "1`x++1`(next x)", "if c = red then 1`x else empty"},
+		[]string{"next y", "if x > 0 then 1`x else empty"}},
 	{"C", []string{"1`red", "C.all()"}, []string{"c", "d", "red"}, []string{"C.all() -- 1`c"}, []string{"C.all()"}},
-	{"P", []string{"P.all()", "1`(0,red)++1`(1,green)"}, []string{"(x,c)", "(y,red)", "(1,d)"}, []string{"(next x,c)"}, []string{"(next x,d)"}},
-	{"Q", []string{"Q.all()", "1`(0,1)++2`(1,1)"}, []string{"(x,y)", "(0,x)"}, []string{"(x,x)", "(x,next x)", "1`(x,y)++1`(y,x)"}, []string{"(y,x)"}},
+	{
+		"P", []string{"P.all()", "1`(0,red)++1`(1,green)"}, []string{"(x,c)", "(y,red)", "(1,d)"},
+		[]string{"(next x,c)"}, []string{"(next x,d)"},
+	},
+	{
+		"Q", []string{"Q.all()", "1`(0,1)++2`(1,1)"}, []string{"(x,y)", "(0,x)"},
+		[]string{"(x,x)", "(x,next x)", "1`(x,y)++1`(y,x)"}, []string{"(y,x)"},
+	},
 	{"R", []string{"R.all()", "1`{z=1,a=red}"}, []string{"{z=x,a=c}", "{a=green,z=y}"}, nil, nil},
-	{"U", []string{"U.all()", "1`Nothing++1`Num(2)"}, []string{"u", "Num(x)", "Nothing"}, []string{"1`Num(x)++1`Num(y)"}, nil},
-	{"L", []string{"1`[]", "1`[red]++1`[green,red]"}, []string{"l", "[c]", "[c,d]", "[]"}, []string{"[c,c]"}, []string{"rev l"}},
+	{
+		"U", []string{"U.all()", "1`Nothing++1`Num(2)"}, []string{"u", "Num(x)", "Nothing"},
+		[]string{"1`Num(x)++1`Num(y)"}, nil,
+	},
+	{
+		"L", []string{"1`[]", "1`[red]++1`[green,red]"}, []string{"l", "[c]", "[c,d]", "[]"}, []string{"[c,c]"},
+		[]string{"rev l"},
+	},
 }
 
 var (
-	guards        = []string{"[x <> y]", "[x < 2]", "[y = next x]", "[c = red orelse x = 0]", "[l <> [], hd l = c]", "[c <> d, x >= y]"}
-	fragileGuards = []string{"x > 0 andalso y = x - 1", "[(x,c) = (next y,d)]", "[x <> y, 2 div (x - y) > 0]", "[u = Num(x)]", "[l = c::[]]"}
+	guards = []string{
+		"[x <> y]", "[x < 2]", "[y = next x]", "[c = red orelse x = 0]", "[l <> [], hd l = c]", "[c <> d, x >= y]",
+	}
+	fragileGuards = []string{
+		"x > 0 andalso y = x - 1", "[(x,c) = (next y,d)]", "[x <> y, 2 div (x - y) > 0]", "[u = Num(x)]", "[l = c::[]]",
+	}
 )
 
 type generator struct {
@@ -115,7 +132,9 @@ func (g *generator) net() {
 	}
 	var places []place
 	for i := range g.number(2, 4) {
-		p := place{rapid.SampledFrom(palettes).Draw(g.t, "colour set"), fmt.Sprint("P", i), g.on[Time] && g.number(0, 1) == 1}
+		p := place{
+			rapid.SampledFrom(palettes).Draw(g.t, "colour set"), fmt.Sprint("P", i), g.on[Time] && g.number(0, 1) == 1,
+		}
 		marking := g.oneOf(p.markings, []string{""})
 		if p.timed && marking != "" {
 			marking = fmt.Sprintf("(%s)@+%d", marking, g.number(0, 3))
@@ -129,7 +148,8 @@ func (g *generator) net() {
 	if g.on[Hierarchy] {
 		port, own := places[0], places[1]
 		port.name, own.name = "Port", "Own"
-		g.printf("subst S1 Sub Port=P0\nsubst S2 Sub Port=P0\npage Sub\nport Port: %s\nplace Own: %s = %s\n", port.setName(), own.setName(), own.markings[0])
+		g.printf("subst S1 Sub Port=P0\nsubst S2 Sub Port=P0\npage Sub\nport Port: %s\nplace Own: %s = %s\n",
+			port.setName(), own.setName(), own.markings[0])
 		g.transition("Inner", []place{port, own})
 		if g.number(0, 1) == 1 {
 			g.printf("fusion Shared Sub.Own\n")
@@ -159,7 +179,8 @@ func (g *generator) transition(name string, places []place) {
 	anyPlace := func() place { return places[g.number(0, len(places)-1)] }
 	for range g.number(1, 2) {
 		p, arrow := anyPlace(), g.oneOf([]string{"->", "->", "<->"})
-		g.printf("%s %s %s: %s\n", p.name, arrow, name, g.delayed(p, g.oneOf(p.inputs, g.ifFragile(p.fragile)), arrow == "->"))
+		g.printf("%s %s %s: %s\n", p.name, arrow, name,
+			g.delayed(p, g.oneOf(p.inputs, g.ifFragile(p.fragile)), arrow == "->"))
 	}
 	for range g.number(0, 2) {
 		p := anyPlace()

@@ -74,7 +74,10 @@ func (b *builder) addLine(line string) {
 	case words[0] == "trans":
 		b.addTransition(words[1], strings.Split(line, " | ")[1:])
 	case place != nil:
-		p := &cpn.Place{ID: b.prefix + place[2], Name: place[2], ColorSet: cpn.Label{Text: place[3]}, InitialMarking: cpn.Label{Text: place[4]}}
+		p := &cpn.Place{
+			ID: b.prefix + place[2], Name: place[2], ColorSet: cpn.Label{Text: place[3]},
+			InitialMarking: cpn.Label{Text: place[4]},
+		}
 		if place[1] == "port" {
 			p.Port = cpn.PortInOut
 		}
@@ -108,11 +111,13 @@ func (b *builder) addSubstitution(name, subpage string, assignments []string) {
 
 func (b *builder) addArc(from string, kind cpn.ArcKind, to, inscription string) {
 	if !b.places[from] {
-		if from, kind, to = to, cpn.Output, from; !b.places[from] {
+		from, kind, to = to, cpn.Output, from
+		if !b.places[from] {
 			panic("nettest: no place " + from)
 		}
 	}
 	b.page.Arcs = append(b.page.Arcs, &cpn.Arc{
-		ID: b.newID(), Kind: kind, Place: b.prefix + from, Transition: b.prefix + to, Inscription: cpn.Label{Text: inscription},
+		ID: b.newID(), Kind: kind, Place: b.prefix + from, Transition: b.prefix + to,
+		Inscription: cpn.Label{Text: inscription},
 	})
 }

@@ -59,7 +59,8 @@ func NewReference(net *cpn.Net) *Reference {
 		for _, m := range place.Members {
 			places[m.PageInstance][m.Node.ID] = place
 		}
-		r.initial.tokens = append(r.initial.tokens, r.tokens(place, place.Members[0].Node.InitialMarking.Text, nil, 0)...)
+		r.initial.tokens = append(r.initial.tokens,
+			r.tokens(place, place.Members[0].Node.InitialMarking.Text, nil, 0)...)
 	}
 	for _, instance := range flat.Pages {
 		for _, t := range instance.Page.Transitions {
@@ -99,7 +100,8 @@ func (r *Reference) eval(text string, want ml.Type, b binding) (ml.Value, bool) 
 func (r *Reference) tokens(place *check.Place, text string, b binding, delay int) (tokens []token) {
 	set := must(r.env.ColorSet(place.Members[0].Node.ColorSet.Text))
 	text, arcDelay, _ := strings.Cut(text, "@+")
-	if delay += must(strconv.Atoi(cmp.Or(arcDelay, "0"))); !set.Timed {
+	delay += must(strconv.Atoi(cmp.Or(arcDelay, "0")))
+	if !set.Timed {
 		delay = untimed
 	}
 	if text == "" {
@@ -118,7 +120,9 @@ func (r *Reference) tokens(place *check.Place, text string, b binding, delay int
 }
 
 func (r *Reference) addElements(instance *check.PageInstance, t *cpn.Transition, places map[string]*check.Place) {
-	arcs := slices.DeleteFunc(slices.Clone(instance.Page.Arcs), func(arc *cpn.Arc) bool { return arc.Transition != t.ID })
+	arcs := slices.DeleteFunc(slices.Clone(instance.Page.Arcs), func(arc *cpn.Arc) bool {
+		return arc.Transition != t.ID
+	})
 	texts := t.Guard.Text + " " + t.Delay.Text
 	for _, arc := range arcs {
 		texts += " " + arc.Inscription.Text
@@ -143,7 +147,8 @@ func (r *Reference) addElements(instance *check.PageInstance, t *cpn.Transition,
 				e.resets = append(e.resets, place.Index)
 			}
 		}
-		slices.SortStableFunc(e.takes, func(a, b token) int { return a.stamp - b.stamp }) // the least early choose first
+		// the least early choose first
+		slices.SortStableFunc(e.takes, func(a, b token) int { return a.stamp - b.stamp })
 		r.elements = append(r.elements, e)
 	}
 }

@@ -60,7 +60,9 @@ func (e *element) fire(s State, now int) (State, bool) {
 	}
 	next := State{now, slices.Clone(s.tokens)}
 	for _, want := range e.takes {
-		oldest := slices.IndexFunc(next.tokens, func(t token) bool { return t.place == want.place && t.color == want.color })
+		oldest := slices.IndexFunc(next.tokens, func(t token) bool {
+			return t.place == want.place && t.color == want.color
+		})
 		if oldest < 0 || next.tokens[oldest].stamp > now+max(want.stamp, 0) {
 			return s, false
 		}
@@ -89,7 +91,8 @@ func (r *Reference) Explore(depth int) (counts Counts) {
 		var below []State
 		for _, s := range level {
 			for _, next := range r.Successors(s) {
-				if counts.Arcs++; !seen[fmt.Sprint(next)] {
+				counts.Arcs++
+				if !seen[fmt.Sprint(next)] {
 					seen[fmt.Sprint(next)], below = true, append(below, next)
 				}
 			}

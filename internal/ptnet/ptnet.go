@@ -22,7 +22,8 @@ type Marking []int64
 type Transition struct {
 	// Take and Give name each place once, in order, with a positive count. [Sum] makes such a list.
 	Take, Give []Weight
-	// Inhibitors must be empty for the transition to fire, and Resets are empty after it. Give names none of the Resets.
+	// Inhibitors must be empty for the transition to fire, and Resets are empty after it. Give names none of the
+	// Resets.
 	Inhibitors, Resets []int
 }
 

@@ -15,8 +15,10 @@ func TestFiring(t *testing.T) {
 		"weights":               {move, Marking{2, 1}, Marking{1, 4}},
 		"a loop needs its take": {move, Marking{1, 0}, nil},
 		"inhibited":             {Transition{Inhibitors: []int{1}}, Marking{0, 1}, nil},
-		"not inhibited":         {Transition{Inhibitors: []int{1}, Give: []Weight{{1, 1}}}, Marking{5, 0}, Marking{5, 1}},
-		"reset":                 {Transition{Take: []Weight{{0, 1}}, Resets: []int{0}}, Marking{7, 1}, Marking{0, 1}},
+		"not inhibited": {
+			Transition{Inhibitors: []int{1}, Give: []Weight{{1, 1}}}, Marking{5, 0}, Marking{5, 1},
+		},
+		"reset": {Transition{Take: []Weight{{0, 1}}, Resets: []int{0}}, Marking{7, 1}, Marking{0, 1}},
 	} {
 		var got Marking
 		if c.transition.Enabled(c.before) && c.transition.Fire(c.before) {

@@ -19,7 +19,8 @@ func TestAClaimWithoutRoomEndsTheContext(t *testing.T) {
 		t.Fatal(err)
 	}
 	err := Claim(ctx, 512<<20)
-	if limit, ok := errors.AsType[*cpn.LimitError](err); !ok || limit.Limit != Limit(outer) || context.Cause(ctx) != err {
+	if limit, ok := errors.AsType[*cpn.LimitError](err); !ok || limit.Limit != Limit(outer) ||
+		context.Cause(ctx) != err {
 		t.Errorf("the error is %v, and the cause %v", err, context.Cause(ctx))
 	}
 	if outer.Err() != nil {

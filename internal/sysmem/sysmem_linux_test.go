@@ -19,7 +19,9 @@ func TestAvailableIsTheTightestLimit(t *testing.T) {
 			"sys/fs/cgroup/a/memory.max":   "5000\n",
 			"sys/fs/cgroup/a/memory.stat":  "anon 1000\nfile 3000\n",
 		}, math.MaxInt64, 4000},
-		"version 1 group": {map[string]string{"sys/fs/cgroup/memory/memory.limit_in_bytes": "7000\n"}, math.MaxInt64, 7000},
+		"version 1 group": {
+			map[string]string{"sys/fs/cgroup/memory/memory.limit_in_bytes": "7000\n"}, math.MaxInt64, 7000,
+		},
 	} {
 		root := fstest.MapFS{
 			"proc/meminfo":     {Data: []byte("MemTotal: 9000 kB\nMemAvailable:   8000 kB\n")},

@@ -12,7 +12,8 @@ import (
 
 func TestParseDecodes(t *testing.T) {
 	declare := func(charset string) string { return `<?xml version="1.0" encoding="` + charset + `"?>` }
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(declare("UTF-16") + "<a>é</a>")
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(
+		declare("UTF-16") + "<a>é</a>")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -53,7 +53,9 @@ func Of(net *engine.Net) (*Index, error) {
 	}
 	for _, use := range flat.Pages {
 		page := x.Pages[use.Page]
-		x.OfPage[page] = append(x.OfPage[page], Instance{Places: make([]int, len(use.Page.Places)), Below: map[int]int{}})
+		x.OfPage[page] = append(x.OfPage[page], Instance{
+			Places: make([]int, len(use.Page.Places)), Below: map[int]int{},
+		})
 	}
 	for _, use := range flat.Pages {
 		if use.Parent != nil {

@@ -106,13 +106,15 @@ func fill(style cpn.Style, name, otherwise string) string {
 func (s *Sheet) note(note *cpn.Note) {
 	style := note.Shape.Style
 	s.Printf(`<g class="note">`)
-	switch box := layout.BoxOf(note.Shape); note.Kind {
+	box := layout.BoxOf(note.Shape)
+	switch note.Kind {
 	case cpn.BoxNote:
 		s.Rect(box, fill(style, note.Text, "none")+canvas.Stroke(style))
 	case cpn.EllipseNote:
 		s.Ellipse(box, fill(style, note.Text, "none")+canvas.Stroke(style))
 	case cpn.LineNote:
-		s.Arrow([]cpn.Point{{X: box.Left, Y: box.Top}, {X: box.Right, Y: box.Bottom}}, canvas.NoHead, canvas.NoHead, style)
+		s.Arrow([]cpn.Point{{X: box.Left, Y: box.Top}, {X: box.Right, Y: box.Bottom}}, canvas.NoHead,
+			canvas.NoHead, style)
 	}
 	s.Text(note.Text, *note.Shape.Center, canvas.Lettering{Style: style})
 	s.Printf("</g>\n")
@@ -150,7 +152,8 @@ func (s *Sheet) place(i int, p *cpn.Place) {
 	s.Printf(`<g class="place" data-place="%d">`, i)
 	s.Ellipse(box, fill(style, p.Name, "#fff")+canvas.Stroke(style))
 	if p.Port != cpn.NoPort {
-		s.Ellipse(box.Grow(-2-max(style.Thickness, 1)), ` fill="none"`+canvas.Stroke(cpn.Style{LineColor: style.LineColor}))
+		s.Ellipse(box.Grow(-2-max(style.Thickness, 1)),
+			` fill="none"`+canvas.Stroke(cpn.Style{LineColor: style.LineColor}))
 	}
 	s.name(p.Name, p.Shape)
 	s.inscription(&p.ColorSet)
@@ -168,7 +171,8 @@ func (s *Sheet) transition(i int, t *cpn.Transition) {
 	s.Printf(">")
 	s.Rect(box, fill(style, t.Name, "#fff")+canvas.Stroke(style))
 	if t.Substitution != nil {
-		s.Rect(box.Grow(-2-max(style.Thickness, 1)), ` fill="none"`+canvas.Stroke(cpn.Style{LineColor: style.LineColor}))
+		s.Rect(box.Grow(-2-max(style.Thickness, 1)),
+			` fill="none"`+canvas.Stroke(cpn.Style{LineColor: style.LineColor}))
 	}
 	s.name(t.Name, t.Shape)
 	for _, l := range []*cpn.Label{&t.Guard, &t.Delay, &t.Priority, &t.Code} {

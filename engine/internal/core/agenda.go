@@ -95,7 +95,8 @@ func (a *agenda) setAside(t *Transition, wake Time) {
 	last := level[len(level)-1]
 	level[e.at], last.at = last, e.at
 	a.candidates[t.Level] = level[:len(level)-1]
-	if e.standing, e.wake = aside, wake; wake != Never {
+	e.standing, e.wake = aside, wake
+	if wake != Never {
 		e.standing = waiting
 		heap.Push(&a.waiting, e)
 	}

@@ -101,7 +101,8 @@ func (b *Bag) indexOn(parts uint64) *index {
 			return x
 		}
 	}
-	if b.scans++; b.scans <= scanPatience {
+	b.scans++
+	if b.scans <= scanPatience {
 		return nil
 	}
 	x := newIndex(parts, b.Items)
@@ -118,7 +119,10 @@ func (b *Bag) Append(v ml.Value, hash uint64) *Item {
 	}
 	b.Items, b.changed = b.Items[:n+1], true
 	item := &b.Items[n]
-	item.Value, item.Hash, item.Count, item.Stamps = v, hash, 0, item.Stamps[:0]
+	item.Value = v
+	item.Hash = hash
+	item.Count = 0
+	item.Stamps = item.Stamps[:0]
 	for _, x := range b.indexes {
 		x.push(item)
 	}
@@ -159,7 +163,8 @@ func (b *Bag) Remove(t *Token, timed bool) bool {
 		return false
 	}
 	b.Size -= t.Count
-	if item.Count -= t.Count; item.Count == 0 {
+	item.Count -= t.Count
+	if item.Count == 0 {
 		last := len(b.Items) - 1
 		for _, x := range b.indexes {
 			x.replaceByLast(i)
@@ -185,7 +190,8 @@ func (item *Item) removeStamp(t Time, count int64) bool {
 		return false
 	}
 	const cheapShift = 16
-	switch item.Stamps[at].Count -= count; {
+	item.Stamps[at].Count -= count
+	switch {
 	case item.Stamps[at].Count > 0:
 	case at == 0 && len(item.Stamps) > cheapShift:
 		item.Stamps = item.Stamps[1:]

@@ -33,7 +33,8 @@ func TestBagAgreesWithAMap(t *testing.T) {
 			}
 			var size, selected, wantSelected int64
 			for other, count := range model {
-				if size += count; other.first == k.first {
+				size += count
+				if other.first == k.first {
 					wantSelected += count
 				}
 			}

@@ -18,7 +18,10 @@ type Effect struct {
 }
 
 func (e *Effect) reset() {
-	e.Taken, e.Cleared, e.Given, e.Read = e.Taken[:0], e.Cleared[:0], e.Given[:0], e.Read[:0]
+	e.Taken = e.Taken[:0]
+	e.Cleared = e.Cleared[:0]
+	e.Given = e.Given[:0]
+	e.Read = e.Read[:0]
 }
 
 // Clone returns a copy that shares nothing mutable.
@@ -44,7 +47,8 @@ func (m *Machine) RunCode() error {
 	result, err := code.Action.Eval(m.Thread, m.frame)
 	for i := 0; i < len(code.Outputs) && err == nil; i++ {
 		v := code.Outputs[i]
-		if m.frame[v.Slot] = result; len(code.Outputs) > 1 {
+		m.frame[v.Slot] = result
+		if len(code.Outputs) > 1 {
 			m.frame[v.Slot] = result.Field(i)
 		}
 		if v.ColorSet.Restricted() {
@@ -68,9 +72,13 @@ func (m *Machine) RunArcs() (*Effect, error) {
 				e.Taken = appendOldest(e.Taken, t.places[h.arc], h.item)
 			}
 		case t.rule.reads[h.arc]:
-			e.Read = append(e.Read, Token{Place: t.places[h.arc], Value: h.item.Value, Hash: h.item.Hash, Count: h.count})
+			e.Read = append(e.Read, Token{
+				Place: t.places[h.arc], Value: h.item.Value, Hash: h.item.Hash, Count: h.count,
+			})
 		default:
-			e.Taken = append(e.Taken, Token{Place: t.places[h.arc], Value: h.item.Value, Hash: h.item.Hash, Count: h.count})
+			e.Taken = append(e.Taken, Token{
+				Place: t.places[h.arc], Value: h.item.Value, Hash: h.item.Hash, Count: h.count,
+			})
 		}
 	}
 	if err := m.produce(); err != nil {
@@ -86,7 +94,9 @@ func (m *Machine) RunArcs() (*Effect, error) {
 func appendOldest(tokens []Token, place int, item *Item) []Token {
 	for left, at := item.held, 0; left > 0; at++ {
 		count := min(left, item.Stamps[at].Count)
-		tokens = append(tokens, Token{Place: place, Value: item.Value, Hash: item.Hash, Count: count, Stamp: item.Stamps[at].Time})
+		tokens = append(tokens, Token{
+			Place: place, Value: item.Value, Hash: item.Hash, Count: count, Stamp: item.Stamps[at].Time,
+		})
 		left -= count
 	}
 	return tokens
@@ -138,7 +148,8 @@ func (m *Machine) appendArc(tokens []Token, arc int, delay Time) ([]Token, error
 		tokens = append(tokens, e.tokens...)
 		for i := first; i < len(tokens); i++ {
 			t := &tokens[i]
-			switch t.Place = place; {
+			t.Place = place
+			switch {
 			case !m.Net.TimedPlaces[place]:
 				t.Stamp = 0
 			case term.Stamped && !m.Timeless:
@@ -158,7 +169,9 @@ func NewToken(place int, v ml.Value, count int64, stamp Time) Token {
 
 // clear applies a reset arc. It acts after the other arcs, and spares the tokens that are not ready.
 func (m *Machine) clear(place int) {
-	e, bag, timed := &m.effect, m.Bags[place], m.Net.TimedPlaces[place]
+	e := &m.effect
+	bag := m.Bags[place]
+	timed := m.Net.TimedPlaces[place]
 	e.Given = slices.DeleteFunc(e.Given, func(t Token) bool { return t.Place == place && (!timed || t.Stamp <= m.now) })
 	for i := range bag.Items {
 		first, taken := len(e.Cleared), bag.Items[i].held
@@ -166,7 +179,8 @@ func (m *Machine) clear(place int) {
 		e.Cleared = all[:first]
 		for _, t := range all[first:] {
 			gone := min(taken, t.Count)
-			if t.Count, taken = t.Count-gone, taken-gone; t.Count > 0 && (!timed || t.Stamp <= m.now) {
+			t.Count, taken = t.Count-gone, taken-gone
+			if t.Count > 0 && (!timed || t.Stamp <= m.now) {
 				e.Cleared = append(e.Cleared, t)
 			}
 		}

@@ -72,14 +72,18 @@ func (m *Machine) Explain(t *Transition, given []Value) ([]Reason, error) {
 	}
 	m.visit = func() bool { enabled = true; return false }
 	m.run(m.plan.steps)
-	if m.onMiss = nil; enabled {
+	m.onMiss = nil
+	if enabled {
 		closest = nil
 	} else if len(closest) == 0 {
 		closest = []Reason{{BadValue, NoPlace, "a variable has an empty colour set"}}
 	}
 	for _, place := range t.Inhibitors {
 		if m.Bags[place].hasReady(m.now) {
-			closest = append(closest, Reason{Inhibited, place, fmt.Sprintf("an inhibitor arc needs %s to be empty, but %s", m.placeName(place), m.contents(place))})
+			closest = append(closest, Reason{
+				Inhibited, place, fmt.Sprintf("an inhibitor arc needs %s to be empty, but %s", m.placeName(place),
+					m.contents(place)),
+			})
 		}
 	}
 	return closest, m.err
@@ -92,12 +96,16 @@ func (m *Machine) reason(x miss) Reason {
 		if s.Kind == check.Assign {
 			text = s.Pattern.Expr.Text() + " = " + text
 		}
-		return Reason{FalseGuard, NoPlace, fmt.Sprintf("the guard %s is false%s", brief(phrase.OneLine(text)), m.formatBinding(m.boundIn(s)))}
+		return Reason{
+			FalseGuard, NoPlace,
+			fmt.Sprintf("the guard %s is false%s", brief(phrase.OneLine(text)), m.formatBinding(m.boundIn(s))),
+		}
 	}
 	place := m.transition.places[s.Arc]
 	if x.item == nil {
 		return Reason{NoToken, place, fmt.Sprintf("%s has no token that matches %s%s: %s",
-			m.placeName(place), brief(phrase.OneLine(s.Pattern.Expr.Text())), m.formatBinding(m.boundIn(s)), m.contents(place))}
+			m.placeName(place), brief(phrase.OneLine(s.Pattern.Expr.Text())), m.formatBinding(m.boundIn(s)),
+			m.contents(place))}
 	}
 	wanted := fmt.Sprintf("%d`%s", x.count, brief(m.Net.ColorSet(place).Format(x.item.Value)))
 	if x.count > x.item.Count {
@@ -111,7 +119,8 @@ func (m *Machine) reason(x miss) Reason {
 func (m *Machine) boundIn(s *step) mask {
 	used := make(mask, len(s.bound))
 	for slot := range used {
-		if s.Expr != nil && slices.Contains(s.Expr.Vars, slot) || s.Pattern != nil && slices.Contains(s.Pattern.Expr.Vars, slot) {
+		if s.Expr != nil && slices.Contains(s.Expr.Vars, slot) ||
+			s.Pattern != nil && slices.Contains(s.Pattern.Expr.Vars, slot) {
 			used[slot] = s.bound[slot]
 		}
 	}
@@ -143,7 +152,12 @@ func Outrank(first, t *Transition) []Reason {
 	if first == nil || first.Level >= t.Level {
 		return nil
 	}
-	return []Reason{{Outranked, NoPlace, fmt.Sprintf("%s is enabled, and its priority %d goes before %d", first, first.Priority, t.Priority)}}
+	return []Reason{
+		{
+			Outranked, NoPlace, fmt.Sprintf("%s is enabled, and its priority %d goes before %d", first, first.Priority,
+				t.Priority),
+		},
+	}
 }
 
 func (t *Transition) String() string { return t.Page.Qualify(t.Page.TransitionName(t.Node)) }

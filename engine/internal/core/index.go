@@ -81,7 +81,8 @@ func Mix(h uint64) uint64 {
 func (x *index) link(i int) {
 	l := &x.links[i]
 	head := x.head(l.hash)
-	if l.prev, l.next = -1, *head; l.next >= 0 {
+	l.prev, l.next = -1, *head
+	if l.next >= 0 {
 		x.links[l.next].prev = int32(i)
 	}
 	*head = int32(i)
@@ -109,7 +110,8 @@ func (x *index) push(item *Item) {
 
 func (x *index) replaceByLast(i int) {
 	last := len(x.links) - 1
-	if x.unlink(i); i != last {
+	x.unlink(i)
+	if i != last {
 		x.unlink(last)
 		x.links[i].hash = x.links[last].hash
 		x.link(i)

@@ -103,7 +103,10 @@ func (m *Machine) mayBeEnabled(t *Transition) bool {
 }
 
 func (m *Machine) begin(t *Transition, given []Value, strategy check.Strategy) {
-	m.transition, m.plan, m.err, m.Thread.Instance = t, t.rule.unaided, nil, t.Page.Number
+	m.transition = t
+	m.plan = t.rule.unaided
+	m.err = nil
+	m.Thread.Instance = t.Page.Number
 	m.lastFound = m.ticks
 	if given != nil || strategy != m.plan.strategy {
 		m.given = append(m.given[:0], make(mask, len(t.Variables))...)
@@ -129,7 +132,9 @@ func (m *Machine) begin(t *Transition, given []Value, strategy check.Strategy) {
 func (m *Machine) Enabled(visit func() bool) error { return m.enabledAmong(m.Net.Levels, visit) }
 
 func (m *Machine) enabledAmong(levels [][]*Transition, visit func() bool) error {
-	start, found, more := m.now, false, true
+	start := m.now
+	found := false
+	more := true
 	note := func() bool {
 		found, more = true, visit()
 		return more
@@ -176,7 +181,9 @@ func (m *Machine) raise(s *step, err error) bool {
 	for _, h := range holds {
 		h.item.held += h.count
 	}
-	m.holds, m.Wake, m.err = append(m.holds, holds...), referee.Wake, referee.err
+	m.holds = append(m.holds, holds...)
+	m.Wake = referee.Wake
+	m.err = referee.err
 	return m.err == nil
 }
 

@@ -42,14 +42,18 @@ func (m *Machine) expand(term *check.Term) (*expansion, error) {
 		return e, nil
 	}
 	made, err := term.Expand(m.memo.scratch[:0], m.Thread, m.frame)
-	if m.memo.scratch = made; err != nil {
+	m.memo.scratch = made
+	if err != nil {
 		return nil, err
 	}
 	const mostTokens = 256
 	if len(made) > mostTokens {
 		e = &m.memo.last
 	}
-	e.term, e.values, e.tokens, e.legal = term, e.values[:0], e.tokens[:0], false
+	e.term = term
+	e.values = e.values[:0]
+	e.tokens = e.tokens[:0]
+	e.legal = false
 	for _, slot := range term.Key {
 		e.values = append(e.values, m.frame[slot])
 	}
@@ -65,7 +69,8 @@ func (c *memo) lookUp(term *check.Term, frame []ml.Value) (*expansion, bool) {
 		return &c.last, false
 	}
 	if c.slots == nil {
-		if c.uses++; c.uses < memoPatience {
+		c.uses++
+		if c.uses < memoPatience {
 			return &c.last, false
 		}
 		c.slots = make([]expansion, memoSlots)

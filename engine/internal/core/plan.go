@@ -42,7 +42,8 @@ func newRule(checked *check.Rule) *rule {
 	r := &rule{Rule: checked, plans: [2]map[string]*plan{{}, {}}}
 	resets := slices.ContainsFunc(r.Arcs, func(arc *check.Arc) bool { return arc.Node.Kind == cpn.Reset })
 	for _, arc := range r.Arcs {
-		r.reads = append(r.reads, arc.Takes() && arc.Gives() && !arc.Place.ColorSet.Timed && check.Pure(arc.Inscription.Effects) && !resets)
+		r.reads = append(r.reads,
+			arc.Takes() && arc.Gives() && !arc.Place.ColorSet.Timed && check.Pure(arc.Inscription.Effects) && !resets)
 		r.takesEarly = r.takesEarly || arc.Takes() && arc.Inscription.Timed
 	}
 	r.unaided = r.compile(r.Plan(nil, r.strategy()), make(mask, len(r.Variables)), r.strategy())
@@ -108,12 +109,15 @@ func (m *Machine) tune(t *Transition, choices int64) {
 		m.tunings = make([]tuning, len(m.Net.Transitions))
 	}
 	tuned := &m.tunings[t.Index]
-	if tuned.spent += choices; tuned.spent < replanAfter {
+	tuned.spent += choices
+	if tuned.spent < replanAfter {
 		return
 	}
 	colors := make([]int, len(t.places))
 	for arc, place := range t.places {
 		colors[arc] = len(m.Bags[place].Items)
 	}
-	*tuned = tuning{plan: t.rule.compile(t.PlanFor(colors, nil, check.Eager), make(mask, len(t.Variables)), check.Eager)}
+	*tuned = tuning{
+		plan: t.rule.compile(t.PlanFor(colors, nil, check.Eager), make(mask, len(t.Variables)), check.Eager),
+	}
 }

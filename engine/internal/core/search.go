@@ -108,7 +108,8 @@ func (m *Machine) tick() bool {
 
 func (m *Machine) poll() bool {
 	if limit := m.Net.Checked.Limits.EvalSteps; m.ticks-m.lastFound > limit {
-		m.err = fmt.Errorf("%s: %w", m.transition, &cpn.LimitError{What: "failed attempts at a binding", Limit: limit, Flag: "max-eval-steps"})
+		m.err = fmt.Errorf("%s: %w", m.transition,
+			&cpn.LimitError{What: "failed attempts at a binding", Limit: limit, Flag: "max-eval-steps"})
 	} else {
 		m.err = m.ctx.Err()
 	}
@@ -166,7 +167,8 @@ func (m *Machine) match(s *step, rest []step) bool {
 
 // narrow returns the n items of a bag that are worth matching. With no positions they are its first n.
 func (m *Machine) narrow(bag *Bag, x *matcher, want hold) (positions []int32, n int) {
-	switch base := len(m.candidates); {
+	base := len(m.candidates)
+	switch {
 	case len(bag.Items) <= scanLimit:
 	case x.keyParts != 0:
 		var key Key

@@ -58,7 +58,8 @@ func (c *ColorSet) Admit(v Value) (Value, error) {
 	case v.set == nil:
 		return v, fmt.Errorf("a value of the colour set %s is missing", c.raw.Name)
 	case !ml.SameType(v.set.raw.Type, c.raw.Type):
-		return Value{}, fmt.Errorf("the value %s of %s does not have the type of the colour set %s", brief(v.set.raw.Format(v.raw)), v.set.raw.Name, c.raw.Name)
+		return Value{}, fmt.Errorf("the value %s of %s does not have the type of the colour set %s",
+			brief(v.set.raw.Format(v.raw)), v.set.raw.Name, c.raw.Name)
 	}
 	return c.Make(v.raw)
 }

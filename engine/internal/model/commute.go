@@ -38,7 +38,8 @@ func commutingBefore(pt *ptnet.Net) [][]uint64 {
 			link(cells[cell].raise, &cells[cell].avoid)
 		}
 		for _, change := range rule.Effect() {
-			if c := &cells[change.Place]; change.Count > 0 {
+			c := &cells[change.Place]
+			if change.Count > 0 {
 				link(c.need, &c.raise)
 			} else {
 				link(c.avoid, &c.lower)

@@ -110,7 +110,8 @@ func (w *Worker) successor() bool {
 	for _, place := range w.edited {
 		w.next[place], w.buffer = w.model.intern(place, w.edits[place], w.buffer)
 	}
-	if clock := len(w.loaded); w.model.net.Timed && w.machine.Now() != w.model.Clock(w.next) {
+	clock := len(w.loaded)
+	if w.model.net.Timed && w.machine.Now() != w.model.Clock(w.next) {
 		w.next[clock] = w.model.clockID(w.machine.Now())
 	}
 	more := w.yield(w.machine.Transition().Index, w.next)
@@ -130,7 +131,9 @@ func (w *Worker) edit(tokens []core.Token, sign int64) {
 		}
 		entries := w.edits[t.Place]
 		change := Entry{w.model.colorID(t.Place, t.Value, t.Hash), sign * t.Count, t.Stamp}
-		at := slices.IndexFunc(entries, func(e Entry) bool { return e.Color == change.Color && e.Stamp == change.Stamp })
+		at := slices.IndexFunc(entries, func(e Entry) bool {
+			return e.Color == change.Color && e.Stamp == change.Stamp
+		})
 		if at < 0 {
 			entries = slices.Insert(entries, w.position(t, entries, change), change)
 		} else if entries[at].Count == -change.Count {

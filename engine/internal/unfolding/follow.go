@@ -64,7 +64,8 @@ func (c *closure) bind(t *core.Transition, p *check.Pattern, color ml.Value, giv
 		arg, ok := p.Con.Match(color)
 		return ok && c.bind(t, p.Parts[0], arg, given)
 	case check.Cons:
-		return !color.IsNil() && c.bind(t, p.Parts[0], color.Head(), given) && c.bind(t, p.Parts[1], color.Tail(), given)
+		return !color.IsNil() && c.bind(t, p.Parts[0], color.Head(), given) &&
+			c.bind(t, p.Parts[1], color.Tail(), given)
 	case check.Tuple:
 		for i, part := range p.Parts {
 			if !c.bind(t, part, color.Field(i), given) {

@@ -59,7 +59,8 @@ func static(t *testing.T, text string) error {
 
 func TestGrowingColoursReachTheLimit(t *testing.T) {
 	for _, c := range [][3]string{{"int", "0", "x + 1"}, {"string", `"a"`, "x ^ x"}} {
-		err := static(t, fmt.Sprintf("colset C = %s; var x: C;\nplace A: C = %s\ntrans T\nA -> T: x\nT -> A: %s", c[0], c[1], c[2]))
+		err := static(t, fmt.Sprintf("colset C = %s; var x: C;\nplace A: C = %s\ntrans T\nA -> T: x\nT -> A: %s", c[0],
+			c[1], c[2]))
 		if limit, ok := errors.AsType[*cpn.LimitError](err); !ok || limit.Flag != "max-unfolded" {
 			t.Errorf("%s: the error is %v", c[2], err)
 		}
@@ -72,7 +73,8 @@ func TestObstaclesAreNamed(t *testing.T) {
 		"unfold-priority": "trans T | priority 1\ntrans U",
 		"unfold-impure":   "colset C = int;\nplace A: C\ntrans T\nT -> A: discrete(1,2)",
 	} {
-		if invalid, ok := errors.AsType[*cpn.InvalidError](static(t, text)); !ok || invalid.Diagnostics[0].Code != code {
+		if invalid, ok := errors.AsType[*cpn.InvalidError](static(t, text)); !ok ||
+			invalid.Diagnostics[0].Code != code {
 			t.Errorf("%s: the error is %v", code, invalid)
 		}
 	}

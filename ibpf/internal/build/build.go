@@ -99,7 +99,9 @@ func (b *builder) reserveNames() {
 func (b *builder) mistakes(faults []structure.Fault) error {
 	var mistakes design.Mistakes
 	for _, fault := range faults {
-		i := max(0, slices.IndexFunc(b.processes, func(p *process) bool { return p.graph.Participant == fault.Participant }))
+		i := max(0, slices.IndexFunc(b.processes, func(p *process) bool {
+			return p.graph.Participant == fault.Participant
+		}))
 		p, hint := b.processes[i], ""
 		if fault.Node == p.graph.Memory[0] {
 			hint = "; some step of " + fault.Participant + " must keep a parameter"
@@ -136,7 +138,9 @@ func (b *builder) hierarchy() []*cpn.Page {
 	overview := b.newPage("Overview")
 	sockets := map[string]string{}
 	for _, c := range b.design.Channels {
-		socket := &cpn.Place{ID: b.newID(), Name: c.Name.Text, ColorSet: cpn.Label{Text: b.union}, Shape: cpn.Shape{Style: channelStyle}}
+		socket := &cpn.Place{
+			ID: b.newID(), Name: c.Name.Text, ColorSet: cpn.Label{Text: b.union}, Shape: cpn.Shape{Style: channelStyle},
+		}
 		overview.Places, sockets[socket.Name] = append(overview.Places, socket), socket.ID
 	}
 	pages := []*cpn.Page{overview}
@@ -146,7 +150,10 @@ func (b *builder) hierarchy() []*cpn.Page {
 			if port.Port == cpn.NoPort {
 				continue
 			}
-			arc := &cpn.Arc{ID: b.newID(), Kind: cpn.Input, Place: sockets[port.Name], Transition: t.ID, Style: cpn.Style{LineColor: channelStyle.LineColor}}
+			arc := &cpn.Arc{
+				ID: b.newID(), Kind: cpn.Input, Place: sockets[port.Name], Transition: t.ID,
+				Style: cpn.Style{LineColor: channelStyle.LineColor},
+			}
 			if port.Port == cpn.PortOut {
 				arc.Kind = cpn.Output
 			}

@@ -41,8 +41,9 @@ func (b *builder) manifest() *manifest.Manifest {
 	m := &manifest.Manifest{Renamed: map[string]string{}}
 	for _, p := range b.processes {
 		m.Participants = append(m.Participants, manifest.Participant{
-			Name: p.graph.Participant, Untrusted: p.participant.Untrusted, ColorSet: p.role.colorSet, Sessions: len(p.role.sessions),
-			Initial: p.initial.Name, Terminal: p.terminal.Name, Memory: p.memory.Name,
+			Name: p.graph.Participant, Untrusted: p.participant.Untrusted, ColorSet: p.role.colorSet,
+			Sessions: len(p.role.sessions),
+			Initial:  p.initial.Name, Terminal: p.terminal.Name, Memory: p.memory.Name,
 		})
 	}
 	for name, p := range b.parameters {
@@ -54,7 +55,9 @@ func (b *builder) manifest() *manifest.Manifest {
 }
 
 // configuration converts a configuration. It tries each edit alone on the net, so that a mistake gets its own line.
-func (b *builder) configuration(net *cpn.Net, c *design.Configuration, mistakes *design.Mistakes) manifest.Configuration {
+func (b *builder) configuration(
+	net *cpn.Net, c *design.Configuration, mistakes *design.Mistakes,
+) manifest.Configuration {
 	whole := manifest.Configuration{Name: c.Name.Text, Vulnerability: c.Vulnerability, Exposed: c.Exposed.Texts()}
 	try := func(line int, edit manifest.Configuration) {
 		if _, err := configure.Net(net, defaultConfiguration, edit); err != nil {
@@ -72,7 +75,9 @@ func (b *builder) configuration(net *cpn.Net, c *design.Configuration, mistakes 
 		whole = whole.With(manifest.Configuration{Sessions: map[string]int{s.Participant.Text: s.Count}})
 	}
 	for _, m := range c.Markings {
-		if !slices.ContainsFunc(b.design.Participants, func(p *design.Participant) bool { return p.Store(m.Store.Text) != nil }) {
+		if !slices.ContainsFunc(b.design.Participants, func(p *design.Participant) bool {
+			return p.Store(m.Store.Text) != nil
+		}) {
 			mistakes.Add(m.Store.Line, "unknown store %s", m.Store)
 		} else if _, err := syntax.ParseExpr(m.Tokens); err != nil {
 			mistakes.Add(m.Store.Line, "the marking of %s is not CPN ML: %v", m.Store, err)
@@ -84,7 +89,8 @@ func (b *builder) configuration(net *cpn.Net, c *design.Configuration, mistakes 
 	}
 	for _, s := range c.Without {
 		if s.Place.Text != "" {
-			mistakes.Add(s.Place.Line, "a validation belongs to a step, not to %s: leave out \"on %s\"", s.Place, s.Place)
+			mistakes.Add(s.Place.Line, "a validation belongs to a step, not to %s: leave out \"on %s\"",
+				s.Place, s.Place)
 		}
 		try(s.Parameter.Line, manifest.Configuration{Without: target(s)})
 	}

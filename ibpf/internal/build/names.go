@@ -55,14 +55,19 @@ func newVocabulary(d *design.Design) *vocabulary {
 		if products[key] == "" {
 			products[key] = v.product(p.Owners)
 		}
-		v.parameters[p.Name.Text] = &parameter{constructor: v.values.Name(p.Name.Text, mlname.Constructor), colorSet: products[key], owners: p.Owners.Texts()}
+		v.parameters[p.Name.Text] = &parameter{
+			constructor: v.values.Name(p.Name.Text, mlname.Constructor), colorSet: products[key],
+			owners: p.Owners.Texts(),
+		}
 	}
 	for _, p := range d.Parameters {
 		v.parameters[p.Name.Text].flag = v.values.Name(p.Name.Text+"BOOL", mlname.Value)
 	}
 	for _, p := range d.Participants {
 		r := v.roles[p.Name.Text]
-		r.variables = []string{v.values.Name(cmp.Or(p.Naming.Variable.Text, strings.ToLower(r.colorSet[:1])), mlname.Value)}
+		r.variables = []string{
+			v.values.Name(cmp.Or(p.Naming.Variable.Text, strings.ToLower(r.colorSet[:1])), mlname.Value),
+		}
 		v.variable(r, 1)
 	}
 	return v

@@ -16,7 +16,8 @@ type crossing struct {
 }
 
 func (c crossing) interleaves(d crossing) bool {
-	return c.left < d.left && d.left < c.right && c.right < d.right || d.left < c.left && c.left < d.right && d.right < c.right
+	return c.left < d.left && d.left < c.right && c.right < d.right ||
+		d.left < c.left && c.left < d.right && d.right < c.right
 }
 
 // arrangeOverview lays the overview page out like a sequence chart: a tall box for each participant, and a row
@@ -77,7 +78,9 @@ func assignRows(page *cpn.Page) []crossing {
 	}
 	var crossings []crossing
 	for _, socket := range page.Places {
-		crossings = append(crossings, crossing{socket: socket, left: slices.Min(ends[socket.ID]), right: slices.Max(ends[socket.ID])})
+		crossings = append(crossings, crossing{
+			socket: socket, left: slices.Min(ends[socket.ID]), right: slices.Max(ends[socket.ID]),
+		})
 	}
 	slices.SortStableFunc(crossings, func(c, d crossing) int { return (c.right - c.left) - (d.right - d.left) })
 	above, below := -1, 0

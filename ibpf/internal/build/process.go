@@ -57,8 +57,12 @@ func (b *builder) process(participant *design.Participant) *process {
 }
 
 func (p *process) newPlace(name design.Name, colorSet string, style cpn.Style) *cpn.Place {
-	place := &cpn.Place{ID: p.newID(), Name: name.Text, ColorSet: cpn.Label{Text: colorSet}, Shape: cpn.Shape{Style: style}}
-	p.page.Places, p.places[name.Text], p.lines[structure.Place(name.Text)] = append(p.page.Places, place), place, name.Line
+	place := &cpn.Place{
+		ID: p.newID(), Name: name.Text, ColorSet: cpn.Label{Text: colorSet}, Shape: cpn.Shape{Style: style},
+	}
+	p.page.Places = append(p.page.Places, place)
+	p.places[name.Text] = place
+	p.lines[structure.Place(name.Text)] = name.Line
 	return place
 }
 
@@ -99,14 +103,18 @@ func (p *process) addTransition(name design.Name) *cpn.Transition {
 
 // connect adds an arc that moves the given tokens.
 func (p *process) connect(place *cpn.Place, kind cpn.ArcKind, t *cpn.Transition, tokens ...string) {
-	arc := &cpn.Arc{ID: p.newID(), Kind: kind, Place: place.ID, Transition: t.ID, Inscription: cpn.Label{Text: multiset(tokens)}}
+	arc := &cpn.Arc{
+		ID: p.newID(), Kind: kind, Place: place.ID, Transition: t.ID, Inscription: cpn.Label{Text: multiset(tokens)},
+	}
 	arc.Style.LineColor, arc.Inscription.Style.TextColor = place.Shape.Style.LineColor, place.Shape.Style.TextColor
 	p.page.Arcs = append(p.page.Arcs, arc)
 	arcs := &p.graph.Arcs
 	if place.Port != cpn.NoPort {
 		arcs = &p.graph.ChannelArcs
 	}
-	from, to, count := structure.Place(place.Name), structure.Transition(t.Name), []int{len(tokens)}
+	from := structure.Place(place.Name)
+	to := structure.Transition(t.Name)
+	count := []int{len(tokens)}
 	if kind != cpn.Output {
 		*arcs = append(*arcs, structure.Arc{From: from, To: to, Tokens: count})
 	}
@@ -140,7 +148,9 @@ func (p *process) parallel(branches []design.Flow, from, to *cpn.Place) {
 	routing := func(kind string) *cpn.Transition {
 		return p.addTransition(design.Name{Text: p.nodes.Node(p.role.prefix+kind+strconv.Itoa(p.forks), "T")})
 	}
-	session, split, join := p.role.variables[0], routing("Split"), routing("Join")
+	session := p.role.variables[0]
+	split := routing("Split")
+	join := routing("Join")
 	p.connect(from, cpn.Input, split, session)
 	for _, branch := range branches {
 		start, end := p.state(), p.state()

@@ -29,28 +29,36 @@ func (b *builder) query(top *cpn.Page, flat bool) string {
 		}
 		return fmt.Sprintf("Mark.%s'%s 1 %s", page.Name, place.Name, q.node)
 	}
-	finished, kept, intact, single, consistent := name("isFinished"), name("kept"), name("isIntact"), name("single"), name("isConsistent")
+	finished := name("isFinished")
+	kept := name("kept")
+	intact := name("isIntact")
+	single := name("single")
+	consistent := name("isConsistent")
 	var ends, memories, definitions []string
 	conditions := []string{fmt.Sprintf("List.all %s (%s %s)", intact, kept, q.node)}
 	for _, p := range b.processes {
 		sessions := name("sessionsOf" + p.role.colorSet)
 		ends, memories = append(ends, q.finished(p)), append(memories, q.mark(p, p.memory))
 		definitions = append(definitions, q.sessions(sessions, p))
-		conditions = append(conditions, fmt.Sprintf("%s (%s ^^ List.concat (map %s (%s %s)))", single, q.mark(p, p.terminal), sessions, kept, q.node))
+		conditions = append(conditions, fmt.Sprintf("%s (%s ^^ List.concat (map %s (%s %s)))", single,
+			q.mark(p, p.terminal), sessions, kept, q.node))
 	}
 	return strings.Join(slices.Concat(
 		[]string{
 			"(* Calculate the state space, then evaluate this text as ML. *)",
 			fmt.Sprintf("fun %s %s =\n  %s;", finished, q.node, strings.Join(ends, " andalso\n  ")),
 			fmt.Sprintf("fun %s %s = %s;", kept, q.node, strings.Join(memories, " ^^\n  ")),
-			q.clauses(intact, func(p *parameter) (string, string) { return strings.Repeat("_,", len(p.owners)) + q.x, q.x }),
+			q.clauses(intact, func(p *parameter) (string, string) {
+				return strings.Repeat("_,", len(p.owners)) + q.x, q.x
+			}),
 		},
 		definitions,
 		[]string{
 			fmt.Sprintf("fun %s %s = length (remdupl %[2]s) <= 1;", single, q.xs),
 			fmt.Sprintf("fun %s %s =\n  %s;", consistent, q.node, strings.Join(conditions, " andalso\n  ")),
 			fmt.Sprintf("val %s = PredAllNodes %s;", name("finishedStates"), finished),
-			fmt.Sprintf("val %s = PredAllNodes (fn %s => %s %[2]s andalso not (%[4]s %[2]s));", name("violatingStates"), q.node, finished, consistent),
+			fmt.Sprintf("val %s = PredAllNodes (fn %s => %s %[2]s andalso not (%[4]s %[2]s));", name("violatingStates"),
+				q.node, finished, consistent),
 		}), "\n")
 }
 
@@ -60,7 +68,8 @@ func (q *queryWriter) finished(p *process) string {
 	for _, sizes := range p.graph.Finish(func(n structure.Node) bool { return p.control[n] }).Sizes {
 		routes = append(routes, fmt.Sprintf("(%d,%d)", sizes[0], sizes[1]))
 	}
-	return fmt.Sprintf("mem [%s] (size (%s), size (%s))", strings.Join(routes, ","), q.mark(p, p.terminal), q.mark(p, p.memory))
+	return fmt.Sprintf("mem [%s] (size (%s), size (%s))", strings.Join(routes, ","), q.mark(p, p.terminal),
+		q.mark(p, p.memory))
 }
 
 // sessions declares the function that lists the sessions of a participant that a parameter names.

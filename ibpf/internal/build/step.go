@@ -22,7 +22,9 @@ type binder struct {
 }
 
 func (p *process) step(s *design.Step, from, to *cpn.Place) {
-	b := &binder{process: p, step: s, inputs: p.design.Inputs(p.participant, s), sessions: map[string]map[string]string{}}
+	b := &binder{
+		process: p, step: s, inputs: p.design.Inputs(p.participant, s), sessions: map[string]map[string]string{},
+	}
 	b.validate()
 	b.bindInputs()
 	b.match()
@@ -68,7 +70,8 @@ func (b *binder) bindInputs() {
 				continue
 			}
 			sessions[owner] = b.variable(b.roles[owner], used[owner])
-			if used[owner]++; owned {
+			used[owner]++
+			if owned {
 				b.guard = append(b.guard, sessions[owner]+" = "+b.self())
 			}
 		}
@@ -89,7 +92,8 @@ func (b *binder) match() {
 	first := map[string]string{}
 	for _, name := range b.step.Match {
 		for _, owner := range b.parameters[name.Text].owners {
-			if variable := b.sessions[name.Text][owner]; first[owner] == "" {
+			variable := b.sessions[name.Text][owner]
+			if first[owner] == "" {
 				first[owner] = variable
 			} else if test := variable + " = " + first[owner]; !slices.Contains(b.guard, test) {
 				b.guard = append(b.guard, test)

@@ -43,7 +43,8 @@ func Net(net *cpn.Net, name string, amendment manifest.Configuration) (*cpn.Net,
 	return newEditor(net, m).enter(cmp.Or(name, m.Applied))
 }
 
-// Untainted returns the net without the taints of its present configuration. An arc that was edited since stays as it is.
+// Untainted returns the net without the taints of its present configuration. An arc that was edited since stays as it
+// is.
 func Untainted(net *cpn.Net) (*cpn.Net, error) {
 	m, err := manifest.Of(net)
 	if m == nil {
@@ -123,7 +124,9 @@ func (e *editor) apply(c manifest.Configuration) error {
 }
 
 func (e *editor) set(change manifest.Change, label *cpn.Label, text string) {
-	change.Was, change.Is, label.Text = label.Text, text, text
+	change.Was = label.Text
+	change.Is = text
+	label.Text = text
 	e.Changes = append(e.Changes, change)
 }
 
@@ -144,11 +147,13 @@ func (e *editor) taint(target manifest.Target) error {
 	}
 	switch distinct := slices.Compact(slices.Sorted(slices.Values(places))); {
 	case len(arcs) == 0 && target.Place != "":
-		return fmt.Errorf("step %s does not pass %s to %s, so it cannot taint it there", target.Step, target.Parameter, target.Place)
+		return fmt.Errorf("step %s does not pass %s to %s, so it cannot taint it there", target.Step, target.Parameter,
+			target.Place)
 	case len(arcs) == 0:
 		return fmt.Errorf("step %s does not pass %s on, so it cannot taint it", target.Step, target.Parameter)
 	case len(distinct) > 1:
-		return fmt.Errorf("step %s passes %s to %s: name the one to taint it on", target.Step, target.Parameter, strings.Join(distinct, " and "))
+		return fmt.Errorf("step %s passes %s to %s: name the one to taint it on", target.Step, target.Parameter,
+			strings.Join(distinct, " and "))
 	}
 	for i, arc := range arcs {
 		text := arc.Inscription.Text
@@ -185,7 +190,9 @@ func (e *editor) flagsOf(arc *cpn.Arc, parameter string) []*syntax.Ident {
 func (e *editor) undo() error {
 	for _, change := range slices.Backward(e.Changes) {
 		if !e.restore(change) {
-			return fmt.Errorf("an inscription of %s was edited after the export, so the net cannot leave configuration %q; choose that one, or export the design again",
+			return fmt.Errorf(
+				"an inscription of %s was edited after the export, so the net cannot leave configuration %q; choose "+
+					"that one, or export the design again",
 				cmp.Or(change.Step, change.Place), e.Applied)
 		}
 	}

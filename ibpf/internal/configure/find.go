@@ -33,7 +33,9 @@ func (e *editor) place(name string) (*cpn.Place, error) {
 	return place, err
 }
 
-func findOne[N cpn.Place | cpn.Transition](net *cpn.Net, kind, name string, matches func(*cpn.Page) []*N) (page *cpn.Page, node *N, err error) {
+func findOne[N cpn.Place | cpn.Transition](
+	net *cpn.Net, kind, name string, matches func(*cpn.Page) []*N,
+) (page *cpn.Page, node *N, err error) {
 	for _, p := range net.Pages {
 		for _, match := range matches(p) {
 			if node != nil {

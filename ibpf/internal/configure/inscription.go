@@ -109,7 +109,8 @@ func conjuncts(e syntax.Expr) []syntax.Expr {
 
 func tests(e syntax.Expr, variables []string) bool {
 	if eq, ok := e.(*syntax.Infix); ok && eq.Op.Name == "=" {
-		return isName(eq.Left, variables...) && isName(eq.Right, "true") || isName(eq.Right, variables...) && isName(eq.Left, "true")
+		return isName(eq.Left, variables...) && isName(eq.Right, "true") ||
+			isName(eq.Right, variables...) && isName(eq.Left, "true")
 	}
 	return isName(e, variables...)
 }

@@ -22,7 +22,8 @@ func (e *editor) sessions(counts map[string]int) error {
 		known = append(known, p.Name)
 		count := cmp.Or(counts[p.Name], p.Sessions)
 		if count < 1 || count > design.MaxSessions {
-			return fmt.Errorf("%s cannot have %d sessions: give a number from 1 to %d", p.Name, count, design.MaxSessions)
+			return fmt.Errorf("%s cannot have %d sessions: give a number from 1 to %d", p.Name, count,
+				design.MaxSessions)
 		}
 		names, err := e.sessionNames(p, count)
 		if err != nil {
@@ -52,7 +53,8 @@ func (e *editor) sessionNames(p manifest.Participant, count int) ([]string, erro
 		}
 	})
 	if declaration == nil {
-		return nil, fmt.Errorf("the net no longer declares the enumeration %s, which holds the sessions of %s", p.ColorSet, p.Name)
+		return nil, fmt.Errorf("the net no longer declares the enumeration %s, which holds the sessions of %s",
+			p.ColorSet, p.Name)
 	}
 	var names []string
 	for _, id := range constants {
@@ -66,7 +68,8 @@ func (e *editor) sessionNames(p manifest.Participant, count int) ([]string, erro
 		names = append(names, scope.Name(stem+strconv.Itoa(len(names)+1), mlname.Constructor))
 	}
 	end := constants[len(constants)-1].End
-	declaration.Text = declaration.Text[:end] + " | " + strings.Join(names[len(constants):], " | ") + declaration.Text[end:]
+	declaration.Text = declaration.Text[:end] + " | " + strings.Join(names[len(constants):], " | ") +
+		declaration.Text[end:]
 	return names, nil
 }
 

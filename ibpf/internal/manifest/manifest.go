@@ -76,7 +76,9 @@ type Change struct {
 // With returns c with the changes of extra added.
 func (c Configuration) With(extra Configuration) Configuration {
 	c.Sessions, c.Markings = merge(c.Sessions, extra.Sessions), merge(c.Markings, extra.Markings)
-	c.Taint, c.Without, c.Exposed = union(c.Taint, extra.Taint), union(c.Without, extra.Without), union(c.Exposed, extra.Exposed)
+	c.Taint = union(c.Taint, extra.Taint)
+	c.Without = union(c.Without, extra.Without)
+	c.Exposed = union(c.Exposed, extra.Exposed)
 	return c
 }
 
@@ -115,7 +117,8 @@ func (m *Manifest) Configuration(name string) (Configuration, error) {
 		names = append(names, c.Name)
 	}
 	if name != OneSession {
-		return Configuration{}, fmt.Errorf("no configuration %q; there are %s", name, strings.Join(union(names, []string{OneSession}), ", "))
+		return Configuration{}, fmt.Errorf("no configuration %q; there are %s", name,
+			strings.Join(union(names, []string{OneSession}), ", "))
 	}
 	c := Configuration{Name: OneSession, Sessions: map[string]int{}}
 	for _, p := range m.Participants {
@@ -152,14 +155,16 @@ func Of(net *cpn.Net) (*Manifest, error) {
 			continue
 		}
 		if match[1] != strconv.Itoa(version) {
-			return nil, fmt.Errorf("the net's IBPF data has version %s, but this cpnx reads version %d: update cpnx", match[1], version)
+			return nil, fmt.Errorf("the net's IBPF data has version %s, but this cpnx reads version %d: update cpnx",
+				match[1], version)
 		}
 		var m Manifest
 		if err := json.Unmarshal([]byte(match[2]), &m); err != nil {
 			return nil, fmt.Errorf("the cpnx-ibpf comment among the declarations is damaged: %w", err)
 		}
 		if len(m.Participants) == 0 || len(m.Configurations) == 0 {
-			return nil, fmt.Errorf("the cpnx-ibpf comment among the declarations is damaged: it lacks participants or configurations")
+			return nil, fmt.Errorf(
+				"the cpnx-ibpf comment among the declarations is damaged: it lacks participants or configurations")
 		}
 		return &m, nil
 	}

@@ -21,7 +21,8 @@ func (m *Model) Ignored(tokens []engine.Token) []Ignored {
 	reached := map[string][]*engine.Place{}
 	for _, token := range tokens {
 		for _, fact := range m.Facts(token.Value) {
-			if fact.Participant == nil && fact.Parameter != "" && !slices.Contains(reached[fact.Parameter], token.Place) {
+			if fact.Participant == nil && fact.Parameter != "" &&
+				!slices.Contains(reached[fact.Parameter], token.Place) {
 				reached[fact.Parameter] = append(reached[fact.Parameter], token.Place)
 			}
 		}

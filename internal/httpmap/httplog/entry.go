@@ -145,7 +145,8 @@ func (e *Entry) Header(response bool, name string) (values []string) {
 	}
 	all := e.values[responseHeadersSlot]
 	if !response {
-		if all = e.values[requestHeadersSlot]; strings.EqualFold(name, "Authorization") {
+		all = e.values[requestHeadersSlot]
+		if strings.EqualFold(name, "Authorization") {
 			add(e.values[authorizationSlot])
 		}
 	}

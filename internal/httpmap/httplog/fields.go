@@ -30,7 +30,8 @@ const (
 )
 
 var slotNames = map[string]slot{
-	"timestamp": timeSlot, "ip": ipSlot, "method": methodSlot, "uri": uriSlot, "query": querySlot, "request": requestLineSlot,
+	"timestamp": timeSlot, "ip": ipSlot, "method": methodSlot, "uri": uriSlot, "query": querySlot,
+	"request":    requestLineSlot,
 	"statusCode": statusSlot, "headerAuthorization": authorizationSlot, "requestBody": requestBodySlot,
 	"responseBody": responseBodySlot, "requestHeaders": requestHeadersSlot, "responseHeaders": responseHeadersSlot,
 }
@@ -72,7 +73,8 @@ func NewFields(mapping map[string]string) (*Fields, error) {
 		side, header, _ := strings.Cut(name, ".")
 		switch {
 		case header != "" && (side == "requestHeader" || side == "responseHeader"):
-			s, f.headers = fixedSlots+slot(len(f.headers)), append(f.headers, headerSlot{side == "responseHeader", header})
+			s, f.headers = fixedSlots+slot(len(f.headers)), append(f.headers,
+				headerSlot{side == "responseHeader", header})
 		case !known:
 			return nil, fmt.Errorf("unknown log field %q: use %s, requestHeader.NAME or responseHeader.NAME",
 				name, strings.Join(slices.Sorted(maps.Keys(slotNames)), ", "))
@@ -111,7 +113,8 @@ func harFields() *Fields {
 	f := &Fields{}
 	for s, name := range map[slot]string{
 		timeSlot: "startedDateTime", ipSlot: "clientIPAddress", methodSlot: "request.method", uriSlot: "request.url",
-		requestHeadersSlot: "request.headers", requestBodySlot: "request.postData.text", formSlot: "request.postData.params",
+		requestHeadersSlot: "request.headers", requestBodySlot: "request.postData.text",
+		formSlot:   "request.postData.params",
 		statusSlot: "response.status", responseHeadersSlot: "response.headers",
 		responseBodySlot: "response.content.text", encodingSlot: "response.content.encoding",
 	} {

@@ -28,7 +28,8 @@ type follower struct {
 func (f *follower) Read(buffer []byte) (int, error) {
 	for f.ctx.Err() == nil {
 		n, err := f.file.Read(buffer)
-		if f.offset += int64(n); err != io.EOF {
+		f.offset += int64(n)
+		if err != io.EOF {
 			return n, err
 		}
 		select {

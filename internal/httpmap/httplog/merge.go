@@ -52,7 +52,9 @@ func (m *merger) advance(h *head) (err error) {
 	if t, ok := h.entry.time(); ok {
 		h.time = t
 	} else if h.time.IsZero() && h.entry.Method != "" {
-		return fmt.Errorf("%s: line %d: no time stamp to merge the logs by; name its field with --field timestamp=NAME, or join the logs in order and pass them as one",
+		return fmt.Errorf(
+			"%s: line %d: no time stamp to merge the logs by; name its field with --field timestamp=NAME, or join "+
+				"the logs in order and pass them as one",
 			h.entry.Log, h.entry.Line)
 	}
 	return nil

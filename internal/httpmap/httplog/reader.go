@@ -59,13 +59,19 @@ func NewReader(name string, r io.Reader, fields *Fields, maxEntry int64) (_ *Rea
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	log := &Reader{window: window{source: textio.Decode(r), buffer: buffered, line: 1}, maxEntry: maxEntry, entry: Entry{Log: name, fields: fields}}
+	log := &Reader{
+		window: window{source: textio.Decode(r), buffer: buffered, line: 1}, maxEntry: maxEntry,
+		entry: Entry{Log: name, fields: fields},
+	}
 	const enoughToTell = 512
 	for len(log.rest) < enoughToTell && !bytes.Contains(log.rest, []byte("}")) && log.more() {
 	}
 	if harStart.Match(log.rest) {
 		// A HAR file is what one browser saw, and seldom has its address.
-		log.inHAR, log.inList, log.entry.fields, log.entry.address = true, true, harFields(), name
+		log.inHAR = true
+		log.inList = true
+		log.entry.fields = harFields()
+		log.entry.address = name
 		if err := log.decode(log.findHAREntries); err != nil {
 			return nil, fmt.Errorf(`%s: a HAR file with no list of "entries" to read: %w`, name, err)
 		}
@@ -181,7 +187,8 @@ func (r *Reader) readEntry() error {
 func (r *Reader) findHAREntries() error {
 	for {
 		token, err := r.decoder.ReadToken()
-		if err != nil || token.Kind() == '[' && r.decoder.StackDepth() == 3 && r.decoder.StackPointer() == "/log/entries" {
+		if err != nil ||
+			token.Kind() == '[' && r.decoder.StackDepth() == 3 && r.decoder.StackPointer() == "/log/entries" {
 			return err
 		}
 	}
@@ -214,7 +221,9 @@ func (r *Reader) skipDamage() {
 
 // skipOnLine moves past an object of any size, but no further than the end of the line.
 func (r *Reader) skipOnLine() {
-	depth, inString, escaped := 0, false, false
+	depth := 0
+	inString := false
+	escaped := false
 	for ok := true; ok; _, ok = r.peek() {
 		for i, c := range r.rest {
 			switch {

@@ -63,28 +63,33 @@ func TestShapesOfLog(t *testing.T) {
 	huge := `{"x":"}\"` + strings.Repeat("x", 2*firstWindow) + `"}`
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`{"uri":"/é"}` + "\r\n" + b)
 	for name, c := range map[string]struct{ log, want string }{
-		"lines":               {a + "\n\n" + b + "\n", "1/a 3/b"},
-		"BOM and CRLF":        {"\uFEFF" + a + "\r\n" + b + "\r\n", "1/a 2/b"},
-		"UTF-16":              {utf16, "1/é 2/b"},
-		"array":               {"[\n" + a + ",\n" + b + "\n]", "2/a 3/b"},
-		"array on one line":   {"[" + a + "," + b + "]", "1/a 1/b"},
-		"indented":            {"[\n {\n  \"uri\": \"/a\"\n },\n {\n  \"uri\": \"/b\"\n }\n]", "2/a 5/b"},
-		"gzip, joined":        {zipped(a+"\n") + zipped(b), "1/a 2/b"},
-		"gzip, cut":           {zipped(a + "\n")[:len(zipped(a+"\n"))-4], "1/a log0: line 2: unexpected EOF"},
-		"text between":        {a + "\nrestarting\n" + b, "1/a 2? 3/b"},
-		"cut in a string":     {`{"uri":"/` + "\n" + b, "1? 2/b"},
-		"cut before a value":  {`{"uri":` + "\n" + a + "\n" + b, "1? 2/a 3/b"},
-		"cut in a body":       {`{"uri":"/x","responseBody":[{"id":1}` + "\n" + b, "1? 2/b"},
-		"cut at the end":      {a + "\n" + `{"uri":"/b"`, "1/a 2?"},
-		"damaged, indented":   {"[\n {\n  \"uri\": oops\n },\n {\n  \"uri\": \"/b\"\n }\n]", "2? 5/b"},
-		"damaged, on a line":  {"[" + a + `,{"uri":oops},` + b + "]", "1/a 1? 1/b"},
-		"too large":           {huge + "\n" + b, "1? 2/b"},
-		"HAR":                 {har(harA + ",\n" + harB), "1/a 2/b"},
-		"HAR, too large":      {har(harA + "," + huge + "," + harB), "1/a 1? 1/b"},
-		"HAR, cut":            {strings.TrimSuffix(har(harA), "]}}"), "1/a 1?"},
-		"HAR without entries": {`{"log":{"version":"1.2"}}`, `log0: a HAR file with no list of "entries" to read: the entry is cut short or is not valid JSON`},
+		"lines":              {a + "\n\n" + b + "\n", "1/a 3/b"},
+		"BOM and CRLF":       {"\uFEFF" + a + "\r\n" + b + "\r\n", "1/a 2/b"},
+		"UTF-16":             {utf16, "1/é 2/b"},
+		"array":              {"[\n" + a + ",\n" + b + "\n]", "2/a 3/b"},
+		"array on one line":  {"[" + a + "," + b + "]", "1/a 1/b"},
+		"indented":           {"[\n {\n  \"uri\": \"/a\"\n },\n {\n  \"uri\": \"/b\"\n }\n]", "2/a 5/b"},
+		"gzip, joined":       {zipped(a+"\n") + zipped(b), "1/a 2/b"},
+		"gzip, cut":          {zipped(a + "\n")[:len(zipped(a+"\n"))-4], "1/a log0: line 2: unexpected EOF"},
+		"text between":       {a + "\nrestarting\n" + b, "1/a 2? 3/b"},
+		"cut in a string":    {`{"uri":"/` + "\n" + b, "1? 2/b"},
+		"cut before a value": {`{"uri":` + "\n" + a + "\n" + b, "1? 2/a 3/b"},
+		"cut in a body":      {`{"uri":"/x","responseBody":[{"id":1}` + "\n" + b, "1? 2/b"},
+		"cut at the end":     {a + "\n" + `{"uri":"/b"`, "1/a 2?"},
+		"damaged, indented":  {"[\n {\n  \"uri\": oops\n },\n {\n  \"uri\": \"/b\"\n }\n]", "2? 5/b"},
+		"damaged, on a line": {"[" + a + `,{"uri":oops},` + b + "]", "1/a 1? 1/b"},
+		"too large":          {huge + "\n" + b, "1? 2/b"},
+		"HAR":                {har(harA + ",\n" + harB), "1/a 2/b"},
+		"HAR, too large":     {har(harA + "," + huge + "," + harB), "1/a 1? 1/b"},
+		"HAR, cut":           {strings.TrimSuffix(har(harA), "]}}"), "1/a 1?"},
+		"HAR without entries": {
+			`{"log":{"version":"1.2"}}`,
+			`log0: a HAR file with no list of "entries" to read: the entry is cut short or is not valid JSON`,
+		},
 	} {
-		for how, r := range map[string]io.Reader{"whole": strings.NewReader(c.log), "by bytes": iotest.OneByteReader(strings.NewReader(c.log))} {
+		for how, r := range map[string]io.Reader{
+			"whole": strings.NewReader(c.log), "by bytes": iotest.OneByteReader(strings.NewReader(c.log)),
+		} {
 			if got := outline(r); got != c.want {
 				t.Errorf("%s, %s: got %q, want %q", name, how, got, c.want)
 			}
@@ -100,7 +105,8 @@ func TestLongLogKeepsItsEntriesApart(t *testing.T) {
 	}
 	count := 0
 	for e, err := range open(t.Context(), nil, strings.NewReader(log.String())) {
-		if count++; err != nil || e.Line != count || string(e.Body(true)) != fmt.Sprintf(`{"id":%d}`, count) {
+		count++
+		if err != nil || e.Line != count || string(e.Body(true)) != fmt.Sprintf(`{"id":%d}`, count) {
 			t.Fatalf("entry %d is on line %d with the body %s, %v", count, e.Line, e.Body(true), err)
 		}
 	}
@@ -144,7 +150,8 @@ func TestFields(t *testing.T) {
 				got, _, _ = strings.Cut(err.Error(), ":")
 				break
 			}
-			got += fmt.Sprintf("%s %s %s %d auth=%s %s %s sid=%v %v", e.Address(), e.Method, e.URI, e.Status, e.Authorization(),
+			got += fmt.Sprintf("%s %s %s %d auth=%s %s %s sid=%v %v", e.Address(), e.Method, e.URI, e.Status,
+				e.Authorization(),
 				e.Body(false), e.Body(true), e.Cookie(false, "sid"), e.Cookie(true, "sid"))
 		}
 		if got != c.want {
@@ -195,7 +202,8 @@ func TestFollowThroughRotation(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		switch got = append(got, e.URI); e.URI {
+		got = append(got, e.URI)
+		switch e.URI {
 		case "/first":
 			err = write(os.O_APPEND, `ond"}`+"\n")
 		case "/second":
@@ -231,12 +239,14 @@ func TestCancellingEndsAWaitForInput(t *testing.T) {
 }
 
 func FuzzReader(f *testing.F) {
-	f.Add(`{"method":"GET","uri":"/a","responseBody":"{\"id\":1}","requestHeaders":{"Cookie":"a=b"}}` + "\n[\n {\n  \"uri\": 1\n }\n]")
+	f.Add(`{"method":"GET","uri":"/a","responseBody":"{\"id\":1}","requestHeaders":{"Cookie":"a=b"}}` +
+		"\n[\n {\n  \"uri\": 1\n }\n]")
 	f.Add(har(`{"startedDateTime":"2026-03-02T09:00:01Z","request":{"url":"/a","postData":{"params":[]}},"response":{"content":{"text":"e30="}}}`))
 	f.Fuzz(func(t *testing.T, log string) {
 		count := 0
 		for e, err := range open(t.Context(), nil, strings.NewReader(log)) {
-			if count++; count > 1000*len(log)+1 {
+			count++
+			if count > 1000*len(log)+1 {
 				t.Fatal("the reader does not advance")
 			}
 			if err == nil {

@@ -71,7 +71,8 @@ func readAhead(ctx context.Context, logs []*Reader, full chan<- *batch, free <-c
 	const maxEntries = 1024
 	for ctx.Err() == nil {
 		entry, err := merged.next()
-		if b.add(entry, err); endsReading(err) {
+		b.add(entry, err)
+		if endsReading(err) {
 			handOver()
 			return
 		}
@@ -82,7 +83,8 @@ func readAhead(ctx context.Context, logs []*Reader, full chan<- *batch, free <-c
 }
 
 func (b *batch) add(entry *Entry, err error) {
-	if b.errs = append(b.errs, err); err != nil {
+	b.errs = append(b.errs, err)
+	if err != nil {
 		b.entries = append(b.entries, Entry{})
 		return
 	}

@@ -80,7 +80,8 @@ func (w *window) skipLine() {
 			w.consume(end + 1)
 			return
 		}
-		if w.consume(len(w.rest)); !w.more() {
+		w.consume(len(w.rest))
+		if !w.more() {
 			return
 		}
 	}

@@ -92,7 +92,9 @@ func FindString(value []byte, names []string) []byte {
 			break
 		}
 		name := value[at+1 : end-1]
-		if slices.ContainsFunc(names, func(n string) bool { return len(n) == len(name) && bytes.EqualFold(name, []byte(n)) }) {
+		if slices.ContainsFunc(names, func(n string) bool {
+			return len(n) == len(name) && bytes.EqualFold(name, []byte(n))
+		}) {
 			next := skipGap(value, end)
 			if next < len(value) && isQuote(value[next]) && bytes.IndexByte(value[end:next], ':') >= 0 {
 				if last := endOfString(value, next); last > next+len(`""`) {

@@ -46,7 +46,8 @@ func TestText(t *testing.T) {
 
 func TestFindString(t *testing.T) {
 	for value, want := range map[string]string{
-		`{"auth":{"Token":"t"}}`: "t", `{"kind":"token","x":"y"}`: "", `{"token":"","jwt":"j"}`: "j", `{"token":7}`: "", `{"token":"cut`: "",
+		`{"auth":{"Token":"t"}}`: "t", `{"kind":"token","x":"y"}`: "", `{"token":"","jwt":"j"}`: "j", `{"token":7}`: "",
+		`{"token":"cut`: "",
 	} {
 		if got := FindString([]byte(value), []string{"token", "jwt"}); string(got) != want {
 			t.Errorf("found %q in %s, want %q", got, value, want)
@@ -65,7 +66,8 @@ func jsonText(t *rapid.T, depth int) string {
 	}
 	parts := make([]string, rapid.IntRange(0, 4).Draw(t, "length"))
 	for i := range parts {
-		if parts[i] = jsonText(t, depth-1); kind == 3 {
+		parts[i] = jsonText(t, depth-1)
+		if kind == 3 {
 			parts[i] = text() + ":" + parts[i]
 		}
 	}
@@ -76,7 +78,8 @@ func agreeWithDecoder(fail func(string, ...any), text []byte) {
 	var want []json.RawMessage
 	valid, count := json.Unmarshal(text, &want) == nil && IsArray(text), 0
 	for i, element := range Elements(text) {
-		if count++; valid && (i >= len(want) || string(element) != string(want[i])) {
+		count++
+		if valid && (i >= len(want) || string(element) != string(want[i])) {
 			fail("element %d of %s is read as %s", i, text, element)
 		}
 	}

@@ -94,7 +94,8 @@ func endOfContainer(text []byte, at int) int {
 		case c == '{', c == '[':
 			depth++
 		case c == '}', c == ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + 1
 			}
 		}

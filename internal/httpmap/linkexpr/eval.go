@@ -86,7 +86,8 @@ func (t *Tuple) format(values []string) []string {
 	row := make([]string, len(t.exprs))
 	for i, e := range t.exprs {
 		own := values[:len(e.Refs)]
-		if values = values[len(own):]; slices.Contains(own, "") {
+		values = values[len(own):]
+		if slices.Contains(own, "") {
 			continue
 		}
 		row[i] = e.texts[0]

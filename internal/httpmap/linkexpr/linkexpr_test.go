@@ -18,7 +18,8 @@ func evaluate(t *testing.T, body string, texts ...string) (string, error) {
 	}
 	quoted, _ := json.Marshal(body)
 	log := `{"method":"PUT","uri":"/a/7?q=1&q=a%20b&list[]=3&ids=4,5#top","statusCode":201,"requestBody":"id=9&x=%zz",` +
-		`"requestHeaders":{"X-Tenant":"t","Cookie":"sid=s"},"responseHeaders":{"Location":"/a/8"},"responseBody":` + string(quoted) + "}"
+		`"requestHeaders":{"X-Tenant":"t","Cookie":"sid=s"},"responseHeaders":{"Location":"/a/8"},"responseBody":` +
+		string(quoted) + "}"
 	fields, _ := httplog.NewFields(nil)
 	reader, _ := httplog.NewReader("log", strings.NewReader(log), fields, 1<<24)
 	for entry, err := range httplog.Entries(t.Context(), []*httplog.Reader{reader}) {
@@ -79,8 +80,10 @@ func TestTooManyCombinations(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
-		"$": "must be $url", "$reply.body": "must be $url", "$request.form.a": "must be followed by", "$response.path.id": "has no path",
-		"$request.query.": "is missing", "a{$url": "not closed", "$url#regex:(": "closing )", "$url#regex:a": "needs a group",
+		"$": "must be $url", "$reply.body": "must be $url", "$request.form.a": "must be followed by",
+		"$response.path.id": "has no path",
+		"$request.query.":   "is missing", "a{$url": "not closed", "$url#regex:(": "closing )",
+		"$url#regex:a": "needs a group",
 	} {
 		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
@@ -97,7 +100,8 @@ func FuzzExpression(f *testing.F) {
 		// A net stores references as text.
 		e, _ := Parse(first)
 		for _, ref := range e.Refs {
-			if again, err := Parse(ref.String()); err != nil || len(again.Refs) != 1 || again.Refs[0].Source != ref.Source {
+			if again, err := Parse(ref.String()); err != nil || len(again.Refs) != 1 ||
+				again.Refs[0].Source != ref.Source {
 				t.Errorf("%q is written as %q, which reads as %v, %v", first, ref, again, err)
 			}
 		}

@@ -13,7 +13,8 @@ import (
 func (s *Set) Parse(text string) (value.Value, error) {
 	r := reader{rest: text}
 	v := r.color(s, "")
-	if r.skipBlanks(); r.rest != "" {
+	r.skipBlanks()
+	if r.rest != "" {
 		r.fail("the end")
 	}
 	return v, r.failure(s, text)
@@ -36,7 +37,9 @@ type reader struct {
 
 func (r *reader) fail(wanted string) {
 	if r.wanted == "" {
-		r.wanted, r.found, r.rest = wanted, r.rest, ""
+		r.wanted = wanted
+		r.found = r.rest
+		r.rest = ""
 	}
 }
 
@@ -44,13 +47,15 @@ func (r *reader) failure(s *Set, text string) error {
 	if r.wanted == "" {
 		return nil
 	}
-	return fmt.Errorf("%.60q is no value of the colour set %s: expected %s, found %.20q", text, s.Name, r.wanted, r.found)
+	return fmt.Errorf("%.60q is no value of the colour set %s: expected %s, found %.20q", text, s.Name,
+		r.wanted, r.found)
 }
 
 func (r *reader) skipBlanks() { r.rest = strings.TrimLeft(r.rest, blanks) }
 
 func (r *reader) accept(c byte) bool {
-	if r.skipBlanks(); r.rest == "" || r.rest[0] != c {
+	r.skipBlanks()
+	if r.rest == "" || r.rest[0] != c {
 		return false
 	}
 	r.rest = r.rest[1:]
@@ -103,7 +108,8 @@ func (r *reader) color(s *Set, follow string) value.Value {
 		return r.fields(s)
 	case syntax.ListForm:
 		var list value.ListBuilder
-		if r.expect('['); !r.accept(']') {
+		r.expect('[')
+		if !r.accept(']') {
 			for more := true; more; more = r.accept(',') {
 				list.Add(r.color(s.Base, ",]"))
 			}
@@ -122,7 +128,8 @@ func (r *reader) quoted(follow string) value.Value {
 			continue
 		}
 		after := r.rest[end+1:]
-		if next := strings.TrimLeft(after, blanks); next == "" || strings.Contains(follow, next[:1]) || strings.Contains(follow, after[:1]) {
+		if next := strings.TrimLeft(after, blanks); next == "" || strings.Contains(follow, next[:1]) ||
+			strings.Contains(follow, after[:1]) {
 			text := r.rest[:end]
 			r.rest = after
 			return value.String(strings.Clone(text))

@@ -116,7 +116,8 @@ func (f *function) enter(proto *value.Proto, callee operand, parts []part, tail 
 	}
 	return computed(func(t *thread, fr frame) value.Value {
 		next := t.Push(proto.Frame)
-		if fill(t, fr, next, parts); tail {
+		fill(t, fr, next, parts)
+		if tail {
 			return t.TailCall(proto, next)
 		}
 		return t.Enter(proto, next, weight)
@@ -135,7 +136,10 @@ func (f *function) again(args []part) operand {
 			return t.Again()
 		})
 	case 2:
-		a, b, i, j := args[0].code, args[1].code, args[0].first, args[1].first
+		a := args[0].code
+		b := args[1].code
+		i := args[0].first
+		j := args[1].first
 		return computed(func(t *thread, fr frame) value.Value {
 			fr[i], fr[j] = a(t, fr), b(t, fr)
 			return t.Again()

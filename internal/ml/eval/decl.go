@@ -52,14 +52,17 @@ func (f *function) valueDecl(d syntax.Decl) action {
 }
 
 func (f *function) binding(b syntax.Rule) action {
-	code, slot, m := f.code(b.Body), f.reserve(1), matcher{function: f}
+	code := f.code(b.Body)
+	slot := f.reserve(1)
+	m := matcher{function: f}
 	m.pattern(b.Pattern, slot)
 	tests := m.tests
 	if len(tests) == 0 {
 		return func(t *thread, fr frame) { fr[slot] = code(t, fr) }
 	}
 	return func(t *thread, fr frame) {
-		if fr[slot] = code(t, fr); !allPass(t, tests, fr) {
+		fr[slot] = code(t, fr)
+		if !allPass(t, tests, fr) {
 			t.Raise(value.Bind, "the pattern of a val does not match")
 		}
 	}
@@ -97,7 +100,10 @@ func protoOf(clauses []syntax.Clause) *value.Proto {
 
 // closure compiles the body of proto. Self is the function's own name, or nil.
 func (f *function) closure(proto *value.Proto, clauses []syntax.Clause, self *types.Symbol) *closure {
-	inner := &function{unit: f.unit, parent: f, self: self, used: proto.Frame, frameSize: proto.Frame, slots: map[*types.Symbol]int{}, captured: map[*types.Symbol]int{}}
+	inner := &function{
+		unit: f.unit, parent: f, self: self, used: proto.Frame, frameSize: proto.Frame, slots: map[*types.Symbol]int{},
+		captured: map[*types.Symbol]int{},
+	}
 	what := "no rule of an fn"
 	if self != nil {
 		inner.slots[self], what = 0, "no clause of "+self.Name

@@ -22,7 +22,8 @@ type Program struct{ root operand }
 func Compile(info *types.Info, e syntax.Expr, slot func(*types.Symbol) int) *Program {
 	// Code without variables of its own can use those slots as its frame.
 	f := newRoot(info, slot)
-	if root := f.expr(e, false); f.frameSize == 0 {
+	root := f.expr(e, false)
+	if f.frameSize == 0 {
 		return &Program{root}
 	}
 	// Other code gets copies, at the start of a new frame.
@@ -134,7 +135,10 @@ type function struct {
 }
 
 func newRoot(info *types.Info, netSlot func(*types.Symbol) int) *function {
-	return &function{unit: &unit{info, netSlot, map[*types.Symbol]*value.Proto{}}, slots: map[*types.Symbol]int{}, captured: map[*types.Symbol]int{}}
+	return &function{
+		unit: &unit{info, netSlot, map[*types.Symbol]*value.Proto{}}, slots: map[*types.Symbol]int{},
+		captured: map[*types.Symbol]int{},
+	}
 }
 
 // reserve returns the first of n new slots.

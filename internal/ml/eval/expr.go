@@ -70,7 +70,9 @@ func (f *function) nested(e syntax.Expr, tail bool) operand {
 		return after(actions, f.expr(e.Body, tail))
 	case *syntax.Raise:
 		exception := f.code(e.Expr)
-		return computed(func(t *thread, fr frame) value.Value { return t.Throw(&value.Raised{Exception: exception(t, fr)}) })
+		return computed(func(t *thread, fr frame) value.Value {
+			return t.Throw(&value.Raised{Exception: exception(t, fr)})
+		})
 	case *syntax.Handle:
 		return f.handle(e, tail)
 	}

@@ -28,7 +28,12 @@ func binary(proto *value.Proto, a, b *operand) value.Code {
 	case value.Equals, value.Differs:
 		return equality(a, b, proto.Intrinsic == value.Equals)
 	}
-	fn, left, right, i, j, k := proto.Binary, a.code, b.code, a.slot, b.slot, b.value
+	fn := proto.Binary
+	left := a.code
+	right := b.code
+	i := a.slot
+	j := b.slot
+	k := b.value
 	switch {
 	case a.form == localForm && b.form == constantForm:
 		return func(t *thread, fr frame) value.Value { return fn(t, fr[i], k) }
@@ -41,7 +46,11 @@ func binary(proto *value.Proto, a, b *operand) value.Code {
 }
 
 func sum(a, b *operand, sign int64) value.Code {
-	left, right, i, j, k := a.code, b.code, a.slot, b.slot, sign*b.value.Int()
+	left := a.code
+	right := b.code
+	i := a.slot
+	j := b.slot
+	k := sign * b.value.Int()
 	switch {
 	case a.form == localForm && b.form == constantForm:
 		return func(t *thread, fr frame) value.Value { return t.Checked(fr[i].Int() + k) }
@@ -55,7 +64,12 @@ func sum(a, b *operand, sign int64) value.Code {
 
 // differenceIn tests whether a-b lies between low and high, which one unsigned comparison can tell.
 func differenceIn(a, b *operand, low, high int64) value.Code {
-	left, right, i, j, k, width := a.code, b.code, a.slot, b.slot, low+b.value.Int(), uint64(high-low)
+	left := a.code
+	right := b.code
+	i := a.slot
+	j := b.slot
+	k := low + b.value.Int()
+	width := uint64(high - low)
 	switch {
 	case a.form == localForm && b.form == constantForm:
 		return func(_ *thread, fr frame) value.Value { return value.Bool(uint64(fr[i].Int()-k) <= width) }
@@ -70,7 +84,11 @@ func differenceIn(a, b *operand, low, high int64) value.Code {
 }
 
 func equality(a, b *operand, want bool) value.Code {
-	left, right, i, j, k := a.code, b.code, a.slot, b.slot, b.value
+	left := a.code
+	right := b.code
+	i := a.slot
+	j := b.slot
+	k := b.value
 	switch plain := b.form == constantForm && k.IsSmall(); {
 	case a.form == localForm && plain:
 		return func(_ *thread, fr frame) value.Value { return value.Bool(value.Identical(fr[i], k) == want) }
@@ -85,14 +103,16 @@ func equality(a, b *operand, want bool) value.Code {
 // applies returns e if it is an infix application of the intrinsic, and otherwise nil.
 func (f *function) applies(e syntax.Expr, intrinsic value.Intrinsic) *syntax.Infix {
 	if infix, ok := e.(*syntax.Infix); ok {
-		if op := f.symbol(infix.Op); op.Origin == types.Library && f.protos[op] == nil && op.Value.Func().Intrinsic == intrinsic {
+		if op := f.symbol(infix.Op); op.Origin == types.Library && f.protos[op] == nil &&
+			op.Value.Func().Intrinsic == intrinsic {
 			return infix
 		}
 	}
 	return nil
 }
 
-// multisetSum compiles a ++ b ++ c in one pass. Taken as written, it would copy the first terms once for each later one.
+// multisetSum compiles a ++ b ++ c in one pass. Taken as written, it would copy the first terms once for each later
+// one.
 func (f *function) multisetSum(e syntax.Expr) operand {
 	var written []syntax.Expr
 	for sum := f.applies(e, value.Append); sum != nil; sum = f.applies(e, value.Append) {

@@ -78,7 +78,8 @@ func jumpTable(branches []branch) (table []int) {
 			return true
 		}
 		first := &b.tests[0]
-		return first.kind > isTagged || first.from != branches[0].tests[0].from || first.number < 0 || first.number > largest
+		return first.kind > isTagged || first.from != branches[0].tests[0].from || first.number < 0 ||
+			first.number > largest
 	})
 	if tested < 0 {
 		tested = len(branches)

@@ -35,7 +35,8 @@ const (
 func allPass(t *thread, tests []test, fr frame) bool {
 	for i := range tests {
 		test := &tests[i]
-		switch v := fr[test.from]; test.kind {
+		v := fr[test.from]
+		switch test.kind {
 		case isNumber:
 			if !v.Is(test.number) {
 				return false
@@ -105,7 +106,8 @@ func (m *matcher) parts(t test, n int) int {
 }
 
 func (m *matcher) bind(id *syntax.Ident, slot int) {
-	if symbol := m.Symbols[id]; m.copying {
+	symbol := m.Symbols[id]
+	if m.copying {
 		m.add(test{kind: takeItself, from: slot, to: m.slotOf(symbol)})
 	} else {
 		m.slots[symbol] = slot

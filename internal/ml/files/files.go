@@ -64,7 +64,8 @@ func (wholeDisk) MkdirAll(name string, perm fs.FileMode) error { return os.Mkdir
 // reach calls use with a name that the model gave, if the model may use it.
 func (f *Set) reach(name string, use func(in folder, name string) error) error {
 	absolute := isAbsolute(slashed(name))
-	if name = filepath.FromSlash(slashed(name)); f.Anywhere {
+	name = filepath.FromSlash(slashed(name))
+	if f.Anywhere {
 		if !absolute {
 			name = filepath.Join(f.Dir, name)
 		}

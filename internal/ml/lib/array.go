@@ -29,7 +29,9 @@ func (m module) sequence(con *types.Con, build func(*thread, ...val) val, making
 		}
 		return s.Field(at)
 	})
-	m.with(making).fn1("fromList : 'a list -> 'a sequence", func(t *thread, list val) val { return build(t, elements(t, list)...) })
+	m.with(making).fn1("fromList : 'a list -> 'a sequence", func(t *thread, list val) val {
+		return build(t, elements(t, list)...)
+	})
 	m.with(making).fn2("tabulate : int * (int -> 'a) -> 'a sequence", func(t *thread, n, f val) val {
 		sized(t, n.Int(), valueBytes)
 		items := make([]val, n.Int())

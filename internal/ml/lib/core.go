@@ -58,14 +58,17 @@ func integer(n int) val { return value.Int(int64(n)) }
 func identity(_ *thread, v val) val { return v }
 
 func defineCore(m module) {
-	for _, t := range []*types.Type{types.Int, types.Word, types.Real, types.Char, types.String, types.Bool, types.Exn} {
+	for _, t := range []*types.Type{
+		types.Int, types.Word, types.Real, types.Char, types.String, types.Bool, types.Exn,
+	} {
 		m.typ(t.Con.Name, t.Con)
 	}
 	for _, con := range []*types.Con{types.ListCon, types.RefCon, optionCon, orderCon, ArrayCon, VectorCon} {
 		m.typ(con.Name, con)
 	}
 	m.scope.DefineType("unit", &types.TypeName{Type: types.Unit})
-	m.exceptions(nil, value.Match, value.Bind, value.Overflow, chrError, divError, domainError, emptyError, sizeError, subscriptError, subtractError)
+	m.exceptions(nil, value.Match, value.Bind, value.Overflow, chrError, divError, domainError, emptyError, sizeError,
+		subscriptError, subtractError)
 	m.exceptions(types.String, value.Fail, cpnError)
 
 	m.fn1("not : bool -> bool", func(_ *thread, b val) val { return value.Bool(!b.Bool()) })
@@ -81,7 +84,9 @@ func defineCore(m module) {
 	})
 	m.fn1("exnName : exn -> string", func(_ *thread, e val) val { return value.String(value.ExceptionOf(e).Name) })
 	m.fn1("exnMessage : exn -> string", exceptionMessage)
-	m.with(value.IO).fn1("print : string -> unit", func(t *thread, s val) val { return write(t, files.Stdout, s.Str()) })
+	m.with(value.IO).fn1("print : string -> unit", func(t *thread, s val) val {
+		return write(t, files.Stdout, s.Str())
+	})
 	defineConversions(m)
 	defineStrings(m)
 	m.fn1("vector : 'a list -> 'a vector", func(t *thread, list val) val { return value.Tuple(elements(t, list)...) })
@@ -89,7 +94,8 @@ func defineCore(m module) {
 
 var basisMessages = map[*value.Constructor]string{
 	value.Match: "nonexhaustive match failure", value.Bind: "nonexhaustive binding failure", value.Overflow: "overflow",
-	divError: "divide by zero", domainError: "domain error", sizeError: "size", subscriptError: "subscript out of bounds",
+	divError: "divide by zero", domainError: "domain error", sizeError: "size",
+	subscriptError: "subscript out of bounds",
 }
 
 func exceptionMessage(_ *thread, e val) val {
@@ -112,7 +118,8 @@ func defineTime(m module) {
 	m.with(value.ReadsClock).fn1("time : unit -> time", func(t *thread, _ val) val { return t.Clock })
 	m.with(value.ReadsClock).constant("model_time : time ref", m.clock)
 	m.with(value.ReadsInstance).fn1("inst : unit -> int", func(t *thread, _ val) val { return integer(t.Instance) })
-	m.with(value.ReadsStep).define("step", types.Func(types.Unit, types.IntInf), value.Unary(func(t *thread, _ val) val { return value.Int(t.Step) }))
+	m.with(value.ReadsStep).define("step", types.Func(types.Unit, types.IntInf),
+		value.Unary(func(t *thread, _ val) val { return value.Int(t.Step) }))
 
 	plus := m.Scope.Value("+").Overloads[m.Time.Con].Value.Func().Binary
 	stamp := func(t *thread, colors, delay val) val {

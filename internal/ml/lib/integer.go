@@ -77,7 +77,8 @@ func multiplyBig(t *thread, a, b val) val {
 
 // divideBig rounds the quotient down with floor, and otherwise towards zero.
 func divideBig(t *thread, a, b val, floor bool) (quotient, remainder val) {
-	if divisor(t, b); floor && within(a, 62) && within(b, 62) {
+	divisor(t, b)
+	if floor && within(a, 62) && within(b, 62) {
 		return value.Int(floorDiv(a.Int(), b.Int())), value.Int(floorMod(a.Int(), b.Int()))
 	}
 	spendProduct(t, words(a), words(b))
@@ -106,7 +107,9 @@ func formatInt(t *thread, base, n val) val {
 
 var integerSyntax = sync.OnceValue(func() map[int64]*regexp.Regexp {
 	digits := func(pattern string) *regexp.Regexp { return regexp.MustCompile(`^[\s\v]*([-+~]?)` + pattern) }
-	return map[int64]*regexp.Regexp{2: digits(`([01]+)`), 8: digits(`([0-7]+)`), 10: digits(`(\d+)`), 16: digits(`(?:0[xX])?([[:xdigit:]]+)`)}
+	return map[int64]*regexp.Regexp{
+		2: digits(`([01]+)`), 8: digits(`([0-7]+)`), 10: digits(`(\d+)`), 16: digits(`(?:0[xX])?([[:xdigit:]]+)`),
+	}
 })
 
 // integerPrefix returns the number that a string starts with, if any, and how many characters it takes.
@@ -153,7 +156,9 @@ func defineIntInf(m module) {
 	m.fn1("toLarge : large -> large", identity)
 	m.fn1("fromLarge : large -> large", identity)
 	for name, floor := range map[string]bool{"divMod": true, "quotRem": false} {
-		m.fn2(name+" : large * large -> large * large", func(t *thread, a, b val) val { return value.Tuple(divideBig(t, a, b, floor)) })
+		m.fn2(name+" : large * large -> large * large", func(t *thread, a, b val) val {
+			return value.Tuple(divideBig(t, a, b, floor))
+		})
 	}
 	m.fn2("andb : large * large -> large", unbounded(func(a, b int64) int64 { return a & b }, (*big.Int).And))
 	m.fn2("orb : large * large -> large", unbounded(func(a, b int64) int64 { return a | b }, (*big.Int).Or))
@@ -162,7 +167,9 @@ func defineIntInf(m module) {
 		t.Reserve(n.Int() / 8)
 		return made(t, new(big.Int).Lsh(a.Big(), uint(n.Int())))
 	})
-	m.fn2("~>> : large * word -> large", func(t *thread, a, n val) val { return made(t, new(big.Int).Rsh(a.Big(), uint(n.Int()))) })
+	m.fn2("~>> : large * word -> large", func(t *thread, a, n val) val {
+		return made(t, new(big.Int).Rsh(a.Big(), uint(n.Int())))
+	})
 	m.fn2("pow : large * int -> large", powerBig)
 	m.fn1("log2 : large -> int", func(t *thread, a val) val {
 		if a.Big().Sign() <= 0 {

@@ -66,7 +66,9 @@ func newLibrary(realTime bool) *Library {
 		timeSource = "realtime"
 	}
 	top := module{Library: l, scope: l.Scope}
-	for _, define := range []func(module){defineCore, defineOperators, defineLists, defineMultisets, defineRandom, defineTime} {
+	for _, define := range []func(module){
+		defineCore, defineOperators, defineLists, defineMultisets, defineRandom, defineTime,
+	} {
 		define(top)
 	}
 	top.source("basis")
@@ -78,8 +80,9 @@ func newLibrary(realTime bool) *Library {
 // natives define the parts of structures that are written in Go. The file sml/NAME.sml has the rest.
 func natives(name string) func(module) {
 	return map[string]func(module){
-		"Array": defineArray, "Char": defineChar, "Date": defineDate, "IO": defineIO, "Int": defineInt, "IntInf": defineIntInf,
-		"List": defineList, "Math": defineMath, "OS": defineOS, "Real": defineReal, "String": defineString,
+		"Array": defineArray, "Char": defineChar, "Date": defineDate, "IO": defineIO, "Int": defineInt,
+		"IntInf": defineIntInf,
+		"List":   defineList, "Math": defineMath, "OS": defineOS, "Real": defineReal, "String": defineString,
 		"TextIO": defineTextIO, "Time": defineClock, "Vector": defineVector, "Word": defineWord,
 	}[name]
 }

@@ -77,7 +77,8 @@ func split(t *thread, list val, n int64, front *value.ListBuilder) val {
 	for n > 0 && !list.IsNil() {
 		t.Spend(1)
 		v, run, _ := list.Run()
-		if run = min(run, n); front != nil {
+		run = min(run, n)
+		if front != nil {
 			front.AddRun(v, run)
 		}
 		list, n = list.Skip(run), n-run
@@ -98,20 +99,28 @@ func defineLists(m module) {
 	m.fn1("flatten : 'a list list -> 'a list", flatten)
 	m.fn2("map : ('a -> 'b) -> 'a list -> 'b list", mapList)
 	m.fn2("filter : ('a -> bool) -> 'a list -> 'a list", filter)
-	m.fn2("predlist : ('a -> bool) -> 'a list -> bool", func(t *thread, test, list val) val { return value.Bool(seek(t, test, list, true)) })
+	m.fn2("predlist : ('a -> bool) -> 'a list -> bool", func(t *thread, test, list val) val {
+		return value.Bool(seek(t, test, list, true))
+	})
 	m.fn3("foldl : ('a * 'b -> 'b) -> 'b -> 'a list -> 'b", foldLeft)
 	m.fn3("foldr : ('a * 'b -> 'b) -> 'b -> 'a list -> 'b", func(t *thread, f, result, list val) val {
 		return foldLeft(t, f, result, reverseOnto(t, list, value.Nil))
 	})
-	m.fn2("sort : ('a * 'a -> bool) -> 'a list -> 'a list", func(t *thread, less, list val) val { return sorter{t, less, false}.sort(list) })
-	m.fn2("unique_sort : ('a * 'a -> bool) -> 'a list -> 'a list", func(t *thread, less, list val) val { return sorter{t, less, true}.sort(list) })
+	m.fn2("sort : ('a * 'a -> bool) -> 'a list -> 'a list", func(t *thread, less, list val) val {
+		return sorter{t, less, false}.sort(list)
+	})
+	m.fn2("unique_sort : ('a * 'a -> bool) -> 'a list -> 'a list", func(t *thread, less, list val) val {
+		return sorter{t, less, true}.sort(list)
+	})
 }
 
 func defineList(m module) {
 	m.reexport("Empty hd tl length rev revAppend map filter foldl foldr app")
 	m.fn2("@ : 'a list * 'a list -> 'a list", (*thread).Append)
 	m.fn1("null : 'a list -> bool", func(_ *thread, list val) val { return value.Bool(list.IsNil()) })
-	m.fn2("all : ('a -> bool) -> 'a list -> bool", func(t *thread, test, list val) val { return value.Bool(!seek(t, test, list, false)) })
+	m.fn2("all : ('a -> bool) -> 'a list -> bool", func(t *thread, test, list val) val {
+		return value.Bool(!seek(t, test, list, false))
+	})
 	m.fn2("drop : 'a list * int -> 'a list", func(t *thread, list, n val) val { return split(t, list, n.Int(), nil) })
 	m.fn2("take : 'a list * int -> 'a list", func(t *thread, list, n val) val {
 		var front value.ListBuilder
@@ -172,7 +181,9 @@ func (s sorter) merge(earlier, later []val) []val {
 		case s.before(later[0], earlier[0]):
 			out, later = append(out, later[0]), later[1:]
 		case s.unique && !s.before(earlier[0], later[0]):
-			out, earlier, later = append(out, later[0]), earlier[1:], later[1:]
+			out = append(out, later[0])
+			earlier = earlier[1:]
+			later = later[1:]
 		default:
 			out, earlier = append(out, earlier[0]), earlier[1:]
 		}

@@ -101,6 +101,10 @@ func defineComparisons(m module) {
 	compare(">", value.Greater, func(a, b float64) bool { return a > b })
 	compare(">=", value.AtLeast, func(a, b float64) bool { return a >= b })
 
-	m.intrinsic(value.Equals, "= : ''a * ''a -> bool", func(t *thread, a, b val) val { return value.Bool(t.Equal(a, b)) })
-	m.intrinsic(value.Differs, "<> : ''a * ''a -> bool", func(t *thread, a, b val) val { return value.Bool(!t.Equal(a, b)) })
+	m.intrinsic(value.Equals, "= : ''a * ''a -> bool", func(t *thread, a, b val) val {
+		return value.Bool(t.Equal(a, b))
+	})
+	m.intrinsic(value.Differs, "<> : ''a * ''a -> bool", func(t *thread, a, b val) val {
+		return value.Bool(!t.Equal(a, b))
+	})
 }

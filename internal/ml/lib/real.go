@@ -21,7 +21,9 @@ func realFunc2(fn func(x, y float64) float64) binary {
 	return func(_ *thread, x, y val) val { return value.Real(fn(x.Real(), y.Real())) }
 }
 
-var roundings = map[string]func(float64) float64{"floor": math.Floor, "ceil": math.Ceil, "trunc": math.Trunc, "round": math.RoundToEven}
+var roundings = map[string]func(float64) float64{
+	"floor": math.Floor, "ceil": math.Ceil, "trunc": math.Trunc, "round": math.RoundToEven,
+}
 
 func finite(t *thread, x float64) float64 {
 	switch {
@@ -46,8 +48,9 @@ func defineMath(m module) {
 	m.constant("pi : real", value.Real(math.Pi))
 	m.constant("e : real", value.Real(math.E))
 	for name, fn := range map[string]func(float64) float64{
-		"sqrt": math.Sqrt, "sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
-		"exp": math.Exp, "ln": math.Log, "sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh,
+		"sqrt": math.Sqrt, "sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos,
+		"atan": math.Atan,
+		"exp":  math.Exp, "ln": math.Log, "sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh,
 	} {
 		m.fn1(name+" : real -> real", realFunc(fn))
 	}
@@ -87,7 +90,9 @@ func defineReal(m module) {
 		n, _ := big.NewFloat(finite(t, x.Real())).Int(nil)
 		return value.Big(n)
 	})
-	hidden.fn2("fixed : int -> real -> string", formatReal(0, func(x float64, digits int) string { return strconv.FormatFloat(x, 'f', digits, 64) }))
+	hidden.fn2("fixed : int -> real -> string", formatReal(0, func(x float64, digits int) string {
+		return strconv.FormatFloat(x, 'f', digits, 64)
+	}))
 	hidden.fn2("scientific : int -> real -> string", formatReal(0, scientific))
 	hidden.fn2("general : int -> real -> string", formatReal(1, value.FormatDigits))
 	hidden.fn1("prefix : string -> (real * int) option", realPrefix)

@@ -93,7 +93,8 @@ func defineTextIO(m module) {
 	})
 	m.fn1("inputLine : instream -> string option", func(t *thread, in val) val {
 		for line := range strings.Lines(unread(t, in)) {
-			if text := consume(t, in, len(line)); strings.HasSuffix(line, "\n") {
+			text := consume(t, in, len(line))
+			if strings.HasSuffix(line, "\n") {
 				return some(text)
 			}
 			return some(value.String(line + "\n"))
@@ -108,7 +109,9 @@ func defineTextIO(m module) {
 			return newOutstream(t.Cells(value.Bool(false)), out)
 		})
 	}
-	m.fn2("output : outstream * string -> unit", func(t *thread, out, text val) val { return output(t, out, text.Str()) })
+	m.fn2("output : outstream * string -> unit", func(t *thread, out, text val) val {
+		return output(t, out, text.Str())
+	})
 	m.fn1("flushOut : outstream -> unit", func(t *thread, stream val) val {
 		t.Spend(fileSteps)
 		return checkIO(t, "flushOut", fileOf(stream).Name, fileOf(stream).Flush())

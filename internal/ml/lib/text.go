@@ -37,7 +37,8 @@ func concatenate(t *thread, separator string, list val) val {
 	sized(t, length, 1)
 	var text strings.Builder
 	for text.Grow(int(length)); !list.IsNil(); {
-		if text.WriteString(list.Head().Str()); !list.Tail().IsNil() {
+		text.WriteString(list.Head().Str())
+		if !list.Tail().IsNil() {
 			text.WriteString(separator)
 		}
 		list = list.Tail()
@@ -85,9 +86,15 @@ func defineString(m module) {
 	m.reexport("^ concat str explode implode substring")
 	m.constant("maxSize : int", value.Int(maxLength))
 	m.fn1("size : string -> int", func(_ *thread, s val) val { return integer(len(s.Str())) })
-	m.fn2("sub : string * int -> char", func(t *thread, s, i val) val { return value.Int(int64(s.Str()[index(t, i, len(s.Str()))])) })
-	m.fn2("concatWith : string -> string list -> string", func(t *thread, separator, list val) val { return concatenate(t, separator.Str(), list) })
-	for name, test := range map[string]func(s, part string) bool{"isPrefix": strings.HasPrefix, "isSuffix": strings.HasSuffix, "isSubstring": strings.Contains} {
+	m.fn2("sub : string * int -> char", func(t *thread, s, i val) val {
+		return value.Int(int64(s.Str()[index(t, i, len(s.Str()))]))
+	})
+	m.fn2("concatWith : string -> string list -> string", func(t *thread, separator, list val) val {
+		return concatenate(t, separator.Str(), list)
+	})
+	for name, test := range map[string]func(s, part string) bool{
+		"isPrefix": strings.HasPrefix, "isSuffix": strings.HasSuffix, "isSubstring": strings.Contains,
+	} {
 		m.fn2(name+" : string -> string -> bool", func(t *thread, part, s val) val {
 			t.Spend(int64(len(s.Str()) / 64))
 			return value.Bool(test(s.Str(), part.Str()))
@@ -110,7 +117,11 @@ func defineString(m module) {
 
 func defineChar(m module) {
 	m.reexport("ord chr")
-	m.fn1("toString : char -> string", func(_ *thread, c val) val { return value.String(syntax.Escape(string([]byte{byte(c.Int())}))) })
-	m.private().fn1("octal : char -> string", func(_ *thread, c val) val { return value.String(fmt.Sprintf(`\%03o`, c.Int())) })
+	m.fn1("toString : char -> string", func(_ *thread, c val) val {
+		return value.String(syntax.Escape(string([]byte{byte(c.Int())})))
+	})
+	m.private().fn1("octal : char -> string", func(_ *thread, c val) val {
+		return value.String(fmt.Sprintf(`\%03o`, c.Int()))
+	})
 	m.operators(types.Char)
 }

@@ -69,7 +69,9 @@ func (c Parser) CodeSegment(src string) (*CodeSegment, error) {
 
 func parse[T any](c Parser, src string, rule func(*parser) T) (result T, err error) {
 	defer catch(&err)
-	p := &parser{scanner: scanner{src, c.start, c.AnyAlphabet}, fixity: c.Fixity, maxDepth: cmp.Or(c.MaxDepth, DefaultMaxDepth)}
+	p := &parser{
+		scanner: scanner{src, c.start, c.AnyAlphabet}, fixity: c.Fixity, maxDepth: cmp.Or(c.MaxDepth, DefaultMaxDepth),
+	}
 	p.next()
 	return rule(p), nil
 }
@@ -146,7 +148,8 @@ func (p *parser) unexpected(wanted string) {
 func (p *parser) from(start int) Span { return Span{start, p.lastEnd} }
 
 func (p *parser) enter() {
-	if p.depth++; p.depth > p.maxDepth {
+	p.depth++
+	if p.depth > p.maxDepth {
 		panic(&Error{p.tok.Span, fmt.Sprintf("ML is nested more than %d deep", p.maxDepth), true})
 	}
 }
@@ -155,7 +158,8 @@ func (p *parser) leave() { p.depth-- }
 
 // chain counts an operator or an application.
 func (p *parser) chain() {
-	if p.operators++; p.operators > maxOperators {
+	p.operators++
+	if p.operators > maxOperators {
 		panic(&Error{p.tok.Span, fmt.Sprintf("one piece of ML has more than %d operators", maxOperators), true})
 	}
 }

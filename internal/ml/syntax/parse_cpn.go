@@ -82,7 +82,8 @@ func (p *parser) colorSetBody(d *ColorSetDecl) {
 	case ListForm:
 		d.Base, d.Length = p.shortName(), p.intervalAfter("with")
 	case SubsetForm:
-		if d.Base = p.shortName(); p.accept("with") {
+		d.Base = p.shortName()
+		if p.accept("with") {
 			d.With = p.expr()
 		} else {
 			p.expect("by")

@@ -213,7 +213,8 @@ func (p *parser) codeSegment() *CodeSegment {
 	if p.tok.Kind != EndToken {
 		p.expect("action")
 	}
-	if p.skipSemicolons(); p.tok.Kind != EndToken {
+	p.skipSemicolons()
+	if p.tok.Kind != EndToken {
 		code.Action = p.action()
 	}
 	return code
@@ -230,7 +231,8 @@ func (p *parser) action() Expr {
 	}
 	span := p.from(start)
 	for p.is(";") {
-		if p.skipSemicolons(); p.tok.Kind != EndToken {
+		p.skipSemicolons()
+		if p.tok.Kind != EndToken {
 			items = append(items, p.expr())
 			span = p.from(start)
 		}

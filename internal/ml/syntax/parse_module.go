@@ -5,7 +5,9 @@ func (p *parser) moduleDecl() Decl {
 	start := p.tok.Start
 	switch {
 	case p.accept("structure"):
-		bindings := separated(p, "and", func() StructureBinding { return StructureBinding{p.shortName(), p.structureBody()} })
+		bindings := separated(p, "and", func() StructureBinding {
+			return StructureBinding{p.shortName(), p.structureBody()}
+		})
 		return &StructureDecl{p.from(start), bindings}
 	case p.accept("signature"):
 		name := p.shortName()

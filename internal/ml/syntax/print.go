@@ -228,7 +228,8 @@ func bodyLevel(remaining int) int {
 
 // infixOperands returns the operands of a pattern that is printed as an infix one.
 func (p *printer) infixOperands(c *ConPattern) []Pattern {
-	if pair, ok := c.Arg.(*TuplePattern); ok && len(pair.Items) == 2 && len(c.Con.Path) == 0 && c.Con.Name != "=" && p.fixity.Of(c.Con.Name).Infix {
+	if pair, ok := c.Arg.(*TuplePattern); ok && len(pair.Items) == 2 && len(c.Con.Path) == 0 && c.Con.Name != "=" &&
+		p.fixity.Of(c.Con.Name).Infix {
 		return pair.Items
 	}
 	return nil

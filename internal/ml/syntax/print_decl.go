@@ -27,7 +27,10 @@ func (p *printer) decl(d Decl) {
 		if d.Rec {
 			p.write("rec ")
 		}
-		join(p, "", " and ", "", d.Bindings, func(b Rule) { p.anyPattern(b.Pattern); p.phrase(" = ", b.Body, anyLevel) })
+		join(p, "", " and ", "", d.Bindings, func(b Rule) {
+			p.anyPattern(b.Pattern)
+			p.phrase(" = ", b.Body, anyLevel)
+		})
 	case *FunDecl:
 		p.write("fun ")
 		p.typeParams(d.TypeVars)
@@ -103,7 +106,8 @@ func (p *printer) typeParams(params []string) {
 }
 
 func (p *printer) typeBinding(b TypeBinding) {
-	if p.typeHead(b.Params, b.Name); b.Type != nil {
+	p.typeHead(b.Params, b.Name)
+	if b.Type != nil {
 		p.write(" = ")
 		p.anyType(b.Type)
 	}
@@ -120,7 +124,8 @@ func (p *printer) datatypes(keyword string, d *DatatypeDecl) {
 }
 
 func (p *printer) constructor(c Constructor) {
-	if p.name(c.Name); c.Arg != nil {
+	p.name(c.Name)
+	if c.Arg != nil {
 		p.write(" of ")
 		p.anyType(c.Arg)
 	} else if c.Alias != nil {
@@ -132,7 +137,10 @@ func (p *printer) constructor(c Constructor) {
 func (p *printer) moduleDecl(d Decl) {
 	switch d := d.(type) {
 	case *StructureDecl:
-		join(p, "structure ", " and ", "", d.Bindings, func(b StructureBinding) { p.write(b.Name.Name, " = "); p.structure(b.Body) })
+		join(p, "structure ", " and ", "", d.Bindings, func(b StructureBinding) {
+			p.write(b.Name.Name, " = ")
+			p.structure(b.Body)
+		})
 	case *SignatureDecl:
 		p.write("signature ", d.Name.Name, " = ")
 		p.signature(d.Body)
@@ -169,7 +177,8 @@ func (p *printer) structure(s Structure) {
 		p.write(" end")
 		p.fixity = outer
 	case *Ascription:
-		if p.structure(s.Body); s.Opaque {
+		p.structure(s.Body)
+		if s.Opaque {
 			p.write(" :> ")
 		} else {
 			p.write(" : ")

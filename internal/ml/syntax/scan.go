@@ -106,17 +106,22 @@ func (s *scanner) scan() Token {
 		t.Kind, t.literal = LiteralToken, s.number()
 		t.value = s.src[t.Start:s.pos]
 	case c == '"':
-		t.Kind, t.literal, t.value = LiteralToken, String, s.quoted()
+		t.Kind = LiteralToken
+		t.literal = String
+		t.value = s.quoted()
 	case s.has(`#"`):
 		s.pos++
-		t.Kind, t.literal, t.value = LiteralToken, Char, s.quoted()
+		t.Kind = LiteralToken
+		t.literal = Char
+		t.value = s.quoted()
 		if len(t.value) != 1 {
 			fail(Span{t.Start, s.pos}, "a character constant must hold one byte")
 		}
 	case c == '\'':
 		t.Kind, s.pos = TypeVarToken, skip(s.src, s.pos, isNameByte)
 	case s.letterAt(0) > 0 || isSymbol(c):
-		if s.name(); !reserved[s.src[t.Start:s.pos]] {
+		s.name()
+		if !reserved[s.src[t.Start:s.pos]] {
 			t.Kind = NameToken
 		}
 	case s.has("..."):
@@ -198,7 +203,8 @@ func (s *scanner) number() LiteralKind {
 	}
 	s.digits("", isDigit)
 	fraction := s.digits(".", isDigit)
-	if s.digits("e", isDigit) || s.digits("E", isDigit) || s.digits("e~", isDigit) || s.digits("E~", isDigit) || fraction {
+	if s.digits("e", isDigit) || s.digits("E", isDigit) || s.digits("e~", isDigit) ||
+		s.digits("E~", isDigit) || fraction {
 		return Real
 	}
 	return Int

@@ -164,7 +164,8 @@ func (c *checker) exception(s *Scope, b syntax.Constructor) *Symbol {
 	var arg *Type
 	if b.Arg != nil {
 		arg = c.typ(s, b.Arg)
-		// Each run of the declaration makes the same exception, so one run must not catch another's at a different type.
+		// Each run of the declaration makes the same exception, so one run must not catch another's at a different
+		// type.
 		if !arg.Resolved().ground {
 			fail(b.Arg, "the type of an exception must not hold type variables")
 		}

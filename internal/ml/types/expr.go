@@ -105,7 +105,8 @@ func recordOf[T syntax.Node](fields []syntax.Field[T], typeOf func(T) *Type) *Ty
 // use resolves a name in an expression or a pattern.
 func (c *checker) use(s *Scope, id *syntax.Ident) *Symbol {
 	symbol := s.lookupValue(id)
-	if c.info.Symbols[id] = symbol; symbol.original != nil {
+	c.info.Symbols[id] = symbol
+	if symbol.original != nil {
 		c.info.Symbols[id] = symbol.original
 	}
 	return symbol
@@ -222,7 +223,8 @@ func (c *checker) isValue(e syntax.Expr) bool {
 			plain = plain && isConstructor(n.Func)
 		case *syntax.Infix:
 			plain = plain && isConstructor(n.Op)
-		case *syntax.Literal, *syntax.Ident, *syntax.Selector, *syntax.Tuple, *syntax.Record, *syntax.List, *syntax.Typed:
+		case *syntax.Literal, *syntax.Ident, *syntax.Selector, *syntax.Tuple, *syntax.Record, *syntax.List,
+			*syntax.Typed:
 		default:
 			plain = false
 		}

@@ -67,7 +67,8 @@ func (c *checker) functorBody(s *Scope, functor *syntax.FunctorDecl, param *Scop
 
 // expand checks a signature or functor, whose text may be another's, and moves its errors to where it is named.
 func (c *checker) expand(name *syntax.Ident, check func() *Scope) *Scope {
-	if c.modules++; c.modules > maxModules {
+	c.modules++
+	if c.modules > maxModules {
 		fail(name, "more than %d signatures and functors are expanded", maxModules)
 	}
 	result, err := func() (result *Scope, err error) {

@@ -102,7 +102,8 @@ func (b *binder) alternatives(items []syntax.Pattern) *Type {
 	for _, item := range items[1:] {
 		other := b.newBinder(b.bound.parent, b.origin)
 		other.first = first
-		if other.patternOf(item, t); len(other.symbols) != len(first.values) {
+		other.patternOf(item, t)
+		if len(other.symbols) != len(first.values) {
 			fail(item, "the alternatives do not bind the same variables")
 		}
 	}

@@ -179,7 +179,8 @@ func Same(a, b *Type) bool {
 	if a == b || a.variable != nil || b.variable != nil {
 		return a == b
 	}
-	return a.Con == b.Con && slices.Equal(a.Labels, b.Labels) && (sharesArgs(a, b) || slices.EqualFunc(a.Args, b.Args, Same))
+	return a.Con == b.Con && slices.Equal(a.Labels, b.Labels) &&
+		(sharesArgs(a, b) || slices.EqualFunc(a.Args, b.Args, Same))
 }
 
 // sharesArgs spots a type and its [Named] copy.

@@ -17,7 +17,8 @@ type solver struct {
 }
 
 func (s *solver) visit(t *Type) *Type {
-	if s.work++; s.work > maxTypeSize {
+	s.work++
+	if s.work > maxTypeSize {
 		panic(tooLarge{})
 	}
 	return t.Resolved()
@@ -27,7 +28,8 @@ func (s *solver) fresh() *Type { return &Type{variable: &variable{level: s.level
 
 func (s *solver) oneOf(choices []*Con) *Type {
 	t := s.fresh()
-	if t.choices = choices; choices != nil {
+	t.choices = choices
+	if choices != nil {
 		s.overloaded = append(s.overloaded, t)
 	}
 	return t
@@ -36,7 +38,9 @@ func (s *solver) oneOf(choices []*Con) *Type {
 // flexible returns a record type with at least the fields of known.
 func (s *solver) flexible(known *Type) *Type {
 	t := s.fresh()
-	t.flexible, t.Labels, t.Args = true, known.Labels, known.Args
+	t.flexible = true
+	t.Labels = known.Labels
+	t.Args = known.Args
 	return t
 }
 
@@ -57,7 +61,8 @@ func (s *solver) match(a, b *Type) bool {
 	case b.variable != nil:
 		return s.bind(b, a)
 	}
-	return a.Con == b.Con && slices.Equal(a.Labels, b.Labels) && (sharesArgs(a, b) || slices.EqualFunc(a.Args, b.Args, s.match))
+	return a.Con == b.Con && slices.Equal(a.Labels, b.Labels) &&
+		(sharesArgs(a, b) || slices.EqualFunc(a.Args, b.Args, s.match))
 }
 
 // bind makes the variable v stand for t, which is no variable.
@@ -98,12 +103,15 @@ func (s *solver) merge(a, b *Type) bool {
 	}
 	for i, label := range a.Labels {
 		if at, ok := b.Field(label); !ok {
-			b.Labels, b.Args = slices.Insert(slices.Clone(b.Labels), at, label), slices.Insert(slices.Clone(b.Args), at, a.Args[i])
+			b.Labels, b.Args = slices.Insert(slices.Clone(b.Labels), at, label), slices.Insert(slices.Clone(b.Args),
+				at, a.Args[i])
 		} else if !s.match(a.Args[i], b.Args[at]) {
 			return false
 		}
 	}
-	a.link, b.choices, b.flexible = b, choices, a.flexible || b.flexible
+	a.link = b
+	b.choices = choices
+	b.flexible = a.flexible || b.flexible
 	return !a.equality && !b.equality || s.demandEquality(b)
 }
 

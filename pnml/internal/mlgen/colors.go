@@ -66,7 +66,9 @@ func (g *Generator) basic(kind term.SortKind) *colors {
 	case term.Natural:
 		s.kind, s.high = term.Integer, helper.MaxInt
 	case term.Positive:
-		s.kind, s.low, s.high = term.Integer, 1, helper.MaxInt
+		s.kind = term.Integer
+		s.low = 1
+		s.high = helper.MaxInt
 	}
 	g.shapes[string(kind)] = &s
 	return &colors{shape: &s}
@@ -110,7 +112,9 @@ func (g *Generator) colors(s *term.Sort) *colors {
 		if s.Start > s.End {
 			g.fail("the range from %d to %d has no values, and a colour set cannot be empty", s.Start, s.End)
 		}
-		return g.intern(shape{kind: term.Integer, low: s.Start, high: s.End, size: float64(s.End) - float64(s.Start) + 1})
+		return g.intern(shape{
+			kind: term.Integer, low: s.Start, high: s.End, size: float64(s.End) - float64(s.Start) + 1,
+		})
 	case term.CyclicEnumeration, term.FiniteEnumeration:
 		if g.owners[s] == nil {
 			g.owners[s] = g.enumeration(s.Constants)
@@ -154,7 +158,8 @@ func (g *Generator) namedSort(d *term.Decl) *colors {
 		}
 		g.emit(cpn.ColorSet, d, "colset %s = %s;", g.name(d), definition)
 	}
-	if c.name = g.name(d); c.firstName == "" {
+	c.name = g.name(d)
+	if c.firstName == "" {
 		c.firstName = c.name
 	}
 	g.sorts[d] = &c
@@ -193,7 +198,8 @@ func (g *Generator) declareClassifier(d *term.Decl, partition *colors) {
 	var body strings.Builder
 	for i, element := range d.Parts {
 		if i < len(d.Parts)-1 {
-			fmt.Fprintf(&body, "if mem [%s] x' then %s\n  else ", g.values(element.Terms, partition.base), g.name(element))
+			fmt.Fprintf(&body, "if mem [%s] x' then %s\n  else ", g.values(element.Terms, partition.base),
+				g.name(element))
 		} else {
 			body.WriteString(g.name(element))
 		}
@@ -209,7 +215,8 @@ func (g *Generator) definition(s *shape) string {
 			parts = append(parts, g.colorSet(part))
 		}
 	}
-	switch labels := s.spelling.Labels; {
+	labels := s.spelling.Labels
+	switch {
 	case s.spelling.Form == term.Index:
 		return fmt.Sprintf("index %s with %s..%s", labels[0], integer(s.low), integer(s.high))
 	case s.spelling.Form == term.Record:
@@ -234,7 +241,9 @@ func (g *Generator) definition(s *shape) string {
 	case s.kind == term.Integer && s.low != math.MinInt64:
 		return fmt.Sprintf("int with %s..%s", integer(s.low), integer(s.high))
 	}
-	return map[term.SortKind]string{term.Dot: "unit", term.Bool: "bool", term.Integer: "int", term.String: "string"}[s.kind]
+	return map[term.SortKind]string{
+		term.Dot: "unit", term.Bool: "bool", term.Integer: "int", term.String: "string",
+	}[s.kind]
 }
 
 func (g *Generator) names(decls []*term.Decl) []string {
@@ -261,7 +270,10 @@ func (g *Generator) colorSet(c *colors) string {
 		c.firstName = g.scope.Name(g.suggestName(c.shape), mlname.ColorSet)
 		var source *term.Decl
 		if c.kind == term.Multiset { // which its ML does not tell from a list
-			source = &term.Decl{Kind: term.NamedSort, ID: c.firstName, Name: c.firstName, Sort: &term.Sort{Kind: c.kind}, ML: term.Spelling{Name: c.firstName}}
+			source = &term.Decl{
+				Kind: term.NamedSort, ID: c.firstName, Name: c.firstName, Sort: &term.Sort{Kind: c.kind},
+				ML: term.Spelling{Name: c.firstName},
+			}
 		}
 		g.emit(cpn.ColorSet, source, "colset %s = %s;", c.firstName, definition)
 	}
@@ -275,7 +287,8 @@ func (g *Generator) suggestName(s *shape) string {
 		parts = append(parts, g.colorSet(part))
 	}
 	name := strings.Join(parts, "x")
-	switch name = name[:min(len(name), longest)]; {
+	name = name[:min(len(name), longest)]
+	switch {
 	case s.kind == term.Product:
 		return name
 	case s.kind == term.List:

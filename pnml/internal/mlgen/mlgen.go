@@ -84,7 +84,8 @@ func (g *Generator) Name(decls []*term.Decl) {
 	uses := map[string]int{}
 	for _, d := range decls {
 		for _, symbol := range d.Symbols() {
-			if uses[symbol.Name]++; symbol.ML.Name != "" {
+			uses[symbol.Name]++
+			if symbol.ML.Name != "" {
 				g.scope.Reserve(symbol.ML.Name)
 			}
 		}
@@ -151,14 +152,16 @@ func (g *Generator) Declare(d *term.Decl) {
 	if g.declared[d] {
 		return
 	}
-	if g.declared[d] = true; d.Kind == term.VariableDecl {
+	g.declared[d] = true
+	if d.Kind == term.VariableDecl {
 		g.emit(cpn.Variables, d, "var %s : %s;", g.name(d), g.colorSet(g.colors(d.Sort)))
 		return
 	}
 	var parameters []string
 	for _, p := range d.Parts {
 		name := "_"
-		if g.declared[p] = true; d.Kind == term.NamedOperator {
+		g.declared[p] = true
+		if d.Kind == term.NamedOperator {
 			name = g.name(p)
 		}
 		parameters = append(parameters, name+" : "+g.typeName(g.colors(p.Sort)))

@@ -157,7 +157,8 @@ func (g *Generator) tuple(t *term.Term, want *colors) code {
 	}
 	parts := make([]string, len(t.Args))
 	for i, arg := range t.Args {
-		if parts[i] = g.token(arg, want.parts[i]).text; form == term.Record {
+		parts[i] = g.token(arg, want.parts[i]).text
+		if form == term.Record {
 			parts[i] = labels[i] + " = " + parts[i]
 		}
 	}

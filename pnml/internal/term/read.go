@@ -120,7 +120,8 @@ func (r *Reader) mention(space, id string) *Decl {
 	if d != nil {
 		return d
 	}
-	if d = (&Decl{ID: id}); r.resolved {
+	d = (&Decl{ID: id})
+	if r.resolved {
 		r.fail("no %s is declared with the id %q", space, id)
 		return d
 	}
@@ -201,7 +202,8 @@ func (r *Reader) sort(e *etree.Element) *Sort {
 	switch s.Kind {
 	case Bool, Dot, Integer, Natural, Positive, String:
 	case UserSort:
-		if id := e.SelectAttrValue("declaration", ""); r.resolved && r.symbols[symbol{"sort", id}] == nil && r.isDot(id) {
+		if id := e.SelectAttrValue("declaration", ""); r.resolved && r.symbols[symbol{"sort", id}] == nil &&
+			r.isDot(id) {
 			s.Kind = Dot
 		} else {
 			s.Decl = r.mention("sort", id)
@@ -272,7 +274,8 @@ func (r *Reader) attributes(e *etree.Element, t *Term) {
 		t.Decl = r.mention("sort", e.SelectAttrValue("refpartition", ""))
 	case BoolConstant:
 		holds, err := strconv.ParseBool(strings.TrimSpace(e.SelectAttrValue("value", "")))
-		if *t = *Truth(holds); err != nil {
+		*t = *Truth(holds)
+		if err != nil {
 			r.fail("the value of <%s> must be true or false", e.Tag)
 		}
 	case NumberConstant:
@@ -280,7 +283,8 @@ func (r *Reader) attributes(e *etree.Element, t *Term) {
 	case RangeConstant:
 		t.Int, t.Sort = r.integer(e, "value"), r.sortIn(e)
 	case StringConstant:
-		if t.Text = e.SelectAttrValue("value", ""); e.SelectElement("value") != nil {
+		t.Text = e.SelectAttrValue("value", "")
+		if e.SelectElement("value") != nil {
 			t.Text = e.SelectElement("value").Text()
 		}
 	case All, Empty, EmptyList, MakeList:

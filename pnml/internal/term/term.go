@@ -174,7 +174,9 @@ const (
 var arities = func() map[Op][2]int {
 	table := map[Op][2]int{}
 	for arity, ops := range map[[2]int][]Op{
-		{0, 0}: {Variable, DotConstant, BoolConstant, NumberConstant, RangeConstant, StringConstant, EmptyList, All, Empty},
+		{0, 0}: {
+			Variable, DotConstant, BoolConstant, NumberConstant, RangeConstant, StringConstant, EmptyList, All, Empty,
+		},
 		{1, 1}: {Not, Successor, Predecessor, PartitionElementOf, StringLength, Substring, ListLength, MemberAtIndex,
 			Sublist, Cardinality},
 		{2, 2}: {Imply, Equality, Inequality, LessThan, LessThanOrEqual, GreaterThan, GreaterThanOrEqual, PartitionLess,

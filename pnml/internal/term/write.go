@@ -72,7 +72,8 @@ func (p printer) wrap(tag string, content Structure) {
 func decimal(n int64) string { return strconv.FormatInt(n, 10) }
 
 func (s *Sort) write(p printer) {
-	switch tag := string(s.Kind); s.Kind {
+	tag := string(s.Kind)
+	switch s.Kind {
 	case UserSort:
 		p.Open(tag, "declaration", p.refer(s.Decl))
 	case Range:
@@ -90,7 +91,8 @@ func (s *Sort) write(p printer) {
 }
 
 func (t *Term) write(p printer) {
-	switch tag := string(t.Op); t.Op {
+	tag := string(t.Op)
+	switch t.Op {
 	case Variable:
 		p.Open(tag, "refvariable", p.refer(t.Decl))
 	case UserOperator:

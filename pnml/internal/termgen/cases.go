@@ -20,7 +20,8 @@ type pins struct {
 func (p *pins) positions(variables []*variable) []int {
 	at := make([]int, len(variables))
 	for i, v := range variables {
-		if p.asked++; !slices.Contains(p.variables, v) {
+		p.asked++
+		if !slices.Contains(p.variables, v) {
 			p.variables, p.at = append(p.variables, v), append(p.at, 0)
 		}
 		at[i] = p.at[slices.Index(p.variables, v)]
@@ -45,7 +46,9 @@ func (g *generator) cases(rule *check.Rule) (cases []Case, at *check.Arc, err er
 		clear(g.programs)
 	}()
 	var members [][]int
-	numbers, rows, pinned := map[string]int{}, 1, 0
+	numbers := map[string]int{}
+	rows := 1
+	pinned := 0
 	for row := 0; row < rows && g.ctx.Err() == nil; row++ {
 		g.pins.at = position(g.pins.variables, row)
 		arcs, key := make([]*term.Term, len(rule.Arcs)), strings.Builder{}
@@ -59,10 +62,13 @@ func (g *generator) cases(rule *check.Rule) (cases []Case, at *check.Arc, err er
 		case err != nil && err != errNoValue:
 			return nil, at, err
 		case len(g.pins.variables) > pinned:
-			if rows, pinned = g.countRows(g.pins.variables), len(g.pins.variables); g.fault != nil {
+			rows, pinned = g.countRows(g.pins.variables), len(g.pins.variables)
+			if g.fault != nil {
 				return nil, at, g.fault
 			}
-			cases, members, row = nil, nil, -1
+			cases = nil
+			members = nil
+			row = -1
 			clear(numbers)
 		case err == nil:
 			fixed := g.vanished(arcs, &key)

@@ -46,10 +46,11 @@ func HighLevel(ctx context.Context, net *cpn.Net, options check.Options, recorde
 	if err != nil {
 		return textOnly(ctx, net, options, err)
 	}
-	h := &highLevel{generator: newGenerator(ctx, checked, options.Limits, recorded), brokenGuards: map[string]bool{}, Net: &Net{
-		Flat: checked, Pieces: map[*cpn.Declaration][]Piece{}, Places: map[*cpn.Place]Place{},
-		Conditions: map[*cpn.Transition]Condition{}, Arcs: map[*cpn.Arc]*term.Term{},
-	}}
+	h := &highLevel{generator: newGenerator(ctx, checked, options.Limits, recorded),
+		brokenGuards: map[string]bool{}, Net: &Net{
+			Flat: checked, Pieces: map[*cpn.Declaration][]Piece{}, Places: map[*cpn.Place]Place{},
+			Conditions: map[*cpn.Transition]Condition{}, Arcs: map[*cpn.Arc]*term.Term{},
+		}}
 	for _, d := range checked.Diagnostics {
 		h.brokenGuards[d.Where.ID] = h.brokenGuards[d.Where.ID] || d.Severity == cpn.Error && d.Where.Part == "guard"
 	}
@@ -77,7 +78,8 @@ func textOnly(ctx context.Context, net *cpn.Net, options check.Options, cause er
 		return nil, err
 	}
 	return &Net{Flat: flat, Diagnostics: cpn.Diagnostics{{
-		Severity: cpn.Warning, Code: "text-only", Message: "the inscriptions are written as text alone, with no structures: " + cause.Error(),
+		Severity: cpn.Warning, Code: "text-only",
+		Message: "the inscriptions are written as text alone, with no structures: " + cause.Error(),
 	}}}, nil
 }
 
@@ -91,7 +93,9 @@ var errBroken = errors.New("it has errors")
 
 // note tells that other tools will miss something.
 func (h *highLevel) note(where cpn.Location, message string) {
-	h.diagnostics = append(h.diagnostics, cpn.Diagnostic{Severity: cpn.Info, Code: "tool-specific", Where: where, Message: message})
+	h.diagnostics = append(h.diagnostics, cpn.Diagnostic{
+		Severity: cpn.Info, Code: "tool-specific", Where: where, Message: message,
+	})
 }
 
 func (h *highLevel) noteText(where cpn.Location, cause error) {
@@ -244,7 +248,8 @@ func (h *highLevel) memberships(rule *check.Rule) *term.Term {
 			cases = append(cases, h.equal(h.use(v), v.set.constantTerms[i]))
 		}
 		if h.fault != nil {
-			h.fault = fmt.Errorf("the standard cannot keep the variable %s within the colour set %s", v.name, v.set.name)
+			h.fault = fmt.Errorf("the standard cannot keep the variable %s within the colour set %s",
+				v.name, v.set.name)
 		}
 		conditions = append(conditions, or(cases...))
 	}

@@ -27,7 +27,8 @@ func (g *generator) typeColors(t syntax.Type, number int) *colors {
 	if !ok {
 		return nil
 	}
-	if d := g.globals[structureKey(named.Name.String())]; d != nil && d.set != nil && d.number < number && len(named.Args) == 0 {
+	if d := g.globals[structureKey(named.Name.String())]; d != nil && d.set != nil && d.number < number &&
+		len(named.Args) == 0 {
 		return g.colors(d.set)
 	}
 	if named.Name.String() == "ms" && len(named.Args) == 1 {
@@ -40,7 +41,9 @@ func (g *generator) typeColors(t syntax.Type, number int) *colors {
 
 // operator declares a function or constant as an operator, if annotations give the colour sets of its parameters
 // and result and its body has a term. Others are inlined where they are used.
-func (g *generator) operator(name *syntax.Ident, params []syntax.Pattern, resultType syntax.Type, body syntax.Expr, number int) term.Declarations {
+func (g *generator) operator(
+	name *syntax.Ident, params []syntax.Pattern, resultType syntax.Type, body syntax.Expr, number int,
+) term.Declarations {
 	result := g.typeColors(resultType, number)
 	if _, err := g.env.Check(name, nil); err != nil || result == nil || !syntax.IsIdentifier(name.Name) {
 		return nil
@@ -55,7 +58,8 @@ func (g *generator) operator(name *syntax.Ident, params []syntax.Pattern, result
 		set := g.typeColors(typed.Type, number)
 		parameter := &term.Decl{Kind: term.VariableDecl, Name: "x" + strconv.Itoa(i+1), Sort: set.sort}
 		if id, ok := typed.Pattern.(*syntax.Ident); ok && !g.isConstructor(id.Name) {
-			parameter.Name, inside = id.Name, inside.with(id.Name, &node{op: ready, term: term.Ref(parameter), set: set, open: true})
+			parameter.Name, inside = id.Name, inside.with(id.Name,
+				&node{op: ready, term: term.Ref(parameter), set: set, open: true})
 		} else if _, ok := typed.Pattern.(*syntax.Wildcard); !ok {
 			return nil
 		}
@@ -67,7 +71,9 @@ func (g *generator) operator(name *syntax.Ident, params []syntax.Pattern, result
 	}
 	if recorded := g.recorded[name.Name]; recorded.Kind == string(term.ArbitraryOperator) && recorded.Unedited {
 		decl.Kind, decl.Sort = term.ArbitraryOperator, result.sort
-	} else if def, err := g.translate(func() *term.Term { return g.definition(name, body, inside, result) }); err == nil {
+	} else if def, err := g.translate(func() *term.Term {
+		return g.definition(name, body, inside, result)
+	}); err == nil {
 		decl.Terms = []*term.Term{def}
 	} else {
 		return nil
@@ -115,7 +121,8 @@ func (g *generator) operatorNode(decl *term.Decl, result *colors) *node {
 func (g *generator) restorePartition(c *colors) {
 	classifier := g.globals[helper.Classifier(c.name)]
 	base, err := g.env.ColorSet(g.recorded[c.name].Divides)
-	if g.recorded[c.name].Kind != string(term.Partition) || c.set.Form != syntax.EnumForm || classifier == nil || err != nil {
+	if g.recorded[c.name].Kind != string(term.Partition) || c.set.Form != syntax.EnumForm || classifier == nil ||
+		err != nil {
 		return
 	}
 	divided, members := g.colors(base), make([][]*term.Term, len(c.constants))
@@ -136,7 +143,10 @@ func (g *generator) restorePartition(c *colors) {
 	if slices.ContainsFunc(members, func(class []*term.Term) bool { return class == nil }) {
 		return
 	}
-	c.divided, c.decl.Kind, c.decl.Sort, c.decl.Parts = divided, term.Partition, divided.sort, c.constants
+	c.divided = divided
+	c.decl.Kind = term.Partition
+	c.decl.Sort = divided.sort
+	c.decl.Parts = c.constants
 	for i, element := range c.constants {
 		element.Kind, element.Terms = term.PartitionElement, members[i]
 	}

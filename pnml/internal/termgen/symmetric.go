@@ -32,7 +32,9 @@ type Case struct {
 }
 
 // Symmetric translates a net into the sorts and operators of the Model Checking Contest, or says what prevents that.
-func Symmetric(ctx context.Context, net *cpn.Net, options check.Options, recorded map[string]Symbol) (*SymmetricNet, error) {
+func Symmetric(
+	ctx context.Context, net *cpn.Net, options check.Options, recorded map[string]Symbol,
+) (*SymmetricNet, error) {
 	checked, err := check.Check(ctx, net, options)
 	if err != nil {
 		return nil, err
@@ -42,7 +44,9 @@ func Symmetric(ctx context.Context, net *cpn.Net, options check.Options, recorde
 	s := &symmetric{
 		generator:    newGenerator(ctx, checked, options.Limits, recorded),
 		SymmetricNet: &SymmetricNet{Flat: checked, Cases: map[*check.Rule][]Case{}},
-		prioritized:  slices.ContainsFunc(checked.Transitions, func(t *check.Transition) bool { return t.Priority != checked.Transitions[0].Priority }),
+		prioritized: slices.ContainsFunc(checked.Transitions, func(t *check.Transition) bool {
+			return t.Priority != checked.Transitions[0].Priority
+		}),
 	}
 	s.generator.symmetric, s.mostRows = true, mostSymmetricRows
 	s.readDeclarations(net)
@@ -59,7 +63,9 @@ func Symmetric(ctx context.Context, net *cpn.Net, options check.Options, recorde
 	}
 	s.Declarations, s.Diagnostics = s.decls, s.diagnostics
 	// Tools want each sort before the first variable.
-	slices.SortStableFunc(s.Declarations, func(a, b *term.Decl) int { return strings.Compare(string(a.Kind), string(b.Kind)) })
+	slices.SortStableFunc(s.Declarations, func(a, b *term.Decl) int {
+		return strings.Compare(string(a.Kind), string(b.Kind))
+	})
 	return s.SymmetricNet, cmp.Or(ctx.Err(), s.diagnostics.Err(), checked.Env.Close())
 }
 
@@ -94,7 +100,8 @@ func (s *symmetric) place(place *check.Place) Place {
 	}
 	switch {
 	case of.kind == opaqueKind:
-		s.refuse(where("colour set", place.Node.ColorSet), fmt.Errorf("the colour set %s is infinite, or too large to list", of.name))
+		s.refuse(where("colour set", place.Node.ColorSet),
+			fmt.Errorf("the colour set %s is infinite, or too large to list", of.name))
 	case place.Initial == nil:
 	case place.Initial.Timed:
 		s.refuseAnyhow(where("initial marking", place.Node.InitialMarking), "time")
@@ -111,7 +118,9 @@ func (s *symmetric) place(place *check.Place) Place {
 
 // admits reports whether a rule has only what a symmetric net can have, whatever its terms.
 func (s *symmetric) admits(page *cpn.Page, rule *check.Rule, locate func(*cpn.Arc, *cpn.Transition) cpn.Location) bool {
-	t, before, finite := rule.Node, len(s.diagnostics), true
+	t := rule.Node
+	before := len(s.diagnostics)
+	finite := true
 	if rule.Delay != nil {
 		s.refuseAnyhow(part(page.LocateTransition(t), "delay", t.Delay.Text), "time")
 	}
@@ -135,7 +144,8 @@ func (s *symmetric) rule(page *cpn.Page, rule *check.Rule, locate func(*cpn.Arc,
 	guard, variables, err := s.guard(rule)
 	for _, v := range variables {
 		if v.set.kind == opaqueKind {
-			err = fmt.Errorf("the colour set %s of the variable %s is infinite, or too large to list", v.set.name, v.name)
+			err = fmt.Errorf("the colour set %s of the variable %s is infinite, or too large to list",
+				v.set.name, v.name)
 		}
 	}
 	if err != nil {
@@ -161,7 +171,8 @@ func (s *symmetric) rule(page *cpn.Page, rule *check.Rule, locate func(*cpn.Arc,
 		}
 		mentions := s.mentions(variables, append(slices.Clip(c.Arcs), c.Condition))
 		c.Condition = and(c.Condition, plainCondition(and(mentions...), c.fixed, true))
-		if c.inlineEquations(); isTrue(c.Condition) {
+		c.inlineEquations()
+		if isTrue(c.Condition) {
 			c.Condition = nil
 		}
 		s.Cases[rule] = append(s.Cases[rule], c)
@@ -171,7 +182,9 @@ func (s *symmetric) rule(page *cpn.Page, rule *check.Rule, locate func(*cpn.Arc,
 		if n == 0 {
 			message = "left out, since it can never fire"
 		}
-		s.diagnostics = append(s.diagnostics, cpn.Diagnostic{Severity: cpn.Info, Code: "split-transition", Where: page.LocateTransition(t), Message: message})
+		s.diagnostics = append(s.diagnostics, cpn.Diagnostic{
+			Severity: cpn.Info, Code: "split-transition", Where: page.LocateTransition(t), Message: message,
+		})
 	}
 }
 

@@ -183,7 +183,8 @@ func (w *Writer) escape(text string, inAttribute bool) {
 		case illegal(r) || r == utf8.RuneError && size == 1:
 			escaped, w.Replaced = "\uFFFD", true
 		}
-		if i += size; escaped != "" {
+		i += size
+		if escaped != "" {
 			w.out.WriteString(text[from : i-size])
 			w.out.WriteString(escaped)
 			from = i

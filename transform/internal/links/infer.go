@@ -33,8 +33,9 @@ func (g *Guess) Grants() []Grant {
 
 // Diagnostic tells of the guess.
 func (g *Guess) Diagnostic() cpn.Diagnostic {
-	return cpn.Diagnostic{Severity: cpn.Info, Code: "inferred-link", Message: fmt.Sprintf("%s %s gives %s as %s to %s: %s",
-		g.Source, g.Response.Status, g.ID.From, g.ID.To.Field(), strings.Join(g.FileLink().To, ", "), g.Reason)}
+	return cpn.Diagnostic{Severity: cpn.Info, Code: "inferred-link",
+		Message: fmt.Sprintf("%s %s gives %s as %s to %s: %s",
+			g.Source, g.Response.Status, g.ID.From, g.ID.To.Field(), strings.Join(g.FileLink().To, ", "), g.Reason)}
 }
 
 // FileLink returns the guess as an entry of a links file.

@@ -41,7 +41,8 @@ func Resolve(api *spec.API) ([]Grant, cpn.Diagnostics) {
 		for _, response := range op.Responses {
 			for _, link := range response.Links {
 				r := &resolver{Grant: Grant{Source: op, Response: response, Target: link.Target}, link: link}
-				if r.resolve(); len(r.IDs) > 0 {
+				r.resolve()
+				if len(r.IDs) > 0 {
 					grants = append(grants, r.Grant)
 				}
 				for _, d := range r.diagnostics {
@@ -64,7 +65,9 @@ type resolver struct {
 
 func (r *resolver) tell(severity cpn.Severity, code, format string, args ...any) {
 	message := fmt.Sprintf("link %q ", r.link.Name) + fmt.Sprintf(format, args...)
-	r.diagnostics = append(r.diagnostics, cpn.Diagnostic{Severity: severity, Code: code, Message: message, Where: r.link.Where})
+	r.diagnostics = append(r.diagnostics, cpn.Diagnostic{
+		Severity: severity, Code: code, Message: message, Where: r.link.Where,
+	})
 }
 
 func (r *resolver) resolve() {
@@ -78,11 +81,15 @@ func (r *resolver) resolve() {
 			strays = append(strays, argument)
 		}
 	}
-	open := slices.DeleteFunc(httpmap.PathParameters(r.Target.Path), func(name string) bool { return slices.Contains(named, name) })
+	open := slices.DeleteFunc(httpmap.PathParameters(r.Target.Path), func(name string) bool {
+		return slices.Contains(named, name)
+	})
 	for _, argument := range strays {
-		switch name := argument.Path[0]; {
+		name := argument.Path[0]
+		switch {
 		case len(strays) == 1 && len(open) == 1:
-			r.tell(cpn.Warning, "link-parameter", "passes %q, which %s does not take; it is read as {%s}", name, r.Target, open[0])
+			r.tell(cpn.Warning, "link-parameter", "passes %q, which %s does not take; it is read as {%s}", name,
+				r.Target, open[0])
 			r.add(argument.Value, linkexpr.Ref{Source: linkexpr.Path, Name: open[0]})
 		case r.Target.Body != nil && len(spec.Fields(r.Target.Body)) == 0:
 			r.add(argument.Value, bodyField(name))
@@ -175,7 +182,8 @@ func (r *resolver) checkSource(from *linkexpr.Expr) error {
 func (r *resolver) addBody(argument spec.Argument) {
 	fields := spec.Fields(r.Target.Body)
 	from, err := linkexpr.Parse(argument.Value)
-	if err != nil || len(argument.Path) > 0 || len(fields) == 0 || len(from.Refs) != 1 || from.Refs[0].Source != linkexpr.Body {
+	if err != nil || len(argument.Path) > 0 || len(fields) == 0 || len(from.Refs) != 1 ||
+		from.Refs[0].Source != linkexpr.Body {
 		r.add(argument.Value, bodyField(argument.Path...))
 		return
 	}
@@ -201,7 +209,8 @@ func (r *resolver) addBody(argument spec.Argument) {
 		}
 	}
 	if len(r.IDs) == before {
-		r.tell(cpn.Warning, "link-body", "passes a whole body in which no field is named like an id; write requestBody: {FIELD: EXPRESSION}")
+		r.tell(cpn.Warning, "link-body",
+			"passes a whole body in which no field is named like an id; write requestBody: {FIELD: EXPRESSION}")
 	}
 }
 

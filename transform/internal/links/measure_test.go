@@ -27,19 +27,26 @@ func TestInferenceFindsWrittenLinks(t *testing.T) {
 		t.Fatal(err)
 	}
 	grants, _ := Resolve(api)
-	written, sources, targets := map[feed]bool{}, map[*spec.Response]bool{}, map[slot]bool{}
+	written := map[feed]bool{}
+	sources := map[*spec.Response]bool{}
+	targets := map[slot]bool{}
 	for _, g := range grants {
 		for _, id := range g.IDs {
 			s := slot{g.Target, id.To.String()}
-			written[feed{s, g.Response, id.From.String()}], sources[g.Response], targets[s] = true, true, true
+			written[feed{s, g.Response, id.From.String()}] = true
+			sources[g.Response] = true
+			targets[s] = true
 		}
 	}
-	total, guessed, comparable := len(written), 0, 0
+	total := len(written)
+	guessed := 0
+	comparable := 0
 	guesses := Infer(api, nil)
 	for _, g := range guesses {
 		for _, target := range g.Targets {
 			f := feed{slot{target, g.ID.To.String()}, g.Response, g.ID.From.String()}
-			if guessed++; sources[f.response] && targets[f.slot] {
+			guessed++
+			if sources[f.response] && targets[f.slot] {
 				comparable++
 			}
 			delete(written, f)
@@ -47,7 +54,8 @@ func TestInferenceFindsWrittenLinks(t *testing.T) {
 	}
 	found := total - len(written)
 	ratio := func(of int) string { return fmt.Sprintf("%d/%d = %.1f%%", found, of, 100*float64(found)/float64(of)) }
-	t.Logf("%d entries to review; recall %s; precision %s, and %s between responses and parameters that have written links",
+	t.Logf("%d entries to review; recall %s; precision %s, and %s between responses and parameters that have "+
+		"written links",
 		len(guesses), ratio(total), ratio(guessed), ratio(comparable))
 	for f := range written {
 		t.Logf("missed %s for %s of %s", f.from, f.to, f.target)

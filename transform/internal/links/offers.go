@@ -26,7 +26,10 @@ type offer struct {
 const maxNesting, maxPointer = 1, 4
 
 var (
-	wrappers = []string{"data", "item", "result", "value", "record", "content", "payload", "entry", "object", "list", "embedded", "response"}
+	wrappers = []string{
+		"data", "item", "result", "value", "record", "content", "payload", "entry", "object", "list",
+		"embedded", "response",
+	}
 	// decorations are the words of a schema's name that say nothing of its resource.
 	decorations = []string{"dto", "response", "model", "schema", "resource", "entity", "detail", "summary", "info",
 		"view", "read", "out", "output", "full", "base", "get", "list", "created", "result"}
@@ -46,7 +49,9 @@ type object struct {
 func offers(op *spec.Operation, response *spec.Response) []offer {
 	var all []offer
 	resource := collection(op.Path)
-	if op.Method == "POST" && slices.ContainsFunc(response.Headers, func(h string) bool { return strings.EqualFold(h, "Location") }) {
+	if op.Method == "POST" && slices.ContainsFunc(response.Headers, func(h string) bool {
+		return strings.EqualFold(h, "Location")
+	}) {
 		all = append(all, offer{
 			subject: subject{strings.Join(resource, ""), "id"},
 			from:    linkexpr.Ref{Response: true, Source: linkexpr.Header, Name: "Location", Pattern: lastSegment},
@@ -59,7 +64,8 @@ func offers(op *spec.Operation, response *spec.Response) []offer {
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
 			inner := object{fields[name], append(slices.Clip(o.pointer), name), words(name), o.nesting + 1}
 			if len(spec.Fields(inner.schema)) == 0 {
-				all = append(all, o.fieldOffers(kinds, linkexpr.Ref{Response: true, Source: linkexpr.Body, Pointer: inner.pointer})...)
+				all = append(all, o.fieldOffers(kinds,
+					linkexpr.Ref{Response: true, Source: linkexpr.Body, Pointer: inner.pointer})...)
 				continue
 			}
 			if slices.Contains(wrappers, key(name)) {
@@ -80,7 +86,9 @@ func (o object) kinds() [][]string {
 	kinds := [][]string{o.name}
 	for _, part := range spec.Parts(o.schema) {
 		name := part.Title[strings.LastIndexByte(part.Title, '.')+1:]
-		if kind := slices.DeleteFunc(words(name), func(w string) bool { return slices.Contains(decorations, w) }); len(kind) > 0 {
+		if kind := slices.DeleteFunc(words(name), func(w string) bool {
+			return slices.Contains(decorations, w)
+		}); len(kind) > 0 {
 			kinds = append(kinds, kind)
 		}
 	}
@@ -96,21 +104,26 @@ func (o object) fieldOffers(kinds [][]string, from linkexpr.Ref) []offer {
 	resource, id := splitID(name)
 	if id == "" || len(resource) == 0 {
 		for _, kind := range kinds {
-			add(kind, key(name), o.nesting == 0, fmt.Sprintf("it is the %s of the resource %q", name, strings.Join(kind, " ")))
+			add(kind, key(name), o.nesting == 0,
+				fmt.Sprintf("it is the %s of the resource %q", name, strings.Join(kind, " ")))
 		}
 		add(nil, key(name), o.nesting == 0, "it has the name of the parameter")
 		return all
 	}
 	// A name such as "primary_contact_id" is a role followed by a resource.
 	for i := range resource {
-		own := o.nesting == 0 && slices.ContainsFunc(kinds, func(kind []string) bool { return slices.Equal(kind, resource) })
-		add(resource[i:], id, own, fmt.Sprintf("%s is named after the resource %q", name, strings.Join(resource[i:], " ")))
+		own := o.nesting == 0 && slices.ContainsFunc(kinds, func(kind []string) bool {
+			return slices.Equal(kind, resource)
+		})
+		add(resource[i:], id, own,
+			fmt.Sprintf("%s is named after the resource %q", name, strings.Join(resource[i:], " ")))
 	}
 	role := strings.Join(resource, " ")
 	switch resource[len(resource)-1] {
 	case "parent":
 		for _, kind := range kinds {
-			add(kind, id, false, fmt.Sprintf("the %s of the resource %q is of its own kind", role, strings.Join(kind, " ")))
+			add(kind, id, false,
+				fmt.Sprintf("the %s of the resource %q is of its own kind", role, strings.Join(kind, " ")))
 		}
 	case "owner", "author", "creator", "assignee":
 		add([]string{"user"}, id, false, fmt.Sprintf("the %s is taken to be a user", role))

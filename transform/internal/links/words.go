@@ -59,9 +59,10 @@ func isID(name string) bool {
 	return id != ""
 }
 
-var pagingKey = regexp.MustCompile(`^(page|offset|cursor|limit|skip|after|before|since|until|marker|next|prev|previous|` +
-	`perpage|page(size|number|no|index|token|cursor|after|before|offset|limit)|(next|prev|previous)(page|cursor|token|pagetoken|offset)|` +
-	`(continuation|pagination)token|(max|min|since|after|before)id|startingafter|endingbefore|maxresult|startindex|startat)$`)
+var pagingKey = regexp.MustCompile(
+	`^(page|offset|cursor|limit|skip|after|before|since|until|marker|next|prev|previous|` +
+		`perpage|page(size|number|no|index|token|cursor|after|before|offset|limit)|(next|prev|previous)(page|cursor|token|pagetoken|offset)|` +
+		`(continuation|pagination)token|(max|min|since|after|before)id|startingafter|endingbefore|maxresult|startindex|startat)$`)
 
 // isPaging reports whether a parameter is named like a position in a list.
 func isPaging(name string) bool { return pagingKey.MatchString(key(name)) }

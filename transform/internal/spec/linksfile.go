@@ -33,7 +33,8 @@ func (api *API) AddLinks(ctx context.Context, file []byte, name string, limits c
 	case "":
 		return nil, fmt.Errorf("not a links file: it must start with %q", linksFileKey+": "+linksFileVersion)
 	default:
-		return nil, fmt.Errorf("the links file has version %s, and this cpnx reads version %s", version, linksFileVersion)
+		return nil, fmt.Errorf("the links file has version %s, and this cpnx reads version %s", version,
+			linksFileVersion)
 	}
 	list := t.get(root, "links")
 	if list.Node == nil || list.is(yaml.MappingNode) || list.text() != "" {

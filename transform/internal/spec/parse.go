@@ -54,7 +54,8 @@ func deeperThan(n *yaml.Node, levels int) bool {
 }
 
 func parseJSON(text []byte, limits cpn.Limits) (*yaml.Node, error) {
-	decoder := jsontext.NewDecoder(bytes.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := jsontext.NewDecoder(bytes.NewReader(text), jsontext.AllowDuplicateNames(true),
+		jsontext.AllowInvalidUTF8(true))
 	document := &yaml.Node{}
 	open := []*yaml.Node{document}
 	for line, counted := 1, int64(0); ; {
@@ -84,7 +85,8 @@ func parseJSON(text []byte, limits cpn.Limits) (*yaml.Node, error) {
 			n.Value = token.String()
 		}
 		parent := open[len(open)-1]
-		if parent.Content = append(parent.Content, n); n.Kind != yaml.ScalarNode {
+		parent.Content = append(parent.Content, n)
+		if n.Kind != yaml.ScalarNode {
 			open = append(open, n)
 		}
 		if len(open) > limits.Nesting+1 {

@@ -19,8 +19,9 @@ func (l *loader) bodySchema(owner node) *openapi3.Schema {
 	return l.schema(l.get(owner, "schema"))
 }
 
-// schema returns the shape of a value, for fillSchemas to complete. It may hold cycles. Its title is the name that references
-// know it by, and all that it combines with allOf, oneOf and anyOf is in AllOf, since any of them may bring a field.
+// schema returns the shape of a value, for fillSchemas to complete. It may hold cycles. Its title is the name that
+// references know it by, and all that it combines with allOf, oneOf and anyOf is in AllOf, since any of them may bring
+// a field.
 func (l *loader) schema(written node) *openapi3.Schema {
 	n := l.resolve(written)
 	s := l.schemas[n.Node]
@@ -31,7 +32,8 @@ func (l *loader) schema(written node) *openapi3.Schema {
 	}
 	if ref := l.get(written, "$ref").text(); ref != "" && n.Node != nil {
 		file, pointer := splitReference(ref)
-		if s.Title = strings.TrimSuffix(path.Base(file), path.Ext(file)); len(pointer) > 0 {
+		s.Title = strings.TrimSuffix(path.Base(file), path.Ext(file))
+		if len(pointer) > 0 {
 			s.Title = pointer[len(pointer)-1]
 		}
 	}

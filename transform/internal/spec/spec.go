@@ -105,7 +105,8 @@ func (l *loader) checkVersion(root node) error {
 	case "2", "3":
 		return nil
 	case "":
-		return cmp.Or(l.err, errors.New(`not an OpenAPI document: it has no "openapi" or "swagger" version at its top level`))
+		return cmp.Or(l.err,
+			errors.New(`not an OpenAPI document: it has no "openapi" or "swagger" version at its top level`))
 	}
 	return fmt.Errorf("OpenAPI version %s is not supported: cpnx reads 2.0 and 3.x", version)
 }

@@ -27,7 +27,8 @@ func TestSetNumbersStatesAsAMapDoes(t *testing.T) {
 				states = append(append(states, make([]uint64, words-1)...), random.Uint64N(1<<20))
 			}
 			// The snapshot is up to nine rounds old, and its index may be gone.
-			if set.Reserve(1000, 3); round%10 == 0 {
+			set.Reserve(1000, 3)
+			if round%10 == 0 {
 				snapshot = set
 			}
 			l := found(&snapshot, states...)
@@ -61,7 +62,8 @@ func TestStateAddedAfterTheSnapshotIsNotAddedTwice(t *testing.T) {
 	set.Add(found(&set, 8))
 	l := found(&snapshot, 7, 8, 9, 10)
 	set.Add(found(&set, 9))
-	if set.Add(l); !slices.Equal(l.Numbers, []uint32{0, 1, 2, 3}) || !slices.Equal(l.Fresh, []int{3}) {
+	set.Add(l)
+	if !slices.Equal(l.Numbers, []uint32{0, 1, 2, 3}) || !slices.Equal(l.Fresh, []int{3}) {
 		t.Errorf("numbers %v, fresh at %v", l.Numbers, l.Fresh)
 	}
 }
