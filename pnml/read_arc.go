@@ -125,7 +125,8 @@ func (r *reader) connect(a *arc) {
 	}
 	direction := cpn.Input
 	if !fromPlace {
-		direction, ends[0], ends[1] = cpn.Output, ends[1], ends[0]
+		direction = cpn.Output
+		ends[0], ends[1] = ends[1], ends[0]
 	}
 	a.Arc = &cpn.Arc{Kind: cmp.Or(kind, direction), Style: a.style(lineRoom)}
 	r.readBends(a, fromPlace)

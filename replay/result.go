@@ -120,7 +120,10 @@ type Violation struct {
 func (c *Counts) count(v Violation) {
 	if v.Kind == ControlFlow {
 		c.ControlFlow++
-	} else if c.DataFlow++; v.Outcome == Succeeded {
+		return
+	}
+	c.DataFlow++
+	if v.Outcome == Succeeded {
 		c.Succeeded++
 	}
 }

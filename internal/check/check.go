@@ -191,7 +191,10 @@ func (c *checker) fail(where *cpn.Location, err error) {
 	err = fault.Explain("")
 	if invalid, ok := errors.AsType[*cpn.InvalidError](err); ok {
 		c.report(invalid.Diagnostics[0])
-	} else if c.errors++; c.stop == nil {
+		return
+	}
+	c.errors++
+	if c.stop == nil {
 		c.stop = err
 	}
 }
