@@ -72,17 +72,17 @@ func (c *colors) isOrdered() bool {
 	return c.exact && (c.isRange() || c.kind == enumerationKind || c.kind == listedKind)
 }
 
-func (g *generator) multisetOf(of *colors) *colors {
+func (so *sorts) multisetOf(of *colors) *colors {
 	return &colors{name: of.name + " ms", kind: multisetKind, mlType: ml.ListOf(of.mlType), parts: []*colors{of},
 		sort: &term.Sort{Kind: term.Multiset, Parts: []*term.Sort{of.sort}}, exact: of.exact}
 }
 
 // fits reports whether a term of some colours can stand for the same ML value of others.
-func (g *generator) fits(have, want *colors) bool {
+func (so *sorts) fits(have, want *colors) bool {
 	switch {
 	case have.root != nil && have.root == want.root:
 		return true
-	case have.kind != want.kind || len(have.parts) != len(want.parts) || g.symmetric && have.kind != multisetKind:
+	case have.kind != want.kind || len(have.parts) != len(want.parts) || so.symmetric && have.kind != multisetKind:
 		return false
 	}
 	switch have.kind {
@@ -90,7 +90,7 @@ func (g *generator) fits(have, want *colors) bool {
 		return true
 	case productKind, listKind, multisetKind:
 		for i, part := range have.parts {
-			if !g.fits(part, want.parts[i]) || have.kind == productKind && have.fields[i] != want.fields[i] {
+			if !so.fits(part, want.parts[i]) || have.kind == productKind && have.fields[i] != want.fields[i] {
 				return false
 			}
 		}
@@ -100,64 +100,64 @@ func (g *generator) fits(have, want *colors) bool {
 }
 
 // colors returns the colours of a set, declaring its sort at the first use.
-func (g *generator) colors(set *ml.ColorSet) *colors {
-	if c := g.colorSets[set]; c != nil {
+func (so *sorts) colors(set *ml.ColorSet) *colors {
+	if c := so.colorSets[set]; c != nil {
 		return c
 	}
-	if g.symmetric && set.Form == syntax.AliasForm {
-		return g.colors(set.Base)
+	if so.symmetric && set.Form == syntax.AliasForm {
+		return so.colors(set.Base)
 	}
 	c := &colors{name: set.Name, set: set, mlType: set.Type, exact: true}
-	c.root, g.colorSets[set] = c, c
-	decl := g.symbol(term.NamedSort, set.Name)
+	c.root, so.colorSets[set] = c, c
+	decl := so.symbol(term.NamedSort, set.Name)
 	decl.ML.Timed = set.Timed
-	if g.symmetric {
-		decl.Sort = g.symmetricSort(c)
-	} else if g.recorded[set.Name].Kind != string(term.ArbitrarySort) || set.Form != syntax.UnitForm {
-		decl.Sort = g.sort(c, &decl.ML)
+	if so.symmetric {
+		decl.Sort = so.symmetricSort(c)
+	} else if so.recorded[set.Name].Kind != string(term.ArbitrarySort) || set.Form != syntax.UnitForm {
+		decl.Sort = so.sort(c, &decl.ML)
 	}
 	if c.sort = term.Named(decl); decl.Sort == nil {
 		c.kind, decl.Kind = opaqueKind, term.ArbitrarySort
 	}
-	if !g.symmetric || c.kind != opaqueKind {
-		c.decl, g.decls = decl, append(g.decls, decl)
+	if !so.symmetric || c.kind != opaqueKind {
+		c.decl, so.decls = decl, append(so.decls, decl)
 	}
 	return c
 }
 
 // symbol returns a declaration under the id and name that it had in PNML, if it came from there.
-func (g *generator) symbol(kind term.DeclKind, name string) *term.Decl {
+func (so *sorts) symbol(kind term.DeclKind, name string) *term.Decl {
 	d := &term.Decl{Kind: kind, ID: name, Name: name, ML: term.Spelling{Name: name}}
-	if recorded, found := g.recorded[name]; found {
+	if recorded, found := so.recorded[name]; found {
 		d.ID, d.Name = recorded.ID, recorded.Name
 	}
 	return d
 }
 
 // sort returns the sort of a high-level net for a colour set, or nil if the standard has none.
-func (g *generator) sort(c *colors, spelling *term.Spelling) *term.Sort {
+func (so *sorts) sort(c *colors, spelling *term.Spelling) *term.Sort {
 	switch set := c.set; set.Form {
 	case syntax.UnitForm:
 		c.kind = dotKind
 		return &term.Sort{Kind: term.Dot}
 	case syntax.BoolForm:
 		c.kind = booleanKind
-		return g.booleans.sort
+		return so.booleans.sort
 	case syntax.StringForm:
 		c.kind, c.exact = stringKind, !set.Restricted()
-		return g.strings.sort
+		return so.strings.sort
 	case syntax.IntForm, syntax.IntInfForm:
-		return g.integerSort(c)
+		return so.integerSort(c)
 	case syntax.IndexForm:
 		numbers := builtIn(c.name, integerKind, term.Range, ml.Int)
 		numbers.set = set
-		numbers.sort = g.integerSort(numbers)
+		numbers.sort = so.integerSort(numbers)
 		c.kind, c.parts = indexKind, []*colors{numbers}
 		spelling.Form, spelling.Labels = term.Index, []string{set.Constructors[0].Name}
 		return numbers.sort
 	case syntax.EnumForm:
 		c.kind = enumerationKind
-		return g.enumeration(c)
+		return so.enumeration(c)
 	case syntax.ProductForm, syntax.RecordForm:
 		if set.Form == syntax.RecordForm {
 			spelling.Form = term.Record
@@ -165,18 +165,18 @@ func (g *generator) sort(c *colors, spelling *term.Spelling) *term.Sort {
 				spelling.Labels = append(spelling.Labels, component.Label)
 			}
 		}
-		return g.product(c)
+		return so.product(c)
 	case syntax.UnionForm:
-		return g.union(c, spelling)
+		return so.union(c, spelling)
 	case syntax.ListForm:
-		element, sort := g.colors(set.Base), term.List
-		if c.kind = listKind; g.recorded[c.name].Kind == string(term.Multiset) {
+		element, sort := so.colors(set.Base), term.List
+		if c.kind = listKind; so.recorded[c.name].Kind == string(term.Multiset) {
 			c.kind, sort = multisetKind, term.Multiset
 		}
 		c.parts, c.exact = []*colors{element}, element.exact && set.Length == nil
 		return &term.Sort{Kind: sort, Parts: []*term.Sort{element.sort}}
 	case syntax.AliasForm, syntax.SubsetForm:
-		base := g.colors(set.Base)
+		base := so.colors(set.Base)
 		*c = *base
 		c.name, c.set, c.exact = set.Name, set, base.exact && set.Form == syntax.AliasForm
 		c.values, c.constantTerms, c.positions = nil, nil, nil
@@ -185,12 +185,12 @@ func (g *generator) sort(c *colors, spelling *term.Spelling) *term.Sort {
 	return nil
 }
 
-func (g *generator) integerSort(c *colors) *term.Sort {
+func (so *sorts) integerSort(c *colors) *term.Sort {
 	c.kind, c.low, c.high = integerKind, math.MinInt64, math.MaxInt64
 	bounds := c.set.Bounds
 	if bounds == nil || !bounds.Low.IsSmall() || !bounds.High.IsSmall() {
 		c.exact = bounds == nil
-		return g.integers.sort
+		return so.integers.sort
 	}
 	c.low, c.high = bounds.Low.Int(), bounds.High.Int()
 	if c.high == helper.MaxInt && c.set.Form != syntax.IndexForm && (c.low == 0 || c.low == 1) {
@@ -199,33 +199,33 @@ func (g *generator) integerSort(c *colors) *term.Sort {
 	return &term.Sort{Kind: term.Range, Start: c.low, End: c.high}
 }
 
-func (g *generator) enumeration(c *colors) *term.Sort {
+func (so *sorts) enumeration(c *colors) *term.Sort {
 	sort := &term.Sort{Kind: term.CyclicEnumeration}
-	if !g.symmetric && g.recorded[c.name].Kind == string(term.FiniteEnumeration) {
+	if !so.symmetric && so.recorded[c.name].Kind == string(term.FiniteEnumeration) {
 		sort.Kind = term.FiniteEnumeration
 	}
 	for _, constructor := range c.set.Constructors {
-		c.constants = append(c.constants, g.symbol(term.Constant, constructor.Name))
+		c.constants = append(c.constants, so.symbol(term.Constant, constructor.Name))
 	}
 	sort.Constants = c.constants
 	return sort
 }
 
-func (g *generator) product(c *colors) *term.Sort {
+func (so *sorts) product(c *colors) *term.Sort {
 	sort := &term.Sort{Kind: term.Product}
 	if c.kind = productKind; c.set.Form == syntax.RecordForm {
 		c.labels = make([]string, len(c.set.Components))
 	}
 	for _, component := range c.set.Components {
-		part := g.colors(component.ColorSet)
+		part := so.colors(component.ColorSet)
 		c.parts, c.fields, c.exact = append(c.parts, part), append(c.fields, component.Index), c.exact && part.exact
 		if c.labels != nil {
 			c.labels[component.Index] = component.Label
 		}
 		switch {
-		case g.symmetric && (part.kind == opaqueKind || len(sort.Parts) > widestProduct):
+		case so.symmetric && (part.kind == opaqueKind || len(sort.Parts) > widestProduct):
 			return nil
-		case g.symmetric && part.kind == productKind:
+		case so.symmetric && part.kind == productKind:
 			sort.Parts = append(sort.Parts, part.sort.Base().Parts...)
 		default:
 			sort.Parts = append(sort.Parts, part.sort)
@@ -238,13 +238,13 @@ func (g *generator) product(c *colors) *term.Sort {
 const widestProduct = 1000
 
 // union is a product of the constructor and a slot for each argument. The slots not in use hold a fixed value.
-func (g *generator) union(c *colors, spelling *term.Spelling) *term.Sort {
-	sort := &term.Sort{Kind: term.Product, Parts: []*term.Sort{g.enumeration(c)}}
+func (so *sorts) union(c *colors, spelling *term.Spelling) *term.Sort {
+	sort := &term.Sort{Kind: term.Product, Parts: []*term.Sort{so.enumeration(c)}}
 	var labels []string
 	for _, component := range c.set.Components {
 		var part *colors
 		if component.ColorSet != nil {
-			if part = g.colors(component.ColorSet); g.filler(part) == nil {
+			if part = so.colors(component.ColorSet); so.filler(part) == nil {
 				return nil
 			}
 			sort.Parts, labels = append(sort.Parts, part.sort), append(labels, component.Label)
@@ -260,25 +260,25 @@ func (g *generator) union(c *colors, spelling *term.Spelling) *term.Sort {
 }
 
 // symmetricSort returns a sort that the contest's tools know, or nil if the colour set is too large for that.
-func (g *generator) symmetricSort(c *colors) *term.Sort {
+func (so *sorts) symmetricSort(c *colors) *term.Sort {
 	switch c.set.Form {
 	case syntax.UnitForm:
 		c.kind = dotKind
 		return &term.Sort{Kind: term.Dot}
 	case syntax.EnumForm:
 		c.kind = enumerationKind
-		return g.enumeration(c)
+		return so.enumeration(c)
 	case syntax.ProductForm, syntax.RecordForm:
-		return g.product(c)
+		return so.product(c)
 	case syntax.IntForm, syntax.IntInfForm:
 		// Some tools cannot read a negative bound.
-		if sort := g.integerSort(c); sort.Kind == term.Range && sort.Start >= 0 {
+		if sort := so.integerSort(c); sort.Kind == term.Range && sort.Start >= 0 {
 			return sort
 		}
 	}
 	sort := &term.Sort{Kind: term.CyclicEnumeration}
 	c.kind, c.exact = listedKind, true
-	for i, v := range g.valuesOf(c) {
+	for i, v := range so.valuesOf(c) {
 		c.constants = append(c.constants, &term.Decl{Kind: term.Constant, ID: fmt.Sprintf("%s_%d", c.name, i+1), Name: c.set.Format(v)})
 	}
 	if sort.Constants = c.constants; c.constants == nil {

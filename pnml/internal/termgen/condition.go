@@ -54,9 +54,9 @@ func not(t *term.Term) *term.Term {
 }
 
 // condition translates a node as a truth value.
-func (g *generator) condition(n *node) *term.Term {
-	return orEvaluate(g, n, func() *term.Term { return g.directCondition(n) }, func() *term.Term {
-		for _, r := range g.evaluate(n.source, g.booleans.mlType) {
+func (tr *translator) condition(n *node) *term.Term {
+	return orEvaluate(tr, n, func() *term.Term { return tr.directCondition(n) }, func() *term.Term {
+		for _, r := range tr.evaluate(n.source, tr.booleans.mlType) {
 			if r.value.Bool() {
 				return r.when
 			}
@@ -65,42 +65,42 @@ func (g *generator) condition(n *node) *term.Term {
 	})
 }
 
-func (g *generator) directCondition(n *node) *term.Term {
+func (tr *translator) directCondition(n *node) *term.Term {
 	switch {
 	case n.op == term.BoolConstant:
 		return term.Truth(n.number != 0)
-	case g.pins != nil:
-		g.fail("a symmetric net has no conditions on arcs")
+	case tr.pins != nil:
+		tr.fail("a symmetric net has no conditions on arcs")
 		return nil
 	}
 	switch n.op {
 	case term.And, term.Or:
 		operands := make([]*term.Term, len(n.args))
 		for i, arg := range n.args {
-			operands[i] = g.condition(arg)
+			operands[i] = tr.condition(arg)
 		}
 		return connect(n.op, n.op == term.And, operands)
 	case term.Not:
-		return not(g.condition(n.args[0]))
+		return not(tr.condition(n.args[0]))
 	case term.Equality:
-		return g.equality(n.args[0], n.args[1])
+		return tr.equality(n.args[0], n.args[1])
 	case term.Inequality:
-		return not(g.equality(n.args[0], n.args[1]))
+		return not(tr.equality(n.args[0], n.args[1]))
 	case term.Lt, term.Leq, term.Gt, term.Geq:
-		return g.order(n)
+		return tr.order(n)
 	case sameTokens, term.Contains:
-		if g.symmetric {
+		if tr.symmetric {
 			break
 		}
-		op, of := n.op, g.known(g.tokenColors(n.args...), n.args...)
+		op, of := n.op, tr.known(tr.tokenColors(n.args...), n.args...)
 		if op == sameTokens {
 			op = term.Equality
 		}
-		return term.New(op, g.multiset(n.args[0], of), g.multiset(n.args[1], of))
+		return term.New(op, tr.multiset(n.args[0], of), tr.multiset(n.args[1], of))
 	case choice, ready, term.UserOperator, term.MemberAtIndex:
-		return anyHolds(g.directValue(n, g.booleans))
+		return anyHolds(tr.directValue(n, tr.booleans))
 	}
-	g.misfit(n, g.booleans)
+	tr.misfit(n, tr.booleans)
 	return nil
 }
 
@@ -112,32 +112,32 @@ func anyHolds(options []option) *term.Term {
 	return or(cases...)
 }
 
-func (g *generator) equality(a, b *node) *term.Term {
-	if a.op == term.Tuple && b.op == term.Tuple && len(a.args) == len(b.args) && g.spend(len(a.args)) {
+func (tr *translator) equality(a, b *node) *term.Term {
+	if a.op == term.Tuple && b.op == term.Tuple && len(a.args) == len(b.args) && tr.spend(len(a.args)) {
 		parts := make([]*term.Term, len(a.args))
 		for i := range parts {
-			parts[i] = g.equality(a.args[i], b.args[i])
+			parts[i] = tr.equality(a.args[i], b.args[i])
 		}
 		return and(parts...)
 	}
-	of := g.comparedAs(a, b)
-	if of.kind == integerKind && !g.symmetric && a.op == ready && b.op == choice {
+	of := tr.comparedAs(a, b)
+	if of.kind == integerKind && !tr.symmetric && a.op == ready && b.op == choice {
 		// As a sum, the equation can still bind the variable.
 		var sum []*term.Term
-		for _, o := range g.value(b, g.integers) {
+		for _, o := range tr.value(b, tr.integers) {
 			sum = append(sum, term.New(term.Mult, term.Indicator(o.when), o.term))
 		}
 		if len(sum) > 1 {
 			return term.New(term.Equality, a.term, term.New(term.Addition, sum...))
 		}
 	}
-	return anyHolds(g.combine(term.New(term.Equality), []*node{a, b}, each(of)))
+	return anyHolds(tr.combine(term.New(term.Equality), []*node{a, b}, each(of)))
 }
 
-func (g *generator) comparedAs(a, b *node) *colors {
-	of := g.known(g.common(a, b), a, b)
-	if g.symmetric && (of.decl == nil || of.kind == productKind) {
-		g.fail("a symmetric net compares only the values of an enumeration or a range")
+func (tr *translator) comparedAs(a, b *node) *colors {
+	of := tr.known(tr.common(a, b), a, b)
+	if tr.symmetric && (of.decl == nil || of.kind == productKind) {
+		tr.fail("a symmetric net compares only the values of an enumeration or a range")
 	}
 	return of
 }
@@ -150,10 +150,10 @@ var (
 	partitionOrders = map[term.Op]term.Op{term.Lt: term.PartitionLess, term.Gt: term.PartitionGreater}
 )
 
-func (g *generator) order(n *node) *term.Term {
+func (tr *translator) order(n *node) *term.Term {
 	a, b := n.args[0], n.args[1]
 	compare := func(op term.Op, of *colors) *term.Term {
-		return anyHolds(g.combine(term.New(op), []*node{a, b}, each(of)))
+		return anyHolds(tr.combine(term.New(op), []*node{a, b}, each(of)))
 	}
 	if of := a.set; a.op == ordinal && b.op == ordinal && of.root == b.set.root && of.isOrdered() {
 		if a, b = a.args[0], b.args[0]; of.divided != nil && partitionOrders[n.op] != "" {
@@ -161,20 +161,20 @@ func (g *generator) order(n *node) *term.Term {
 		}
 		return compare(finiteOrders[n.op], of)
 	}
-	of := g.comparedAs(a, b)
+	of := tr.comparedAs(a, b)
 	inRange := func(n *node) bool {
-		return g.symmetric || n.op == term.NumberConstant && of.has(n.number) || n.op == ready && n.set.root == of.root
+		return tr.symmetric || n.op == term.NumberConstant && of.has(n.number) || n.op == ready && n.set.root == of.root
 	}
 	switch {
 	case of.kind == stringKind:
 		return compare(stringOrders[n.op], of)
 	case of.kind != integerKind:
-		g.fail("the standard has no order on %s", of.name)
+		tr.fail("the standard has no order on %s", of.name)
 		return nil
 	case !of.isRange():
 		return compare(n.op, of)
 	case inRange(a) && inRange(b):
 		return compare(finiteOrders[n.op], of)
 	}
-	return compare(n.op, g.integers)
+	return compare(n.op, tr.integers)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/cpnx/cpnx/internal/ml/value"
 	"github.com/cpnx/cpnx/pnml/internal/helper"
 	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/pnml/internal/xmlout"
 )
 
 // valueIndex numbers distinct values.
@@ -36,7 +37,7 @@ func (x valueIndex) intern(v ml.Value, next int) int {
 }
 
 // valuesOf lists a colour set, or returns nil if it is infinite or too large.
-func (g *generator) valuesOf(c *colors) []ml.Value {
+func (so *sorts) valuesOf(c *colors) []ml.Value {
 	if size, finite := c.set.Size(); c.positions == nil && finite && size <= mostSymmetricRows {
 		c.positions = valueIndex{}
 		for v := range c.set.All() {
@@ -49,14 +50,14 @@ func (g *generator) valuesOf(c *colors) []ml.Value {
 }
 
 // domain is like valuesOf, but also makes sure that each value has its term in c.constantTerms.
-func (g *generator) domain(c *colors) []ml.Value {
-	if c.kind == opaqueKind || g.fault != nil {
+func (so *sorts) domain(c *colors) []ml.Value {
+	if c.kind == opaqueKind || so.fault != nil {
 		return nil
 	}
-	for _, v := range g.valuesOf(c)[len(c.constantTerms):] {
-		constant := g.constant(v, c)
-		if g.fault != nil {
-			g.fault = nil
+	for _, v := range so.valuesOf(c)[len(c.constantTerms):] {
+		constant := so.constant(v, c)
+		if so.fault != nil {
+			so.fault = nil
 			return nil
 		}
 		c.constantTerms = append(c.constantTerms, constant)
@@ -65,11 +66,11 @@ func (g *generator) domain(c *colors) []ml.Value {
 }
 
 // constant returns the term for a value.
-func (g *generator) constant(v ml.Value, of *colors) *term.Term {
-	if g.constants++; g.constants > mostConstants {
-		g.fail("its value is too large")
+func (so *sorts) constant(v ml.Value, of *colors) *term.Term {
+	if so.constants++; so.constants > mostConstants {
+		so.fail("its value is too large")
 	}
-	if g.fault != nil {
+	if so.fault != nil {
 		return term.New(term.DotConstant)
 	}
 	switch of.kind {
@@ -78,80 +79,80 @@ func (g *generator) constant(v ml.Value, of *colors) *term.Term {
 		return term.Truth(v.Bool())
 	case integerKind:
 		if !v.IsSmall() {
-			g.fail("a number is too large")
+			so.fail("a number is too large")
 		}
-		return g.numberIn(v.Int(), of)
+		return so.numberIn(v.Int(), of)
 	case indexKind:
-		return g.numberIn(v.Int(), of.parts[0])
+		return so.numberIn(v.Int(), of.parts[0])
 	case stringKind:
-		return g.stringConstant(v.Str())
+		return so.stringConstant(v.Str())
 	case enumerationKind:
 		return term.Ref(of.constants[v.Tag()])
 	case listedKind:
 		if at, found := of.positions.find(v); found {
 			return term.Ref(of.constants[at])
 		}
-		g.fault = errNoValue
+		so.fault = errNoValue
 	case productKind:
 		parts := make([]*term.Term, len(of.parts))
 		for i, part := range of.parts {
-			parts[i] = g.constant(v.Field(of.fields[i]), part)
+			parts[i] = so.constant(v.Field(of.fields[i]), part)
 		}
-		return g.newTuple(parts)
+		return so.newTuple(parts)
 	case unionKind:
 		if part := of.parts[v.Tag()]; part != nil {
 			arg, _ := of.root.set.Constructors[v.Tag()].Match(v)
-			return g.unionValue(of, v.Tag(), g.constant(arg, part))
+			return so.unionValue(of, v.Tag(), so.constant(arg, part))
 		}
-		return g.unionValue(of, v.Tag(), nil)
+		return so.unionValue(of, v.Tag(), nil)
 	case listKind:
 		list := &term.Term{Op: term.EmptyList, Sort: of.parts[0].sort}
 		for item := range v.All() {
-			if list.Op, list.Args = term.MakeList, append(list.Args, g.constant(item, of.parts[0])); g.fault != nil {
+			if list.Op, list.Args = term.MakeList, append(list.Args, so.constant(item, of.parts[0])); so.fault != nil {
 				break
 			}
 		}
 		return list
 	case multisetKind:
-		return sumOf(g.constantTokens(v, 1, of.parts[0]), of.parts[0])
+		return sumOf(so.constantTokens(v, 1, of.parts[0]), of.parts[0])
 	default:
-		g.fail("the standard has no sort like %s", of.name)
+		so.fail("the standard has no sort like %s", of.name)
 	}
 	return term.New(term.DotConstant)
 }
 
 // constantTokens returns the summands for a multiple of a multiset value.
-func (g *generator) constantTokens(multiset ml.Value, times int64, of *colors) (sum []*term.Term) {
+func (so *sorts) constantTokens(multiset ml.Value, times int64, of *colors) (sum []*term.Term) {
 	seen := valueIndex{}
 	for token, count := range multiset.Runs() {
 		at := seen.intern(token, len(sum))
 		if at == len(sum) {
-			sum = append(sum, term.New(term.NumberOf, term.Number(0), g.constant(token, of)))
+			sum = append(sum, term.New(term.NumberOf, term.Number(0), so.constant(token, of)))
 		}
 		before := sum[at].Args[0].Int
 		if count > (helper.MaxInt-before)/times {
-			g.fail("a number of tokens is too large")
+			so.fail("a number of tokens is too large")
 		}
-		if sum[at].Args[0] = term.Number(before + count*times); g.fault != nil {
+		if sum[at].Args[0] = term.Number(before + count*times); so.fault != nil {
 			return nil
 		}
 	}
 	return sum
 }
 
-func (g *generator) numberIn(n int64, of *colors) *term.Term {
+func (so *sorts) numberIn(n int64, of *colors) *term.Term {
 	if of.isRange() && of.has(n) {
 		return &term.Term{Op: term.RangeConstant, Int: n, Sort: of.sort.Base()}
 	}
-	if of.isRange() && g.symmetric && g.fault == nil {
-		g.fault = errNoValue
+	if of.isRange() && so.symmetric && so.fault == nil {
+		so.fault = errNoValue
 	}
 	return term.Number(n)
 }
 
 // newTuple flattens the tuples of a symmetric net, as its products are.
-func (g *generator) newTuple(parts []*term.Term) *term.Term {
-	if !g.symmetric || !slices.ContainsFunc(parts, func(t *term.Term) bool { return t.Op == term.Tuple }) {
+func (so *sorts) newTuple(parts []*term.Term) *term.Term {
+	if !so.symmetric || !slices.ContainsFunc(parts, func(t *term.Term) bool { return t.Op == term.Tuple }) {
 		return term.New(term.Tuple, parts...)
 	}
 	tuple := term.New(term.Tuple)
@@ -165,45 +166,52 @@ func (g *generator) newTuple(parts []*term.Term) *term.Term {
 	return tuple
 }
 
-func (g *generator) unionValue(of *colors, constructor int, arg *term.Term) *term.Term {
+func (so *sorts) unionValue(of *colors, constructor int, arg *term.Term) *term.Term {
 	tuple := term.New(term.Tuple, term.Ref(of.constants[constructor]))
 	for i, part := range of.parts {
 		if part != nil && i == constructor {
 			tuple.Args = append(tuple.Args, arg)
 		} else if part != nil {
-			tuple.Args = append(tuple.Args, g.filler(part))
+			tuple.Args = append(tuple.Args, so.filler(part))
 		}
 	}
 	return tuple
 }
 
 // filler returns the value that an unused slot of a union holds, or nil if the sort has no constants.
-func (g *generator) filler(of *colors) *term.Term {
-	if t, found := g.fillers[of]; found {
+func (so *sorts) filler(of *colors) *term.Term {
+	if t, found := so.fillers[of]; found {
 		return t
 	}
 	var t *term.Term
 	switch of.kind {
 	case opaqueKind:
 	case integerKind:
-		t = g.numberIn(min(max(0, of.low), of.high), of)
+		t = so.numberIn(min(max(0, of.low), of.high), of)
 	case indexKind:
-		t = g.filler(of.parts[0])
+		t = so.filler(of.parts[0])
 	case unionKind:
-		if t = g.unionValue(of, 0, nil); of.parts[0] != nil {
-			t.Args[1] = g.filler(of.parts[0])
+		if t = so.unionValue(of, 0, nil); of.parts[0] != nil {
+			t.Args[1] = so.filler(of.parts[0])
 		}
 	case productKind:
 		t = term.New(term.Tuple)
 		for _, part := range of.parts {
-			t.Args = append(t.Args, g.filler(part))
+			t.Args = append(t.Args, so.filler(part))
 		}
 		if slices.Contains(t.Args, nil) {
 			t = nil
 		}
 	default:
-		t = g.constant(ml.Value{}, of)
+		t = so.constant(ml.Value{}, of)
 	}
-	g.fillers[of] = t
+	so.fillers[of] = t
 	return t
+}
+
+func (so *sorts) stringConstant(text string) *term.Term {
+	if !xmlout.CanHold(text) {
+		so.fail("a string has bytes that XML cannot hold")
+	}
+	return &term.Term{Op: term.StringConstant, Text: text}
 }

@@ -31,8 +31,8 @@ type parsed struct {
 }
 
 // readDeclarations finds out what each name stands for.
-func (g *generator) readDeclarations(net *cpn.Net) (all []parsed) {
-	parser, number := g.env.Parser(), 1
+func (ex *expander) readDeclarations(net *cpn.Net) (all []parsed) {
+	parser, number := ex.env.Parser(), 1
 	parser.Fixity = syntax.Fixity{}
 	for d := range net.AllDeclarations() {
 		decls, err := parser.Decls(d.Text)
@@ -42,7 +42,7 @@ func (g *generator) readDeclarations(net *cpn.Net) (all []parsed) {
 			all = append(all, parsed{d, decls, number})
 		}
 		for _, decl := range decls {
-			g.readDeclaration(decl, syntax.Text(d.Text, decl), number)
+			ex.readDeclaration(decl, syntax.Text(d.Text, decl), number)
 			number++
 		}
 		parser.Fixity = parser.Fixity.After(decls...)
@@ -50,54 +50,54 @@ func (g *generator) readDeclarations(net *cpn.Net) (all []parsed) {
 	return all
 }
 
-func (g *generator) readDeclaration(decl syntax.Decl, text string, number int) {
+func (ex *expander) readDeclaration(decl syntax.Decl, text string, number int) {
 	for _, name := range syntax.Defined(decl) {
-		g.globals[name.Name] = &global{number: number}
+		ex.globals[name.Name] = &global{number: number}
 	}
-	define := func(name string, value func() *node) { g.globals[name] = &global{number: number, value: value} }
+	define := func(name string, value func() *node) { ex.globals[name] = &global{number: number, value: value} }
 	inside := &scope{declaration: number}
 	switch d := decl.(type) {
 	case *syntax.ColorSetDecl:
-		g.readColorSet(d, number)
+		ex.readColorSet(d, number)
 	case *syntax.VarDecl:
 		for _, name := range d.Names {
-			if v := g.env.Variable(name.Name); v != nil {
-				define(name.Name, func() *node { return g.variableNode(g.variable(v)) })
+			if v := ex.env.Variable(name.Name); v != nil {
+				define(name.Name, func() *node { return ex.variableNode(ex.variable(v)) })
 			}
 		}
 	case *syntax.FunDecl:
 		for _, f := range d.Funcs {
-			define(f.Name.Name, func() *node { return g.curry(f.Clauses, inside, nil) })
+			define(f.Name.Name, func() *node { return ex.curry(f.Clauses, inside, nil) })
 		}
-		g.readHelper(text, number)
+		ex.readHelper(text, number)
 	case *syntax.ValDecl:
 		for _, binding := range d.Bindings {
 			name, named := syntax.BarePattern(binding.Pattern).(*syntax.Ident)
-			if fn, ok := syntax.Bare(binding.Body).(*syntax.Fn); ok && named && g.globals[name.Name] != nil {
-				define(name.Name, func() *node { return g.lambda(fn.Rules, inside) })
+			if fn, ok := syntax.Bare(binding.Body).(*syntax.Fn); ok && named && ex.globals[name.Name] != nil {
+				define(name.Name, func() *node { return ex.lambda(fn.Rules, inside) })
 			}
 		}
 	case *syntax.StructureDecl:
 		for _, binding := range d.Bindings {
-			g.globals[structureKey(binding.Name.Name)] = &global{number: number}
+			ex.globals[structureKey(binding.Name.Name)] = &global{number: number}
 		}
 	case *syntax.OpenDecl, *syntax.UseDecl:
 		// Any function may be declared again there.
-		for name, earlier := range g.globals {
-			if earlier.set == nil && earlier.value != nil && g.env.Variable(name) == nil && !g.isConstructor(name) {
+		for name, earlier := range ex.globals {
+			if earlier.set == nil && earlier.value != nil && ex.env.Variable(name) == nil && !ex.isConstructor(name) {
 				earlier.value = nil
 			}
 		}
 	}
 }
 
-func (g *generator) isConstructor(name string) bool {
-	return g.env.Resolve(&syntax.Ident{Name: name}).Kind == ml.ConstructorName
+func (ex *expander) isConstructor(name string) bool {
+	return ex.env.Resolve(&syntax.Ident{Name: name}).Kind == ml.ConstructorName
 }
 
-func (g *generator) readColorSet(d *syntax.ColorSetDecl, number int) {
-	set, err := g.env.ColorSet(d.Name.Name)
-	if g.globals[structureKey(d.Name.Name)] = (&global{number: number, set: set}); err != nil || set.Form != d.Form {
+func (ex *expander) readColorSet(d *syntax.ColorSetDecl, number int) {
+	set, err := ex.env.ColorSet(d.Name.Name)
+	if ex.globals[structureKey(d.Name.Name)] = (&global{number: number, set: set}); err != nil || set.Form != d.Form {
 		return
 	}
 	if d.Form != syntax.EnumForm && d.Form != syntax.IndexForm && d.Form != syntax.UnionForm {
@@ -105,7 +105,7 @@ func (g *generator) readColorSet(d *syntax.ColorSetDecl, number int) {
 	}
 	for i, constructor := range set.Constructors {
 		built := func(args ...*node) *node {
-			n := operation(construct, args...).in(g.colors(set))
+			n := operation(construct, args...).in(ex.colors(set))
 			n.number = int64(i)
 			return n
 		}
@@ -113,23 +113,23 @@ func (g *generator) readColorSet(d *syntax.ColorSetDecl, number int) {
 		if constructor.HasArg {
 			value = func() *node { return callable(func(arg *node) *node { return built(arg) }) }
 		}
-		g.globals[constructor.Name] = &global{number: number, value: value}
+		ex.globals[constructor.Name] = &global{number: number, value: value}
 	}
 }
 
-func (g *generator) readHelper(text string, number int) {
+func (ex *expander) readHelper(text string, number int) {
 	kind, name, colorSet := helper.Recognize(text)
 	if kind == helper.None {
 		return
 	}
-	d := g.globals[name]
-	switch of := g.globals[structureKey(colorSet)]; {
+	d := ex.globals[name]
+	switch of := ex.globals[structureKey(colorSet)]; {
 	case kind == helper.Numeral:
 		d.helper = kind
 	case kind == helper.Minus:
-		d.value = func() *node { return g.helperFunction(kind, nil) }
+		d.value = func() *node { return ex.helperFunction(kind, nil) }
 	case of != nil && of.set != nil && of.number < number:
-		d.value = func() *node { return g.helperFunction(kind, g.colors(of.set)) }
+		d.value = func() *node { return ex.helperFunction(kind, ex.colors(of.set)) }
 	}
 }
 

@@ -30,10 +30,10 @@ func (s *scope) with(name string, value *node) *scope {
 var tooLarge = lacks("it is too large once its functions are inlined")
 
 // expand turns an expression into a node. What the standard lacks becomes a fault only if its value is needed.
-func (g *generator) expand(e syntax.Expr, s *scope) *node {
+func (ex *expander) expand(e syntax.Expr, s *scope) *node {
 	n := tooLarge
-	if g.spend(1) {
-		n = g.expandForm(e, s)
+	if ex.spend(1) {
+		n = ex.expandForm(e, s)
 	}
 	if s == nil {
 		own := *n
@@ -42,46 +42,46 @@ func (g *generator) expand(e syntax.Expr, s *scope) *node {
 	return n
 }
 
-func (g *generator) expandAll(es []syntax.Expr, s *scope) []*node {
+func (ex *expander) expandAll(es []syntax.Expr, s *scope) []*node {
 	nodes := make([]*node, len(es))
 	for i, e := range es {
-		nodes[i] = g.expand(e, s)
+		nodes[i] = ex.expand(e, s)
 	}
 	return nodes
 }
 
-func (g *generator) expandForm(e syntax.Expr, s *scope) *node {
+func (ex *expander) expandForm(e syntax.Expr, s *scope) *node {
 	switch e := e.(type) {
 	case *syntax.Literal:
 		return literal(e)
 	case *syntax.Ident:
-		return g.lookUp(e, s)
+		return ex.lookUp(e, s)
 	case *syntax.Typed:
-		return g.expand(e.Expr, s)
+		return ex.expand(e.Expr, s)
 	case *syntax.Tuple:
-		return operation(term.Tuple, g.expandAll(e.Items, s)...)
+		return operation(term.Tuple, ex.expandAll(e.Items, s)...)
 	case *syntax.Record:
-		return g.record(e, s)
+		return ex.record(e, s)
 	case *syntax.List:
-		return operation(term.MakeList, g.expandAll(e.Items, s)...)
+		return operation(term.MakeList, ex.expandAll(e.Items, s)...)
 	case *syntax.Selector:
-		return callable(func(record *node) *node { return g.field(record, e.Label) })
+		return callable(func(record *node) *node { return ex.field(record, e.Label) })
 	case *syntax.Apply:
-		return g.apply(g.expand(e.Func, s), g.expand(e.Arg, s))
+		return ex.apply(ex.expand(e.Func, s), ex.expand(e.Arg, s))
 	case *syntax.Infix:
-		return g.apply(g.lookUp(e.Op, s), operation(term.Tuple, g.expand(e.Left, s), g.expand(e.Right, s)))
+		return ex.apply(ex.lookUp(e.Op, s), operation(term.Tuple, ex.expand(e.Left, s), ex.expand(e.Right, s)))
 	case *syntax.AndAlso:
-		return operation(term.And, g.expand(e.Left, s), g.expand(e.Right, s))
+		return operation(term.And, ex.expand(e.Left, s), ex.expand(e.Right, s))
 	case *syntax.OrElse:
-		return operation(term.Or, g.expand(e.Left, s), g.expand(e.Right, s))
+		return operation(term.Or, ex.expand(e.Left, s), ex.expand(e.Right, s))
 	case *syntax.If:
-		return choose(g.expand(e.Cond, s), g.expand(e.Then, s), g.expand(e.Else, s))
+		return choose(ex.expand(e.Cond, s), ex.expand(e.Then, s), ex.expand(e.Else, s))
 	case *syntax.Case:
-		return g.apply(g.lambda(e.Rules, s), g.expand(e.Expr, s))
+		return ex.apply(ex.lambda(e.Rules, s), ex.expand(e.Expr, s))
 	case *syntax.Fn:
-		return g.lambda(e.Rules, s)
+		return ex.lambda(e.Rules, s)
 	case *syntax.Let:
-		return g.let(e, s)
+		return ex.let(e, s)
 	}
 	return lacks("the standard has no exceptions, sequences or loops")
 }
@@ -96,21 +96,21 @@ func literal(l *syntax.Literal) *node {
 	return lacks("the standard has no real numbers, characters or words")
 }
 
-func (g *generator) record(e *syntax.Record, s *scope) *node {
+func (ex *expander) record(e *syntax.Record, s *scope) *node {
 	written := make([]string, len(e.Fields))
 	for i, field := range e.Fields {
 		written[i] = field.Label
 	}
 	labels, args := make([]string, len(written)), make([]*node, len(written))
 	for i, at := range ml.FieldOrder(written) {
-		labels[at], args[at] = written[i], g.expand(e.Fields[i].Value, s)
+		labels[at], args[at] = written[i], ex.expand(e.Fields[i].Value, s)
 	}
 	record := operation(term.Tuple, args...)
 	record.labels = labels
 	return record
 }
 
-func (g *generator) lookUp(id *syntax.Ident, s *scope) *node {
+func (ex *expander) lookUp(id *syntax.Ident, s *scope) *node {
 	for local := s; local != nil && len(id.Path) == 0; local = local.outer {
 		if local.name == id.Name {
 			return local.value
@@ -120,18 +120,18 @@ func (g *generator) lookUp(id *syntax.Ident, s *scope) *node {
 	if len(id.Path) > 0 {
 		key = structureKey(id.Path[0])
 	}
-	switch d := g.globals[key]; {
-	case d == nil && g.env.Resolve(id).Kind == ml.Library, d == nil && isLibraryConstructor(id):
-		return g.library(id.String())
+	switch d := ex.globals[key]; {
+	case d == nil && ex.env.Resolve(id).Kind == ml.Library, d == nil && isLibraryConstructor(id):
+		return ex.library(id.String())
 	case d != nil && s != nil && s.declaration > 0 && d.number >= s.declaration:
 		return lacks("%s is recursive, or is declared again later", id)
 	case d != nil && d.set != nil && len(id.Path) == 1:
-		return g.colorSetFunction(g.colors(d.set), id)
+		return ex.colorSetFunction(ex.colors(d.set), id)
 	case d != nil && d.value != nil && len(id.Path) == 0:
 		return d.value()
 	}
 	constant := lacks("the standard has nothing like %s", id)
-	if g.globals[key] != nil {
+	if ex.globals[key] != nil {
 		constant.source, constant.open = id, false
 	}
 	return constant
@@ -141,9 +141,9 @@ func isLibraryConstructor(id *syntax.Ident) bool {
 	return slices.Contains([]string{"true", "false", "nil", "::", "@"}, id.String())
 }
 
-func (g *generator) apply(f, arg *node) *node {
+func (ex *expander) apply(f, arg *node) *node {
 	switch {
-	case !g.spend(1):
+	case !ex.spend(1):
 		return tooLarge
 	case f.op == function:
 		return f.call(arg)
@@ -153,20 +153,20 @@ func (g *generator) apply(f, arg *node) *node {
 	return lacks("the standard has no functions as values")
 }
 
-func (g *generator) lambda(rules []syntax.Rule, s *scope) *node {
+func (ex *expander) lambda(rules []syntax.Rule, s *scope) *node {
 	clauses := make([]syntax.Clause, len(rules))
 	for i, rule := range rules {
 		clauses[i] = syntax.Clause{Params: []syntax.Pattern{rule.Pattern}, Body: rule.Body}
 	}
-	return g.curry(clauses, s, nil)
+	return ex.curry(clauses, s, nil)
 }
 
 // curry returns the function that takes the arguments which the clauses still lack.
-func (g *generator) curry(clauses []syntax.Clause, s *scope, args []*node) *node {
+func (ex *expander) curry(clauses []syntax.Clause, s *scope, args []*node) *node {
 	if len(args) < len(clauses[0].Params) {
-		return callable(func(arg *node) *node { return g.curry(clauses, s, append(slices.Clip(args), arg)) })
+		return callable(func(arg *node) *node { return ex.curry(clauses, s, append(slices.Clip(args), arg)) })
 	}
-	m := &match{generator: g, scope: s.with("", nil)}
+	m := &match{expander: ex, scope: s.with("", nil)}
 	for i, arg := range args {
 		m.pattern(clauses[0].Params[i], arg)
 	}
@@ -174,33 +174,33 @@ func (g *generator) curry(clauses []syntax.Clause, s *scope, args []*node) *node
 	case m.fault != nil:
 		return m.fault
 	case m.never && len(clauses) > 1:
-		return g.curry(clauses[1:], s, args)
+		return ex.curry(clauses[1:], s, args)
 	case m.never:
 		return lacks("no pattern matches")
 	case len(m.tests) == 0 || len(clauses) == 1:
-		return g.expand(clauses[0].Body, m.scope)
+		return ex.expand(clauses[0].Body, m.scope)
 	}
-	return choose(operation(term.And, m.tests...), g.expand(clauses[0].Body, m.scope), g.curry(clauses[1:], s, args))
+	return choose(operation(term.And, m.tests...), ex.expand(clauses[0].Body, m.scope), ex.curry(clauses[1:], s, args))
 }
 
-func (g *generator) let(e *syntax.Let, s *scope) *node {
+func (ex *expander) let(e *syntax.Let, s *scope) *node {
 	s = s.with("", nil)
 	for _, d := range e.Decls {
-		m := &match{generator: g, scope: s}
+		m := &match{expander: ex, scope: s}
 		switch d := d.(type) {
 		case *syntax.ValDecl:
 			if d.Rec {
 				return lacks("the standard has no recursion")
 			}
 			for _, binding := range d.Bindings {
-				m.pattern(binding.Pattern, g.expand(binding.Body, s))
+				m.pattern(binding.Pattern, ex.expand(binding.Body, s))
 			}
 		case *syntax.FunDecl:
 			for _, f := range d.Funcs {
 				s = s.with(f.Name.Name, lacks("%s is recursive", f.Name))
 			}
 			for _, f := range d.Funcs {
-				m.scope = m.scope.with(f.Name.Name, g.curry(f.Clauses, s, nil))
+				m.scope = m.scope.with(f.Name.Name, ex.curry(f.Clauses, s, nil))
 			}
 		default:
 			return lacks("the standard has no local declarations of that kind")
@@ -211,5 +211,5 @@ func (g *generator) let(e *syntax.Let, s *scope) *node {
 			return lacks("no pattern matches")
 		}
 	}
-	return g.expand(e.Body, s)
+	return ex.expand(e.Body, s)
 }

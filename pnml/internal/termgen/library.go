@@ -24,20 +24,20 @@ var (
 	}
 )
 
-func (g *generator) binary(f func(a, b *node) *node) *node {
-	return callable(func(pair *node) *node { return f(g.field(pair, "1"), g.field(pair, "2")) })
+func (ex *expander) binary(f func(a, b *node) *node) *node {
+	return callable(func(pair *node) *node { return f(ex.field(pair, "1"), ex.field(pair, "2")) })
 }
 
 func curried(f func(a, b *node) *node) *node {
 	return callable(func(a *node) *node { return callable(func(b *node) *node { return f(a, b) }) })
 }
 
-func (g *generator) library(name string) *node {
+func (ex *expander) library(name string) *node {
 	if op, found := unaryOperators[name]; found {
 		return callable(func(a *node) *node { return operation(op, a) })
 	}
 	if op, found := binaryOperators[name]; found {
-		return g.binary(func(a, b *node) *node { return operation(op, a, b) })
+		return ex.binary(func(a, b *node) *node { return operation(op, a, b) })
 	}
 	switch name {
 	case "true", "false":
@@ -51,35 +51,35 @@ func (g *generator) library(name string) *node {
 			return choose(operation(term.Lt, a, number(0)), operation(term.Subtraction, number(0), a), a)
 		})
 	case "Int.min":
-		return g.binary(func(a, b *node) *node { return choose(operation(term.Lt, a, b), a, b) })
+		return ex.binary(func(a, b *node) *node { return choose(operation(term.Lt, a, b), a, b) })
 	case "Int.max":
-		return g.binary(func(a, b *node) *node { return choose(operation(term.Lt, a, b), b, a) })
+		return ex.binary(func(a, b *node) *node { return choose(operation(term.Lt, a, b), b, a) })
 	case "@", "@+", "@++": // time is not part of the structure
-		return g.binary(func(tokens, _ *node) *node { return tokens })
+		return ex.binary(func(tokens, _ *node) *node { return tokens })
 	case "<><>":
-		return g.binary(func(a, b *node) *node { return operation(term.Not, operation(sameTokens, a, b)) })
+		return ex.binary(func(a, b *node) *node { return operation(term.Not, operation(sameTokens, a, b)) })
 	case "<<=":
-		return g.binary(func(a, b *node) *node { return operation(term.Contains, b, a) })
+		return ex.binary(func(a, b *node) *node { return operation(term.Contains, b, a) })
 	case "list_to_ms":
 		return callable(func(list *node) *node { return list })
 	case "sort_ms":
 		return curried(func(_, tokens *node) *node { return operation(term.Add, tokens) })
 	case "ext_col":
 		return curried(func(f, tokens *node) *node {
-			return g.mapTokens(tokens, func(x *node) *node { return operation(term.NumberOf, number(1), g.apply(f, x)) })
+			return ex.mapTokens(tokens, func(x *node) *node { return operation(term.NumberOf, number(1), ex.apply(f, x)) })
 		})
 	case "ext_ms":
 		return curried(func(f, tokens *node) *node {
-			return g.mapTokens(tokens, func(x *node) *node { return g.apply(f, x) })
+			return ex.mapTokens(tokens, func(x *node) *node { return ex.apply(f, x) })
 		})
 	}
-	return g.listFunction(name)
+	return ex.listFunction(name)
 }
 
-func (g *generator) listFunction(name string) *node {
+func (ex *expander) listFunction(name string) *node {
 	switch name {
 	case "::":
-		return g.binary(func(x, xs *node) *node { return operation(term.ListConcatenation, operation(term.MakeList, x), xs) })
+		return ex.binary(func(x, xs *node) *node { return operation(term.ListConcatenation, operation(term.MakeList, x), xs) })
 	case "ins":
 		return curried(func(xs, x *node) *node { return operation(term.ListConcatenation, xs, operation(term.MakeList, x)) })
 	case "hd", "List.hd":
@@ -87,24 +87,26 @@ func (g *generator) listFunction(name string) *node {
 	case "List.null":
 		return callable(func(xs *node) *node { return operation(term.Equality, xs, operation(term.MakeList)) })
 	case "List.nth":
-		return g.binary(func(xs, i *node) *node { return slice(term.MemberAtIndex, xs, i, number(0)) })
+		return ex.binary(func(xs, i *node) *node { return slice(term.MemberAtIndex, xs, i, number(0)) })
 	case "List.drop":
-		return g.binary(func(xs, from *node) *node {
+		return ex.binary(func(xs, from *node) *node {
 			n := lacks("the standard cannot take the tail of a list")
 			n.args = []*node{xs, from}
 			return n
 		})
 	case "List.take":
-		return g.binary(func(xs, length *node) *node {
+		return ex.binary(func(xs, length *node) *node {
 			if dropped := xs.args; xs.op == unsupported && dropped != nil {
 				return slice(term.Sublist, dropped[0], dropped[1], length)
 			}
 			return slice(term.Sublist, xs, number(0), length)
 		})
 	case "substring", "String.substring":
-		return callable(func(a *node) *node { return slice(term.Substring, g.field(a, "1"), g.field(a, "2"), g.field(a, "3")) })
+		return callable(func(a *node) *node {
+			return slice(term.Substring, ex.field(a, "1"), ex.field(a, "2"), ex.field(a, "3"))
+		})
 	case "mem":
-		return curried(g.isMember)
+		return curried(ex.isMember)
 	}
 	return lacks("the standard has nothing like %s", name)
 }
@@ -118,9 +120,9 @@ func slice(op term.Op, of, start, length *node) *node {
 	return n
 }
 
-func (g *generator) isMember(items, x *node) *node {
+func (ex *expander) isMember(items, x *node) *node {
 	switch {
-	case !g.spend(1):
+	case !ex.spend(1):
 		return tooLarge
 	case items.op == term.NumberOf && items.args[0].op == term.NumberConstant && items.args[0].number > 0:
 		return operation(term.Equality, x, items.args[1])
@@ -130,7 +132,7 @@ func (g *generator) isMember(items, x *node) *node {
 	tests := make([]*node, len(items.args))
 	for i, item := range items.args {
 		if items.op == term.Add {
-			tests[i] = g.isMember(item, x)
+			tests[i] = ex.isMember(item, x)
 		} else {
 			tests[i] = operation(term.Equality, x, item)
 		}
@@ -139,24 +141,24 @@ func (g *generator) isMember(items, x *node) *node {
 }
 
 // mapTokens sums the multisets that f gives for the tokens of a multiset.
-func (g *generator) mapTokens(tokens *node, f func(*node) *node) *node {
+func (ex *expander) mapTokens(tokens *node, f func(*node) *node) *node {
 	var sum []*node
 	switch {
-	case !g.spend(1):
+	case !ex.spend(1):
 		return tooLarge
 	case tokens.op == term.NumberOf:
 		return operation(term.ScalarProduct, tokens.args[0], f(tokens.args[1]))
 	case tokens.op == term.ScalarProduct:
-		return operation(term.ScalarProduct, tokens.args[0], g.mapTokens(tokens.args[1], f))
+		return operation(term.ScalarProduct, tokens.args[0], ex.mapTokens(tokens.args[1], f))
 	case tokens.op == term.Add:
 		for _, summand := range tokens.args {
-			sum = append(sum, g.mapTokens(summand, f))
+			sum = append(sum, ex.mapTokens(summand, f))
 		}
 	case tokens.op == term.MakeList:
 		for _, item := range tokens.args {
 			sum = append(sum, f(item))
 		}
-	case tokens.op == term.All && g.domain(tokens.set) != nil && g.spend(len(tokens.set.values)):
+	case tokens.op == term.All && ex.domain(tokens.set) != nil && ex.spend(len(tokens.set.values)):
 		for _, constant := range tokens.set.constantTerms {
 			sum = append(sum, f(&node{op: ready, term: constant, set: tokens.set}))
 		}
@@ -166,7 +168,7 @@ func (g *generator) mapTokens(tokens *node, f func(*node) *node) *node {
 	return operation(term.Add, sum...)
 }
 
-func (g *generator) colorSetFunction(set *colors, id *syntax.Ident) *node {
+func (ex *expander) colorSetFunction(set *colors, id *syntax.Ident) *node {
 	switch id.Name {
 	case "all":
 		return callable(func(*node) *node { return operation(term.All).in(set) })
@@ -181,13 +183,13 @@ func (g *generator) colorSetFunction(set *colors, id *syntax.Ident) *node {
 		})
 	}
 	if label, sets := strings.CutPrefix(id.Name, "set_"); sets && set.kind == productKind {
-		return curried(func(whole, value *node) *node { return g.update(set, whole, label, value) })
+		return curried(func(whole, value *node) *node { return ex.update(set, whole, label, value) })
 	}
 	return lacks("the standard has nothing like %s", id)
 }
 
 // update returns a product or record with one component replaced.
-func (g *generator) update(set *colors, whole *node, label string, value *node) *node {
+func (ex *expander) update(set *colors, whole *node, label string, value *node) *node {
 	args := make([]*node, len(set.parts))
 	for i := range args {
 		own := strconv.Itoa(i + 1)
@@ -195,7 +197,7 @@ func (g *generator) update(set *colors, whole *node, label string, value *node) 
 			own = set.labels[i]
 		}
 		if args[i] = value; own != label {
-			args[i] = g.field(whole, own)
+			args[i] = ex.field(whole, own)
 		}
 	}
 	tuple := operation(term.Tuple, args...)
@@ -204,9 +206,9 @@ func (g *generator) update(set *colors, whole *node, label string, value *node) 
 }
 
 // helperFunction returns the operator that one of the functions which import declares stands for.
-func (g *generator) helperFunction(kind helper.Kind, set *colors) *node {
+func (ex *expander) helperFunction(kind helper.Kind, set *colors) *node {
 	if kind == helper.Minus {
-		return g.binary(func(a, b *node) *node { return operation(term.Subtract, a, b) })
+		return ex.binary(func(a, b *node) *node { return operation(term.Subtract, a, b) })
 	}
 	op := map[helper.Kind]term.Op{helper.Successor: term.Successor, helper.Predecessor: term.Predecessor}[kind]
 	return callable(func(x *node) *node { return operation(op, x).in(set) })

@@ -11,7 +11,7 @@ import (
 
 // match holds patterns against nodes. They match where all tests hold, and then bind the names in scope.
 type match struct {
-	*generator
+	*expander
 	scope *scope
 	tests []*node
 	never bool
@@ -88,14 +88,14 @@ func (m *match) constructor(p *syntax.ConPattern, n *node) {
 }
 
 // field selects a part of a tuple or record.
-func (g *generator) field(n *node, label string) *node {
+func (ex *expander) field(n *node, label string) *node {
 	switch {
-	case !g.spend(1):
+	case !ex.spend(1):
 		return tooLarge
 	case n.op == choice:
-		return choose(n.args[0], g.field(n.args[1], label), g.field(n.args[2], label))
-	case n.op == ready && n.set.kind == productKind && g.variables[n.term.Decl] != nil:
-		n = g.split(g.variables[n.term.Decl])
+		return choose(n.args[0], ex.field(n.args[1], label), ex.field(n.args[2], label))
+	case n.op == ready && n.set.kind == productKind && ex.variables[n.term.Decl] != nil:
+		n = ex.split(ex.variables[n.term.Decl])
 	}
 	at, err := strconv.Atoi(label)
 	if at--; err != nil || n.labels != nil {

@@ -68,24 +68,24 @@ func choose(condition, then, otherwise *node) *node {
 }
 
 // colorsOf returns the colours that a node has whatever its context, or nil.
-func (g *generator) colorsOf(n *node) *colors {
+func (so *sorts) colorsOf(n *node) *colors {
 	switch n.op {
 	case ready, construct, term.Successor, term.Predecessor, term.PartitionElementOf, term.UserOperator:
 		return n.set
 	case term.NumberConstant, term.ListLength, term.StringLength, term.Cardinality, term.CardinalityOf:
-		return g.integers
+		return so.integers
 	case term.Addition, term.Subtraction, term.Mult, term.Div, term.Mod:
-		return g.integers
+		return so.integers
 	case term.StringConstant, term.StringConcatenation, term.Substring:
-		return g.strings
+		return so.strings
 	case term.BoolConstant, term.And, term.Or, term.Not, term.Equality, term.Inequality, term.Lt, term.Leq, term.Gt, term.Geq:
-		return g.booleans
+		return so.booleans
 	case choice:
-		return g.common(n.args[1:]...)
+		return so.common(n.args[1:]...)
 	case term.ListConcatenation, term.Sublist:
-		return g.common(n.args...)
+		return so.common(n.args...)
 	case term.MemberAtIndex:
-		if list := g.colorsOf(n.args[0]); list != nil && list.kind == listKind {
+		if list := so.colorsOf(n.args[0]); list != nil && list.kind == listKind {
 			return list.parts[0]
 		}
 	}
@@ -93,12 +93,12 @@ func (g *generator) colorsOf(n *node) *colors {
 }
 
 // common returns the colours in which nodes are compared: a declared colour set before a built-in one.
-func (g *generator) common(nodes ...*node) (found *colors) {
+func (so *sorts) common(nodes ...*node) (found *colors) {
 	for _, n := range nodes {
-		if !g.spend(1) {
+		if !so.spend(1) {
 			break
 		}
-		if c := g.colorsOf(n); c != nil && (found == nil || found.decl == nil) {
+		if c := so.colorsOf(n); c != nil && (found == nil || found.decl == nil) {
 			found = c
 		}
 	}
@@ -106,21 +106,21 @@ func (g *generator) common(nodes ...*node) (found *colors) {
 }
 
 // tokenColors returns the colours of the tokens in one of some multisets, or nil.
-func (g *generator) tokenColors(multisets ...*node) *colors {
+func (so *sorts) tokenColors(multisets ...*node) *colors {
 	for _, n := range multisets {
 		var found *colors
 		switch {
-		case !g.spend(1):
+		case !so.spend(1):
 		case n.op == term.All:
 			found = n.set
 		case n.op == term.NumberOf:
-			found = g.colorsOf(n.args[1])
+			found = so.colorsOf(n.args[1])
 		case n.op == ready || n.op == term.UserOperator:
 			if n.set.kind == multisetKind {
 				found = n.set.parts[0]
 			}
 		default:
-			found = g.tokenColors(n.args...)
+			found = so.tokenColors(n.args...)
 		}
 		if found != nil {
 			return found

@@ -31,31 +31,31 @@ type program struct {
 	variables []*variable
 }
 
-func (g *generator) compile(e syntax.Expr, want ml.Type) *program {
-	if p := g.programs[e]; p != nil {
+func (tr *translator) compile(e syntax.Expr, want ml.Type) *program {
+	if p := tr.programs[e]; p != nil {
 		return p
 	}
-	checked, err := g.env.Check(e, want)
-	if err != nil || checked.Effects() != 0 || !g.spend(e.Range().End-e.Range().Start) {
-		g.fail("it is not a function of the variables alone")
+	checked, err := tr.compiler.Check(e, want)
+	if err != nil || checked.Effects() != 0 || !tr.spend(e.Range().End-e.Range().Start) {
+		tr.fail("it is not a function of the variables alone")
 		return nil
 	}
 	p, slots := &program{}, map[string]int{}
 	for _, v := range checked.Variables() {
-		slots[v.Name], p.variables = len(p.variables), append(p.variables, g.variable(v))
+		slots[v.Name], p.variables = len(p.variables), append(p.variables, tr.variable(v))
 	}
-	if p.code = checked.Compile(func(v *ml.Variable) int { return slots[v.Name] }); g.pins != nil {
-		g.programs[e] = p
+	if p.code = checked.Compile(func(v *ml.Variable) int { return slots[v.Name] }); tr.pins != nil {
+		tr.programs[e] = p
 	}
 	return p
 }
 
 // countRows returns the number of bindings of some variables, and fails if they are too many.
-func (g *generator) countRows(variables []*variable) int {
+func (tr *translator) countRows(variables []*variable) int {
 	rows := 1
 	for _, v := range variables {
-		if size, finite := v.set.set.Size(); !finite || size > int64(g.mostRows/rows) || g.domain(v.set) == nil {
-			g.fail("the variable %s has too many values", v.name)
+		if size, finite := v.set.set.Size(); !finite || size > int64(tr.mostRows/rows) || tr.domain(v.set) == nil {
+			tr.fail("the variable %s has too many values", v.name)
 			return 0
 		}
 		rows *= len(v.set.values)
@@ -74,14 +74,14 @@ func position(variables []*variable, row int) []int {
 }
 
 // evaluate returns the distinct values of an expression. The bindings in which it raises an exception have none.
-func (g *generator) evaluate(e syntax.Expr, want ml.Type) []result {
-	p := g.compile(e, want)
+func (tr *translator) evaluate(e syntax.Expr, want ml.Type) []result {
+	p := tr.compile(e, want)
 	if p == nil {
 		return nil
 	}
-	rows := g.countRows(p.variables)
-	if g.pins != nil && g.fault == nil {
-		if v, ok := g.run(p, g.pins.positions(p.variables)); ok {
+	rows := tr.countRows(p.variables)
+	if tr.pins != nil && tr.fault == nil {
+		if v, ok := tr.run(p, tr.pins.positions(p.variables)); ok {
 			return []result{{always, v}}
 		}
 		rows = 0
@@ -89,8 +89,8 @@ func (g *generator) evaluate(e syntax.Expr, want ml.Type) []result {
 	var results []result
 	var members [][]int
 	seen := valueIndex{}
-	for row := 0; row < rows && g.fault == nil; row++ {
-		if v, ok := g.run(p, position(p.variables, row)); ok {
+	for row := 0; row < rows && tr.fault == nil; row++ {
+		if v, ok := tr.run(p, position(p.variables, row)); ok {
 			at := seen.intern(v, len(results))
 			if at == len(results) {
 				results, members = append(results, result{value: v}), append(members, nil)
@@ -98,34 +98,34 @@ func (g *generator) evaluate(e syntax.Expr, want ml.Type) []result {
 			members[at] = append(members[at], row)
 		}
 	}
-	if g.fault == nil && len(results) == 0 {
-		g.fault = errNoValue
+	if tr.fault == nil && len(results) == 0 {
+		tr.fault = errNoValue
 	}
-	if g.fault != nil {
+	if tr.fault != nil {
 		return nil
 	}
 	for i := range results {
-		results[i].when = g.selection(p.variables, members[i], rows)
+		results[i].when = tr.selection(p.variables, members[i], rows)
 	}
 	return results
 }
 
-func (g *generator) run(p *program, at []int) (v ml.Value, ok bool) {
+func (tr *translator) run(p *program, at []int) (v ml.Value, ok bool) {
 	frame := make([]ml.Value, len(at))
 	for i, variable := range p.variables {
 		frame[i] = variable.set.values[at[i]]
 	}
-	v, err := p.code.Eval(g.thread, frame)
+	v, err := p.code.Eval(tr.thread, frame)
 	if fault, ok := errors.AsType[*ml.Error](err); ok && fault.Kind != ml.Raised {
 		// Evaluating what surrounds it would only reach the same limit again.
-		g.fuel = 0
-		g.fail("%v", err)
+		tr.fuel = 0
+		tr.fail("%v", err)
 	}
 	return v, err == nil
 }
 
 // selection returns the condition that holds just in the given rows, which are in order, of a table of that size.
-func (g *generator) selection(variables []*variable, rows []int, size int) *term.Term {
+func (tr *translator) selection(variables []*variable, rows []int, size int) *term.Term {
 	if len(rows) == size {
 		return always
 	}
@@ -136,19 +136,19 @@ func (g *generator) selection(variables []*variable, rows []int, size int) *term
 		for end < len(rows) && rows[end]%size/block == at {
 			end++
 		}
-		cases = append(cases, and(g.equal(g.use(v), v.set.constantTerms[at]), g.selection(variables[1:], rows[start:end], block)))
+		cases = append(cases, and(tr.equal(tr.use(v), v.set.constantTerms[at]), tr.selection(variables[1:], rows[start:end], block)))
 		start = end
 	}
 	return or(cases...)
 }
 
-func (g *generator) equal(a, b *term.Term) *term.Term {
+func (tr *translator) equal(a, b *term.Term) *term.Term {
 	if a.Op != term.Tuple || b.Op != term.Tuple {
 		return term.New(term.Equality, a, b)
 	}
 	parts := make([]*term.Term, len(a.Args))
 	for i := range parts {
-		parts[i] = g.equal(a.Args[i], b.Args[i])
+		parts[i] = tr.equal(a.Args[i], b.Args[i])
 	}
 	return and(parts...)
 }

@@ -7,7 +7,6 @@ package termgen
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
@@ -34,92 +33,69 @@ type Place struct {
 	Marking *term.Term
 }
 
-// Bounds on the work for one inscription, which inlining can make exponential.
-const (
-	fuelPerLabel  = 200_000
-	mostConstants = 1_000_000
-	largestTerm   = 4_000_000
-)
-
-type generator struct {
-	ctx       context.Context
-	net       *check.Net
-	env       *ml.Env
-	thread    *ml.Thread
+// sorts declares the sorts and variables of a net as they are first used, and spells their constants.
+type sorts struct {
+	budget
 	recorded  map[string]Symbol
 	symmetric bool
-	mostRows  int
-	// deepest bounds the depth of a term, so that the file stays within the limit on nesting.
-	deepest int
 
-	globals                     map[string]*global
 	integers, strings, booleans *colors
 	colorSets                   map[*ml.ColorSet]*colors
 	declared                    map[*ml.Variable]*variable
 	variables                   map[*term.Decl]*variable
-	parameters                  map[*term.Decl][]*colors
 	fillers                     map[*colors]*term.Term
-	inscriptions                map[inscriptionKey]*term.Term
 	// decls are the sorts and variables so far, each after those that it needs.
 	decls term.Declarations
+}
 
+// expander turns ML expressions into nodes. It knows the net's declarations, and makes no term for an expression.
+type expander struct {
+	*sorts
+	env     *ml.Env
+	globals map[string]*global
+}
+
+// translator turns nodes into terms, and evaluates those that have no operator. It knows no declaration's text.
+type translator struct {
+	*sorts
+	thread     *ml.Thread
+	compiler   *ml.Env
+	mostRows   int
+	parameters map[*term.Decl][]*colors
+	programs   map[syntax.Expr]*program
 	// pins is set while the arcs of a symmetric net are translated for one binding of some variables.
-	pins     *pins
-	programs map[syntax.Expr]*program
+	pins *pins
+}
 
-	// The state of one translation. After a fault, results have no meaning.
-	fuel, constants int
-	fault           error
-
-	diagnostics cpn.Diagnostics
+// generator takes the declarations and inscriptions of a net through both steps.
+type generator struct {
+	*sorts
+	*expander
+	*translator
+	ctx          context.Context
+	net          *check.Net
+	inscriptions map[inscriptionKey]*term.Term
+	diagnostics  cpn.Diagnostics
 }
 
 func newGenerator(ctx context.Context, net *check.Net, limits cpn.Limits, recorded map[string]Symbol) *generator {
 	const aroundTerm = 20
+	shared := &sorts{
+		budget:    budget{deepest: (limits.OrDefaults().Nesting - aroundTerm) / 2},
+		recorded:  recorded,
+		integers:  builtIn("int", integerKind, term.Integer, ml.Int),
+		strings:   builtIn("string", stringKind, term.String, types.String),
+		booleans:  builtIn("bool", booleanKind, term.Bool, ml.Bool),
+		colorSets: map[*ml.ColorSet]*colors{}, declared: map[*ml.Variable]*variable{},
+		variables: map[*term.Decl]*variable{}, fillers: map[*colors]*term.Term{},
+	}
 	return &generator{
-		ctx: ctx, net: net, env: net.Env, thread: net.Env.NewThread(ctx), recorded: recorded,
-		mostRows: mostHighLevelRows, deepest: (limits.OrDefaults().Nesting - aroundTerm) / 2,
-		integers: builtIn("int", integerKind, term.Integer, ml.Int),
-		strings:  builtIn("string", stringKind, term.String, types.String),
-		booleans: builtIn("bool", booleanKind, term.Bool, ml.Bool),
-		globals:  map[string]*global{}, colorSets: map[*ml.ColorSet]*colors{}, declared: map[*ml.Variable]*variable{},
-		variables: map[*term.Decl]*variable{}, parameters: map[*term.Decl][]*colors{}, fillers: map[*colors]*term.Term{},
-		inscriptions: map[inscriptionKey]*term.Term{}, programs: map[syntax.Expr]*program{},
+		sorts:    shared,
+		expander: &expander{sorts: shared, env: net.Env, globals: map[string]*global{}},
+		translator: &translator{
+			sorts: shared, thread: net.Env.NewThread(ctx), compiler: net.Env, mostRows: mostHighLevelRows,
+			parameters: map[*term.Decl][]*colors{}, programs: map[syntax.Expr]*program{},
+		},
+		ctx: ctx, net: net, inscriptions: map[inscriptionKey]*term.Term{},
 	}
-}
-
-func (g *generator) fail(format string, args ...any) {
-	if g.fault == nil {
-		g.fault = fmt.Errorf(format, args...)
-	}
-}
-
-func (g *generator) spend(steps int) bool {
-	g.fuel -= steps
-	return g.fuel >= 0
-}
-
-func (g *generator) reset() { g.fuel, g.constants, g.fault = fuelPerLabel, 0, nil }
-
-// translate runs one translation, and checks that its term, whose parts may be shared, is small enough to write.
-func (g *generator) translate(build func() *term.Term) (*term.Term, error) {
-	g.reset()
-	t, size := build(), 0
-	var measure func(t *term.Term, depth int)
-	measure = func(t *term.Term, depth int) {
-		if size++; size > largestTerm || depth > g.deepest {
-			g.fail("its term is too large or too deep")
-		}
-		for i := 0; i < len(t.Args) && g.fault == nil; i++ {
-			measure(t.Args[i], depth+1)
-		}
-	}
-	if g.fault == nil {
-		measure(t, 0)
-	}
-	err := g.fault
-	if g.reset(); err != nil {
-		return nil, err
-	}
-	return t, nil
 }

@@ -18,82 +18,82 @@ type variable struct {
 	parts []*variable
 }
 
-func (g *generator) variable(v *ml.Variable) *variable {
-	if g.declared[v] == nil {
-		g.declared[v] = g.newVariable(g.symbol(term.VariableDecl, v.Name), g.colors(v.ColorSet))
+func (so *sorts) variable(v *ml.Variable) *variable {
+	if so.declared[v] == nil {
+		so.declared[v] = so.newVariable(so.symbol(term.VariableDecl, v.Name), so.colors(v.ColorSet))
 	}
-	return g.declared[v]
+	return so.declared[v]
 }
 
-func (g *generator) newVariable(decl *term.Decl, set *colors) *variable {
+func (so *sorts) newVariable(decl *term.Decl, set *colors) *variable {
 	v := &variable{name: decl.ML.Name, set: set}
-	if decl.Sort = set.sort; g.symmetric && set.kind == productKind {
-		g.addParts(v)
+	if decl.Sort = set.sort; so.symmetric && set.kind == productKind {
+		so.addParts(v)
 	} else {
-		v.decl, g.variables[decl], g.decls = decl, v, append(g.decls, decl)
+		v.decl, so.variables[decl], so.decls = decl, v, append(so.decls, decl)
 	}
 	return v
 }
 
-func (g *generator) addParts(v *variable) {
+func (so *sorts) addParts(v *variable) {
 	for i, set := range v.set.parts[len(v.parts):] {
 		name := v.name + "_" + strconv.Itoa(i+1)
 		if v.set.labels != nil {
 			name = v.name + "_" + v.set.labels[v.set.fields[i]]
 		}
-		part := g.newVariable(&term.Decl{Kind: term.VariableDecl, ID: name, Name: name, ML: term.Spelling{Name: name}}, set)
+		part := so.newVariable(&term.Decl{Kind: term.VariableDecl, ID: name, Name: name, ML: term.Spelling{Name: name}}, set)
 		part.whole, v.parts = v, append(v.parts, part)
 	}
 }
 
-func (g *generator) variableNode(v *variable) *node {
+func (so *sorts) variableNode(v *variable) *node {
 	if v.decl == nil {
-		return g.split(v)
+		return so.split(v)
 	}
 	return &node{op: ready, term: term.Ref(v.decl), set: v.set, open: true}
 }
 
 // split returns a variable of a product as the tuple of its parts.
-func (g *generator) split(v *variable) *node {
-	g.addParts(v)
+func (so *sorts) split(v *variable) *node {
+	so.addParts(v)
 	args := make([]*node, len(v.parts))
 	for i, part := range v.parts {
-		args[v.set.fields[i]] = g.variableNode(part)
+		args[v.set.fields[i]] = so.variableNode(part)
 	}
 	tuple := operation(term.Tuple, args...)
 	tuple.labels = v.set.labels
 	return tuple
 }
 
-func (g *generator) use(v *variable) *term.Term {
+func (so *sorts) use(v *variable) *term.Term {
 	if v.decl != nil {
 		return term.Ref(v.decl)
 	}
-	return g.partsOf(v)
+	return so.partsOf(v)
 }
 
-func (g *generator) partsOf(v *variable) *term.Term {
+func (so *sorts) partsOf(v *variable) *term.Term {
 	parts := make([]*term.Term, len(v.parts))
 	for i, part := range v.parts {
-		parts[i] = g.use(part)
+		parts[i] = so.use(part)
 	}
-	return g.newTuple(parts)
+	return so.newTuple(parts)
 }
 
 // definitions returns the equations that tie the auxiliary variables in some terms to the net's own.
-func (g *generator) definitions(terms []*term.Term) (equations []*term.Term) {
+func (so *sorts) definitions(terms []*term.Term) (equations []*term.Term) {
 	defined := map[*variable]bool{}
 	var define func(v *variable)
 	define = func(v *variable) {
 		if v != nil && v.decl != nil && !defined[v] {
 			defined[v] = true
 			define(v.whole)
-			equations = append(equations, term.New(term.Equality, g.use(v), g.partsOf(v)))
+			equations = append(equations, term.New(term.Equality, so.use(v), so.partsOf(v)))
 		}
 	}
 	for _, t := range terms {
 		for _, decl := range t.Variables() {
-			define(g.variables[decl].whole)
+			define(so.variables[decl].whole)
 		}
 	}
 	return equations
@@ -101,7 +101,7 @@ func (g *generator) definitions(terms []*term.Term) (equations []*term.Term) {
 
 // mentions returns a trivial condition on each variable that no term has left, since each of its values still makes
 // a binding.
-func (g *generator) mentions(variables []*variable, terms []*term.Term) (conditions []*term.Term) {
+func (so *sorts) mentions(variables []*variable, terms []*term.Term) (conditions []*term.Term) {
 	used := map[*term.Decl]bool{}
 	for _, t := range terms {
 		for _, decl := range t.Variables() {
@@ -109,7 +109,7 @@ func (g *generator) mentions(variables []*variable, terms []*term.Term) (conditi
 		}
 	}
 	for _, v := range variables {
-		for _, decl := range g.use(v).Variables() {
+		for _, decl := range so.use(v).Variables() {
 			if !used[decl] {
 				conditions = append(conditions, term.New(term.Equality, term.Ref(decl), term.Ref(decl)))
 			}
