@@ -2,13 +2,22 @@ package pnml_test
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/beevik/etree"
+
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/nettest"
 	"github.com/cpnx/cpnx/pnml"
+	"github.com/cpnx/cpnx/pnml/internal/mlgen"
+	"github.com/cpnx/cpnx/pnml/internal/term"
 )
 
 var small = cpn.Limits{EvalSteps: 10_000, Instances: 100}
@@ -77,12 +86,59 @@ func growTerm(choices *bytes.Reader) string {
 	return text + "</" + tag + ">"
 }
 
+// termFrom takes up to 16 choices from two numbers.
+func termFrom(first, second uint64) string {
+	choices := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, first), second)
+	return growTerm(bytes.NewReader(choices))
+}
+
+// FuzzTerms checks that a term is refused or becomes ML that parses. It takes numbers, not bytes: that bounds a term,
+// and the fuzzer spends no minute on shrinking each new input.
 func FuzzTerms(f *testing.F) {
-	f.Add([]byte{254, 0, 1}, []byte{222, 7, 0})
-	f.Fuzz(func(t *testing.T, inscription, condition []byte) {
-		more := `<transition id="more"><condition><structure>` + growTerm(bytes.NewReader(condition)) + `</structure></condition></transition>
-			<arc id="in" source="ring" target="more"><hlinscription><structure>` + growTerm(bytes.NewReader(inscription)) + `</structure></hlinscription></arc></page>`
-		if net, _, err := pnml.Read(ctx, strings.NewReader(strings.Replace(dialect(t, "symmetric"), "</page>", more, 1)), small); err == nil {
+	parse := func(t testing.TB, text string) *etree.Element {
+		doc := etree.NewDocument()
+		if err := doc.ReadFromString(text); err != nil {
+			t.Fatal(err)
+		}
+		return doc.Root()
+	}
+	declarations := parse(f, dialect(f, "symmetric")).FindElement("//declarations")
+	f.Add(uint64(0x0007de), uint64(0), uint64(0x0100fe), uint64(0), uint8(0))
+	f.Fuzz(func(t *testing.T, condition1, condition2, inscription1, inscription2 uint64, place uint8) {
+		var reader term.Reader
+		decls, _, err := reader.Declarations(declarations)
+		if err := cmp.Or(err, reader.Resolve()); err != nil {
+			t.Fatal(err)
+		}
+		condition, conditionErr := reader.Term(parse(t, termFrom(condition1, condition2)))
+		inscription, inscriptionErr := reader.Term(parse(t, termFrom(inscription1, inscription2)))
+		sorted := decls[int(place)%len(decls)]
+		if conditionErr != nil || inscriptionErr != nil || sorted.Sort == nil {
+			return
+		}
+		generator := mlgen.New()
+		generator.Name(decls)
+		rule := generator.Transition(condition, []mlgen.Arc{{Term: inscription, Place: sorted.Sort, Input: true}})
+		if generator.Err() != nil {
+			return
+		}
+		for _, text := range slices.Concat(rule.Arcs, rule.Before, rule.Guard, rule.After) {
+			if _, err := syntax.ParseExpr(text); err != nil {
+				t.Fatalf("%s: %v", text, err)
+			}
+		}
+	})
+}
+
+// FuzzTermsInNet goes on to write the net in each form, which takes far longer.
+func FuzzTermsInNet(f *testing.F) {
+	const more = `<transition id="more"><condition><structure>%s</structure></condition></transition>
+		<arc id="in" source="ring" target="more"><hlinscription><structure>%s</structure></hlinscription></arc></page>`
+	before, after, _ := strings.Cut(dialect(f, "symmetric"), "</page>")
+	f.Add(uint64(0x0007de), uint64(0), uint64(0x0100fe), uint64(0))
+	f.Fuzz(func(t *testing.T, condition1, condition2, inscription1, inscription2 uint64) {
+		text := before + fmt.Sprintf(more, termFrom(condition1, condition2), termFrom(inscription1, inscription2)) + after
+		if net, _, err := pnml.Read(ctx, strings.NewReader(text), small); err == nil {
 			requireWritable(t, net)
 		}
 	})

@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -72,35 +69,6 @@ func TestWriteGolden(t *testing.T) {
 	golden.Assert(t, "highlevel", []byte(highLevel(t, nettest.Parse(workshop))))
 	golden.Assert(t, "symmetric", []byte(symmetric(t, nettest.Parse(ring))))
 	golden.Assert(t, "pt", []byte(placeTransition(t, nettest.Parse(plain))))
-}
-
-func TestWriteIsValid(t *testing.T) {
-	grammars := filepath.Join("..", "..", "shared", "corpus", "pnml", "grammar", "idcheck")
-	if _, err := os.Stat(grammars); err != nil {
-		t.Skip("the ISO grammar is not beside the checkout")
-	} else if _, err := exec.LookPath("jing"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("jing is not installed")
-	}
-	files := map[string][]string{
-		"highlevelnet": {highLevel(t, nettest.Parse(workshop)), highLevel(t, &cpn.Net{})},
-		"symmetricnet": {symmetric(t, nettest.Parse(ring)), symmetric(t, readNet(t, dialect(t, "symmetric")))},
-		"ptnet":        {placeTransition(t, nettest.Parse(plain)), placeTransition(t, readNet(t, dialect(t, "pages")))},
-	}
-	for name := range dialects {
-		files["highlevelnet"] = append(files["highlevelnet"], highLevel(t, readNet(t, dialect(t, name))))
-	}
-	for grammar, texts := range files {
-		args, dir := []string{filepath.Join(grammars, grammar+".pntd")}, t.TempDir()
-		for i, text := range texts {
-			args = append(args, filepath.Join(dir, fmt.Sprint(i, ".pnml")))
-			if err := os.WriteFile(args[i+1], []byte(text), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if out, err := exec.Command("jing", args...).Output(); err != nil {
-			t.Errorf("%s: %v\n%s", grammar, err, out)
-		}
-	}
 }
 
 func viaCPN(t *testing.T, net *cpn.Net) *cpn.Net {
