@@ -83,8 +83,8 @@ func TestBinding(t *testing.T) {
 		{guard: "[l > 99]", want: unbindable, mended: true},
 		{guard: "[few > 1]", want: unbindable, mended: true},
 		{arcs: []string{"LATE 1@0"}, want: "stamped-input"},
-		{guard: "[s = s]", want: repeated, mended: true},
-		{guard: "[l = l]", want: repeated, mended: true},
+		{guard: "[s = s]", want: unbindable, mended: true},
+		{guard: "[l = l]", want: unbindable, mended: true},
 		{guard: "[y = x andalso x > 0]", arcs: []string{"N x"}, want: unbindable, mended: true},
 		{guard: "(x > 1 orelse x < 0) andalso (y, y) = (x, 2)", arcs: []string{"N x"}, want: unbindable, mended: true},
 		{guard: "[x = l + 1, l > 99]", want: unbindable, mended: true},
@@ -109,6 +109,35 @@ func TestBinding(t *testing.T) {
 				equal(t, "errors after repair", fmt.Sprint(portable(t, repaired)), "[]")
 				equal(t, "state space after repair", counts(t, repaired), counts(t, net))
 			}
+		})
+	}
+}
+
+// The simulator's generated code fails to compile for each of these, at least with some names for the variables.
+func TestFaultsOfCodeGeneration(t *testing.T) {
+	for _, c := range []struct {
+		guard            string
+		arcs             []string
+		errors, warnings string
+	}{
+		{guard: "[x = y]", arcs: []string{"PAIR (x, y)"}},
+		{guard: "[x = y]", arcs: []string{"N x", "N y", "N z"}},
+		{arcs: []string{"PAIR (x, y)", "PAIR (x, y + 0)"}},
+		{guard: "[x = y]", arcs: []string{"PAIR (x, y)", "N z"}, warnings: "rebinding-guard"},
+		{guard: "[x = x]", arcs: []string{"N x", "N z"}, errors: "rebinding-guard"},
+		{guard: "[s = s]", arcs: []string{"N z"}, errors: "unbindable-variable"},
+		{arcs: []string{"PAIR (x, x)", "N z"}, errors: "repeated-variable"},
+		{arcs: []string{"N x", "PAIR (x + 0, y)", "PAIR (y, z)"}, warnings: "computed-component"},
+		{arcs: []string{"PAIR (y + 0, y)", "PAIR (y, x)"}, errors: "computed-component"},
+	} {
+		t.Run(fmt.Sprint(c.guard, c.arcs), func(t *testing.T) {
+			net := oneTransition(c.guard, c.arcs...)
+			found := portable(t, net)
+			equal(t, "errors", codes(found, cpn.Error), c.errors)
+			equal(t, "warnings", codes(found, cpn.Warning), c.warnings)
+			repaired, _ := repair(t, net)
+			equal(t, "findings after repair", fmt.Sprint(portable(t, repaired)), "[]")
+			equal(t, "state space after repair", counts(t, repaired), counts(t, net))
 		})
 	}
 }

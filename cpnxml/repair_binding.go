@@ -2,6 +2,7 @@ package cpnxml
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
@@ -20,7 +21,11 @@ type refusal struct {
 
 // bindings tries the remedies for such transitions in turn, from the lightest.
 func (r *repairer) bindings(ctx context.Context, options Options) error {
-	for _, remedy := range []func([]refusal, binding.Judge){r.unnestGuards, r.rewritePatterns, r.supplyValues} {
+	remedies := []func([]refusal, binding.Judge){
+		// A place of values can make a tuple tempting as a pattern, so the patterns get a second look.
+		r.unnestGuards, r.rewritePatterns, r.supplyValues, r.rewritePatterns, r.hideTests,
+	}
+	for _, remedy := range remedies {
 		checked, err := options.check(ctx, r.net)
 		if err != nil {
 			return err
@@ -35,11 +40,14 @@ func (r *repairer) bindings(ctx context.Context, options Options) error {
 	return nil
 }
 
+var doubts = []string{binding.CodeComputed, binding.CodeRebinding}
+
 func refusals(checked *check.Net, judge binding.Judge) (refused []refusal) {
 	for _, page := range checked.Source.Pages {
 		for _, t := range page.Transitions {
 			if rule, where := checked.Rules[t], page.LocateTransition(t); rule != nil {
-				if found := judge.Check(rule, where); found.HasErrors() {
+				found := judge.Check(rule, where)
+				if found.HasErrors() || len(found) > 0 && slices.Contains(doubts, found[0].Code) {
 					refused = append(refused, refusal{page, rule, found[0].Code, where})
 				}
 			}
@@ -55,7 +63,7 @@ func (r *repairer) rewrote(t refusal) {
 
 func (r *repairer) unnestGuards(refused []refusal, judge binding.Judge) {
 	for _, t := range refused {
-		if judge.Unnest(t.rule) {
+		if t.code != binding.CodeRebinding && judge.Unnest(t.rule) {
 			r.rewrote(t)
 		}
 	}
@@ -64,7 +72,7 @@ func (r *repairer) unnestGuards(refused []refusal, judge binding.Judge) {
 func (r *repairer) rewritePatterns(refused []refusal, judge binding.Judge) {
 	rewriter := &binding.Rewriter{Judge: judge}
 	for _, t := range refused {
-		if rewriter.Rewrite(t.rule) {
+		if t.code != binding.CodeRebinding && rewriter.Rewrite(t.rule) {
 			r.rewrote(t)
 		}
 	}
@@ -72,6 +80,14 @@ func (r *repairer) rewritePatterns(refused []refusal, judge binding.Judge) {
 		r.changed("new-variable", cpn.Location{}, "declared %s", d.Text)
 	}
 	r.net.Declarations = append(r.net.Declarations, rewriter.Declarations...)
+}
+
+func (r *repairer) hideTests(refused []refusal, judge binding.Judge) {
+	for _, t := range refused {
+		if t.code == binding.CodeRebinding && judge.HideTests(t.rule) {
+			r.rewrote(t)
+		}
+	}
 }
 
 // supplyValues lets each variable that is left be read from a place that holds its whole colour set.

@@ -55,7 +55,7 @@ func TestCPNToolsCanBindWhatIsImported(t *testing.T) {
 			back := readNet(t, text)
 			findings, err := cpnxml.Portable(ctx, back, cpnxml.Options{})
 			// The symmetric export leaves out a transition whose guard cannot hold.
-			if err != nil || findings.HasErrors() && len(back.Pages[0].Transitions) > 0 {
+			if err != nil || len(findings) > 0 && len(back.Pages[0].Transitions) > 0 {
 				t.Fatalf("%v %v\n%s", err, findings, describe(back))
 			}
 			if got := explore(t, back, 1); got != want {

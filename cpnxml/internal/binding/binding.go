@@ -1,5 +1,5 @@
-// Package binding knows which transitions CPN Tools can find bindings for, which is fewer than the engine can, and
-// rewrites others into forms that it takes.
+// Package binding finds the transitions of a checked net that CPN Tools cannot bind, and rewrites them by the rules of
+// package toolbind.
 package binding
 
 import (
@@ -10,6 +10,7 @@ import (
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/toolbind"
 )
 
 // The codes of the findings.
@@ -17,7 +18,10 @@ const (
 	codeUnbindable = "unbindable-variable"
 	codeRepeated   = "repeated-variable"
 	codeShared     = "shared-variable"
-	codeStamp      = "stamped-input"
+	// These two may be warnings, and still call for a rewrite.
+	CodeComputed  = "computed-component"
+	CodeRebinding = "rebinding-guard"
+	codeStamp     = "stamped-input"
 )
 
 const (
@@ -36,6 +40,9 @@ func (j Judge) Check(rule *check.Rule, where cpn.Location) cpn.Diagnostics {
 	a := j.analyze(rule, where)
 	if a.findings == nil {
 		a.search()
+	}
+	if a.findings == nil {
+		a.searchFaults()
 	}
 	for _, exprs := range inscriptions(rule) {
 		for _, e := range exprs {
@@ -76,7 +83,9 @@ type analysis struct {
 	inscriptions []int
 	inPattern    []bool
 	moves        []move
-	findings     cpn.Diagnostics
+	// lookups are the moves that CPN Tools sees in tuples with a computed component. Their code does not compile.
+	lookups  []move
+	findings cpn.Diagnostics
 }
 
 func (a *analysis) report(where cpn.Location, code, message, fix string) {
@@ -150,6 +159,16 @@ func (a *analysis) addTerm(term *check.Term) {
 		m.keyed = p.Kind == check.Tuple
 		a.moves = append(a.moves, m)
 	}
+	if !binds && p.Kind == check.Tuple {
+		m := move{needs: variablesOf(term.Delay), term: term, keyed: true}
+		for _, part := range p.Parts {
+			// CPN Tools forgets a variable that an earlier component has, and may so take this one for a constant.
+			earlier := m.slots()
+			isRepeat := func(slot int) bool { return slices.Contains(earlier, slot) }
+			m.parts = append(m.parts, slices.DeleteFunc(slices.Clone(part.Expr.Vars), isRepeat))
+		}
+		a.lookups = append(a.lookups, m)
+	}
 	if binds || p.Kind == check.Tuple {
 		a.markInPattern(p)
 	}
@@ -195,26 +214,58 @@ func (a *analysis) markInPattern(p *check.Pattern) {
 	}
 }
 
-// repeated returns the second use in e of one of the rule's variables, or nil.
-func repeated(rule *check.Rule, e *check.Expr) *syntax.Ident {
-	seen := map[string]bool{}
-	for _, slot := range e.Vars {
-		seen[rule.Variables[slot].Name] = false
+type pattern = toolbind.Pattern[*check.Variable, typedPattern]
+
+// typedPattern has the colour set of the values that the pattern meets, or nil if that is not known.
+type typedPattern struct {
+	*check.Pattern
+	set *ml.ColorSet
+}
+
+// describe puts a pattern of a rule in the terms of CPN Tools' rules.
+func (j Judge) describe(rule *check.Rule, p *check.Pattern, set *ml.ColorSet) *pattern {
+	described := &pattern{Source: typedPattern{p, set}}
+	for i, part := range p.Parts {
+		described.Parts = append(described.Parts, j.describe(rule, part, partSet(p, i, set)))
 	}
+	switch {
+	case p.Kind == check.Tuple && len(p.Parts) > 1:
+		described.Kind = toolbind.Tuple
+	case len(p.Parts) > 0:
+		described.Kind = toolbind.Constructed
+	case p.Kind == check.Var:
+		described.Kind, described.Uses = toolbind.Variable, []*check.Variable{rule.Variables[p.Slot]}
+	case j.isPattern(p):
+		described.Kind = toolbind.Constant
+	default:
+		described.Uses = occurrences(rule, p.Expr)
+	}
+	return described
+}
+
+// occurrences lists each use in e of one of the rule's variables.
+func occurrences(rule *check.Rule, e *check.Expr) (uses []*check.Variable) {
 	for _, id := range syntax.FreeIdents(e.AST) {
-		if again, isVariable := seen[id.String()]; again {
-			return id
-		} else if isVariable {
-			seen[id.Name] = true
+		for _, slot := range e.Vars {
+			if rule.Variables[slot].Name == id.String() {
+				uses = append(uses, rule.Variables[slot])
+			}
 		}
 	}
-	return nil
+	return uses
+}
+
+// repeated returns a variable of the rule that e uses twice, or nil.
+func repeated(rule *check.Rule, e *check.Expr) *check.Variable {
+	v, _ := toolbind.Repeated(occurrences(rule, e))
+	return v
 }
 
 func (a *analysis) refuseRepeats(p *check.Pattern) {
-	if id := repeated(a.rule, p.Expr); id != nil {
+	if v := repeated(a.rule, p.Expr); v != nil {
 		a.report(p.Expr.Where(), codeRepeated,
-			fmt.Sprintf("the pattern has %s twice, and CPN Tools never tests that the two are equal", id.Name), freshVariableFix)
+			fmt.Sprintf("the pattern has %s twice, and CPN Tools never tests that the two are equal", v.Name),
+			freshVariableFix)
 	}
 }
 
@@ -226,31 +277,21 @@ func (j Judge) bindingSides(c *check.Conjunct) (sides [2]bool) {
 	return sides
 }
 
-// onBothSides returns a variable that an equation of two patterns would bind to itself.
-func (j Judge) onBothSides(rule *check.Rule, c *check.Conjunct) (name string, found bool) {
-	if j.bindingSides(c) != [2]bool{true, true} {
-		return "", false
-	}
-	for _, slot := range c.Sides[0].Expr.Vars {
-		if slices.Contains(c.Sides[1].Expr.Vars, slot) {
-			return rule.Variables[slot].Name, true
-		}
-	}
-	return "", false
+// isCircular reports whether an equation of two patterns would bind a variable to itself.
+func (j Judge) isCircular(c *check.Conjunct) bool {
+	onRight := func(slot int) bool { return slices.Contains(c.Sides[1].Expr.Vars, slot) }
+	return j.bindingSides(c) == [2]bool{true, true} && slices.ContainsFunc(c.Sides[0].Expr.Vars, onRight)
 }
 
 func (a *analysis) addEquation(c *check.Conjunct) {
 	binding := a.bindingSides(c)
-	if name, found := a.onBothSides(a.rule, c); found {
-		a.report(c.Expr.Where(), codeRepeated,
-			fmt.Sprintf("%s is in a pattern on both sides of the equation, which CPN Tools fails to compile", name),
-			negateTwiceFix)
-	}
 	for i, side := range c.Sides {
 		if binding[i] {
 			a.refuseRepeats(side)
 			a.markInPattern(side)
-			a.moves = append(a.moves, move{needs: c.Sides[1-i].Expr.Vars, parts: [][]int{side.Binds()}, rebinds: true})
+			a.moves = append(a.moves, move{
+				needs: c.Sides[1-i].Expr.Vars, parts: [][]int{side.Binds()}, rebinds: true, equation: c,
+			})
 		} else if id := repeated(a.rule, side.Expr); id != nil && !binding[1-i] {
 			a.report(side.Expr.Where(), codeRepeated,
 				fmt.Sprintf("one side of the equation has %s twice and neither is a pattern, which is an internal error in CPN Tools", id.Name),

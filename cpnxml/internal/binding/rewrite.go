@@ -10,6 +10,7 @@ import (
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/toolbind"
 )
 
 // Rewriter gives patterns new variables where they repeat, share or compute with one, and states the equalities in
@@ -21,6 +22,10 @@ type Rewriter struct {
 	colorSets    map[string]*ml.ColorSet // of the new variables
 }
 
+type binder = toolbind.Binder[*check.Variable, typedPattern]
+
+func newBinder() *binder { return toolbind.NewBinder[*check.Variable, typedPattern]() }
+
 type edit struct {
 	syntax.Span
 	text string
@@ -29,9 +34,9 @@ type edit struct {
 // rewrite is the work on one rule.
 type rewrite struct {
 	*Rewriter
-	rule  *check.Rule
-	used  map[string]bool // the new variables in this rule
-	bound map[int]*check.Arc
+	rule   *check.Rule
+	used   map[string]bool // the new variables in this rule
+	binder *binder
 	// Equalities between variables go before the old guard, and those that compute after it, since either may
 	// protect what follows from an exception.
 	before, after []string
@@ -39,10 +44,12 @@ type rewrite struct {
 
 // Rewrite changes the inscriptions of a rule's transition and arcs, and reports whether it changed any.
 func (w *Rewriter) Rewrite(rule *check.Rule) bool {
-	r := &rewrite{Rewriter: w, rule: rule, used: map[string]bool{}, bound: map[int]*check.Arc{}}
-	for _, arc := range rule.Arcs {
+	r := &rewrite{Rewriter: w, rule: rule, used: map[string]bool{}, binder: newBinder()}
+	changed := false
+	for i, arc := range rule.Arcs {
 		if arc.Takes() {
-			if edits := r.arc(arc); edits != nil {
+			if edits := r.arc(i, arc); edits != nil {
+				changed = true
 				arc.Node.Inscription.Text = applyEdits(arc.Inscription.Text, edits)
 			}
 		}
@@ -54,7 +61,7 @@ func (w *Rewriter) Rewrite(rule *check.Rule) bool {
 		}
 	}
 	if edits == nil && len(r.used) == 0 {
-		return false
+		return changed
 	}
 	guard := &rule.Node.Guard.Text
 	*guard = "[" + strings.Join(slices.Concat(r.before, r.elements(applyEdits(*guard, edits)), r.after), ", ") + "]"
@@ -106,52 +113,34 @@ func applyEdits(text string, edits []edit) string {
 	return b.String() + text[at:]
 }
 
-func (r *rewrite) arc(arc *check.Arc) (edits []edit) {
+func (r *rewrite) arc(number int, arc *check.Arc) (edits []edit) {
 	for _, term := range arc.Inscription.Terms {
 		if !mayBind(term) {
 			continue
 		}
-		p, set := term.Pattern, arc.Place.ColorSet
-		if !slices.ContainsFunc(p.Binds(), func(slot int) bool { return r.bound[slot] == nil }) {
-			if r.isPattern(p) { // it only tests for a token, so it may share
-				edits = append(edits, r.separate(p, set, arc, map[int]*check.Arc{})...)
-			}
-			continue
-		}
-		if p.Kind != check.Tuple {
-			edits = append(edits, r.separate(p, set, arc, r.bound)...)
-			continue
-		}
-		for i, part := range p.Parts {
-			if by := r.bound[part.Slot]; part.Kind == check.Var && by != nil && by != arc && repeated(r.rule, p.Expr) == nil {
-				continue // CPN Tools looks such a component up
-			}
-			if len(part.Expr.Vars) > 0 {
-				edits = append(edits, r.separate(part, partSet(p, i, set), arc, r.bound)...)
-			}
+		replace, hide := r.binder.Token(number, r.describe(r.rule, term.Pattern, arc.Place.ColorSet))
+		edits = append(edits, r.replace(replace)...)
+		if whole := term.Pattern.Expr; hide {
+			edits = append(edits, edit{whole.AST.Range(), "(List.hd [" + whole.Text() + "])"})
 		}
 	}
 	return edits
 }
 
-// separate replaces each part of p that is computed or in bound, and adds the other variables to bound.
-// The colour set is that of the values which p meets, or nil if it is not known.
-func (r *rewrite) separate(p *check.Pattern, set *ml.ColorSet, arc *check.Arc, bound map[int]*check.Arc) (edits []edit) {
-	switch _, again := bound[p.Slot]; {
-	case p.Kind == check.Var && again:
-		v := r.rule.Variables[p.Slot]
-		name := r.variable(v.Name, v.ColorSet)
-		r.before = append(r.before, v.Name+" = "+name)
-		return []edit{{p.Expr.AST.Range(), name}}
-	case p.Kind == check.Var:
-		bound[p.Slot] = arc
-	case p.Kind == check.Computed && !r.isPattern(p) && set != nil:
-		name := r.variable("part", set)
-		r.after = append(r.after, name+" = ("+p.Expr.Text()+")")
-		return []edit{{p.Expr.AST.Range(), name}}
-	}
-	for i, part := range p.Parts {
-		edits = append(edits, r.separate(part, partSet(p, i, set), arc, bound)...)
+// replace puts a new variable for each of the parts whose colour set is known.
+func (r *rewrite) replace(parts []*pattern) (edits []edit) {
+	for _, part := range parts {
+		expr := part.Source.Expr
+		if part.Kind == toolbind.Variable {
+			v := part.Uses[0]
+			name := r.variable(v.Name, v.ColorSet)
+			r.before = append(r.before, v.Name+" = "+name)
+			edits = append(edits, edit{expr.AST.Range(), name})
+		} else if part.Source.set != nil {
+			name := r.variable("part", part.Source.set)
+			r.after = append(r.after, name+" = ("+expr.Text()+")")
+			edits = append(edits, edit{expr.AST.Range(), name})
+		}
 	}
 	return edits
 }
@@ -177,17 +166,62 @@ func partSet(p *check.Pattern, i int, set *ml.ColorSet) *ml.ColorSet {
 func (r *rewrite) equation(c *check.Conjunct) (edits []edit) {
 	binding := r.bindingSides(c)
 	repeats := cmp.Or(repeated(r.rule, c.Sides[0].Expr), repeated(r.rule, c.Sides[1].Expr)) != nil
-	if _, circular := r.onBothSides(r.rule, c); circular || repeats && binding == [2]bool{} {
-		text, whole := c.Text(), c.AST.Range()
-		operator := c.AST.(*syntax.Infix).Op.Span
-		return []edit{{whole, "not (" + text[:operator.Start-whole.Start] + "<>" + text[operator.End-whole.Start:] + ")"}}
+	if r.isCircular(c) || repeats && binding == [2]bool{} {
+		return []edit{negateTwice(c)}
 	}
 	for i, side := range c.Sides {
 		if binding[i] {
-			edits = append(edits, r.separate(side, nil, nil, map[int]*check.Arc{})...)
+			// Alone, a pattern has only its repeats replaced.
+			replace, _ := newBinder().Token(0, r.describe(r.rule, side, nil))
+			edits = append(edits, r.replace(replace)...)
 		}
 	}
 	return edits
+}
+
+// negateTwice writes an equation so that CPN Tools only tests it.
+func negateTwice(c *check.Conjunct) edit {
+	text, whole := c.Text(), c.AST.Range()
+	operator := c.AST.(*syntax.Infix).Op.Span
+	return edit{whole, "not (" + text[:operator.Start-whole.Start] + "<>" + text[operator.End-whole.Start:] + ")"}
+}
+
+// HideTests rewrites the equations of the guard that no variable needs, and reports whether there were any.
+func (j Judge) HideTests(rule *check.Rule) bool {
+	a, b := j.analyze(rule, cpn.Location{}), newBinder()
+	for slot, known := range a.start() {
+		if known == 1 {
+			b.Bind(rule.Variables[slot])
+		}
+	}
+	for _, m := range a.moves {
+		if m.term != nil {
+			b.Bind(j.describe(rule, m.term.Pattern, nil).Matched()...)
+		}
+	}
+	tests := slices.DeleteFunc(slices.Clone(rule.Guard), func(c *check.Conjunct) bool {
+		return !isEquation(c) || j.bindingSides(c) == [2]bool{}
+	})
+	binds := func(c *check.Conjunct) bool {
+		left, right := j.describe(rule, c.Sides[0], nil), j.describe(rule, c.Sides[1], nil)
+		if !b.CanBind(left, right) && !b.CanBind(right, left) {
+			return false
+		}
+		b.Bind(occurrences(rule, c.Expr)...)
+		return true
+	}
+	for before := -1; before != len(tests); {
+		before = len(tests)
+		tests = slices.DeleteFunc(tests, binds)
+	}
+	var edits []edit
+	for _, c := range tests {
+		if !slices.ContainsFunc(occurrences(rule, c.Expr), b.Unbound) {
+			edits = append(edits, negateTwice(c))
+		}
+	}
+	rule.Node.Guard.Text = applyEdits(rule.Node.Guard.Text, edits)
+	return edits != nil
 }
 
 // variable returns a new variable that this rule has not used.

@@ -8,12 +8,10 @@ import (
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/toolbind"
 )
 
-// largestEnumerated is the largest colour set whose values CPN Tools tries for a variable that no pattern binds.
-const largestEnumerated = 100
-
-// largestSupplied is the largest colour set whose values are worth putting on a place for such a variable.
+// largestSupplied is the largest colour set whose values are worth putting on a place for a free variable.
 const largestSupplied = 10_000
 
 // searchBudget bounds the search for an order of moves. A rule that needs more gets the benefit of the doubt.
@@ -26,7 +24,8 @@ type move struct {
 	// keyed and the variable's whole component is known, or it rebinds, as a guard's does.
 	parts          [][]int
 	keyed, rebinds bool
-	term           *check.Term // nil in a guard
+	term           *check.Term     // nil in a guard
+	equation       *check.Conjunct // nil on an arc
 }
 
 // known has a byte for each slot, which is 1 once the variable is bound.
@@ -113,7 +112,7 @@ func isSmall(set *ml.ColorSet) bool {
 		set = set.Base // CPN Tools takes the size of such a subset to be that of its base
 	}
 	size, finite := set.Size()
-	return finite && size <= largestEnumerated
+	return finite && size <= toolbind.MostEnumerated
 }
 
 // apply returns what is known after a move, or nil if the move is not possible or binds nothing.
@@ -188,7 +187,7 @@ func (a *analysis) completes(moves []move, state known, tried map[string]bool) b
 }
 
 func (a *analysis) reportUnbound(v *check.Variable) {
-	why := fmt.Sprintf("it is in no pattern, and its colour set %s has more than %d values", v.ColorSet.Name, largestEnumerated)
+	why := fmt.Sprintf("it is in no pattern, and its colour set %s has more than %d values", v.ColorSet.Name, toolbind.MostEnumerated)
 	fix := fmt.Sprintf("put %s in a pattern with a constant coefficient on an input arc, or make %[1]s = ... an element of the guard's list", v.Name)
 	if canSupply(v.ColorSet) {
 		fix = fmt.Sprintf("read %s from a place that holds %s.all(), as convert --repair does", v.Name, v.ColorSet.Name)

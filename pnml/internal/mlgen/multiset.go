@@ -14,6 +14,8 @@ type summand struct {
 	count int64
 	term  *term.Term
 	token bool
+	// hidden keeps CPN Tools from taking the token for a pattern.
+	hidden bool
 }
 
 // largestExpansion bounds the sum that a Cartesian product is spelt out as.
@@ -28,7 +30,7 @@ func (g *Generator) addSummands(sum []summand, count int64, t *term.Term, of *co
 	operands := t.Args
 	switch {
 	case !g.isMultiset(t, of):
-		return append(sum, summand{count, t, true})
+		return append(sum, summand{count: count, term: t, token: true})
 	case t.Op == term.Empty:
 		return sum
 	case t.Op == term.UserOperator && t.Decl.Kind == term.PartitionElement:
@@ -37,7 +39,7 @@ func (g *Generator) addSummands(sum []summand, count int64, t *term.Term, of *co
 	case (t.Op == term.NumberOf || t.Op == term.ScalarProduct) && isCount(t.Args[0]) && count <= helper.MaxInt/t.Args[0].Int:
 		count, operands = count*t.Args[0].Int, t.Args[1:]
 	default:
-		return append(sum, summand{count, t, false})
+		return append(sum, summand{count: count, term: t})
 	}
 	for _, operand := range operands {
 		sum = g.addSummands(sum, count, operand, of)
@@ -56,7 +58,7 @@ func (g *Generator) sum(summands []summand, of *colors) code {
 	codes := make([]code, len(summands))
 	for i, s := range summands {
 		if s.token {
-			token := g.token(s.term, of).at(application)
+			token := g.summandToken(s, of).at(application)
 			if strings.HasPrefix(token, "~") {
 				token = "(" + token + ")" // or `~ would be one name
 			}
@@ -66,6 +68,13 @@ func (g *Generator) sum(summands []summand, of *colors) code {
 		}
 	}
 	return infix("++", additive, codes...)
+}
+
+func (g *Generator) summandToken(s summand, of *colors) code {
+	if s.hidden {
+		return apply(g.helper(helper.Identity, ""), g.token(s.term, of))
+	}
+	return g.token(s.term, of)
 }
 
 func scale(factor, multiset code) code {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/mlname"
+	"github.com/cpnx/cpnx/internal/toolbind"
 	"github.com/cpnx/cpnx/pnml/internal/helper"
 	"github.com/cpnx/cpnx/pnml/internal/term"
 )
@@ -30,36 +31,39 @@ type Rule struct {
 	Before, Guard, After []string
 }
 
-// mostFreeValues is the size of the largest colour set that CPN Tools enumerates.
-const mostFreeValues = 100
-
 // binder rewrites one transition so that CPN Tools can bind it. Each variable that it adds is a function of the
 // others, or stands in for one, so the number of bindings stays the same.
 type binder struct {
 	*Generator
-	// boundBy has the arc whose pattern binds a variable, from 1, and -1 for a guard or enumeration.
-	boundBy map[*term.Decl]int
-	used    map[string]int
-	tests   []*term.Term
+	*toolbind.Binder[*term.Decl, typedTerm]
+	// inscriptions has the variables of each input arc.
+	inscriptions [][]*term.Decl
+	used         map[string]int
+	tests        []*term.Term
 }
 
 // Transition translates a condition, which may be nil, and the arcs around it.
 func (g *Generator) Transition(condition *term.Term, arcs []Arc) Rule {
-	b := &binder{Generator: g, boundBy: map[*term.Decl]int{}, used: map[string]int{}}
+	b := &binder{Generator: g, Binder: toolbind.NewBinder[*term.Decl, typedTerm](), used: map[string]int{}}
 	rule := Rule{Arcs: make([]string, len(arcs))}
 	var variables []*term.Decl
 	for i, arc := range arcs {
 		of := g.colors(arc.Place)
 		sum := g.summands(arc.Term, of)
 		if arc.Input {
-			b.bindArc(i+1, sum, of, arc.Given)
+			b.bindArc(i, sum, of, arc.Given)
+			var onArc []*term.Decl
+			for _, s := range sum {
+				onArc = append(onArc, s.term.Variables()...)
+			}
+			b.inscriptions = append(b.inscriptions, onArc)
 		}
 		if arc.Given {
 			continue
 		}
 		variables = append(variables, arc.Term.Variables()...)
 		if len(sum) == 1 && sum[0].token && sum[0].count == 1 && of.kind != term.Dot {
-			rule.Arcs[i] = g.token(sum[0].term, of).text
+			rule.Arcs[i] = g.summandToken(sum[0], of).text
 		} else {
 			rule.Arcs[i] = g.sum(sum, of).text
 		}
@@ -103,92 +107,82 @@ func (g *Generator) patternParts(t *term.Term, of *colors) []*colors {
 	return nil
 }
 
-// matched lists the occurrences of variables that a pattern can bind.
-func (g *Generator) matched(t *term.Term, of *colors) []*term.Decl {
-	if t.Op == term.Variable {
-		// A number and an index differ in ML, and only the way from the number is a constructor.
-		if own := g.sortOf(t); own.spelling.Form != term.Index || own.shape == of.shape {
-			return []*term.Decl{t.Decl}
-		}
-	}
-	var variables []*term.Decl
-	for i, part := range g.patternParts(t, of) {
-		variables = append(variables, g.matched(t.Args[i], part)...)
-	}
-	return variables
+// typedTerm is a term with the colours that it is written for.
+type typedTerm struct {
+	*term.Term
+	of *colors
 }
 
-func (b *binder) unbound(v *term.Decl) bool { return b.boundBy[v] == 0 }
+type pattern = toolbind.Pattern[*term.Decl, typedTerm]
+
+// pattern describes the ML that a term will become.
+func (g *Generator) pattern(t *term.Term, of *colors) *pattern {
+	parts := g.patternParts(t, of)
+	if t.Op == term.Tuple && len(parts) == 1 && of.spelling.Form != term.Record {
+		return g.pattern(t.Args[0], of)
+	}
+	p := &pattern{Source: typedTerm{t, of}}
+	for i, part := range parts {
+		p.Parts = append(p.Parts, g.pattern(t.Args[i], part))
+	}
+	switch {
+	case len(parts) > 1 && t.Op == term.Tuple && of.spelling.Form != term.Union:
+		p.Kind = toolbind.Tuple
+	case len(parts) > 0:
+		p.Kind = toolbind.Constructed
+	case t.Op == term.Variable:
+		p.Uses = []*term.Decl{t.Decl}
+		// A number and an index differ in ML, and only the way from the number is a constructor.
+		if own := g.sortOf(t); own.spelling.Form == term.Index && own.shape != of.shape {
+			p.Kind = toolbind.Computed
+		} else if of.spelling.Form != "" {
+			p.Kind = toolbind.Converted
+		} else {
+			p.Kind = toolbind.Variable
+		}
+	case len(t.Args) == 0:
+		p.Kind = toolbind.Constant
+	default:
+		p.Uses = t.Variables()
+	}
+	return p
+}
 
 func (b *binder) bindArc(arc int, sum []summand, of *colors, given bool) {
-	inArc := map[*term.Decl]bool{}
 	for i, s := range sum {
 		if !s.token {
 			continue
 		}
-		variables := b.matched(s.term, of)
-		if len(variables) == 0 {
-			continue
+		token := b.pattern(s.term, of)
+		replace, hide := b.Token(arc, token)
+		if !given && len(replace) > 0 {
+			sum[i].term = b.replace(token, replace)
 		}
-		brings := slices.ContainsFunc(variables, b.unbound)
-		if !given && (brings || repeats(s.term.Variables())) {
-			p := pattern{binder: b, seen: map[*term.Decl]bool{}, inArc: inArc, brings: brings}
-			sum[i].term = p.rewrite(s.term, of, 0)
-		}
-		for _, v := range b.matched(sum[i].term, of) {
-			if inArc[v] = true; b.unbound(v) {
-				b.boundBy[v] = arc
-			}
-		}
+		sum[i].hidden = hide
 	}
 }
 
-func repeats(variables []*term.Decl) bool {
-	seen := map[*term.Decl]bool{}
-	for _, v := range variables {
-		seen[v] = true
-	}
-	return len(seen) < len(variables)
-}
-
-// pattern rewrites one token of an input arc into constructors, constants and variables that each occur once.
-type pattern struct {
-	*binder
-	seen, inArc map[*term.Decl]bool
-	brings      bool // it is the first to bind some variable
-}
-
-func (p pattern) rewrite(t *term.Term, of *colors, depth int) *term.Term {
-	if parts := p.patternParts(t, of); parts != nil {
-		// Only a whole component of the outermost tuple may repeat a variable that another arc binds.
-		if t.Op != term.Tuple || of.spelling.Form == term.Union {
-			depth += 2
-		} else if len(t.Args) > 1 {
-			depth++
+// replace puts a new variable for each of the parts, and notes the test that goes with it.
+func (b *binder) replace(p *pattern, parts []*pattern) *term.Term {
+	t := p.Source.Term
+	if slices.Contains(parts, p) {
+		stem := "v"
+		if variables := t.Variables(); len(variables) > 0 {
+			stem = b.name(variables[0])
 		}
-		args := make([]*term.Term, len(parts))
-		for i, part := range parts {
-			args[i] = p.rewrite(t.Args[i], part, depth)
-		}
-		return t.With(args...)
+		fresh := b.fresh(stem, p.Source.of)
+		b.Bind(fresh)
+		b.tests = append(b.tests, term.New(term.Equality, term.Ref(fresh), t))
+		return term.Ref(fresh)
 	}
-	variables := t.Variables()
-	switch {
-	case len(variables) == 0 && len(t.Args) == 0:
+	if len(p.Parts) == 0 {
 		return t
-	case len(p.matched(t, of)) == 1 && !p.seen[t.Decl]:
-		p.seen[t.Decl] = true
-		if p.unbound(t.Decl) || !p.brings || depth <= 1 && !p.inArc[t.Decl] && of.spelling.Form == "" {
-			return t
-		}
 	}
-	stem := "v"
-	if len(variables) > 0 {
-		stem = p.name(variables[0])
+	args := make([]*term.Term, len(p.Parts))
+	for i, part := range p.Parts {
+		args[i] = b.replace(part, parts)
 	}
-	fresh := term.Ref(p.fresh(stem, of))
-	p.tests = append(p.tests, term.New(term.Equality, fresh, t))
-	return fresh
+	return t.With(args...)
 }
 
 // fresh returns a variable that this transition does not use yet. Transitions share them.
@@ -227,15 +221,21 @@ func (b *binder) bindGuard(conjuncts []*term.Term, variables []*term.Decl) (text
 		if v == nil {
 			break
 		}
-		b.boundBy[v], free = -1, append(free, v)
+		b.Bind(v)
+		free = append(free, v)
 	}
+	isFree := func(v *term.Decl) bool { return slices.Contains(free, v) }
+	for _, c := range conjuncts {
+		b.inscriptions = append(b.inscriptions, c.Variables())
+	}
+	rebindingFails := toolbind.RebindingFails(b.inscriptions)
 	for i, c := range conjuncts {
 		if texts[i] != "" {
 			continue
 		}
-		if c.Op == term.Equality && (repeats(c.Variables()) || slices.ContainsFunc(b.sides(c), func(v *term.Decl) bool {
-			return slices.Contains(free, v)
-		})) {
+		matched := b.sides(c)
+		if c.Op == term.Equality && toolbind.Repeats(c.Variables()) || slices.ContainsFunc(matched, isFree) ||
+			rebindingFails && len(matched) > 0 {
 			c = term.New(term.Not, term.New(term.Inequality, c.Args...))
 		}
 		texts[i] = b.condition(c).text
@@ -249,7 +249,7 @@ func (b *binder) sides(c *term.Term) []*term.Decl {
 		return nil
 	}
 	of := b.common(c.Args[0], c.Args[1])
-	return append(b.matched(c.Args[0], of), b.matched(c.Args[1], of)...)
+	return append(b.pattern(c.Args[0], of).Matched(), b.pattern(c.Args[1], of).Matched()...)
 }
 
 // bindEquality binds the variables on one side of an equality, if the other side is known, and then returns its text.
@@ -259,20 +259,20 @@ func (b *binder) bindEquality(c *term.Term, free []*term.Decl) (text string, che
 		return "", nil
 	}
 	of := b.common(c.Args[0], c.Args[1])
+	patterns := [2]*pattern{b.pattern(c.Args[0], of), b.pattern(c.Args[1], of)}
 	for i, side := range c.Args {
-		variables, other := b.matched(side, of), c.Args[1-i]
-		if len(variables) == 0 || len(variables) != len(side.Variables()) || repeats(variables) || b.isMultiset(other, of) ||
-			of.kind == term.Multiset || slices.ContainsFunc(other.Variables(), b.unbound) ||
-			slices.ContainsFunc(variables, func(v *term.Decl) bool { return !b.unbound(v) }) {
+		other := c.Args[1-i]
+		if !b.CanBind(patterns[i], patterns[1-i]) || b.isMultiset(other, of) || of.kind == term.Multiset {
 			continue
 		}
 		sides := b.operands(c, of)
 		// CPN Tools must not take the known side for a pattern if that would repeat a variable, or stop its enumeration.
-		if known := b.matched(other, of); repeats(known) || slices.ContainsFunc(known, func(v *term.Decl) bool { return slices.Contains(free, v) }) {
+		known := patterns[1-i].Matched()
+		if toolbind.Repeats(known) || slices.ContainsFunc(known, func(v *term.Decl) bool { return slices.Contains(free, v) }) {
 			sides[1-i] = apply(b.helper(helper.Identity, ""), sides[1-i])
 		}
-		for _, v := range variables {
-			b.boundBy[v] = -1
+		for _, v := range patterns[i].Matched() {
+			b.Bind(v)
 			if own := b.colors(v.Sort); own.bounded() && (side.Op != term.Variable || b.sortOf(other).shape != own.shape) {
 				checks = append(checks, b.colorSet(own)+".legal "+b.name(v))
 			}
@@ -291,7 +291,7 @@ func (c *colors) bounded() bool {
 func (b *binder) nextFree(conjuncts []*term.Term, variables []*term.Decl) *term.Decl {
 	var candidates, bindable []*term.Decl
 	for _, v := range variables {
-		if b.unbound(v) {
+		if b.Unbound(v) {
 			candidates = append(candidates, v)
 		}
 	}
@@ -316,12 +316,12 @@ func (b *binder) nextFree(conjuncts []*term.Term, variables []*term.Decl) *term.
 // enumerate returns the conjuncts that count through a colour set too large for CPN Tools, digit by digit.
 func (b *binder) enumerate(v *term.Decl, conjuncts []*term.Term) []string {
 	of := b.colors(v.Sort)
-	if of.size <= mostFreeValues {
+	if of.size <= toolbind.MostEnumerated {
 		return nil
 	} else if of.size > helper.MaxInt {
 		return b.pick(v, of, conjuncts)
 	}
-	digits := make([]string, int(math.Ceil(math.Log(of.size)/math.Log(mostFreeValues))))
+	digits := make([]string, int(math.Ceil(math.Log(of.size)/math.Log(toolbind.MostEnumerated))))
 	base := int64(math.Pow(of.size, 1/float64(len(digits))))
 	for math.Pow(float64(base), float64(len(digits))) < of.size {
 		base++
