@@ -30,6 +30,9 @@ type Options struct {
 	AllowFiles bool
 	// WriteFiles lets the model's writes reach the disk. Otherwise they succeed and are dropped.
 	WriteFiles bool
+	// OutputDir, if set, takes the place of the folder "output" beside the model. Monitors write their files there,
+	// and so may the model.
+	OutputDir string
 	// Set changes the net before it is compiled.
 	Set []Override
 	// Seed starts the model's random draws.
@@ -106,7 +109,7 @@ type Variable struct {
 func Compile(ctx context.Context, net *cpn.Net, options Options) (*Net, cpn.Diagnostics, error) {
 	checking := check.Options{
 		Limits: options.Limits, Seed: options.Seed, Output: options.Output,
-		Dir: options.Dir, AllowFiles: options.AllowFiles, WriteFiles: options.WriteFiles,
+		Dir: options.Dir, AllowFiles: options.AllowFiles, WriteFiles: options.WriteFiles, OutputDir: options.OutputDir,
 	}
 	for _, o := range options.Set {
 		checking.Set = append(checking.Set, check.Override(o))

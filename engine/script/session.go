@@ -28,7 +28,7 @@ type Text struct {
 func Open(ctx context.Context, net *cpn.Net, options engine.Options) (*Session, cpn.Diagnostics, error) {
 	checking := check.Options{
 		Limits: options.Limits, Seed: options.Seed, Output: options.Output,
-		Dir: options.Dir, AllowFiles: options.AllowFiles, WriteFiles: options.WriteFiles,
+		Dir: options.Dir, AllowFiles: options.AllowFiles, WriteFiles: options.WriteFiles, OutputDir: options.OutputDir,
 	}
 	for _, o := range options.Set {
 		checking.Set = append(checking.Set, check.Override(o))

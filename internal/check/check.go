@@ -21,7 +21,9 @@ type Options struct {
 	AllowFiles bool
 	// WriteFiles lets the model's writes reach the disk. Otherwise they succeed and are dropped.
 	WriteFiles bool
-	Set        []Override
+	// OutputDir, if set, takes the place of the model's output folder, and may always be written.
+	OutputDir string
+	Set       []Override
 	// Seed is for the random draws in declarations and initial markings.
 	Seed uint64
 	// Output gets what the model prints.
@@ -137,7 +139,7 @@ func (c *checker) declare(options Options) {
 	c.Env = ml.NewEnv(c.ctx, ml.Options{
 		RealTime: c.Source.RealTime, Overrides: overrides, Seed: options.Seed, Stdout: options.Output,
 		Dir: options.Dir, AllowFiles: options.AllowFiles, DiscardWrites: !options.WriteFiles,
-		MaxSteps: c.Limits.EvalSteps, MaxDepth: c.Limits.Nesting,
+		MaxSteps: c.Limits.EvalSteps, MaxDepth: c.Limits.Nesting, OutputDir: options.OutputDir,
 	})
 	for d := range c.Source.AllDeclarations() {
 		if c.stopped() {

@@ -32,6 +32,8 @@ type Options struct {
 	AllowFiles bool
 	// DiscardWrites lets the model's writes succeed without reaching the disk.
 	DiscardWrites bool
+	// OutputDir, if set, takes the place of the model's output folder, and may always be written.
+	OutputDir string
 	// MaxSteps bounds one evaluation, and MaxDepth the nesting of text.
 	MaxSteps int64
 	MaxDepth int
@@ -83,8 +85,8 @@ func NewEnv(ctx context.Context, options Options) *Env {
 		colorSets: map[string]*ColorSet{}, brokenSets: map[string]*Error{}, mutex: new(sync.Mutex),
 	}
 	e.store = value.NewStore(value.Contents{}, &files.Set{Access: files.Access{
-		Opened: textio.Opened(ctx),
-		Dir:    options.Dir, Anywhere: options.AllowFiles, DiscardWrites: options.DiscardWrites, Stdout: options.Stdout,
+		Opened: textio.Opened(ctx), Output: options.OutputDir,
+		Dir: options.Dir, Anywhere: options.AllowFiles, DiscardWrites: options.DiscardWrites, Stdout: options.Stdout,
 	}})
 	e.library = lib.For(options.RealTime)
 	e.top = types.NewScope(e.library.Scope)

@@ -57,6 +57,7 @@ func (w *Worker) Repeat(saved value.Saved) {
 	thread := w.machine.Thread
 	thread.Restore(saved)
 	thread.Store.Files.DiscardWrites = true
+	thread.Store.Files.Output = ""
 	thread.Store.Files.Stdout = nil
 }
 

@@ -22,10 +22,21 @@ type Access struct {
 	Anywhere bool
 	// DiscardWrites lets all writing succeed without reaching the disk.
 	DiscardWrites bool
+	// Output, if set, takes the place of [OutputFolder], and what is written there is never discarded.
+	Output string
 	// Stdout gets what the model prints, unless it is nil.
 	Stdout io.Writer
 	// Opened is shown each file that the model opens, unless it is nil.
 	Opened func(*os.File)
+}
+
+// OutputFolder is where a model's results go, in its own folder.
+const OutputFolder = "output"
+
+// inOutput returns the path of a file within [Access.Output], if it belongs there.
+func (a *Access) inOutput(name string) (within string, ok bool) {
+	top, within, _ := strings.Cut(path.Clean(slashed(name)), "/")
+	return filepath.FromSlash(path.Clean(within)), a.Output != "" && top == OutputFolder
 }
 
 // Set is the files of one run.
@@ -63,6 +74,9 @@ func (wholeDisk) MkdirAll(name string, perm fs.FileMode) error { return os.Mkdir
 
 // reach calls use with a name that the model gave, if the model may use it.
 func (f *Set) reach(name string, use func(in folder, name string) error) error {
+	if within, ok := f.inOutput(name); ok {
+		return inRoot(f.Output, within, use)
+	}
 	absolute := isAbsolute(slashed(name))
 	name = filepath.FromSlash(slashed(name))
 	if f.Anywhere {
@@ -78,7 +92,11 @@ func (f *Set) reach(name string, use func(in folder, name string) error) error {
 	if f.Dir == "" || !filepath.IsLocal(name) {
 		return errOutside
 	}
-	root, err := os.OpenRoot(f.Dir)
+	return inRoot(f.Dir, name, use)
+}
+
+func inRoot(dir, name string, use func(in folder, name string) error) error {
+	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
@@ -93,6 +111,20 @@ func (f *Set) Stat(name string) (info fs.FileInfo, err error) {
 		return err
 	})
 	return info, err
+}
+
+// List returns the names in a folder.
+func (f *Set) List(name string) (names []string, err error) {
+	err = f.reach(name, func(in folder, name string) error {
+		dir, err := in.OpenFile(name, os.O_RDONLY, 0)
+		if err != nil {
+			return err
+		}
+		defer dir.Close()
+		names, err = dir.Readdirnames(0)
+		return err
+	})
+	return names, err
 }
 
 // open refuses pipes and devices, which could block for ever.

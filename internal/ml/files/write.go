@@ -2,10 +2,14 @@ package files
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"sync"
 )
@@ -25,11 +29,63 @@ var Stdout = &Stream{Name: "<stdOut>"}
 // maxOpenFiles bounds the files that are written at once.
 const maxOpenFiles = 256
 
+func (a *Access) discards(name string) bool {
+	_, kept := a.inOutput(name)
+	return a.DiscardWrites && !kept
+}
+
+// makeOutput makes the output folder, if a file belongs there.
+func (a *Access) makeOutput(name string) error {
+	if _, ok := a.inOutput(name); ok {
+		return os.MkdirAll(a.Output, 0o777)
+	}
+	return nil
+}
+
+// Put writes a file at one go, with os.O_TRUNC or os.O_APPEND, and makes its folder. The error names the file.
+func (f *Set) Put(name string, flag int, text []byte) error {
+	if f.discards(name) {
+		f.noteDropped(name)
+		return nil
+	}
+	err := f.put(name, flag, text)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", f.OnDisk(name), err)
+	}
+	return nil
+}
+
+func (f *Set) put(name string, flag int, text []byte) error {
+	if err := f.MakeDir(path.Dir(name)); err != nil {
+		return err
+	}
+	file, err := f.open(name, os.O_WRONLY|os.O_CREATE|flag)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	return cmp.Or(err, file.Close())
+}
+
+// OnDisk returns the path that users know a file of the output folder by.
+func (a *Access) OnDisk(name string) string {
+	if within, ok := a.inOutput(name); ok {
+		return filepath.Join(a.Output, within)
+	}
+	return filepath.Join(a.Dir, name)
+}
+
 // Create opens a file for writing, with os.O_TRUNC or os.O_APPEND.
 func (f *Set) Create(name string, flag int) (*Stream, error) {
 	out := &Stream{Name: name}
-	if f.DiscardWrites {
+	if f.discards(name) {
 		return out, nil
+	}
+	if err := f.makeOutput(name); err != nil {
+		return nil, err
 	}
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
@@ -47,7 +103,7 @@ func (f *Set) Create(name string, flag int) (*Stream, error) {
 
 // Write writes to a stream, which another set may have opened.
 func (f *Set) Write(out *Stream, text string) (err error) {
-	if out != Stdout && (f.DiscardWrites || out.file == nil) {
+	if out != Stdout && (f.DiscardWrites && f.Output == "" || out.file == nil) {
 		f.noteDropped(out.Name)
 		return nil
 	}
@@ -112,8 +168,11 @@ func (f *Set) Close() (err error) {
 
 // MakeDir makes a folder, with those above it.
 func (f *Set) MakeDir(name string) error {
-	if f.DiscardWrites {
+	if f.discards(name) {
 		return nil
+	}
+	if err := f.makeOutput(name); err != nil {
+		return err
 	}
 	return f.reach(name, func(in folder, name string) error { return in.MkdirAll(name, 0o777) })
 }
