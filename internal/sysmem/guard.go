@@ -2,6 +2,7 @@ package sysmem
 
 import (
 	"context"
+	"fmt"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -89,7 +90,9 @@ func (g *Guard) watch() {
 		case <-ticker.C:
 		}
 		switch most := ceiling.Load(); {
-		case most > 0 && Used() > most || !canMap(0):
+		case !canMap(0):
+			g.cancel(g.outOfAddresses())
+		case most > 0 && Used() > most:
 			g.cancel(g.exceeded())
 		case most == 0 && !g.fits(0, g.limit):
 			ceiling.Store(max(Used(), g.limit) + g.limit/32)
@@ -111,7 +114,7 @@ func (g *Guard) Reserve(bytes int64) { g.reserved.Store(bytes) }
 func (g *Guard) Room(bytes int64) error {
 	// Freed memory keeps its addresses, but may lie in pieces that are too small.
 	if !canMap(bytes) {
-		return g.exceeded()
+		return g.outOfAddresses()
 	}
 	if g.fits(bytes, g.limit) {
 		return nil
@@ -128,6 +131,11 @@ func (g *Guard) fits(bytes, limit int64) bool { return Used()+g.reserved.Load()+
 
 func (g *Guard) exceeded() error {
 	return &cpn.LimitError{What: "bytes of memory", Limit: g.limit, Flag: "max-memory"}
+}
+
+func (g *Guard) outOfAddresses() error {
+	limit := &cpn.LimitError{What: "bytes of memory", Limit: min(Used(), g.limit), Flag: "max-memory"}
+	return fmt.Errorf("ulimit -v leaves no more room: %w", limit)
 }
 
 // collector holds the limits for the garbage collector: the one that it had before any watch, then one for each.
