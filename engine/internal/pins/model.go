@@ -117,7 +117,11 @@ func (m *Model) Multisets(place int) int { return int(m.places[place].multisets.
 
 // Bytes estimates the memory of the tables from what they hold, whatever its order. No worker may be at work.
 func (m *Model) Bytes() (bytes int64) {
-	const colorBytes, multisetBytes, entryBytes = 112, 28, 2
+	const (
+		colorBytes    = 112
+		multisetBytes = 28
+		entryBytes    = 2
+	)
 	for i := range m.places {
 		p := &m.places[i]
 		bytes += int64(colorBytes*p.values.used + multisetBytes*m.Multisets(i) + entryBytes*p.entries)
