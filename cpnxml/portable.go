@@ -142,7 +142,7 @@ func (f *findings) drawing(net *cpn.Net) {
 		for _, place := range page.Places {
 			if fused[place] {
 				f.add(cpn.Warning, codeFusedUnit, page.LocatePlace(place),
-					`CPN Tools 4's editor sends no colour set for a fusion place of UNIT, which is an "Error in color-set!"`,
+					"CPN Tools 4's editor gives its simulator no colour set for a fusion place of UNIT",
 					"give it an alias of UNIT, and write its tokens as 1`()"+useRepair)
 			}
 		}

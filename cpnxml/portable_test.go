@@ -191,21 +191,51 @@ func TestFileRules(t *testing.T) {
 		{old: `<generator tool="CPN Tools" format="6"/>`, new: "", errors: "generator"},
 		{old: ` orientation="PtoT"`, new: "", errors: "arc-orientation", manual: true},
 		{old: ` type="0"`, new: "", errors: "incomplete-monitor", manual: true},
-		{old: "<constraints/>", new: "<constraints><constraint/></constraints>", errors: "declare-constraints", manual: true},
+		{
+			old: "<constraints/>", new: "<constraints><constraint/></constraints>",
+			errors: "declare-constraints", manual: true,
+		},
 		{old: "<text>1</text>", new: "<text>~1</text>", errors: "negative-priority", manual: true},
 		{old: "</globbox>", new: "<ml>(* why *)</ml></globbox>", warnings: "comment-declaration"},
 		{old: "</globbox>", new: "<ml>val a = 1; a + 1; (it)</ml></globbox>", errors: "refused-declaration"},
-		{old: "</globbox>", new: "<ml>val a = let open List in 1 end;</ml></globbox>", errors: "refused-declaration", manual: true},
-		{old: "</globbox>", new: "<ml>signature S = sig end;</ml></globbox>", errors: "refused-declaration", manual: true},
+		{
+			old: "</globbox>", new: "<ml>val a = let open List in 1 end;</ml></globbox>",
+			errors: "refused-declaration", manual: true,
+		},
+		{
+			old: "</globbox>", new: "<ml>signature S = sig end;</ml></globbox>",
+			errors: "refused-declaration", manual: true,
+		},
 		{old: "</globbox>", new: "<ml>fun f all = let val size = all in {time = size} end;</ml></globbox>"},
-		{old: "</globbox>", new: "<ml>type time = int; structure Node = struct end;</ml></globbox>", errors: "reserved-name"},
-		{old: "</globbox>", new: "<errordecl>colset R = record size : UNIT * b : UNIT;</errordecl></globbox>", errors: "reserved-name"},
-		{old: "</globbox>", new: "<errordecl>colset E = with all | b declare ms, all;</errordecl></globbox>", errors: "reserved-name"},
-		{old: "</globbox>", new: "<errordecl>colset L = list UNIT; val list = L.legal [];</errordecl></globbox>", errors: "reserved-name"},
-		{old: "</globbox>", new: "<ml>val n = size [1]; val size = n;</ml></globbox>", errors: "reserved-name", manual: true},
-		{old: "<instances>", new: `<fusion id="ID20" name="F"><fusion_elm idref="ID8"/></fusion><instances>`, warnings: "fused-unit"},
+		{
+			old: "</globbox>", new: "<ml>type time = int; structure Node = struct end;</ml></globbox>",
+			errors: "reserved-name",
+		},
+		{
+			old: "</globbox>", new: "<errordecl>colset R = record size : UNIT * b : UNIT;</errordecl></globbox>",
+			errors: "reserved-name",
+		},
+		{
+			old: "</globbox>", new: "<errordecl>colset E = with all | b declare ms, all;</errordecl></globbox>",
+			errors: "reserved-name",
+		},
+		{
+			old: "</globbox>", new: "<errordecl>colset L = list UNIT; val list = L.legal [];</errordecl></globbox>",
+			errors: "reserved-name",
+		},
+		{
+			old: "</globbox>", new: "<ml>val n = size [1]; val size = n;</ml></globbox>",
+			errors: "reserved-name", manual: true,
+		},
+		{
+			old: "<instances>", new: `<fusion id="ID20" name="F"><fusion_elm idref="ID8"/></fusion><instances>`,
+			warnings: "fused-unit",
+		},
 		{old: "</globbox>", new: "<errordecl>colset TI = int;</errordecl></globbox>", errors: "unsafe-name"},
-		{old: "</globbox>", new: "<errordecl>colset U = union result : UNIT;</errordecl></globbox>", errors: "unsafe-name", manual: true},
+		{
+			old: "</globbox>", new: "<errordecl>colset U = union result : UNIT;</errordecl></globbox>",
+			errors: "unsafe-name", manual: true,
+		},
 	} {
 		t.Run(c.old+" to "+c.new, func(t *testing.T) {
 			net := read(t, strings.ReplaceAll(sound, c.old, c.new))

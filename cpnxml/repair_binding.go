@@ -101,7 +101,8 @@ func (r *repairer) supplyValues(refused []refusal, judge binding.Judge) {
 	f.claimKeptIDs(references(r.net))
 	var names mlname.Scope
 	for _, record := range f.records {
-		if f.ids.claim(*record.id); record.kind == "place" {
+		f.ids.claim(*record.id)
+		if record.kind == "place" {
 			names.Reserve(cpn.MLName(*record.name))
 		}
 	}

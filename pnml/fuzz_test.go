@@ -137,7 +137,8 @@ func FuzzTermsInNet(f *testing.F) {
 	before, after, _ := strings.Cut(dialect(f, "symmetric"), "</page>")
 	f.Add(uint64(0x0007de), uint64(0), uint64(0x0100fe), uint64(0))
 	f.Fuzz(func(t *testing.T, condition1, condition2, inscription1, inscription2 uint64) {
-		text := before + fmt.Sprintf(more, termFrom(condition1, condition2), termFrom(inscription1, inscription2)) + after
+		condition, inscription := termFrom(condition1, condition2), termFrom(inscription1, inscription2)
+		text := before + fmt.Sprintf(more, condition, inscription) + after
 		if net, _, err := pnml.Read(ctx, strings.NewReader(text), small); err == nil {
 			requireWritable(t, net)
 		}

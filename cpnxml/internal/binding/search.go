@@ -187,7 +187,8 @@ func (a *analysis) completes(moves []move, state known, tried map[string]bool) b
 }
 
 func (a *analysis) reportUnbound(v *check.Variable) {
-	why := fmt.Sprintf("it is in no pattern, and its colour set %s has more than %d values", v.ColorSet.Name, toolbind.MostEnumerated)
+	why := fmt.Sprintf("it is in no pattern, and its colour set %s has more than %d values",
+		v.ColorSet.Name, toolbind.MostEnumerated)
 	fix := fmt.Sprintf("put %s in a pattern with a constant coefficient on an input arc, or make %[1]s = ... an element of the guard's list", v.Name)
 	if canSupply(v.ColorSet) {
 		fix = fmt.Sprintf("read %s from a place that holds %s.all(), as convert --repair does", v.Name, v.ColorSet.Name)

@@ -268,7 +268,8 @@ func (b *binder) bindEquality(c *term.Term, free []*term.Decl) (text string, che
 		sides := b.operands(c, of)
 		// CPN Tools must not take the known side for a pattern if that would repeat a variable, or stop its enumeration.
 		known := patterns[1-i].Matched()
-		if toolbind.Repeats(known) || slices.ContainsFunc(known, func(v *term.Decl) bool { return slices.Contains(free, v) }) {
+		isFree := func(v *term.Decl) bool { return slices.Contains(free, v) }
+		if toolbind.Repeats(known) || slices.ContainsFunc(known, isFree) {
 			sides[1-i] = apply(b.helper(helper.Identity, ""), sides[1-i])
 		}
 		for _, v := range patterns[i].Matched() {

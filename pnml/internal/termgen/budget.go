@@ -32,7 +32,10 @@ func (b *budget) spend(steps int) bool {
 	return b.fuel >= 0
 }
 
-func (b *budget) reset() { b.fuel, b.constants, b.fault = fuelPerLabel, 0, nil }
+func (b *budget) reset() {
+	b.fuel, b.constants = fuelPerLabel, 0
+	b.fault = nil
+}
 
 // translate runs one translation, and checks that its term, whose parts may be shared, is small enough to write.
 func (b *budget) translate(build func() *term.Term) (*term.Term, error) {

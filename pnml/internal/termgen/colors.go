@@ -116,7 +116,8 @@ func (so *sorts) colors(set *ml.ColorSet) *colors {
 	} else if so.recorded[set.Name].Kind != string(term.ArbitrarySort) || set.Form != syntax.UnitForm {
 		decl.Sort = so.sort(c, &decl.ML)
 	}
-	if c.sort = term.Named(decl); decl.Sort == nil {
+	c.sort = term.Named(decl)
+	if decl.Sort == nil {
 		c.kind, decl.Kind = opaqueKind, term.ArbitrarySort
 	}
 	if !so.symmetric || c.kind != opaqueKind {
@@ -170,7 +171,8 @@ func (so *sorts) sort(c *colors, spelling *term.Spelling) *term.Sort {
 		return so.union(c, spelling)
 	case syntax.ListForm:
 		element, sort := so.colors(set.Base), term.List
-		if c.kind = listKind; so.recorded[c.name].Kind == string(term.Multiset) {
+		c.kind = listKind
+		if so.recorded[c.name].Kind == string(term.Multiset) {
 			c.kind, sort = multisetKind, term.Multiset
 		}
 		c.parts, c.exact = []*colors{element}, element.exact && set.Length == nil
@@ -178,15 +180,18 @@ func (so *sorts) sort(c *colors, spelling *term.Spelling) *term.Sort {
 	case syntax.AliasForm, syntax.SubsetForm:
 		base := so.colors(set.Base)
 		*c = *base
-		c.name, c.set, c.exact = set.Name, set, base.exact && set.Form == syntax.AliasForm
-		c.values, c.constantTerms, c.positions = nil, nil, nil
+		c.name, c.set = set.Name, set
+		c.exact = base.exact && set.Form == syntax.AliasForm
+		c.values, c.constantTerms = nil, nil
+		c.positions = nil
 		return base.sort
 	}
 	return nil
 }
 
 func (so *sorts) integerSort(c *colors) *term.Sort {
-	c.kind, c.low, c.high = integerKind, math.MinInt64, math.MaxInt64
+	c.kind = integerKind
+	c.low, c.high = math.MinInt64, math.MaxInt64
 	bounds := c.set.Bounds
 	if bounds == nil || !bounds.Low.IsSmall() || !bounds.High.IsSmall() {
 		c.exact = bounds == nil
@@ -213,12 +218,15 @@ func (so *sorts) enumeration(c *colors) *term.Sort {
 
 func (so *sorts) product(c *colors) *term.Sort {
 	sort := &term.Sort{Kind: term.Product}
-	if c.kind = productKind; c.set.Form == syntax.RecordForm {
+	c.kind = productKind
+	if c.set.Form == syntax.RecordForm {
 		c.labels = make([]string, len(c.set.Components))
 	}
 	for _, component := range c.set.Components {
 		part := so.colors(component.ColorSet)
-		c.parts, c.fields, c.exact = append(c.parts, part), append(c.fields, component.Index), c.exact && part.exact
+		c.parts = append(c.parts, part)
+		c.fields = append(c.fields, component.Index)
+		c.exact = c.exact && part.exact
 		if c.labels != nil {
 			c.labels[component.Index] = component.Label
 		}
@@ -255,7 +263,8 @@ func (so *sorts) union(c *colors, spelling *term.Spelling) *term.Sort {
 		c.kind, c.parts = enumerationKind, nil
 		return sort.Parts[0]
 	}
-	c.kind, c.exact, spelling.Form, spelling.Labels = unionKind, false, term.Union, labels
+	c.kind, c.exact = unionKind, false
+	spelling.Form, spelling.Labels = term.Union, labels
 	return sort
 }
 
@@ -281,7 +290,8 @@ func (so *sorts) symmetricSort(c *colors) *term.Sort {
 	for i, v := range so.valuesOf(c) {
 		c.constants = append(c.constants, &term.Decl{Kind: term.Constant, ID: fmt.Sprintf("%s_%d", c.name, i+1), Name: c.set.Format(v)})
 	}
-	if sort.Constants = c.constants; c.constants == nil {
+	sort.Constants = c.constants
+	if c.constants == nil {
 		return nil
 	}
 	return sort

@@ -156,7 +156,8 @@ func (tr *translator) order(n *node) *term.Term {
 		return anyHolds(tr.combine(term.New(op), []*node{a, b}, each(of)))
 	}
 	if of := a.set; a.op == ordinal && b.op == ordinal && of.root == b.set.root && of.isOrdered() {
-		if a, b = a.args[0], b.args[0]; of.divided != nil && partitionOrders[n.op] != "" {
+		a, b = a.args[0], b.args[0]
+		if of.divided != nil && partitionOrders[n.op] != "" {
 			return compare(partitionOrders[n.op], of)
 		}
 		return compare(finiteOrders[n.op], of)

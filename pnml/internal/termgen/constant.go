@@ -67,7 +67,8 @@ func (so *sorts) domain(c *colors) []ml.Value {
 
 // constant returns the term for a value.
 func (so *sorts) constant(v ml.Value, of *colors) *term.Term {
-	if so.constants++; so.constants > mostConstants {
+	so.constants++
+	if so.constants > mostConstants {
 		so.fail("its value is too large")
 	}
 	if so.fault != nil {
@@ -108,7 +109,8 @@ func (so *sorts) constant(v ml.Value, of *colors) *term.Term {
 	case listKind:
 		list := &term.Term{Op: term.EmptyList, Sort: of.parts[0].sort}
 		for item := range v.All() {
-			if list.Op, list.Args = term.MakeList, append(list.Args, so.constant(item, of.parts[0])); so.fault != nil {
+			list.Op, list.Args = term.MakeList, append(list.Args, so.constant(item, of.parts[0]))
+			if so.fault != nil {
 				break
 			}
 		}
@@ -133,7 +135,8 @@ func (so *sorts) constantTokens(multiset ml.Value, times int64, of *colors) (sum
 		if count > (helper.MaxInt-before)/times {
 			so.fail("a number of tokens is too large")
 		}
-		if sum[at].Args[0] = term.Number(before + count*times); so.fault != nil {
+		sum[at].Args[0] = term.Number(before + count*times)
+		if so.fault != nil {
 			return nil
 		}
 	}
@@ -191,7 +194,8 @@ func (so *sorts) filler(of *colors) *term.Term {
 	case indexKind:
 		t = so.filler(of.parts[0])
 	case unionKind:
-		if t = so.unionValue(of, 0, nil); of.parts[0] != nil {
+		t = so.unionValue(of, 0, nil)
+		if of.parts[0] != nil {
 			t.Args[1] = so.filler(of.parts[0])
 		}
 	case productKind:

@@ -97,7 +97,8 @@ func (ex *expander) isConstructor(name string) bool {
 
 func (ex *expander) readColorSet(d *syntax.ColorSetDecl, number int) {
 	set, err := ex.env.ColorSet(d.Name.Name)
-	if ex.globals[structureKey(d.Name.Name)] = (&global{number: number, set: set}); err != nil || set.Form != d.Form {
+	ex.globals[structureKey(d.Name.Name)] = (&global{number: number, set: set})
+	if err != nil || set.Form != d.Form {
 		return
 	}
 	if d.Form != syntax.EnumForm && d.Form != syntax.IndexForm && d.Form != syntax.UnionForm {

@@ -196,7 +196,8 @@ func (ex *expander) update(set *colors, whole *node, label string, value *node) 
 		if set.labels != nil {
 			own = set.labels[i]
 		}
-		if args[i] = value; own != label {
+		args[i] = value
+		if own != label {
 			args[i] = ex.field(whole, own)
 		}
 	}

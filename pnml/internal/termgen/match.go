@@ -98,7 +98,8 @@ func (ex *expander) field(n *node, label string) *node {
 		n = ex.split(ex.variables[n.term.Decl])
 	}
 	at, err := strconv.Atoi(label)
-	if at--; err != nil || n.labels != nil {
+	at--
+	if err != nil || n.labels != nil {
 		at = slices.Index(n.labels, label)
 	}
 	if n.op == unsupported {

@@ -26,17 +26,20 @@ func orEvaluate[T any](tr *translator, n *node, direct, evaluated func() T) (res
 		return result
 	}
 	if n.source != nil && isComputedConstant(n) {
-		if result = evaluated(); tr.fault == nil {
+		result = evaluated()
+		if tr.fault == nil {
 			return result
 		}
 		tr.fault = nil
 	}
-	if result = direct(); tr.fault == nil || n.source == nil {
+	result = direct()
+	if tr.fault == nil || n.source == nil {
 		return result
 	}
 	cause := tr.fault
 	tr.fault = nil
-	if result = evaluated(); tr.fault != nil && tr.fault != errNoValue {
+	result = evaluated()
+	if tr.fault != nil && tr.fault != errNoValue {
 		tr.fault = cause
 	}
 	return result

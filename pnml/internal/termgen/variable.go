@@ -27,10 +27,13 @@ func (so *sorts) variable(v *ml.Variable) *variable {
 
 func (so *sorts) newVariable(decl *term.Decl, set *colors) *variable {
 	v := &variable{name: decl.ML.Name, set: set}
-	if decl.Sort = set.sort; so.symmetric && set.kind == productKind {
+	decl.Sort = set.sort
+	if so.symmetric && set.kind == productKind {
 		so.addParts(v)
 	} else {
-		v.decl, so.variables[decl], so.decls = decl, v, append(so.decls, decl)
+		v.decl = decl
+		so.variables[decl] = v
+		so.decls = append(so.decls, decl)
 	}
 	return v
 }
