@@ -59,7 +59,7 @@ func Formats() []Format {
 		Title: "PNML", Kind: KindPNML, Target: ToPNML, Extensions: []string{".pnml"}, Lossless: true,
 		KnownBy:    "the root element <pnml>",
 		recognises: hasRoot("pnml"),
-		read:       withLimits(pnml.Read),
+		read:       readPNML,
 		write:      asPNML(pnml.Write),
 	}, {
 		Title: "PNML symmetric net", Kind: KindPNML, Target: ToSymmetric, Extensions: []string{".pnml"},
@@ -92,6 +92,14 @@ func withLimits(read func(context.Context, io.Reader, cpn.Limits) (*cpn.Net, cpn
 	return func(ctx context.Context, r io.Reader, options Options) (*cpn.Net, cpn.Diagnostics, error) {
 		return read(ctx, r, options.Limits)
 	}
+}
+
+func readPNML(ctx context.Context, r io.Reader, options Options) (*cpn.Net, cpn.Diagnostics, error) {
+	net, diagnostics, err := pnml.Read(ctx, r, options.Limits)
+	if err != nil {
+		return nil, nil, err
+	}
+	return net, append(diagnostics, cpnxml.Upgrade(net)...), nil
 }
 
 // findFormat returns the first format that matches, or the zero Format.

@@ -31,6 +31,11 @@ func (s *Source) Unfold(ctx context.Context, options engine.Options) (cpn.Diagno
 	if err != nil {
 		return nil, err
 	}
+	if len(s.Net.Monitors) > 0 {
+		notes = append(notes, cpn.Diagnostic{
+			Severity: cpn.Warning, Code: "monitors-dropped", Message: "monitors are left out of the unfolded net",
+		})
+	}
 	s.Net = unfolded
 	return slices.Concat(warnings, notes), nil
 }

@@ -12,6 +12,8 @@ func (n *Net) Clone() *Net {
 	})
 	c.Instances = cloneEach(n.Instances, (*Instance).detach)
 	c.Kept = slices.Clone(n.Kept)
+	c.Monitors = cloneEach(n.Monitors, (*Monitor).detach)
+	c.Report = n.Report.clone()
 	return &c
 }
 

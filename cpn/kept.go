@@ -2,7 +2,7 @@ package cpn
 
 import "github.com/beevik/etree"
 
-// Kept is what files held about an object beyond this model: monitors, window positions, other tools' data.
+// Kept is what files held about an object beyond this model: window positions, guide lines, other tools' data.
 // The writer of a remainder's own format puts it back; any other writer carries it along unopened, and its reader
 // restores it. Remainders are shared between copies of a net, so nothing may change one after reading.
 type Kept []Remainder

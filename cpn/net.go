@@ -17,6 +17,9 @@ type Net struct {
 	// RealTime makes model time a real number instead of an integer.
 	RealTime bool
 	Kept     Kept
+	// Monitors run in this order.
+	Monitors []*Monitor
+	Report   Report
 }
 
 // Page is one sheet of a net.

@@ -82,6 +82,9 @@ func entries(net *cpn.Net) []entry {
 	for _, fusion := range net.Fusions {
 		list = append(list, entry{"fusion", &fusion.ID, &fusion.Name, nil, &fusion.Kept, nil})
 	}
+	for m := range net.AllMonitors() {
+		list = append(list, entry{kind: "monitor", id: &m.ID, kept: &m.Kept})
+	}
 	return list
 }
 
@@ -91,6 +94,9 @@ func appendDeclarations(list []entry, declarations []*cpn.Declaration) []entry {
 	}
 	return list
 }
+
+// kindNode is the kind of a reference to a place or a transition.
+const kindNode = "node"
 
 // reference is a use of an id. The page is the one on which to look first, if any.
 type reference struct {
@@ -119,6 +125,15 @@ func references(net *cpn.Net) []reference {
 	for _, fusion := range net.Fusions {
 		for i := range fusion.Places {
 			list = append(list, reference{"place", &fusion.Places[i], nil})
+		}
+	}
+	for m := range net.AllMonitors() {
+		for i := range m.Nodes {
+			member := &m.Nodes[i]
+			list = append(list, reference{kindNode, &member.ID, nil})
+			for j := range member.Via {
+				list = append(list, reference{"transition", &member.Via[j], nil})
+			}
 		}
 	}
 	eachInstance(net.Instances, func(instance *cpn.Instance) {
@@ -188,7 +203,11 @@ func (f *file) follow(uses []reference) {
 	}
 	newIDs := map[target]string{}
 	for _, r := range f.records {
-		for _, key := range []target{{r.kind, r.oldID, r.page}, {r.kind, r.oldID, nil}} {
+		keys := []target{{r.kind, r.oldID, r.page}, {r.kind, r.oldID, nil}}
+		if r.kind == "place" || r.kind == "transition" {
+			keys = append(keys, target{kindNode, r.oldID, nil})
+		}
+		for _, key := range keys {
 			if _, seen := newIDs[key]; !seen && r.oldID != "" && r.kind != "arc" {
 				newIDs[key] = *r.id
 			}

@@ -11,13 +11,14 @@ var blankBeforeBreak = regexp.MustCompile(`[ \t\r]+\n`)
 
 // rename gives the chosen objects names that CPN Tools can tell apart. Where two clash, the first keeps its name,
 // but no chosen object takes the name of one that is not.
-func rename(records []*record, chosen func(*record) bool) {
+func (f *file) rename(chosen func(*record) bool) {
+	before := constructors(f.net)
 	type namespace struct {
 		kind string
 		page *cpn.Page
 	}
 	groups := map[namespace][]*record{}
-	for _, r := range records {
+	for _, r := range f.records {
 		if r.name != nil {
 			groups[namespace{r.kind, r.page}] = append(groups[namespace{r.kind, r.page}], r)
 		}
@@ -29,6 +30,32 @@ func rename(records []*record, chosen func(*record) bool) {
 		}
 		renameGroup(group, chosen, known)
 	}
+	after := constructors(f.net)
+	for m := range f.net.AllMonitors() {
+		names := renaming{}
+		for _, member := range m.Nodes {
+			if before[member.ID] != after[member.ID] {
+				names[before[member.ID]] = after[member.ID]
+			}
+		}
+		for _, function := range m.Functions() {
+			*function.Code = names.inText(*function.Code)
+		}
+	}
+}
+
+// constructors gives, by the id of each transition, the name that the code of monitors has for it.
+func constructors(net *cpn.Net) map[string]string {
+	if len(net.Monitors) == 0 {
+		return nil
+	}
+	names := map[string]string{}
+	for _, page := range net.Pages {
+		for _, t := range page.Transitions {
+			names[t.ID] = cpn.MLName(page.Name) + "'" + cpn.MLName(t.Name)
+		}
+	}
+	return names
 }
 
 var namePrefixes = map[string]string{"page": "Page", "place": "P", "transition": "T", "fusion": "Fusion"}

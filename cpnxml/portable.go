@@ -45,6 +45,7 @@ func Portable(ctx context.Context, net *cpn.Net, options Options) (cpn.Diagnosti
 	found.declarations(f)
 	found.stateSpaceNames(checked.Env)
 	found.transitions(checked)
+	found.monitors(checked)
 	found.names(f)
 	found.drawing(f.net)
 	if err := found.instances(f, options.Limits); err != nil {

@@ -159,7 +159,8 @@ func TestFileRules(t *testing.T) {
 		</page>
 		<instances><instance id="ID12" page="ID2"><instance id="ID13" trans="ID5"/></instance></instances>
 		<binders><cpnbinder><sheets><cpnsheet instance="ID13"/></sheets></cpnbinder></binders>
-		<monitorblock><monitor name="M" type="0"><node idref="ID8"/></monitor></monitorblock>
+		<monitorblock><monitor name="M" type="1"><node idref="ID8" pageinstanceidref="ID13"/>
+			<declaration><ml>fun pred _ = false</ml></declaration></monitor></monitorblock>
 		</cpnet></workspaceElements>`
 	equal(t, "findings in the sound file", fmt.Sprint(portable(t, read(t, sound))), "[]")
 	for _, c := range []struct {
@@ -190,7 +191,13 @@ func TestFileRules(t *testing.T) {
 		{old: `format="6"`, new: `format="7"`, errors: "generator"},
 		{old: `<generator tool="CPN Tools" format="6"/>`, new: "", errors: "generator"},
 		{old: ` orientation="PtoT"`, new: "", errors: "arc-orientation", manual: true},
-		{old: ` type="0"`, new: "", errors: "incomplete-monitor", manual: true},
+		{old: ` type="1"`, new: ` type="6"`, errors: "refused-monitor", manual: true},
+		{old: `name="M"`, new: `name="M 1%"`, errors: "refused-monitor", manual: true},
+		{old: `node idref="ID8" pageinstanceidref="ID13"`, new: `node idref="ID5" pageinstanceidref="ID12"`,
+			errors: "refused-monitor", manual: true},
+		{old: "<node ", new: `<node idref="ID3" pageinstanceidref="ID12"/><node idref="ID7" pageinstanceidref="ID13"/><node `,
+			errors: "refused-monitor", manual: true},
+		{old: ` type="1"`, new: "", errors: "incomplete-monitor", manual: true},
 		{
 			old: "<constraints/>", new: "<constraints><constraint/></constraints>",
 			errors: "declare-constraints", manual: true,

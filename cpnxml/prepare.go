@@ -50,9 +50,10 @@ func prepare(net *cpn.Net, limits cpn.Limits) (*file, error) {
 	for _, e := range f.records {
 		f.hasNewNodes = f.hasNewNodes || e.page != nil && isNew(*e.kept)
 		hasNewPages = hasNewPages || (e.kind == "page" || e.kind == "transition") && isNew(*e.kept)
+		hasNewPages = hasNewPages || e.kind == "monitor" && isNew(*e.kept) // its nodes need page instances
 	}
 	f.renumber()
-	rename(f.records, func(r *record) bool {
+	f.rename(func(r *record) bool {
 		return isNew(*r.kept) || r.kept.Of(keptFormat).SelectAttr(markID) != nil
 	})
 	if hasNewPages {

@@ -74,6 +74,8 @@ func readTree(
 	if tree := body.child("instances"); tree != nil {
 		net.Instances = append([]*cpn.Instance{}, r.instances(tree)...)
 	}
+	net.Monitors = r.topMonitors(body, net)
+	net.Report = r.report(body.child("options"))
 	renderer := newRenderer(net)
 	renderer.dialect = r.dialect
 	keep(&object{&net.Kept, renderer.root}, root)

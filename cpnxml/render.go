@@ -79,10 +79,7 @@ func (r *renderer) root() *node {
 	if r.net.Instances != nil {
 		body.add(element("instances").add(renderInstances(r.net.Instances)...))
 	}
-	option := element("option", "name", keyRealTime)
-	option.key = keyRealTime
-	option.add(element("value").add(element("boolean").holdText(truth(r.net.RealTime), "false")))
-	body.add(element("options").add(option), element("binders"), element("monitorblock", "name", "Monitors"))
+	body.add(r.options(), element("binders"), r.topMonitors())
 	generator := element("generator", "tool", toolName, "version", toolVersion, "format", strconv.Itoa(newestFormat))
 	return element("workspaceElements").add(generator, body)
 }

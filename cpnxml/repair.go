@@ -14,7 +14,7 @@ import (
 // changes as [cpn.Info] diagnostics. A net that ran before has the same state space after.
 func Repair(ctx context.Context, net *cpn.Net, options Options) (*cpn.Net, cpn.Diagnostics, error) {
 	r := &repairer{
-		net: net.Clone(), newIDs: map[string]string{}, newInstanceIDs: map[string]string{}, newNames: renaming{},
+		net: net.Clone(), newIDs: map[string]string{}, newInstanceIDs: map[string]string{},
 	}
 	r.danglingReferences()
 	r.drawing()
@@ -43,7 +43,6 @@ type repairer struct {
 	net *cpn.Net
 	// What the references in kept XML must follow.
 	newIDs, newInstanceIDs map[string]string
-	newNames               renaming
 }
 
 func (r *repairer) changed(code string, where cpn.Location, format string, args ...any) {
@@ -161,7 +160,7 @@ func (r *repairer) identities(limits cpn.Limits) error {
 		r.changed(code, record.locate(), "changed the id from %q to %q", record.oldID, *record.id)
 	}
 	f.follow(uses)
-	rename(f.records, func(record *record) bool { return !isNew(*record.kept) })
+	f.rename(func(record *record) bool { return !isNew(*record.kept) })
 	for _, record := range f.records {
 		if record.name != nil && *record.name != record.oldName {
 			r.changed("renamed", record.locate(), "renamed to %q", *record.name)
@@ -215,8 +214,7 @@ func (r *repairer) file(ctx context.Context, limits cpn.Limits) (*cpn.Net, error
 	return net, err
 }
 
-// finishTree renders the stand-ins, gives the fresh ids, and follows the references in kept XML to changed ids
-// and names.
+// finishTree renders the stand-ins, gives the fresh ids, and follows the references in kept XML to changed ids.
 func (r *repairer) finishTree(parent *node, ids *idPool) {
 	for i, n := range parent.children {
 		n = n.expand()
@@ -230,9 +228,6 @@ func (r *repairer) finishTree(parent *node, ids *idPool) {
 				(a.name == "instance" || a.name == "pageinstanceidref") {
 				n.attrs[j].value = id
 			}
-		}
-		if n.key == "monitor" {
-			r.newNames.inCode(n)
 		}
 		r.finishTree(n, ids)
 	}

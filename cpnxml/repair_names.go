@@ -39,7 +39,7 @@ func (r *repairer) unsafeNames(ctx context.Context, options Options) error {
 		if faultsAfter > faults {
 			continue
 		}
-		r.net, r.newNames[old] = renamed, name
+		r.net = renamed
 		if mlname.IsReserved(old) {
 			r.changed(codeReserved, cpn.Location{}, "renamed %s to %s", old, name)
 		} else {
@@ -110,6 +110,11 @@ func code(net *cpn.Net) (texts []*string) {
 			texts = append(texts, &arc.Inscription.Text)
 		}
 	}
+	for m := range net.AllMonitors() {
+		for _, function := range m.Functions() {
+			texts = append(texts, function.Code)
+		}
+	}
 	return texts
 }
 
@@ -155,13 +160,4 @@ func (names renaming) inOwnData(text string) string {
 		parts := quotedName.FindStringSubmatch(match)
 		return parts[1] + cmp.Or(names[parts[2]], parts[2])
 	})
-}
-
-func (names renaming) inCode(n *node) {
-	if n.key == "ml" || n.key == "layout" {
-		n.text = names.inText(n.text)
-	}
-	for _, child := range n.children {
-		names.inCode(child)
-	}
 }

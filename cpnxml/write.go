@@ -44,6 +44,7 @@ func (f *file) tree() *node {
 	r := newRenderer(f.net)
 	root := standIn("", &f.net.Kept, r.root).expand()
 	r.dialect = dialectOf(root.child("generator"))
+	dropOverruledOptions(root.child("cpnet").child("options"))
 	if isNew(f.net.Kept) {
 		root.child("cpnet").child("binders").add(renderBinder(f.net))
 	}

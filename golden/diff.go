@@ -121,6 +121,8 @@ func (d *differ) nets(first, second *cpn.Net) ([]Difference, error) {
 		d.page(p, names)
 	}
 	d.fusions(first, second, names)
+	d.monitors(first, second, pages)
+	d.report(first.Report, second.Report)
 	d.kept(cpn.Location{Node: "net"}, first.Kept, second.Kept)
 	if err := d.ctx.Err(); err != nil {
 		return nil, err

@@ -13,4 +13,6 @@ const (
 	// tool and version mark our tool-specific data.
 	tool    = "cpnx"
 	version = 1
+	// monitorVersion marks the data that version 1 lacks, and is the newest that is read.
+	monitorVersion = 2
 )

@@ -41,7 +41,7 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 	}
 	for _, step := range []func(){
 		rd.collect, rd.warnOfMisreading, rd.readDeclarations, rd.resolveReferences, rd.readPlaces, rd.connectArcs,
-		rd.readTransitions, rd.addCounters, rd.linkPages, rd.finish,
+		rd.readTransitions, rd.addCounters, rd.linkPages, rd.readMonitors, rd.finish,
 	} {
 		step()
 		if err := cmp.Or(ctx.Err(), rd.err); err != nil {

@@ -35,10 +35,10 @@ func (r *reader) open(e *etree.Element) object {
 
 func (r *reader) checkVersion(specific *etree.Element) {
 	major, _, _ := strings.Cut(attr(specific, "version"), ".")
-	if n, err := strconv.Atoi(major); err != nil || n < 1 || n > version {
+	if n, err := strconv.Atoi(major); err != nil || n < 1 || n > monitorVersion {
 		r.fail(cpn.Location{},
-			"the tool-specific data of %s has version %q, and this release reads version %d: use a newer release",
-			tool, attr(specific, "version"), version)
+			"the tool-specific data of %s has version %q, and this release reads up to version %d: use a newer release",
+			tool, attr(specific, "version"), monitorVersion)
 	}
 }
 

@@ -133,7 +133,7 @@ func TestReadRefuses(t *testing.T) {
 		withTokens("1,000,000"):                          `"1,000,000" is not a number of tokens`,
 		withTokens("Default,1,2"):                        `"Default,1,2" is not a number of tokens`,
 		withTokens("1.000"):                              `"1.000" is not a number of tokens`,
-		inNet(`<toolspecific tool="cpnx" version="2"/>`): "use a newer release",
+		inNet(`<toolspecific tool="cpnx" version="3"/>`): "use a newer release",
 		declaring(`<namedsort id="s"><usersort declaration="s"/></namedsort>`):         `"s" is circular`,
 		declaring(`<variabledecl id="v"><usersort declaration="s"/></variabledecl>`):   `nothing is declared with the id "s"`,
 		declaring(`<namedsort id="s"><finiteintrange start="3" end="1"/></namedsort>`): "has no values",

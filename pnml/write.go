@@ -127,6 +127,7 @@ func (h *highLevel) write() {
 	}
 	h.writeKept(h.net.Kept, rest)
 	h.Close()
+	h.writeMonitors()
 }
 
 func (h *highLevel) fusion(fusion *cpn.Fusion) {

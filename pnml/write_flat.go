@@ -87,6 +87,9 @@ func newFlat(d *document, net *check.Net) *flat {
 	if slices.ContainsFunc(net.Source.Pages, func(page *cpn.Page) bool { return len(page.Notes) > 0 }) {
 		f.tell(cpn.Warning, "notes-dropped", "notes and auxiliary drawings are left out; --to pnml keeps them")
 	}
+	if len(net.Source.Monitors) > 0 {
+		f.tell(cpn.Warning, "monitors-dropped", "monitors are left out; --to pnml keeps them")
+	}
 	return f
 }
 
