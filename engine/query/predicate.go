@@ -130,6 +130,10 @@ func (x *expression) yields(id *syntax.Ident) bool {
 
 func (x *expression) resolveName(id *syntax.Ident) error {
 	switch name := id.String(); {
+	case slices.Equal(id.Path, []string{"Mark"}):
+		if _, err := x.places.Instances(id.Name); err != nil {
+			return x.faultAt(id, err)
+		}
 	case len(id.Path) > 0:
 	case name == "dead":
 		x.need = max(x.need, needExpansion)

@@ -64,11 +64,11 @@ func (e *Expr) EvalDelay(thread *ml.Thread, frame []ml.Value, to float64) (float
 func (e *Expr) addTime(v ml.Value, to float64) (float64, error) {
 	switch {
 	case e.realTime && math.IsNaN(v.Real()-v.Real()):
-		return 0, e.breach("time-range", "the time %s is not a finite number", ml.FormatReal(v.Real()))
+		return 0, e.faultf("time-range", "the time %s is not a finite number", ml.FormatReal(v.Real()))
 	case e.realTime:
 		return to + v.Real(), nil
 	case !v.IsSmall() || math.Abs(to+float64(v.Int())) >= maxTime:
-		return 0, e.breach("time-range", "model time goes beyond 2^53")
+		return 0, e.faultf("time-range", "model time goes beyond 2^53")
 	}
 	return to + float64(v.Int()), nil
 }

@@ -19,7 +19,7 @@ type Fault struct {
 func (f *Fault) Error() string { return f.Where.String() + ": " + f.Err.Error() }
 func (f *Fault) Unwrap() error { return f.Err }
 
-// ruleError is a breach of the net's rules, as opposed to those of ML.
+// ruleError is a violation of the net's rules, as opposed to those of ML.
 type ruleError struct {
 	code, message string
 }
@@ -55,7 +55,7 @@ func (f *Fault) Explain(circumstances string) error {
 
 func (e *Expr) fault(err error) error { return &Fault{e.Where(), err} }
 
-func (e *Expr) breach(code, format string, args ...any) error {
+func (e *Expr) faultf(code, format string, args ...any) error {
 	return e.fault(&ruleError{code, fmt.Sprintf(format, args...)})
 }
 
@@ -65,7 +65,7 @@ func (e *Expr) CheckColor(thread *ml.Thread, set *ml.ColorSet, v ml.Value) error
 	case err != nil:
 		return e.fault(err)
 	case !legal:
-		return e.breach("illegal-color", "the value %s is not in the colour set %s", set.Format(v), set.Name)
+		return e.faultf("illegal-color", "the value %s is not in the colour set %s", set.Format(v), set.Name)
 	}
 	return nil
 }

@@ -54,7 +54,7 @@ func (s *scope) inscription(site *cpn.Location, ast syntax.Expr, set *ml.ColorSe
 		in.Form = MultisetForm
 	}
 	for _, term := range in.Terms {
-		term.sprawls = set.Sprawls(term.Multiset != nil)
+		term.mayBeHuge = set.MayBeHuge(term.Multiset != nil)
 		if set.Restricted() && !s.staysIn(term, set) {
 			term.restricted = set
 			term.colors().Effects |= s.Env.MembershipEffects(set)
@@ -110,10 +110,10 @@ func (s *scope) addTerms(in *Inscription, site *cpn.Location, p delayed, set *ml
 		s.noteStamps(&model)
 		return nil
 	}
-	return s.misfit(site, p.tokens, set)
+	return s.wrongType(site, p.tokens, set)
 }
 
-func (s *scope) misfit(site *cpn.Location, ast syntax.Expr, set *ml.ColorSet) error {
+func (s *scope) wrongType(site *cpn.Location, ast syntax.Expr, set *ml.ColorSet) error {
 	checked, err := s.Env.Check(ast, nil)
 	if err != nil {
 		return err

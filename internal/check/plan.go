@@ -196,7 +196,7 @@ func (p *planner) match() bool {
 	return p.add(step)
 }
 
-// branches guesses how many colours match a term: the place's colours, thinned by each part that is known.
+// branches guesses how many colours match a term: the place's colours, reduced by each part that is known.
 func (p *planner) branches(s Step) float64 {
 	const thinning = 8
 	n := float64(p.colors[s.Arc])

@@ -24,8 +24,8 @@ type Term struct {
 
 	// restricted is the place's colour set, if the term may give a value outside it.
 	restricted *ml.ColorSet
-	// sprawls is set if its value must be weighed, since the engine goes through tokens with no budget.
-	sprawls bool
+	// mayBeHuge is set if the size of its value must be checked, since the engine goes through tokens with no budget.
+	mayBeHuge bool
 }
 
 // Exprs returns the expressions that are set.
@@ -43,7 +43,7 @@ func (t *Term) FixedCount() (n int64, ok bool) {
 
 // LoneVariable returns the slot of the variable, if the term is one token of it.
 func (t *Term) LoneVariable() (slot int, ok bool) {
-	if t.Count != nil || t.Token == nil || t.sprawls {
+	if t.Count != nil || t.Token == nil || t.mayBeHuge {
 		return 0, false
 	}
 	return t.Token.slot, t.Token.slot != noSlot
@@ -108,8 +108,8 @@ func (t *Term) Expand(tokens []Token, thread *ml.Thread, frame []ml.Value) ([]To
 		}
 	}
 	v, err := colors.Eval(thread, frame)
-	if err == nil && t.sprawls {
-		if err = thread.Weigh(v); err != nil {
+	if err == nil && t.mayBeHuge {
+		if err = thread.CheckSize(v); err != nil {
 			err = colors.fault(err)
 		}
 	}
@@ -121,7 +121,7 @@ func (t *Term) Expand(tokens []Token, thread *ml.Thread, frame []ml.Value) ([]To
 			var token Token
 			token.Value, token.Count, v = v.Run()
 			if token.Count > value.MaxInt { // so that no run is long enough for a count to overflow
-				return tokens, colors.breach("too-many-tokens", "the multiset has a coefficient above %d", value.MaxInt)
+				return tokens, colors.faultf("too-many-tokens", "the multiset has a coefficient above %d", value.MaxInt)
 			}
 			tokens = append(tokens, token)
 		}

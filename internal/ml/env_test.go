@@ -65,6 +65,8 @@ func TestEffectsAreFollowedThroughReferences(t *testing.T) {
 		{"colset C = int with (cell := roll; 1)..2", "!cell ()", value.Random},
 		{"structure S :> sig eqtype t val t : t val get : t -> int end = struct " +
 			"type t = (unit -> int) ref val t = ref roll fun get r = !r () end", "S.get S.t", value.Random},
+		{"structure S :> sig datatype 'a t = ref of 'a end = struct datatype t = datatype ref end val r = S.ref 1",
+			"case r of S.ref n => n", 0},
 		{"colset N = int; colset S = subset N by (fn n => n < roll ()); colset L = list S", "L.legal [!number]", value.Random},
 		{"val table = let val a = Array.array (1, 0) in Array.update (a, 0, roll ()); a end", "Array.sub (table, 0)", 0},
 	} {
@@ -100,6 +102,19 @@ func TestVariablesAndLocals(t *testing.T) {
 		}
 		running.Wait()
 	}
+}
+
+func TestModelsLoadTheSharedLibraryAtOnce(t *testing.T) {
+	var running sync.WaitGroup
+	for range 4 {
+		running.Go(func() {
+			runCases(t, ml.Options{RealTime: true}, parseCases(`
+				structure M = RedBlackMapFn (type ord_key = char val compare = Char.compare)
+				M.listItems (M.singleton (#"a", Substring.size (Substring.full "bc"))) ==> [2]
+				(TextIO.print "open"; TextIO.output (TextIO.stdOut, "open"); TextIO.closeOut TextIO.stdOut) ==> ()`))
+		})
+	}
+	running.Wait()
 }
 
 func TestErrorsHaveTheirPlace(t *testing.T) {

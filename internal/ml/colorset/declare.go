@@ -38,7 +38,7 @@ func Declare(d *syntax.ColorSetDecl, context Context) (*Set, *types.Scope, error
 			return nil, nil, err
 		}
 	}
-	s.Type, s.base, s.bulk = types.Named(s.Type, s.Name), s.firstColor(), s.countParts()
+	s.Type, s.base, s.partCount = types.Named(s.Type, s.Name), s.firstColor(), s.countParts()
 	if s.Form == syntax.ListForm || s.Form == syntax.StringForm {
 		s.sequences++
 	}
@@ -208,7 +208,7 @@ func (b *builder) subsetBy() error {
 	b.Effects |= b.PredicateEffects(b.decl.By, test)
 	s, newThread := b.Set, b.NewThread
 	s.predicate = predicate.Func()
-	s.members = sync.OnceValues(func() (*members, error) { return s.sift(newThread()) })
+	s.members = sync.OnceValues(func() (*members, error) { return s.filterBase(newThread()) })
 	return nil
 }
 

@@ -33,22 +33,22 @@ func (s *Set) Size() (n int64, finite bool) {
 // Count is [Set.Size] with the reason why the colours cannot be enumerated.
 func (s *Set) Count() (int64, error) { return s.count() }
 
-// maxBulk bounds the work of making or numbering one colour.
-const maxBulk = 10_000
+// maxPartCount bounds the work of making or numbering one colour.
+const maxPartCount = 10_000
 
-// Bulk bounds the parts of one colour of an enumerable set.
-func (s *Set) Bulk() int64 { return s.bulk }
+// PartCount bounds the parts of one colour of an enumerable set.
+func (s *Set) PartCount() int64 { return s.partCount }
 
 func (s *Set) countParts() int64 {
 	parts := int64(1)
 	if s.Base != nil {
-		parts = s.Base.bulk
+		parts = s.Base.partCount
 	}
 	for _, c := range s.Components {
 		if c.ColorSet != nil && s.Form == syntax.UnionForm {
-			parts = max(parts, c.ColorSet.bulk)
+			parts = max(parts, c.ColorSet.partCount)
 		} else if c.ColorSet != nil {
-			parts = add(parts, c.ColorSet.bulk)
+			parts = add(parts, c.ColorSet.partCount)
 		}
 	}
 	if s.Length != nil {
@@ -86,8 +86,9 @@ func (s *Set) countColors() (int64, error) {
 		}
 	}
 	switch {
-	case s.bulk > maxBulk:
-		return 0, fmt.Errorf("the colour set %s cannot be enumerated, as a colour can have more than %d parts", s.Name, maxBulk)
+	case s.partCount > maxPartCount:
+		return 0, fmt.Errorf("the colour set %s cannot be enumerated, as a colour can have more than %d parts",
+			s.Name, maxPartCount)
 	case s.Form == syntax.UnitForm:
 		return 1, nil
 	case s.Form == syntax.BoolForm:

@@ -89,13 +89,13 @@ func (s *Set) formatList(text []byte, v value.Value) []byte {
 	return append(text, ']')
 }
 
-// Objection says why a value is not in the set, as CPN ML's illegal_msg does, or returns "" if it is.
-func (s *Set) Objection(t *value.Thread, v value.Value) string {
+// WhyIllegal says why a value is not in the set, as CPN ML's illegal_msg does, or returns "" if it is.
+func (s *Set) WhyIllegal(t *value.Thread, v value.Value) string {
 	switch {
 	case s.Contains(t, v):
 		return ""
 	case s.Form == syntax.AliasForm || s.Form == syntax.SubsetForm && !s.Base.Contains(t, v):
-		return s.Base.Objection(t, v)
+		return s.Base.WhyIllegal(t, v)
 	case s.Form == syntax.SubsetForm:
 		return "Illegal color: " + s.Format(v) + " is not in subset color set."
 	case s.Form == syntax.IndexForm:

@@ -30,9 +30,9 @@ type Set struct {
 	// Effects are those of the predicates that decide which values are in the set.
 	Effects value.Effects
 
-	root *Set
-	base value.Value
-	bulk int64
+	root      *Set
+	base      value.Value
+	partCount int64
 	// depth counts the sets in the longest chain of those that this one is built from.
 	depth      int
 	restricted bool
@@ -67,9 +67,9 @@ func (s *Set) Root() *Set { return s.root }
 // Restricted reports whether the set's type has values that are not in the set.
 func (s *Set) Restricted() bool { return s.restricted }
 
-// Sprawls reports whether a colour, or a multiset of them, can be vastly larger than its memory by sharing its parts.
-func (s *Set) Sprawls(multiset bool) bool {
-	return s.sequences > 1 || s.sequences > 0 && multiset || s.bulk > maxBulk
+// MayBeHuge reports whether a colour, or a multiset of them, can be vastly larger than its memory by sharing its parts.
+func (s *Set) MayBeHuge(multiset bool) bool {
+	return s.sequences > 1 || s.sequences > 0 && multiset || s.partCount > maxPartCount
 }
 
 // HasPredicate reports whether the set is a subset that is given by a function.

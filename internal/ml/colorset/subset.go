@@ -40,20 +40,21 @@ func (m *members) find(v value.Value) (position int, found bool) {
 	return m.sorted[at], true
 }
 
-// maxSifted bounds the colours that a subset's predicate is tried on, since all that pass are kept.
-const maxSifted = 4_000_000
+// maxFiltered bounds the colours that a subset's predicate is tried on, since all that pass are kept.
+const maxFiltered = 4_000_000
 
-// sift finds the colours that satisfy the subset's predicate.
-func (s *Set) sift(t *value.Thread) (*members, error) {
+// filterBase finds the colours that satisfy the subset's predicate.
+func (s *Set) filterBase(t *value.Thread) (*members, error) {
 	if n, err := s.Base.count(); err != nil {
 		return nil, err
-	} else if n > maxSifted {
-		return nil, fmt.Errorf("the subset %s cannot be enumerated, as %s has more than %d colours", s.Name, s.Base.Name, maxSifted)
+	} else if n > maxFiltered {
+		return nil, fmt.Errorf("the subset %s cannot be enumerated, as %s has more than %d colours",
+			s.Name, s.Base.Name, maxFiltered)
 	}
 	var colors []value.Value
 	_, err := t.Run(func(t *value.Thread, _ []value.Value) value.Value {
 		for color := range s.Base.All() {
-			if t.Spend(s.bulk / 4); t.Call(s.predicate.Value(), color).Bool() {
+			if t.Spend(s.partCount / 4); t.Call(s.predicate.Value(), color).Bool() {
 				colors = append(colors, color)
 			}
 		}

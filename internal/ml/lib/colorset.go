@@ -36,7 +36,9 @@ func (l *Library) Structure(set *colorset.Set) *types.Scope {
 	m.define("base", set.Type, set.Default())
 	m.effects = set.Effects
 	m.function("legal", set.Type, types.Bool, func(t *thread, v val) val { return value.Bool(set.Contains(t, v)) })
-	m.function("illegal_msg", set.Type, types.String, func(t *thread, v val) val { return value.String(set.Objection(t, v)) })
+	m.function("illegal_msg", set.Type, types.String, func(t *thread, v val) val {
+		return value.String(set.WhyIllegal(t, v))
+	})
 	m.enumeration()
 	m.components()
 	m.effects = 0
@@ -92,7 +94,7 @@ func (m setModule) enumeration() {
 			t.Reserve(min(size(t), 1<<50) * 2 * valueBytes)
 			var all value.ListBuilder
 			for color := range set.All() {
-				t.Spend(1 + set.Bulk()/4)
+				t.Spend(1 + set.PartCount()/4)
 				all.Add(color)
 			}
 			kept.Store(new(all.List()))
@@ -103,14 +105,14 @@ func (m setModule) enumeration() {
 		if size(t); !set.Contains(t, v) {
 			t.Raise(cpnError, "%.200s is not in the colour set %s", set.Format(v), set.Name)
 		}
-		t.Spend(set.Bulk())
+		t.Spend(set.PartCount())
 		return t.Checked(set.Ord(v))
 	})
 	m.function("col", types.Int, set.Type, func(t *thread, i val) val {
 		if n := size(t); i.Int() < 0 || i.Int() >= n {
 			t.Raise(cpnError, "the colour set %s has no colour number %d", set.Name, i.Int())
 		}
-		t.Spend(set.Bulk())
+		t.Spend(set.PartCount())
 		return set.Color(i.Int())
 	})
 	m.effects |= value.Random
@@ -137,7 +139,7 @@ func (m setModule) components() {
 		m.define("set_"+cmp.Or(c.Label, strconv.Itoa(i+1)), types.Func(own, types.Func(c.ColorSet.Type, own)),
 			value.Binary(true, func(t *thread, v, part val) val {
 				if t.Spend(int64(len(root.Components) / 4)); !c.ColorSet.Contains(t, part) {
-					t.Raise(cpnError, "%.200s", c.ColorSet.Objection(t, part))
+					t.Raise(cpnError, "%.200s", c.ColorSet.WhyIllegal(t, part))
 				}
 				fields := slices.Clone(v.Fields())
 				fields[c.Index] = part

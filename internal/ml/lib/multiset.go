@@ -79,16 +79,16 @@ func (c *tally) take(t *thread, v val, n int64) (taken, left int64) {
 // subtract removes the elements of b from a, each where it first occurs. Rest, if set, gets what comes before tail.
 func subtract(t *thread, a, b val, rest *value.ListBuilder) (tail val, ok bool) {
 	var buffer [shortTally]term
-	owed := newTally(t, b, &buffer)
-	for owed.total > 0 && !a.IsNil() {
+	missing := newTally(t, b, &buffer)
+	for missing.total > 0 && !a.IsNil() {
 		t.Spend(1)
 		v, n, next := a.Run()
-		if taken, _ := owed.take(t, v, n); rest != nil {
+		if taken, _ := missing.take(t, v, n); rest != nil {
 			rest.AddRun(v, n-taken)
 		}
 		a = next
 	}
-	return a, owed.total == 0
+	return a, missing.total == 0
 }
 
 func difference(t *thread, a, b val) val {
@@ -135,8 +135,8 @@ func member(t *thread, list, element val) val {
 	return value.Bool(false)
 }
 
-// thinned keeps so many copies of each run of list as keep says, given a tally of other.
-func thinned(t *thread, list, other val, keep func(taken, left int64) int64) val {
+// keepByCount keeps so many copies of each run of list as keep says, given a tally of other.
+func keepByCount(t *thread, list, other val, keep func(taken, left int64) int64) val {
 	var buffer [shortTally]term
 	var out value.ListBuilder
 	counts := newTally(t, other, &buffer)
@@ -162,9 +162,9 @@ func defineMultisets(m module) {
 		return rest.Finish(tail)
 	})
 	m.fn2("intersect : ''a list -> ''a list -> ''a list", func(t *thread, a, b val) val {
-		return thinned(t, a, b, func(taken, _ int64) int64 { return taken })
+		return keepByCount(t, a, b, func(taken, _ int64) int64 { return taken })
 	})
 	m.fn1("remdupl : ''a list -> ''a list", func(t *thread, list val) val {
-		return thinned(t, list, list, func(_, left int64) int64 { return 1 - min(left, 1) })
+		return keepByCount(t, list, list, func(_, left int64) int64 { return 1 - min(left, 1) })
 	})
 }

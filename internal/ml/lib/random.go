@@ -79,7 +79,7 @@ func successes(t *thread, trials int64, p float64) val {
 	if p == 0 || p == 1 {
 		return value.Int(trials * int64(p))
 	}
-	n, dictated := t.Dictated(trials + 1)
+	n, dictated := t.ForcedDraw(trials + 1)
 	if dictated {
 		return value.Int(n)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // wheres has the definitions that "where type" gives, by the qualified names of the types.
@@ -114,6 +115,10 @@ func (s *Scope) takeValues(view *Scope) {
 			symbol.Constructor = actual.Constructor
 			symbol.Value = actual.Value
 			symbol.Effects = actual.Effects
+			if actual.Constructor.Shape == value.RefShape { // a copy of ref is no ordinary datatype
+				con := symbol.Type.Args[1].Con
+				con.abstract, con.Constructors = true, nil
+			}
 		}
 	}
 	for name, structure := range s.structures {

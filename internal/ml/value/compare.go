@@ -119,9 +119,9 @@ func Hash(v Value) uint64 {
 	return mix(0, h)
 }
 
-// Weigh fails if going through all of a value, as [Hash] does, takes more steps than an evaluation has.
+// CheckSize fails if going through all of a value, as [Hash] does, takes more steps than an evaluation has.
 // It must not be called during one.
-func (t *Thread) Weigh(v Value) error {
+func (t *Thread) CheckSize(v Value) error {
 	_, err := t.Run(func(t *Thread, _ []Value) Value { t.spendOn(v); return v }, nil)
 	return err
 }

@@ -107,7 +107,7 @@ func (t *Thread) Enter(p *Proto, frame []Value, weight int) Value {
 	for {
 		t.Spend(1)
 		result := p.Body(t, frame)
-		switch t.sequel {
+		switch t.afterBody {
 		case returning:
 			t.top = base
 			t.depth -= weight
@@ -119,28 +119,28 @@ func (t *Thread) Enter(p *Proto, frame []Value, weight int) Value {
 				frame[i] = t.tailFrame[i]
 			}
 		}
-		t.sequel = returning
+		t.afterBody = returning
 	}
 }
 
-// sequel is what happens when a function's body has run.
-type sequel uint8
+// afterBody is what happens when a function's body has run.
+type afterBody uint8
 
 const (
-	returning sequel = iota
+	returning afterBody = iota
 	tailCalling
 	repeating
 )
 
 // TailCall makes the running function, which must return at once, continue as p with the frame pushed last.
 func (t *Thread) TailCall(p *Proto, frame []Value) Value {
-	t.sequel, t.tail, t.tailFrame = tailCalling, p, frame
+	t.afterBody, t.tail, t.tailFrame = tailCalling, p, frame
 	return Unit
 }
 
 // Again makes the running function, which must return at once, start over with the arguments now in its frame.
 func (t *Thread) Again() Value {
-	t.sequel = repeating
+	t.afterBody = repeating
 	return Unit
 }
 

@@ -92,7 +92,7 @@ type Thread struct {
 	depth     int
 	stack     []Value
 	top       int
-	sequel    sequel
+	afterBody afterBody
 	tail      *Proto
 	tailFrame []Value
 	raised    *Raised
@@ -122,8 +122,8 @@ func (t *Thread) Seed(seed uint64) { t.source.Seed(seed, 0x9e3779b97f4a7c15) }
 // Rand returns the source of the thread's random numbers.
 func (t *Thread) Rand() *rand.Rand { return t.random }
 
-// Dictated announces a random draw with size outcomes, and returns the one that [Thread.Draw] demands, if any.
-func (t *Thread) Dictated(size int64) (index int64, ok bool) {
+// ForcedDraw announces a random draw with size outcomes, and returns the one that [Thread.Draw] demands, if any.
+func (t *Thread) ForcedDraw(size int64) (index int64, ok bool) {
 	if t.Draw == nil {
 		return 0, false
 	}
@@ -133,13 +133,13 @@ func (t *Thread) Dictated(size int64) (index int64, ok bool) {
 
 // Continuous announces a draw whose outcomes cannot be listed, and returns the source to make it with.
 func (t *Thread) Continuous() *rand.Rand {
-	t.Dictated(0)
+	t.ForcedDraw(0)
 	return t.random
 }
 
 // Choose draws one of size outcomes, all equally likely.
 func (t *Thread) Choose(size int64) int64 {
-	if index, ok := t.Dictated(size); ok {
+	if index, ok := t.ForcedDraw(size); ok {
 		return index
 	}
 	return t.random.Int64N(size)
@@ -164,7 +164,7 @@ func (t *Thread) Run(code Code, frame []Value) (result Value, err error) {
 }
 
 func (t *Thread) failure(cause any) error {
-	t.raised, t.sequel, t.stack, t.tailFrame = nil, returning, nil, nil
+	t.raised, t.afterBody, t.stack, t.tailFrame = nil, returning, nil, nil
 	if _, bug := cause.(runtime.Error); !bug {
 		if err, ok := cause.(error); ok {
 			return err
