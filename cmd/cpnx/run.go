@@ -23,7 +23,7 @@ func runFlags(own ...cli.Flag) []cli.Flag {
 func setFlag(category string) cli.Flag {
 	return &cli.StringSliceFlag{
 		Category: category, Name: "set", KeepSpace: true,
-		Usage: "`NAME=EXPR` replaces a val declaration, or a place's initial marking",
+		Usage: "`NAME=EXPR` replaces a val or globref declaration, or a place's initial marking",
 	}
 }
 
