@@ -70,7 +70,7 @@ func BenchmarkArrange(b *testing.B) {
 	for _, kind := range []struct {
 		name        string
 		nodes, arcs int
-	}{{"sparse", 50, 70}, {"dense", 10, 45}, {"complete", 50, 12_500}, {"large", 10_000, 20_000}} {
+	}{{"sparse", 50, 70}, {"dense", 10, 30}, {"complete", 50, 12_500}, {"large", 10_000, 20_000}} {
 		for _, scale := range []int{1, 10} {
 			b.Run(fmt.Sprintf("%s/nodes=%d/arcs=%d", kind.name, scale*kind.nodes, scale*kind.arcs), func(b *testing.B) {
 				net := randomNet(1, scale*kind.nodes/2, scale*kind.nodes/2, scale*kind.arcs)
