@@ -24,6 +24,7 @@ Examples:
 		Flags: runFlags(
 			&cli.StringFlag{Name: "expr", Aliases: []string{"e"}, Usage: "print the value of `EXPR`"},
 			&cli.StringFlag{Name: "decls", Usage: "declare `TEXT` first"},
+			&cli.StringFlag{Name: "output", Usage: "let the model and the script write to `DIR`, the output folder"},
 		),
 		Action: evaluate,
 	}
@@ -48,6 +49,7 @@ func evaluate(c *cli.Context) error {
 		return err
 	}
 	options.Output = c.App.ErrWriter
+	options.OutputDir = c.String("output")
 	session, warnings, err := script.Open(c.Context, source.Net, options)
 	if err != nil {
 		return err

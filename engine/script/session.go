@@ -8,14 +8,18 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/inside"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 )
 
-// Session holds the declarations of a net, and those made since. It serves one goroutine.
+// Session holds a net, and the declarations made since. It serves one goroutine.
 type Session struct {
 	env *ml.Env
+	// net is nil if the pages do not check, and then broken says why.
+	net    *engine.Net
+	broken error
 }
 
 // Text is some CPN ML. Name says where it comes from, in errors.
@@ -23,11 +27,21 @@ type Text struct {
 	Name, ML string
 }
 
-// Open runs the declarations of a net, which may be empty, and returns their warnings. The net's pages need not check.
-// The context ends all declarations of the session.
+// Open compiles a net, which may be empty, and returns its warnings. If its pages do not check, the session has the
+// declarations alone. The context ends all declarations of the session.
 func Open(ctx context.Context, net *cpn.Net, options engine.Options) (*Session, cpn.Diagnostics, error) {
+	compiled, warnings, err := engine.Compile(ctx, net, options)
+	if err != nil {
+		return openDeclarations(ctx, net, options, err)
+	}
+	return &Session{env: inside.Net(compiled).Checked.Env, net: compiled}, warnings, nil
+}
+
+func openDeclarations(
+	ctx context.Context, net *cpn.Net, options engine.Options, broken error,
+) (*Session, cpn.Diagnostics, error) {
 	checking := check.Options{
-		Limits: options.Limits, Seed: options.Seed, Output: options.Output,
+		Limits: options.Limits, Seed: options.Seed,
 		Dir: options.Dir, AllowFiles: options.AllowFiles, WriteFiles: options.WriteFiles, OutputDir: options.OutputDir,
 	}
 	for _, o := range options.Set {
@@ -37,7 +51,9 @@ func Open(ctx context.Context, net *cpn.Net, options engine.Options) (*Session, 
 	if err != nil {
 		return nil, nil, err
 	}
-	return &Session{declared.Env}, declared.Diagnostics, nil
+	// Not before now, since the declarations have already printed once.
+	declared.Env.Store().Files.Stdout = options.Output
+	return &Session{env: declared.Env, broken: broken}, declared.Diagnostics, nil
 }
 
 // Declare makes further declarations. A fault in them is a [cpn.InvalidError].
@@ -51,7 +67,7 @@ func (s *Session) Declare(text Text) error {
 // Evaluate returns the value of an expression, printed as Standard ML prints it. A fault is a [cpn.InvalidError].
 // It also fails if [engine.Options.Set] names something that no declaration so far has had.
 func (s *Session) Evaluate(ctx context.Context, text Text) (string, error) {
-	if unused := s.env.UnusedOverrides(); len(unused) > 0 {
+	if unused := s.env.UnusedOverrides(); s.net == nil && len(unused) > 0 {
 		return "", fmt.Errorf("cannot set %s: there is no val or globref declaration of that name", unused[0])
 	}
 	value, err := s.env.Evaluate(ctx, text.ML)
