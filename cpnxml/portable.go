@@ -38,6 +38,9 @@ func Portable(ctx context.Context, net *cpn.Net, options Options) (cpn.Diagnosti
 	}
 	found := &findings{list: checked.Diagnostics}
 	for i, d := range found.list {
+		if d.Code == check.BrokenMonitor {
+			found.list[i].Severity = cpn.Error
+		}
 		if d.Code == codeDangling && d.Fix == "" {
 			found.list[i].Fix = "connect it to something that exists, or remove it"
 		}

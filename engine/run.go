@@ -1,21 +1,25 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/cpnx/cpnx/engine/internal/core"
+	"github.com/cpnx/cpnx/engine/internal/monitor"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // Run is all that changes while a net runs: the marking with its clock, the number of steps, the model's references
-// and open files, and the random numbers. Runs of one net do not affect each other, and each serves one goroutine.
+// and open files, its monitors' statistics, and the random numbers. Runs of one net do not affect each other, and each
+// serves one goroutine.
 type Run struct {
 	marking   *Marking
 	choices   rand.PCG
 	observers []Observer
+	monitors  *monitor.Set
 }
 
 // Observer is called after each step of a run. It may read the marking, but not change it or search it for bindings.
@@ -34,7 +38,7 @@ func (n *Net) NewRun(ctx context.Context, seed uint64) (*Run, error) {
 
 // Run starts a run that takes over the marking, with the references that it sees. The seed is as for [Net.NewRun].
 func (m *Marking) Run(seed uint64) *Run {
-	r := &Run{marking: m}
+	r := &Run{marking: m, monitors: monitor.New(m.state)}
 	r.choices.Seed(seed, 0x63706e78)
 	m.state.Thread().Seed(seed)
 	return r
@@ -58,20 +62,35 @@ func (r *Run) notify(step Step) error {
 	return nil
 }
 
-// Fire is like [Marking.Fire], and tells the observers. If the binding cannot fire, the run stays as it was.
+// Fire is like [Marking.Fire], and tells the monitors and observers. If the binding cannot fire, the run stays as it
+// was.
 func (r *Run) Fire(ctx context.Context, b Binding) (Step, error) {
-	thread := r.marking.state.Thread()
-	before := thread.Save()
+	before := r.save()
+	r.monitors.Resume()
 	step, err := r.marking.Fire(ctx, b)
 	if err != nil {
-		thread.Restore(before)
+		r.restore(before)
 		return step, err
 	}
 	step.mlBefore = &before
-	return step, r.notify(step)
+	err = r.monitors.AfterStep(r.marking.try.machine)
+	return step, cmp.Or(err, r.notify(step))
 }
 
-// Undo takes back the last step, which must have come from [Run.Fire], with its assignments and random draws.
+// savedML is what the ML of a step can change, but for files.
+type savedML struct {
+	thread   value.Saved
+	monitors monitor.Saved
+}
+
+func (r *Run) save() savedML { return savedML{r.marking.state.Thread().Save(), r.monitors.Save()} }
+
+func (r *Run) restore(saved savedML) {
+	r.marking.state.Thread().Restore(saved.thread)
+	r.monitors.Restore(saved.monitors)
+}
+
+// Undo takes back the last step, which must have come from [Run.Fire], with its assignments, draws and observations.
 // What it wrote to files stays there.
 func (r *Run) Undo(step Step) error {
 	if step.mlBefore == nil {
@@ -80,21 +99,21 @@ func (r *Run) Undo(step Step) error {
 	if err := r.marking.Undo(step); err != nil {
 		return err
 	}
-	r.marking.state.Thread().Restore(*step.mlBefore)
+	r.restore(*step.mlBefore)
 	return nil
 }
 
 // Snapshot is a run at one moment, but for its files. It never changes.
 type Snapshot struct {
 	state   *core.State
-	ml      value.Saved
+	ml      savedML
 	choices rand.PCG
 }
 
 // Snapshot saves the run.
 func (r *Run) Snapshot() *Snapshot {
 	state := r.marking.state
-	return &Snapshot{state: state.Clone(), ml: state.Thread().Save(), choices: r.choices}
+	return &Snapshot{state: state.Clone(), ml: r.save(), choices: r.choices}
 }
 
 // Restore continues from a snapshot of any run of the same net, as that run would have.
@@ -104,7 +123,7 @@ func (r *Run) Restore(s *Snapshot) error {
 		return errors.New("the snapshot is not of this net")
 	}
 	state.CopyFrom(s.state)
-	state.Thread().Restore(s.ml)
+	r.restore(s.ml)
 	r.choices = s.choices
 	return nil
 }
@@ -117,5 +136,6 @@ func (r *Run) DroppedFiles() []string {
 	return slices.Compact(names)
 }
 
-// Close completes the files that the model has opened in this run. Those of its declarations are the net's.
-func (r *Run) Close() error { return r.marking.state.Store.Files.Close() }
+// Close completes the files of the monitors, and those that the model has opened in this run. Those of its
+// declarations are the net's.
+func (r *Run) Close() error { return cmp.Or(r.monitors.Flush(), r.marking.state.Store.Files.Close()) }

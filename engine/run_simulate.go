@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"math"
 	"math/rand/v2"
 
 	"github.com/cpnx/cpnx/engine/internal/core"
@@ -16,6 +17,9 @@ type Bounds struct {
 	Steps int64
 	// Time, if set, ends it before the first step that would come later.
 	Time *Time
+	// Until, if set, is CPN Tools' time limit: nothing fires at that time or later, and the clock ends there unless
+	// the marking is dead. With integer time it is rounded up.
+	Until *Time
 	// Memory ends it with a *cpn.LimitError before the whole process holds so many bytes. Zero allows it three
 	// quarters of what is available.
 	Memory int64
@@ -26,13 +30,15 @@ type Stop string
 
 // The ends of a simulation.
 const (
-	Dead      Stop = "dead"  // nothing is enabled, now or later
-	StepLimit Stop = "steps" // Bounds.Steps
-	TimeLimit Stop = "time"  // Bounds.Time
-	Failed    Stop = "error" // a fault in the net, a limit, an observer's error, or the end of the context
+	Dead       Stop = "dead"       // nothing is enabled, now or later
+	StepLimit  Stop = "steps"      // Bounds.Steps
+	TimeLimit  Stop = "time"       // Bounds.Time or Bounds.Until
+	Breakpoint Stop = "breakpoint" // see Run.StopReason
+	Failed     Stop = "error"      // a fault in the net, a limit, a monitor's or observer's error, or the end of the context
 )
 
-// Simulate fires enabled bindings at random. The clock stays at the last step, and a later call goes on from there.
+// Simulate fires enabled bindings at random. The clock stays at the last step, unless [Bounds.Until] or a transition
+// enabled monitor moves it on. A later call goes on from there.
 func (r *Run) Simulate(ctx context.Context, bounds Bounds) (Stop, error) {
 	ctx, guard, release := sysmem.Watch(ctx, bounds.Memory)
 	defer release()
@@ -47,11 +53,14 @@ func (r *Run) Simulate(ctx context.Context, bounds Bounds) (Stop, error) {
 
 func (r *Run) simulate(ctx context.Context, sim *core.Simulator, guard *sysmem.Guard, bounds Bounds) (Stop, error) {
 	const stepsBetweenChecks = 256
-	latest := core.Never
-	if bounds.Time != nil {
-		latest = *bounds.Time
-	}
 	state := r.marking.state
+	latest, until := r.horizon(bounds)
+	if err := r.monitors.BeforeRun(); err != nil || r.monitors.Stopping() {
+		return Breakpoint, err
+	}
+	if state.Clock >= until {
+		return TimeLimit, nil
+	}
 	var nextReserve int64
 	for steps := int64(0); bounds.Steps == 0 || steps < bounds.Steps; steps++ {
 		if steps%stepsBetweenChecks == 0 && ctx.Err() != nil {
@@ -61,19 +70,47 @@ func (r *Run) simulate(ctx context.Context, sim *core.Simulator, guard *sysmem.G
 			guard.Reserve(state.Growth())
 			nextReserve += stepsBetweenChecks + int64(len(state.Bags))
 		}
-		effect, next, err := sim.Step(latest)
+		effect, next, err := r.monitors.Step(sim, latest)
+		if effect != nil {
+			err = r.afterStep(sim.Machine, effect)
+		}
 		switch {
 		case err != nil:
 			return Failed, err
+		case r.monitors.Stopping():
+			return Breakpoint, nil
 		case next == core.Never:
 			return Dead, nil
 		case effect == nil:
-			return TimeLimit, nil
-		case len(r.observers) > 0:
-			if err := r.notify(r.marking.net.step(sim.Machine, effect)); err != nil {
-				return Failed, err
+			if until != core.Never {
+				state.Clock = until
 			}
+			return TimeLimit, nil
 		}
 	}
 	return StepLimit, nil
+}
+
+// horizon returns the latest time of a step, and where the clock ends if there is none. That is Never if it stays.
+func (r *Run) horizon(bounds Bounds) (latest, until Time) {
+	latest, until = core.Never, core.Never
+	if bounds.Until != nil && *bounds.Until != core.Never {
+		until = *bounds.Until
+		if !r.marking.net.Source().RealTime {
+			until = math.Ceil(until)
+		}
+		latest = math.Nextafter(until, math.Inf(-1))
+	}
+	if bounds.Time != nil && *bounds.Time < until {
+		return *bounds.Time, core.Never
+	}
+	return latest, until
+}
+
+func (r *Run) afterStep(machine *core.Machine, effect *core.Effect) error {
+	err := r.monitors.AfterStep(machine)
+	if len(r.observers) == 0 {
+		return err
+	}
+	return cmp.Or(err, r.notify(r.marking.net.step(machine, effect)))
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/engine/internal/core"
-	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // Binding is a transition with values for its variables, at the time when it is enabled.
@@ -44,7 +43,7 @@ type Step struct {
 
 	before Time // the clock
 	// mlBefore is set by Run.Fire.
-	mlBefore *value.Saved
+	mlBefore *savedML
 }
 
 // step describes the binding that a machine is visiting.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -27,15 +28,21 @@ func simulateCommand() *cli.Command {
 		Usage:     "fire bindings at random, and print a simulation report",
 		ArgsUsage: "NET",
 		Description: `The report has CPN Tools' layout, and "cpnx replay" reads it. The final marking goes to standard error,
-or with --quiet to standard output.
+or with --quiet to standard output, and so do the statistics of the net's monitors.
 
 Examples:
    cpnx simulate philosophers.cpn --steps 20 --seed 7
    cpnx simulate philosophers.cpn --set seats=3 --interactive
    cpnx simulate workshop.cpn --time 480 --quiet --csv trace.csv`,
 		Flags: runFlags(
-			&cli.Uint64Flag{Name: "steps", Usage: "stop after `N` steps; 0 is no limit", DefaultText: fmt.Sprint(defaultSteps, ", or no limit with --time")},
+			&cli.Uint64Flag{Name: "steps", Usage: "stop after `N` steps; 0 is no limit", DefaultText: fmt.Sprint(defaultSteps, ", or no limit with --time or --until")},
 			&cli.Float64Flag{Name: "time", Usage: "fire nothing after model time `T`", DefaultText: "no limit"},
+			&cli.Float64Flag{
+				Name: "until", Usage: "fire nothing at or after model time `T`, and end the clock there, as CPN Tools does",
+				DefaultText: "no limit",
+			},
+			&cli.StringFlag{Name: "output", Usage: "write the monitors' files to `DIR`, the model's output folder"},
+			&cli.BoolFlag{Name: "no-monitors", Usage: "do not run the net's monitors"},
 			&cli.BoolFlag{Name: "quiet", Aliases: []string{"q"}, Usage: "print the final marking, and no report"},
 			outputFlag{&cli.StringFlag{Name: "csv", Usage: "write the steps as CSV to `FILE`; - is standard output, in place of the report"}},
 			&cli.BoolFlag{Name: "write-files", Usage: "let the model write files; otherwise what it writes is dropped"},
@@ -62,15 +69,8 @@ func simulateNet(c *cli.Context) error {
 		return playTokenGame(c, net, path)
 	}
 	s := &simulation{c: c, net: net, path: path}
-	s.bounds = engine.Bounds{Steps: defaultSteps, Memory: sizeOf(c, "max-memory")}
-	if c.IsSet("time") {
-		if !net.Timed() || !(c.Float64("time") >= 0) {
-			return usageError(c, "--time needs a timed net, and a time that is not negative")
-		}
-		s.bounds.Steps, s.bounds.Time = 0, new(c.Float64("time"))
-	}
-	if c.IsSet("steps") {
-		s.bounds.Steps = int64(min(c.Uint64("steps"), 1<<62))
+	if s.bounds, err = simulationBounds(c, net); err != nil {
+		return err
 	}
 	if s.run, err = net.NewRun(c.Context, c.Uint64("seed")); err != nil {
 		return inFile(path, err)
@@ -78,13 +78,40 @@ func simulateNet(c *cli.Context) error {
 	if err := s.withCSV(); err != nil {
 		return err
 	}
+	closed := cmp.Or(s.run.Close(), net.Close())
 	warnOfDroppedWrites(c, path, s.run.DroppedFiles(), "--write-files lets it write")
-	return cmp.Or(s.printEnd(), inFile(path, s.err), s.run.Close(), net.Close())
+	return cmp.Or(s.printEnd(), inFile(path, s.err), closed)
+}
+
+func simulationBounds(c *cli.Context, net *engine.Net) (engine.Bounds, error) {
+	bounds := engine.Bounds{Steps: defaultSteps, Memory: sizeOf(c, "max-memory")}
+	limit := func(flag string) (*engine.Time, error) {
+		if !c.IsSet(flag) {
+			return nil, nil
+		}
+		if !net.Timed() || !(c.Float64(flag) >= 0) {
+			return nil, usageError(c, "--%s needs a timed net, and a time that is not negative", flag)
+		}
+		bounds.Steps = 0
+		return new(c.Float64(flag)), nil
+	}
+	var err error
+	if bounds.Time, err = limit("time"); err != nil {
+		return bounds, err
+	}
+	bounds.Until, err = limit("until")
+	if c.IsSet("steps") {
+		bounds.Steps = int64(min(c.Uint64("steps"), 1<<62))
+	}
+	return bounds, err
 }
 
 func warnOfDroppedWrites(c *cli.Context, path string, files []string, remedy string) {
 	for _, file := range files {
 		message := fmt.Sprintf("what the model wrote to %q was dropped; %s", file, remedy)
+		if strings.HasPrefix(file, "output/") {
+			message = fmt.Sprintf("what the model wrote to %q was dropped; --output DIR keeps it", file)
+		}
 		printDiagnostics(c.App.ErrWriter, path, cpn.Diagnostics{{Severity: cpn.Warning, Code: "dropped-write", Message: message}})
 	}
 }
@@ -127,9 +154,26 @@ func (s *simulation) withReport() error {
 			}
 			s.run.Observe(func(_ *engine.Run, step engine.Step) error { return report.Step(step.Binding) })
 		}
-		s.stop, s.err = s.run.Simulate(s.c.Context, s.bounds)
+		s.stop, s.err = s.simulate()
 		return nil
 	})
+}
+
+func (s *simulation) simulate() (engine.Stop, error) {
+	ctx := s.c.Context
+	if !s.c.Bool("no-monitors") {
+		if err := s.run.StartMonitors(ctx, engine.MonitorOptions{}); err != nil {
+			return engine.Failed, err
+		}
+	}
+	stop, err := s.run.Simulate(ctx, s.bounds)
+	if err != nil {
+		return stop, err
+	}
+	if err := s.run.StopMonitors(ctx); err != nil {
+		return engine.Failed, err
+	}
+	return stop, nil
 }
 
 type simulationResult struct {
@@ -138,6 +182,9 @@ type simulationResult struct {
 	Stop    engine.Stop   `json:"stop"`
 	Seed    uint64        `json:"seed"`
 	Marking []markedPlace `json:"marking"`
+	// Reason is that of a breakpoint.
+	Reason   string          `json:"reason,omitempty"`
+	Monitors []monitorResult `json:"monitors"`
 }
 
 type markedPlace struct {
@@ -148,7 +195,10 @@ type markedPlace struct {
 
 func (s *simulation) printEnd() error {
 	final := s.run.Marking()
-	end := simulationResult{s.run.Steps(), final.Time(), s.stop, s.c.Uint64("seed"), []markedPlace{}}
+	end := simulationResult{
+		Steps: s.run.Steps(), Time: final.Time(), Stop: s.stop, Seed: s.c.Uint64("seed"), Marking: []markedPlace{},
+		Reason: s.run.StopReason(), Monitors: monitorResults(s.run.Statistics()),
+	}
 	limit, limited := errors.AsType[*cpn.LimitError](s.err)
 	outOfMemory := limited && limit.Flag == "max-memory" // a list of the tokens would take more
 	for _, p := range s.net.Places() {
@@ -174,6 +224,7 @@ func (s *simulation) printEnd() error {
 	}
 	cause := map[engine.Stop]string{
 		engine.Dead: "Dead marking", engine.StepLimit: "Step limit", engine.TimeLimit: "Time limit", engine.Failed: "Stopped",
+		engine.Breakpoint: cmp.Or(end.Reason, "Stopped"),
 	}[end.Stop]
 	fmt.Fprintf(w, "%s after %s, at time %s. Final marking:\n", cause, phrase.Count(end.Steps, "step"), s.net.FormatTime(end.Time))
 	for _, p := range end.Marking {
@@ -182,5 +233,5 @@ func (s *simulation) printEnd() error {
 	if len(end.Marking) == 0 {
 		fmt.Fprintln(w, "  no tokens")
 	}
-	return nil
+	return printStatistics(w, end.Monitors)
 }

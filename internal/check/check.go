@@ -47,6 +47,7 @@ type checker struct {
 	placeOf    []*Place           // by place instance
 	effects    []*ml.Effects
 	domains    map[*ml.ColorSet]*domain
+	outlooks
 }
 
 // Flatten works out the page instances and the places alone, without looking at any ML.
@@ -77,10 +78,24 @@ func Declare(ctx context.Context, net *cpn.Net, options Options) (*Net, error) {
 // Check checks a net. Faults of the net are in the result's diagnostics. The error is for a limit, a cancelled
 // context, or an override that names nothing.
 func Check(ctx context.Context, net *cpn.Net, options Options) (*Net, error) {
+	c, err := check(ctx, net, options, nil)
+	if err == nil && c.misjudged {
+		if err = c.Env.Close(); err == nil {
+			c, err = check(ctx, net, options, c.found)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.Net, nil
+}
+
+func check(ctx context.Context, net *cpn.Net, options Options, known map[*cpn.Monitor]outlook) (*checker, error) {
 	c, err := flatten(net, options.Limits)
 	if err != nil {
 		return nil, err
 	}
+	c.known = known
 	c.ctx, c.domains = ctx, map[*ml.ColorSet]*domain{}
 	c.Decls = map[*cpn.Place]*PlaceDecl{}
 	c.Rules = map[*cpn.Transition]*Rule{}
@@ -100,13 +115,14 @@ func Check(ctx context.Context, net *cpn.Net, options Options) (*Net, error) {
 	for _, page := range net.Pages {
 		c.checkTransitions(page, instances[page])
 	}
-	c.settleEffects()
 	c.instantiateTransitions()
+	c.checkMonitors()
+	c.settleEffects()
 	c.noteRepeats()
 	if c.stopped() {
 		return nil, errors.Join(c.stop, c.Env.Close())
 	}
-	return c.Net, nil
+	return c, nil
 }
 
 func (c *checker) stopped() bool {
@@ -141,6 +157,8 @@ func (c *checker) declare(options Options) {
 		Dir: options.Dir, AllowFiles: options.AllowFiles, DiscardWrites: !options.WriteFiles,
 		MaxSteps: c.Limits.EvalSteps, MaxDepth: c.Limits.Nesting, OutputDir: options.OutputDir,
 	})
+	c.Env.Settings().SetColumns(c.Source.Report)
+	c.announceMonitors()
 	for d := range c.Source.AllDeclarations() {
 		if c.stopped() {
 			return

@@ -28,6 +28,12 @@ type Net struct {
 	// BrokenRules holds the transitions that have errors, with the inscriptions that have none.
 	BrokenRules map[*cpn.Transition]*Rule
 
+	// Monitors has those that are not broken, in order.
+	Monitors []*Monitor
+	// Steered is set if monitors may change what the net does: it reads their statistics, or references while they
+	// assign some.
+	Steered bool
+
 	// RandomStart is set if a declaration or an initial marking made a random draw.
 	RandomStart bool
 

@@ -124,6 +124,9 @@ func (e *Env) NewThread(ctx context.Context) *Thread {
 	steps := min(e.options.MaxSteps, 1<<56)
 	t := value.NewThread(ctx, value.Limits{Steps: steps, Memory: max(steps*memoryPerStep, leastMemory)})
 	t.Store = e.store
+	if e.thread != nil {
+		t.Host = e.thread.Host
+	}
 	t.Explain = func(err error) error { return e.explain(syntax.Span{}, err) }
 	if e.options.RealTime {
 		t.Clock = value.Real(0)

@@ -58,13 +58,26 @@ func (n *Net) NewStore() *value.Store {
 // Start returns the initial state of a run, with a store of its own. Its random markings are those that compiling
 // with the seed would give.
 func (n *Net) Start(ctx context.Context, seed uint64) (*State, error) {
+	return n.start(ctx, n.NewStore(), seed, func(initial *check.Inscription) bool {
+		return seed != n.Seed && initial.Effects&value.Random != 0
+	})
+}
+
+// Restart returns an initial state whose markings are all evaluated anew, with the references of a store.
+func (n *Net) Restart(ctx context.Context, store *value.Store, seed uint64) (*State, error) {
+	return n.start(ctx, store, seed, func(*check.Inscription) bool { return true })
+}
+
+func (n *Net) start(
+	ctx context.Context, store *value.Store, seed uint64, anew func(*check.Inscription) bool,
+) (*State, error) {
 	s := n.Empty()
-	s.Store = n.NewStore()
+	s.Store = store
 	thread := s.Machine(ctx).Thread
 	thread.Seed(^seed)
 	for _, place := range n.Checked.Places {
 		tokens := place.Tokens
-		if seed != n.Seed && place.Initial != nil && place.Initial.Effects&value.Random != 0 {
+		if place.Initial != nil && anew(place.Initial) {
 			var err error
 			if tokens, err = place.Evaluate(thread); err != nil {
 				return nil, explainFault(err)

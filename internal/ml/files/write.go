@@ -29,7 +29,8 @@ var Stdout = &Stream{Name: "<stdOut>"}
 // maxOpenFiles bounds the files that are written at once.
 const maxOpenFiles = 256
 
-func (a *Access) discards(name string) bool {
+// Discards reports whether what is written to a file or folder is dropped.
+func (a *Access) Discards(name string) bool {
 	_, kept := a.inOutput(name)
 	return a.DiscardWrites && !kept
 }
@@ -44,7 +45,7 @@ func (a *Access) makeOutput(name string) error {
 
 // Put writes a file at one go, with os.O_TRUNC or os.O_APPEND, and makes its folder. The error names the file.
 func (f *Set) Put(name string, flag int, text []byte) error {
-	if f.discards(name) {
+	if f.Discards(name) {
 		f.noteDropped(name)
 		return nil
 	}
@@ -81,7 +82,7 @@ func (a *Access) OnDisk(name string) string {
 // Create opens a file for writing, with os.O_TRUNC or os.O_APPEND.
 func (f *Set) Create(name string, flag int) (*Stream, error) {
 	out := &Stream{Name: name}
-	if f.discards(name) {
+	if f.Discards(name) {
 		return out, nil
 	}
 	if err := f.makeOutput(name); err != nil {
@@ -168,7 +169,7 @@ func (f *Set) Close() (err error) {
 
 // MakeDir makes a folder, with those above it.
 func (f *Set) MakeDir(name string) error {
-	if f.discards(name) {
+	if f.Discards(name) {
 		return nil
 	}
 	if err := f.makeOutput(name); err != nil {

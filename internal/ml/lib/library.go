@@ -84,6 +84,8 @@ func natives(name string) func(module) {
 		"IntInf": defineIntInf,
 		"List":   defineList, "Math": defineMath, "OS": defineOS, "Real": defineReal, "String": defineString,
 		"TextIO": defineTextIO, "Time": defineClock, "Vector": defineVector, "Word": defineWord,
+		"CPNPerfOptions": definePerfOptions, "CPNPerfReport": definePerfReport, "CPNSim": defineSimulator,
+		"Output": defineOutput, "Replications": defineReplications,
 	}[name]
 }
 
@@ -91,7 +93,9 @@ var otherNames = map[string]string{
 	"Int31": "Int", "Position": "Int", "LargeInt": "IntInf", "LargeReal": "Real", "Real64": "Real", "Word31": "Word",
 	"SMLTime": "Time", "CPN'Time": "ModelTime", "CPN'Replications": "Replications", "CPN'Random": "CPNRandom",
 	"CPN'MS": "Multisets", "CPN'Misc": "Misc", "CPN'TMS": "TMS", "ExtExecute": "JavaExecute",
-	"RedBlackMapFn": "MapFn", "BinaryMapFn": "MapFn", "SplayMapFn": "MapFn", "ListMapFn": "MapFn",
+	"CPN'Sim": "CPNSim", "CPN'Options": "CPNOptions", "CPN'PerfOptions": "CPNPerfOptions",
+	"CPN'PerfReport": "CPNPerfReport",
+	"RedBlackMapFn":  "MapFn", "BinaryMapFn": "MapFn", "SplayMapFn": "MapFn", "ListMapFn": "MapFn",
 	"RedBlackSetFn": "SetFn", "BinarySetFn": "SetFn", "SplaySetFn": "SetFn", "ListSetFn": "SetFn",
 	"IntRedBlackMap": "IntMap", "IntBinaryMap": "IntMap", "IntListMap": "IntMap",
 	"IntRedBlackSet": "IntSet", "IntBinarySet": "IntSet", "IntListSet": "IntSet",
@@ -102,8 +106,7 @@ var unsupported = map[string]string{
 	"sockets are not supported":          "Socket INetSock GenericSock UnixSock NetHostDB",
 	"Java extensions are not supported":  "Visualize",
 	"system calls are not supported":     "Posix Unix Unsafe Signals SMLofNJ CM CpnML Compiler Control",
-	"monitors are not run":               "CPN'PerfReport CPN'PerfOptions CPN'Monitors",
-	"the simulator cannot be controlled": "CPN'Sim CPN'Options",
+	"changing monitors is not supported": "CPN'Monitors",
 }
 
 func (l *Library) load(name string) *types.Scope {

@@ -175,7 +175,8 @@ func (s *Scope) Value(name string) *Symbol {
 	})
 }
 
-func (s *Scope) structure(name string) *Scope {
+// Structure returns the structure of a name, or nil.
+func (s *Scope) Structure(name string) *Scope {
 	return find(s, func(s *Scope) *Scope {
 		if s.structures[name] == nil && s.Load != nil {
 			return s.Load(name)
@@ -224,7 +225,7 @@ func (s *Scope) lookupType(id *syntax.Ident) *TypeName {
 }
 
 func (s *Scope) lookupStructure(id *syntax.Ident) *Scope {
-	structure := s.holder(id).structure(id.Name)
+	structure := s.holder(id).Structure(id.Name)
 	mustExist(id, "the structure ", structure)
 	mustWork(id, structure.Broken)
 	return structure

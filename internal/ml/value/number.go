@@ -72,3 +72,16 @@ func ParseReal(text string) (x float64, ok bool) {
 	x, err := strconv.ParseFloat(strings.ReplaceAll(text, "~", "-"), 64)
 	return x, err == nil || math.IsInf(x, 0)
 }
+
+// FormatFixed prints x with so many decimals as CPN Tools' reports do: any figure after the fifteenth is zero.
+func FormatFixed(x float64, decimals int) string {
+	const figures = 15
+	if math.IsNaN(x - x) {
+		return FormatReal(x)
+	}
+	if math.Abs(x) < math.Pow10(figures-decimals) {
+		return Tilde(strconv.FormatFloat(x, 'f', decimals, 64))
+	}
+	rounded, _ := new(big.Rat).SetString(strconv.FormatFloat(x, 'e', figures-1, 64))
+	return Tilde(rounded.FloatString(decimals))
+}

@@ -80,6 +80,8 @@ type Thread struct {
 	Instance int
 	// Store is nil only while the library is being loaded.
 	Store *Store
+	// Host, if set, is the simulation or script that the thread works for.
+	Host Host
 	// Draw, if set, is asked before each random draw. Size is the number of outcomes, or 0 if that is not finite.
 	// With ok, the draw has the outcome of that index.
 	Draw func(size int64) (index int64, ok bool)
@@ -104,6 +106,12 @@ type Thread struct {
 	random    *rand.Rand
 }
 
+// Host is what the library's structures for monitors and replications stand on. A host may offer them more.
+type Host interface {
+	// StopSimulation ends the simulation once the step is complete.
+	StopSimulation(reason string)
+}
+
 // NewThread returns a thread that stops at the limits, and when ctx ends.
 func NewThread(ctx context.Context, limits Limits) *Thread {
 	t := &Thread{Instance: 1, ctx: ctx, limits: limits}
@@ -115,6 +123,9 @@ func NewThread(ctx context.Context, limits Limits) *Thread {
 
 // SetContext makes ctx the one that ends evaluations.
 func (t *Thread) SetContext(ctx context.Context) { t.ctx = ctx }
+
+// Context returns the context that ends evaluations.
+func (t *Thread) Context() context.Context { return t.ctx }
 
 // Seed restarts the random numbers.
 func (t *Thread) Seed(seed uint64) { t.source.Seed(seed, 0x9e3779b97f4a7c15) }

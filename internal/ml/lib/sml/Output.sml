@@ -1,11 +1,13 @@
 (* Paths are relative to the model's folder. *)
+val myConcat = OS.Path.concat
 fun getModelDir () = "."
 fun getTopOutputDir () = "output"
-val (getSimOutputDir, getRepOutputDir) = (getTopOutputDir, getTopOutputDir)
-fun getSimLogfileDir () = "output/logfiles"
-val getRepLogfileDir = getSimLogfileDir
+fun getSimOutputDir () = !runFolder
+fun getRepOutputDir () = !replicationsFolder
+fun getSimLogfileDir () = myConcat (getSimOutputDir (), "logfiles")
+fun getRepLogfileDir () = myConcat (getRepOutputDir (), "logfiles")
 fun initTopOutputDir () = OS.FileSys.mkDir (getTopOutputDir ())
-val (initSimOutputDir, initRepOutputDir) = (initTopOutputDir, initTopOutputDir)
+fun initSimOutputDir () = OS.FileSys.mkDir (getSimOutputDir ())
+fun initRepOutputDir () = OS.FileSys.mkDir (getRepOutputDir ())
 fun initSimLogfileDir () = OS.FileSys.mkDir (getSimLogfileDir ())
-val initRepLogfileDir = initSimLogfileDir
-val myConcat = OS.Path.concat
+fun initRepLogfileDir () = OS.FileSys.mkDir (getRepLogfileDir ())
