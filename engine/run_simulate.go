@@ -37,8 +37,8 @@ const (
 	Failed     Stop = "error"      // a fault in the net, a limit, a monitor's or observer's error, or the end of the context
 )
 
-// Simulate fires enabled bindings at random. The clock stays at the last step, unless [Bounds.Until] or a transition
-// enabled monitor moves it on. A later call goes on from there.
+// Simulate fires enabled bindings at random. A later call goes on from where it ends. The clock stays at the last
+// step, except that with [Bounds.Until] or monitors it ends where CPN Tools' does.
 func (r *Run) Simulate(ctx context.Context, bounds Bounds) (Stop, error) {
 	ctx, guard, release := sysmem.Watch(ctx, bounds.Memory)
 	defer release()
@@ -80,7 +80,7 @@ func (r *Run) simulate(ctx context.Context, sim *core.Simulator, guard *sysmem.G
 		case r.monitors.Stopping():
 			return Breakpoint, nil
 		case next == core.Never:
-			return Dead, nil
+			return r.endDead(latest, until), nil
 		case effect == nil:
 			if until != core.Never {
 				state.Clock = until
@@ -105,6 +105,33 @@ func (r *Run) horizon(bounds Bounds) (latest, until Time) {
 		return *bounds.Time, core.Never
 	}
 	return latest, until
+}
+
+// endDead ends a run in a dead marking. CPN Tools finds it dead only when every token on an input place is ready,
+// and both its time limit and its timed statistics go by that clock.
+func (r *Run) endDead(latest, until Time) Stop {
+	state := r.marking.state
+	if until == core.Never && !r.monitors.Started() {
+		return Dead
+	}
+	end := state.Clock
+	for _, t := range state.Net.Transitions {
+		for _, place := range slices.Concat(t.Needs, t.Inhibitors) {
+			for _, item := range state.Bags[place].Items {
+				if len(item.Stamps) > 0 {
+					end = max(end, item.Stamps[len(item.Stamps)-1].Time)
+				}
+			}
+		}
+	}
+	if end >= until {
+		state.Clock = until
+		return TimeLimit
+	}
+	if end <= latest {
+		state.Clock = end
+	}
+	return Dead
 }
 
 func (r *Run) afterStep(machine *core.Machine, effect *core.Effect) error {

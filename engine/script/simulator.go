@@ -42,7 +42,8 @@ func (s *simulator) start(ctx context.Context, state *core.State, seed uint64) e
 	return s.monitors.Start(ctx)
 }
 
-func (s *simulator) StopSimulation(reason string) { s.monitors.StopSimulation(reason) }
+// StopSimulation has nothing to stop, since no run goes on while the script's own ML does.
+func (s *simulator) StopSimulation(string) {}
 
 func (s *simulator) Collector(index int) (*collector.Collector, float64) {
 	return s.monitors.Collector(index)

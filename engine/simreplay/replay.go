@@ -61,6 +61,7 @@ func Replay(ctx context.Context, net *engine.Net, report *simreport.Report) (*Re
 	timeless, err := script.search(ctx, ignoreTime)
 	result := exact.result()
 	switch {
+	case script.net.Checked.Steered:
 	case timeless.complete():
 		result.Undecided = fmt.Sprintf(
 			"the steps can occur in this order and with these bindings, but whether at these times cannot be told: %s",
@@ -81,6 +82,9 @@ func (s *reportSearch) result() *Result {
 	slices.Reverse(result.Trace.Steps)
 	switch {
 	case s.complete():
+	case s.net.Checked.Steered:
+		result.Undecided = fmt.Sprintf("found no way to step %d, but the net reads what its monitors keep or assign, "+
+			"and the search does not run them", s.report.Entries[s.furthest.length()].Step)
 	case s.doubt == "":
 		result.Mismatch = s.mismatch
 	default:

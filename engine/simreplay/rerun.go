@@ -14,11 +14,24 @@ var errOtherRun = errors.New("the simulation departs from the report")
 // rerun simulates from the report's seed, and returns the run if it is the one reported. A search loses track of the
 // seed's draws where transitions share a name, or where a guard draws each time that the simulator looks at it.
 func (s *reportScript) rerun(ctx context.Context) *engine.Trace {
+	// The report does not say whether monitors ran, which may draw and assign.
+	if len(s.net.Checked.Monitors) > 0 {
+		if trace := s.simulate(ctx, true); trace != nil {
+			return trace
+		}
+	}
+	return s.simulate(ctx, false)
+}
+
+func (s *reportScript) simulate(ctx context.Context, monitors bool) *engine.Trace {
 	run, err := s.public.NewRun(ctx, *s.report.Seed)
 	if err != nil {
 		return nil
 	}
 	defer run.Close()
+	if monitors && run.StartMonitors(ctx, engine.MonitorOptions{}) != nil {
+		return nil
+	}
 	trace := &engine.Trace{Start: run.Marking().Clone()}
 	run.Observe(func(_ *engine.Run, step engine.Step) error {
 		done := len(trace.Steps)
@@ -28,8 +41,9 @@ func (s *reportScript) rerun(ctx context.Context) *engine.Trace {
 		trace.Steps = append(trace.Steps, step)
 		return nil
 	})
-	_, err = run.Simulate(ctx, engine.Bounds{Steps: int64(len(s.report.Entries))})
-	if err != nil || len(trace.Steps) < len(s.report.Entries) {
+	_, _ = run.Simulate(ctx, engine.Bounds{Steps: int64(len(s.report.Entries))})
+	// A monitor may have failed after the last step.
+	if len(trace.Steps) < len(s.report.Entries) {
 		return nil
 	}
 	return trace

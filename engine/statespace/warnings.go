@@ -10,6 +10,12 @@ import (
 // than the marking.
 func Warnings(net *engine.Net) cpn.Diagnostics {
 	var warnings cpn.Diagnostics
+	if inside.Net(net).Checked.Steered {
+		warnings = append(warnings, cpn.Diagnostic{
+			Severity: cpn.Warning, Code: "statespace-monitors", Fix: "keep the value on a place",
+			Message: "the state space is unreliable: it runs no monitors, and the net reads what they keep or assign",
+		})
+	}
 	groups := pins.GroupsOf(net)
 	for _, t := range net.Transitions() {
 		warn := func(code, message, fix string) {

@@ -40,17 +40,13 @@ func (s *Set) Step(sim *core.Simulator, latest core.Time) (effect *core.Effect, 
 // probe tests the transition enabled monitors.
 func (s *Set) probe(now core.Time) error {
 	for _, m := range s.probes {
-		if s.prober == nil {
-			// The run's own machine still holds its step.
-			s.prober = s.state.Net.NewMachine(context.Background(), s.state.Bags)
-			s.prober.Thread = s.thread
+		t := s.state.Net.Transitions[m.Watched.Index]
+		enabled, err := s.anyEnabled(now, t)
+		for level := 0; enabled && err == nil && level < t.Level; level++ {
+			var outranked bool
+			outranked, err = s.anyEnabled(now, s.state.Net.Levels[level]...)
+			enabled = !outranked
 		}
-		s.prober.SetNow(now)
-		enabled := false
-		err := s.prober.Search(s.state.Net.Transitions[m.Watched.Index], nil, func() bool {
-			enabled = true
-			return false
-		})
 		if err != nil {
 			return err
 		}
@@ -60,4 +56,21 @@ func (s *Set) probe(now core.Time) error {
 		}
 	}
 	return nil
+}
+
+// anyEnabled reports whether one of some transitions has a binding, priorities aside.
+func (s *Set) anyEnabled(now core.Time, transitions ...*core.Transition) (found bool, err error) {
+	if s.prober == nil {
+		// The run's own machine still holds its step.
+		s.prober = s.state.Net.NewMachine(context.Background(), s.state.Bags)
+		s.prober.Thread = s.thread
+	}
+	s.prober.SetNow(now)
+	for i := 0; i < len(transitions) && !found && err == nil; i++ {
+		err = s.prober.Search(transitions[i], nil, func() bool {
+			found = true
+			return false
+		})
+	}
+	return found, err
 }

@@ -122,6 +122,9 @@ func (s *Set) Start(ctx context.Context) error {
 	return s.callEach(ctx, s.callInit)
 }
 
+// Started reports whether there are monitors that run.
+func (s *Set) Started() bool { return s.now.started }
+
 // Stop calls the stop functions, unless no step has come since they last were, and writes the files.
 func (s *Set) Stop(ctx context.Context) error {
 	if !s.now.started {
