@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/cpnx/cpnx/engine/internal/core"
 	"github.com/cpnx/cpnx/internal/sysmem"
@@ -34,7 +35,8 @@ const (
 	StepLimit  Stop = "steps"      // Bounds.Steps
 	TimeLimit  Stop = "time"       // Bounds.Time or Bounds.Until
 	Breakpoint Stop = "breakpoint" // see Run.StopReason
-	Failed     Stop = "error"      // a fault in the net, a limit, a monitor's or observer's error, or the end of the context
+	// a fault in the net, a limit, a monitor's or observer's error, or the end of the context
+	Failed Stop = "error"
 )
 
 // Simulate fires enabled bindings at random. A later call goes on from where it ends. The clock stays at the last

@@ -35,18 +35,29 @@ Examples:
    cpnx simulate philosophers.cpn --set seats=3 --interactive
    cpnx simulate workshop.cpn --time 480 --quiet --csv trace.csv`,
 		Flags: runFlags(
-			&cli.Uint64Flag{Name: "steps", Usage: "stop after `N` steps; 0 is no limit", DefaultText: fmt.Sprint(defaultSteps, ", or no limit with --time or --until")},
+			&cli.Uint64Flag{
+				Name: "steps", Usage: "stop after `N` steps; 0 is no limit",
+				DefaultText: fmt.Sprint(defaultSteps, ", or no limit with --time or --until"),
+			},
 			&cli.Float64Flag{Name: "time", Usage: "fire nothing after model time `T`", DefaultText: "no limit"},
 			&cli.Float64Flag{
-				Name: "until", Usage: "fire nothing at or after model time `T`, and end the clock there, as CPN Tools does",
+				Name:        "until",
+				Usage:       "fire nothing at or after model time `T`, and end the clock there, as CPN Tools does",
 				DefaultText: "no limit",
 			},
 			&cli.StringFlag{Name: "output", Usage: "write the monitors' files to `DIR`, the model's output folder"},
 			&cli.BoolFlag{Name: "no-monitors", Usage: "do not run the net's monitors"},
 			&cli.BoolFlag{Name: "quiet", Aliases: []string{"q"}, Usage: "print the final marking, and no report"},
-			outputFlag{&cli.StringFlag{Name: "csv", Usage: "write the steps as CSV to `FILE`; - is standard output, in place of the report"}},
+			outputFlag{
+				&cli.StringFlag{
+					Name:  "csv",
+					Usage: "write the steps as CSV to `FILE`; - is standard output, in place of the report",
+				},
+			},
 			&cli.BoolFlag{Name: "write-files", Usage: "let the model write files; otherwise what it writes is dropped"},
-			&cli.BoolFlag{Name: "interactive", Aliases: []string{"i"}, Usage: "play the token game: choose each step yourself"},
+			&cli.BoolFlag{
+				Name: "interactive", Aliases: []string{"i"}, Usage: "play the token game: choose each step yourself",
+			},
 			jsonFlag(),
 		),
 		Action: simulateNet,
@@ -112,7 +123,9 @@ func warnOfDroppedWrites(c *cli.Context, path string, files []string, remedy str
 		if strings.HasPrefix(file, "output/") {
 			message = fmt.Sprintf("what the model wrote to %q was dropped; --output DIR keeps it", file)
 		}
-		printDiagnostics(c.App.ErrWriter, path, cpn.Diagnostics{{Severity: cpn.Warning, Code: "dropped-write", Message: message}})
+		printDiagnostics(c.App.ErrWriter, path, cpn.Diagnostics{
+			{Severity: cpn.Warning, Code: "dropped-write", Message: message},
+		})
 	}
 }
 
@@ -223,10 +236,12 @@ func (s *simulation) printEnd() error {
 		w = textOut(s.c)
 	}
 	cause := map[engine.Stop]string{
-		engine.Dead: "Dead marking", engine.StepLimit: "Step limit", engine.TimeLimit: "Time limit", engine.Failed: "Stopped",
+		engine.Dead: "Dead marking", engine.StepLimit: "Step limit", engine.TimeLimit: "Time limit",
+		engine.Failed:     "Stopped",
 		engine.Breakpoint: cmp.Or(end.Reason, "Stopped"),
 	}[end.Stop]
-	fmt.Fprintf(w, "%s after %s, at time %s. Final marking:\n", cause, phrase.Count(end.Steps, "step"), s.net.FormatTime(end.Time))
+	fmt.Fprintf(w, "%s after %s, at time %s. Final marking:\n", cause, phrase.Count(end.Steps, "step"),
+		s.net.FormatTime(end.Time))
 	for _, p := range end.Marking {
 		fmt.Fprintf(w, "  %s: %s\n", p.Place, p.Tokens)
 	}

@@ -34,7 +34,9 @@ func Open(ctx context.Context, net *cpn.Net, options engine.Options) (*Session, 
 	if err != nil {
 		return openDeclarations(ctx, net, options, err)
 	}
-	return &Session{env: inside.Net(compiled).Checked.Env, net: compiled}, warnings, nil
+	env := inside.Net(compiled).Checked.Env
+	hostSimulator(ctx, env, compiled)
+	return &Session{env: env, net: compiled}, warnings, nil
 }
 
 func openDeclarations(

@@ -3,6 +3,7 @@ package statespace
 import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/inside"
 	"github.com/cpnx/cpnx/engine/internal/pins"
 )
 

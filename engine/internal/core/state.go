@@ -172,7 +172,9 @@ func (s *State) Sort(place int) {
 	compare := func(a, b Item) int { return set.Compare(a.Value, b.Value) }
 	if bag.changed {
 		slices.SortFunc(bag.Items, compare)
-		bag.indexes, bag.schedule, bag.changed = nil, nil, false
+		bag.indexes = nil
+		bag.schedule = nil
+		bag.changed = false
 	}
 }
 

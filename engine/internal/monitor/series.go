@@ -168,7 +168,8 @@ func (s *Series) intervals(level int) string {
 		if half, ok := summary.TabledHalfLength(float64(level) / 100); ok {
 			interval = []string{fixed(half), fixed(summary.Average - half), fixed(summary.Average + half)}
 		}
-		lines = append(lines, fmt.Sprintln(e.name(), level, s.runs, fixed(summary.Average), strings.Join(interval, " ")))
+		lines = append(lines,
+			fmt.Sprintln(e.name(), level, s.runs, fixed(summary.Average), strings.Join(interval, " ")))
 	}
 	slices.Sort(lines)
 	return "#name, percent, n, avrg, half length, lower ci endpoint, upper ci endpoint\n\n" + strings.Join(lines, "")

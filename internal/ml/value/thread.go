@@ -160,11 +160,15 @@ func (t *Thread) Choose(size int64) int64 {
 // The error is a *[Raised], an *[Exhausted], the context's, or one given to [Thread.Abort].
 func (t *Thread) Run(code Code, frame []Value) (result Value, err error) {
 	t.earlier = t.Spent()
-	t.fuel, t.spent, t.depth, t.top = t.allowance(0), 0, 0, 0
+	t.fuel = t.allowance(0)
+	t.spent = 0
+	t.depth = 0
+	t.top = 0
 	finished := false
 	defer func() {
 		if !finished {
-			if err = t.failure(recover()); t.Explain != nil {
+			err = t.failure(recover())
+			if t.Explain != nil {
 				err = t.Explain(err)
 			}
 		}
@@ -175,7 +179,10 @@ func (t *Thread) Run(code Code, frame []Value) (result Value, err error) {
 }
 
 func (t *Thread) failure(cause any) error {
-	t.raised, t.afterBody, t.stack, t.tailFrame = nil, returning, nil, nil
+	t.raised = nil
+	t.afterBody = returning
+	t.stack = nil
+	t.tailFrame = nil
 	if _, bug := cause.(runtime.Error); !bug {
 		if err, ok := cause.(error); ok {
 			return err
@@ -208,7 +215,10 @@ func (t *Thread) Try(code Code, frame []Value) (result Value, raised *Raised) {
 	top, depth := t.top, t.depth
 	defer func() {
 		if t.raised != nil && recover() != nil {
-			raised, t.raised, t.top, t.depth = t.raised, nil, top, depth
+			raised = t.raised
+			t.raised = nil
+			t.top = top
+			t.depth = depth
 		}
 	}()
 	return code(t, frame), nil
@@ -227,7 +237,8 @@ func (t *Thread) overflow() { t.Raise(Overflow, "an int has 31 bits") }
 
 // Spend takes steps from the budget.
 func (t *Thread) Spend(steps int64) {
-	if t.fuel -= steps; t.fuel < 0 {
+	t.fuel -= steps
+	if t.fuel < 0 {
 		t.poll()
 	}
 }
@@ -252,7 +263,8 @@ func (t *Thread) claim(bytes int64) {
 }
 
 func (t *Thread) descend(weight int) {
-	if t.depth += weight; t.depth > maxDepth {
+	t.depth += weight
+	if t.depth > maxDepth {
 		panic(&Exhausted{Stack, maxDepth})
 	}
 }
