@@ -33,10 +33,8 @@ func engineOptions(c *cli.Context, source *cpnx.Source) (engine.Options, error) 
 		Limits: source.Limits, Dir: source.Dir, AllowFiles: c.Bool("allow-files"),
 		Seed: c.Uint64("seed"), WriteFiles: c.Bool("write-files"),
 	}
-	if c.Command.Name == "simulate" || c.Command.Name == "eval" {
-		options.OutputDir = c.String("output")
-	}
 	if c.Command.Name == "simulate" {
+		options.OutputDir = c.String("output")
 		options.Output = c.App.ErrWriter
 	}
 	for _, setting := range c.StringSlice("set") {
