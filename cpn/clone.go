@@ -14,6 +14,10 @@ func (n *Net) Clone() *Net {
 	c.Kept = slices.Clone(n.Kept)
 	c.Monitors = cloneEach(n.Monitors, (*Monitor).detach)
 	c.Report = n.Report.clone()
+	c.FinalMarkings = slices.Clone(n.FinalMarkings)
+	for i, marking := range c.FinalMarkings {
+		c.FinalMarkings[i] = slices.Clone(marking)
+	}
 	return &c
 }
 

@@ -20,6 +20,8 @@ type Net struct {
 	// Monitors run in this order.
 	Monitors []*Monitor
 	Report   Report
+	// FinalMarkings are where a run of the net may end, as process mining declares them. They disable nothing.
+	FinalMarkings []FinalMarking `json:",omitempty"`
 }
 
 // Page is one sheet of a net.
@@ -71,6 +73,8 @@ type Transition struct {
 	Shape        Shape
 	Original     Original
 	Kept         Kept
+	// Silent marks a transition that leaves no event in a log. Any other leaves its name, which need not be unique.
+	Silent bool `json:",omitempty"`
 }
 
 // Substitution ties a substitution transition to its subpage.

@@ -24,7 +24,8 @@ import (
 // The data block holds what .cpn has no place for. The editor drops unknown XML when it saves, so the data is an
 // ML comment: JSON, compressed and in base 64, so that no text in it can end the comment.
 const (
-	dataVersion = 1
+	// dataVersion is written only where version 1 lacks something: final markings or silent transitions.
+	dataVersion = 2
 	dataTitle   = "cpnx data"
 	dataHeading = "(* cpnx-data %d: what this net had in another format. It has no effect here, and can be deleted."
 	// dataDeclaration interrupts the comment on its first line, which every reader of version 1 skips.
@@ -43,6 +44,9 @@ type objectData struct {
 	OldID   *string  `json:"oldId,omitempty"`
 	OldName *string  `json:"oldName,omitempty"`
 	Kept    []packed `json:"kept,omitempty"`
+	// Final has, for the net, each final marking. Silent has the ids of its silent transitions.
+	Final  [][]finalTokens `json:"final,omitempty"`
+	Silent []string        `json:"silent,omitempty"`
 }
 
 type packed struct {
@@ -52,9 +56,13 @@ type packed struct {
 
 func (f *file) addDataBlock() error {
 	var stored []objectData
-	if p := (objectData{Kind: "net", ID: f.net.ID, Name: f.net.Name, Kept: pack(f.net.Kept)}); p.ID+p.Name != "" ||
-		p.Kept != nil {
-		stored = append(stored, p)
+	own := objectData{Kind: "net", ID: f.net.ID, Name: f.net.Name, Kept: pack(f.net.Kept)}
+	version := 1
+	if own.storeMining(f.net) {
+		version = dataVersion
+	}
+	if own.ID+own.Name != "" || own.Kept != nil || version > 1 {
+		stored = append(stored, own)
 	}
 	for _, r := range f.records {
 		if p := r.data(); p.OldID != nil || p.OldName != nil || p.Kept != nil {
@@ -72,7 +80,7 @@ func (f *file) addDataBlock() error {
 	if err := zipper.Close(); err != nil {
 		return err
 	}
-	text := fmt.Appendf(nil, dataHeading, dataVersion)
+	text := fmt.Appendf(nil, dataHeading, version)
 	if !f.envelope.commentOnly {
 		text = append(text, dataDeclaration...)
 	}
@@ -195,6 +203,7 @@ func restoreData(net *cpn.Net, stored []objectData, limits cpn.Limits) error {
 		byAddress[address{p.Kind, p.ID}] = p
 		if p.Kind == "net" {
 			net.ID, net.Name = p.ID, p.Name
+			p.restoreMining(net)
 			if err := unpack(&net.Kept, p.Kept, limits); err != nil {
 				return err
 			}

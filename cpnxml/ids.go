@@ -127,6 +127,11 @@ func references(net *cpn.Net) []reference {
 			list = append(list, reference{"place", &fusion.Places[i], nil})
 		}
 	}
+	for _, marking := range net.FinalMarkings {
+		for i := range marking {
+			list = append(list, reference{"place", &marking[i].Place, nil})
+		}
+	}
 	for m := range net.AllMonitors() {
 		for i := range m.Nodes {
 			member := &m.Nodes[i]

@@ -66,7 +66,7 @@ func TestReadRefuses(t *testing.T) {
 		`<pnml/>`:              "the root element is <pnml>",
 		`<workspaceElements/>`: "no <cpnet>",
 		`<workspaceElements><`: "EOF",
-		wrap("<globbox><ml>(* cpnx-data 2: x\nAAAA *)</ml></globbox>"): "use a newer cpnx",
+		wrap("<globbox><ml>(* cpnx-data 3: x\nAAAA *)</ml></globbox>"): "use a newer cpnx",
 	} {
 		if _, _, err := cpnxml.Read(t.Context(), strings.NewReader(file), cpn.Limits{}); err == nil ||
 			!strings.Contains(err.Error(), want) {
