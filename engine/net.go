@@ -10,6 +10,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,8 @@ type Options struct {
 	// OutputDir, if set, takes the place of the folder "output" beside the model. Monitors write their files there,
 	// and so may the model.
 	OutputDir string
+	// Name is what performance reports call the net, such as the path of its file.
+	Name string
 	// Set changes the net before it is compiled.
 	Set []Override
 	// Seed starts the model's random draws.
@@ -127,6 +130,7 @@ func Compile(ctx context.Context, net *cpn.Net, options Options) (*Net, cpn.Diag
 	n := &Net{
 		compiled: core.Compile(checked, options.Seed), placeByID: map[string]*Place{}, byID: map[string]*Transition{},
 	}
+	n.compiled.Name = cmp.Or(options.Name, net.Name)
 	n.handle = core.NewHandle(core.Bridge[Step, *Marking]{Net: n.compiled, Step: n.step, Marking: n.marking})
 	for _, p := range checked.Places {
 		n.addPlace(p)

@@ -23,7 +23,7 @@ func playTokenGame(c *cli.Context, net *engine.Net, path string) error {
 	if path == "-" {
 		return usageError(c, "--interactive reads its commands from standard input, so NET must be a file")
 	}
-	for _, flag := range []string{"steps", "time", "quiet", "csv", "json", "write-files"} {
+	for _, flag := range []string{"steps", "time", "until", "quiet", "csv", "json", "write-files"} {
 		if c.IsSet(flag) {
 			return usageError(c, "--%s does not go with --interactive", flag)
 		}
@@ -33,7 +33,9 @@ func playTokenGame(c *cli.Context, net *engine.Net, path string) error {
 		saveErr = saveGame(c, path, name, trace)
 		return saveErr
 	}
-	game, err := tokengame.New(c.Context, net, tokengame.Options{Out: textOut(c), Save: save, Seed: c.Uint64("seed")})
+	game, err := tokengame.New(c.Context, net, tokengame.Options{
+		Out: textOut(c), Save: save, Seed: c.Uint64("seed"), Monitors: !c.Bool("no-monitors"),
+	})
 	if err != nil {
 		return inFile(path, err)
 	}
@@ -57,11 +59,12 @@ func playTokenGame(c *cli.Context, net *engine.Net, path string) error {
 			report(c.App.ErrWriter, err)
 		}
 	}
+	closed := game.Close()
 	warnOfDroppedWrites(c, path, game.DroppedFiles(), "the token game writes none")
 	if saveErr != nil {
 		return statusCannotRun
 	}
-	return game.Close()
+	return inFile(path, closed)
 }
 
 func saveGame(c *cli.Context, path, name string, trace *engine.Trace) error {

@@ -31,7 +31,7 @@ func setFlag(category string) cli.Flag {
 func engineOptions(c *cli.Context, source *cpnx.Source) (engine.Options, error) {
 	options := engine.Options{
 		Limits: source.Limits, Dir: source.Dir, AllowFiles: c.Bool("allow-files"),
-		Seed: c.Uint64("seed"), WriteFiles: c.Bool("write-files"),
+		Seed: c.Uint64("seed"), WriteFiles: c.Bool("write-files"), Name: displayName(c.Args().First()),
 	}
 	if c.Command.Name == "simulate" {
 		options.OutputDir = c.String("output")

@@ -27,6 +27,8 @@ type Options struct {
 	Save func(name string, trace *engine.Trace) error
 	// Seed decides the model's random draws, and the choices of the command "random".
 	Seed uint64
+	// Monitors runs the net's monitors. A breakpoint ends the command "random".
+	Monitors bool
 }
 
 // Game is a marking, and the steps that led to it.
@@ -47,6 +49,11 @@ func New(ctx context.Context, net *engine.Net, options Options) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.Monitors {
+		if err := run.StartMonitors(ctx, engine.MonitorOptions{}); err != nil {
+			return nil, errors.Join(err, run.Close())
+		}
+	}
 	options.Out = cmp.Or(options.Out, io.Discard)
 	g := &Game{options: options, net: net, run: run, start: run.Marking().Clone()}
 	g.random = rand.New(rand.NewPCG(options.Seed, 0))
@@ -54,8 +61,8 @@ func New(ctx context.Context, net *engine.Net, options Options) (*Game, error) {
 	return g, g.arrive(ctx)
 }
 
-// Close completes the files that the model has opened in the game.
-func (g *Game) Close() error { return g.run.Close() }
+// Close stops the monitors, and completes the files that the model has opened in the game.
+func (g *Game) Close() error { return cmp.Or(g.run.StopMonitors(context.Background()), g.run.Close()) }
 
 // DroppedFiles is as for [engine.Run].
 func (g *Game) DroppedFiles() []string { return g.run.DroppedFiles() }
@@ -126,11 +133,16 @@ func (g *Game) fire(ctx context.Context, argument string) error {
 
 func (g *Game) take(ctx context.Context, choice int) error {
 	step, err := g.run.Fire(ctx, g.enabled[choice])
-	if err != nil {
+	if step.Transition == nil {
 		return err
 	}
 	g.steps = append(g.steps, step)
 	g.say("Step %d: %s", len(g.steps), g.describe(step.Binding))
+	if err != nil {
+		g.say("The step stands, but a monitor failed: %v", err)
+	} else if reason := g.run.StopReason(); reason != "" {
+		g.say("%s", reason)
+	}
 	return nil
 }
 
@@ -172,6 +184,9 @@ func (g *Game) fireAtRandom(ctx context.Context, argument string) error {
 		if g.enabled, err = g.run.Marking().Enabled(ctx); err != nil {
 			g.enabled = nil
 			return err
+		}
+		if g.run.StopReason() != "" {
+			break
 		}
 	}
 	g.showPlaces(g.touched(g.steps[before:]), briefly)

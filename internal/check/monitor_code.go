@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -146,6 +147,9 @@ func (m *monitorCode) compile(f cpn.MonitorFunction) error {
 	checked, result, err := m.typeFunction(name, tupleOf(parts), results)
 	if err != nil {
 		return &Fault{where, err}
+	}
+	if m.Node.Kind == cpn.UserDefined && checked.NeedsUnsupported() {
+		return &Fault{where, errors.New("it uses sockets or Java extensions, which are not supported")}
 	}
 	if f.Name == "obs" {
 		m.observation = result

@@ -33,7 +33,7 @@ type announcement struct {
 	named []cpn.ReportColumn
 }
 
-const leftOut = "the monitor is broken, and is left out"
+const leftOut = "that monitor is broken"
 
 func (c *checker) announceMonitors() {
 	c.announced, c.found = map[string]*announcement{}, map[*cpn.Monitor]outlook{}

@@ -29,3 +29,6 @@ func (c *Checked) Effects() Effects { return c.env.observable(c.info.Effects(c.r
 
 // MembershipEffects returns those of testing whether a value is in a colour set, which calls the predicates of subsets.
 func (e *Env) MembershipEffects(set *ColorSet) Effects { return e.observable(set.Effects) }
+
+// NeedsUnsupported reports whether the expression may call a function that is only declared here.
+func (c *Checked) NeedsUnsupported() bool { return c.info.Effects(c.root)&value.Unsupported != 0 }

@@ -23,6 +23,8 @@ type Net struct {
 	TimedPlaces []bool
 	Timed       bool
 	Seed        uint64
+	// Name is what performance reports call the net.
+	Name string
 
 	// declared is what the declarations and initial markings left in the references.
 	declared value.Contents

@@ -50,7 +50,7 @@ td + td { text-align: right }
 `)
 	p.line("title", title)
 	p.line("h1", title)
-	p.line("p", "Net: "+net.Checked.Source.Name)
+	p.line("p", "Net: "+net.Name)
 	return p
 }
 

@@ -80,7 +80,7 @@ func BeginSeries(net *core.Net, thread *ml.Thread) (*Series, error) {
 		s.estimates = append(s.estimates, estimatesOf(m)...)
 	}
 	header := fmt.Sprintf("CPN Tools report for simulation replications\nNet: %s\nOutput directory: %s\n\n",
-		phrase.OneLine(net.Checked.Source.Name), s.files.OnDisk(s.folder))
+		phrase.OneLine(net.Name), s.files.OnDisk(s.folder))
 	// If nothing is kept, this one file is named as dropped.
 	err := s.files.Put(path.Join(s.folder, seriesReport), os.O_TRUNC, []byte(header))
 	for _, e := range s.estimates {

@@ -138,6 +138,9 @@ func (l *Library) build(name string) *types.Scope {
 	structure := types.NewScope(nil)
 	hidden := types.NewScope(l.Scope)
 	m := module{Library: l, scope: types.NewScope(hidden), hidden: hidden}
+	m.private().with(value.Unsupported).fn1("unsupported : string -> 'a", func(t *thread, message val) val {
+		return t.Raise(cpnError, "%s", message.Str())
+	})
 	if define := natives(name); define != nil {
 		define(m)
 	}

@@ -17,6 +17,8 @@ const (
 	// MakesRefs and SharesRefs only serve to tell the references of one evaluation from those that outlive it.
 	MakesRefs
 	SharesRefs
+	// Unsupported is the call of a function that is only declared here, such as one for sockets. It just raises.
+	Unsupported
 )
 
 // Observable leaves out the use of references that no other evaluation can reach.
@@ -27,7 +29,7 @@ func (e Effects) Observable() Effects {
 	if e&(ReadsRefs|WritesRefs) == 0 {
 		e &^= StoredCode
 	}
-	return e &^ (MakesRefs | SharesRefs)
+	return e &^ (MakesRefs | SharesRefs | Unsupported)
 }
 
 // OfResult returns the effects of a value that code with these effects has computed, and that is kept.

@@ -2,7 +2,7 @@ datatype channel = CPN'Channel
 exception BadAddr of string
 local
   fun refuse name =
-    raise CPN'Error ("CommsLayer." ^ name ^ " was called, but sockets are not supported")
+    unsupported ("CommsLayer." ^ name ^ " was called, but sockets are not supported")
 in
   fun connect (_ : string * int) : channel = refuse "connect"
   fun accept (_ : string * int) : channel = refuse "accept"

@@ -3,7 +3,7 @@ type Connection = string
 exception ElementMissingExn of string and DupConnNameExn of string
 local
   fun refuse name =
-    raise CPN'Error ("ConnManagementLayer." ^ name ^ " was called, but sockets are not supported")
+    unsupported ("ConnManagementLayer." ^ name ^ " was called, but sockets are not supported")
 in
   fun openConnection (_ : Connection * string * int) : unit = refuse "openConnection"
   fun acceptConnection (_ : Connection * int) : unit = refuse "acceptConnection"

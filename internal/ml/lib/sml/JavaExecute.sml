@@ -1,7 +1,7 @@
 datatype value = vINT of int | vSTRING of string | vBOOL of bool | vLIST of value list
 local
   fun refuse name =
-    raise CPN'Error ("JavaExecute." ^ name ^ " was called, but Java extensions are not supported")
+    unsupported ("JavaExecute." ^ name ^ " was called, but Java extensions are not supported")
 in
   fun execute (_ : string) (_ : value list) : unit = refuse "execute"
   fun executeString (_ : string) (_ : value list) : string = refuse "executeString"

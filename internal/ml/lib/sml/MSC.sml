@@ -1,7 +1,7 @@
 (* The extension that draws message sequence charts. *)
 local
   fun refuse name =
-    raise CPN'Error ("MSC." ^ name ^ " was called, but Java extensions are not supported")
+    unsupported ("MSC." ^ name ^ " was called, but Java extensions are not supported")
 in
   fun createMSC (_ : string) : string = refuse "createMSC"
   fun createStyle (_ : string * string * string) : string = refuse "createStyle"

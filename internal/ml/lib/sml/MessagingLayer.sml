@@ -2,7 +2,7 @@ type channel = CommsLayer.channel
 exception InvalidDataExn of string
 local
   fun refuse name =
-    raise CPN'Error ("MessagingLayer." ^ name ^ " was called, but sockets are not supported")
+    unsupported ("MessagingLayer." ^ name ^ " was called, but sockets are not supported")
 in
   fun send (_ : channel * Word8Vector.vector) : unit = refuse "send"
   fun receive (_ : channel) : Word8Vector.vector = refuse "receive"
