@@ -14,10 +14,10 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
+	"github.com/cpnx/cpnx/internal/mlgen"
 	"github.com/cpnx/cpnx/internal/nettest"
+	"github.com/cpnx/cpnx/internal/term"
 	"github.com/cpnx/cpnx/pnml"
-	"github.com/cpnx/cpnx/pnml/internal/mlgen"
-	"github.com/cpnx/cpnx/pnml/internal/term"
 )
 
 var small = cpn.Limits{EvalSteps: 10_000, Instances: 100}

@@ -11,10 +11,11 @@ import (
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/mlgen"
+	"github.com/cpnx/cpnx/internal/netbuild"
+	"github.com/cpnx/cpnx/internal/term"
 	"github.com/cpnx/cpnx/internal/textio"
 	"github.com/cpnx/cpnx/internal/xmlio"
-	"github.com/cpnx/cpnx/pnml/internal/mlgen"
-	"github.com/cpnx/cpnx/pnml/internal/term"
 )
 
 // Read reads the first net of a PNML file. Ids and names stay as they are, terms become CPN ML, a place/transition
@@ -48,7 +49,7 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 			return nil, nil, err
 		}
 	}
-	return rd.net, rd.warnings.list(), nil
+	return rd.net, rd.warnings.List(), nil
 }
 
 type reader struct {
@@ -63,7 +64,7 @@ type reader struct {
 	// copies are the pages that spell out further instances of a page.
 	copies []object
 
-	ids       idSet
+	ids       netbuild.IDs
 	fusions   map[*node]*cpn.Fusion
 	proxies   map[proxy]*node
 	terms     term.Reader
@@ -71,7 +72,7 @@ type reader struct {
 	generated []*cpn.Declaration
 	classes   tokenClasses
 
-	warnings findings
+	warnings netbuild.Findings
 	err      error
 }
 
@@ -134,7 +135,7 @@ func (r *reader) collect() {
 	}
 	markTaken(nets[0])
 	if len(nets) > 1 {
-		r.warnings.add("several-nets", cpn.Location{}, fmt.Sprintf(
+		r.warnings.Add("several-nets", cpn.Location{}, fmt.Sprintf(
 			"the file holds %d nets; the first is read, and the others are kept without meaning", len(nets)))
 	}
 }
@@ -216,7 +217,7 @@ func (r *reader) collectNode(e *etree.Element, p *page) {
 		if e.Tag == "referencePlace" {
 			n.ref, n.real = takeAttr(e, "ref"), nil
 		}
-		r.ids.add(id)
+		r.ids.Add(id)
 		defer markTaken(e)
 	}
 	if n.id == "" {
@@ -233,7 +234,7 @@ func (r *reader) note(e *etree.Element) *cpn.Note {
 	o := r.open(e)
 	note := &cpn.Note{ID: o.id, Kind: cpn.NoteKind(takeAttr(e, "kind")), Text: text(take(e, "text")), Shape: o.shape()}
 	if e.Tag == "labels" {
-		note.ID, note.Shape.Center = r.ids.fresh("note"), point(e)
+		note.ID, note.Shape.Center = r.ids.Fresh("note"), point(e)
 		e.Attr = nil
 	}
 	note.Kept = o.kept("note")

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // arc is an arc while it is read. Arc stays nil if it does not become part of the net.
@@ -132,7 +132,7 @@ func (r *reader) connect(a *arc) {
 	r.readBends(a, fromPlace)
 	label := child(a.Element, "name")
 	if a.extra("identity") == nil {
-		a.ID = r.ids.fresh(cmp.Or(a.id, "arc"))
+		a.ID = r.ids.Fresh(cmp.Or(a.id, "arc"))
 	} else {
 		// An arc has no name in the model, so that stays in the kept XML.
 		markTaken(label)

@@ -8,7 +8,8 @@ import (
 	"unicode"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
+	"github.com/cpnx/cpnx/internal/unitnet"
 )
 
 // tokenClasses is the enumeration of the kinds of token in a net of PIPE or SEPIA. It has no decl
@@ -152,12 +153,5 @@ func (r *reader) countText(c count, place *node) string {
 	case place.sort.Base().Kind != term.Dot:
 		return r.ml.Marking(term.New(term.Add, c.byClass...), place.sort)
 	}
-	return unitTokens(c.total)
-}
-
-func unitTokens(n int64) string {
-	if n == 1 {
-		return "1`()"
-	}
-	return strconv.FormatInt(n, 10) + "`()"
+	return unitnet.Tokens(c.total)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // declaration is a declaration label, or the start of one of our blocks.
@@ -83,7 +83,7 @@ func (r *reader) parseDeclaration(e *etree.Element) declaration {
 	}
 	d.decls = decls
 	for _, other := range others {
-		r.warnings.add("ignored-declaration", cpn.Location{},
+		r.warnings.Add("ignored-declaration", cpn.Location{},
 			fmt.Sprintf("the declaration <%s> is kept, but has no meaning here", other.Tag))
 		e.AddChild(other.Copy())
 	}
@@ -104,7 +104,7 @@ func (r *reader) declare(l declaration) []*cpn.Declaration {
 		case ml == nil && strings.TrimSpace(d.Text) == "":
 			return nil
 		case ml == nil || attr(ml, "continued") == "true" || d.Kind == cpn.Block:
-			d.ID, d.Kind = r.ids.fresh("declaration"), cpn.Unparsed
+			d.ID, d.Kind = r.ids.Fresh("declaration"), cpn.Unparsed
 			r.warnTextOnly(l.label, cpn.Location{Part: "declaration"})
 		}
 		return []*cpn.Declaration{d}
@@ -113,10 +113,10 @@ func (r *reader) declare(l declaration) []*cpn.Declaration {
 		where := cpn.Location{Node: fmt.Sprintf("declaration %q", cmp.Or(d.Name, d.ID)), ID: d.ID}
 		r.ml.Declare(d)
 		if d.Kind == term.ArbitrarySort {
-			r.warnings.add("undefined-sort", where,
+			r.warnings.Add("undefined-sort", where,
 				fmt.Sprintf("the sort %q has no definition; it is taken to have one value", d.Name))
 		} else if d.Kind == term.ArbitraryOperator {
-			r.warnings.add("undefined-operator", where, fmt.Sprintf(
+			r.warnings.Add("undefined-operator", where, fmt.Sprintf(
 				"the operator %q has no definition; it is taken to give the empty multiset, or the first value "+
 					"of its sort", d.Name))
 		}
@@ -147,7 +147,7 @@ func (r *reader) takeGenerated(from *etree.Element) {
 		if g.Source != nil {
 			recordSymbols(rest, g)
 		}
-		d := &cpn.Declaration{ID: r.ids.fresh("declaration"), Kind: g.Kind, Text: g.Text}
+		d := &cpn.Declaration{ID: r.ids.Fresh("declaration"), Kind: g.Kind, Text: g.Text}
 		if len(rest.Child)+len(rest.Attr) > 0 {
 			d.Kept = cpn.Kept{{Format: format, XML: rest}}
 		}
@@ -164,6 +164,6 @@ func (r *reader) checkML(where cpn.Location) {
 
 func (r *reader) warnTextOnly(l label, where cpn.Location) {
 	if l.extra("ml") == nil && strings.TrimSpace(text(l.text)) != "" {
-		r.warnings.add("text-only", where, "a label has text but no structure; the text is taken for CPN ML")
+		r.warnings.Add("text-only", where, "a label has text but no structure; the text is taken for CPN ML")
 	}
 }

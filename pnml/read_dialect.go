@@ -1,19 +1,18 @@
 package pnml
 
 import (
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/netbuild"
 )
 
 // ignore warns of behaviour that the file describes and the net does not have. The description is kept.
 func (r *reader) ignore(where cpn.Location, message string) {
-	r.warnings.add("ignored-behaviour", where, message)
+	r.warnings.Add("ignored-behaviour", where, message)
 }
 
 func specificTo(e *etree.Element, tool string) *etree.Element {
@@ -79,10 +78,9 @@ func (r *reader) warnOfArc(a *arc) {
 }
 
 // readPriorities honours PIPE's rule: immediate transitions fire before timed ones, and among them a higher
-// priority first. In CPN Tools the smaller number wins.
+// priority first.
 func (r *reader) readPriorities() {
-	const normal = 1000
-	levels, distinct := map[*node]int64{}, map[int64]bool{}
+	levels := map[*cpn.Transition]int64{}
 	for _, n := range r.nodes {
 		if n.transition == nil {
 			continue
@@ -96,19 +94,7 @@ func (r *reader) readPriorities() {
 				r.fail(n.locate(), "the priority %q is not a natural number", written)
 			}
 		}
-		distinct[level] = true
-		if level != 1 {
-			levels[n] = level - 1
-		}
+		levels[n.transition] = level
 	}
-	if len(distinct) < 2 {
-		return
-	}
-	ranks := slices.Sorted(maps.Keys(distinct))
-	for _, n := range r.nodes {
-		if n.transition != nil {
-			rank, _ := slices.BinarySearch(ranks, levels[n]+1)
-			n.transition.Priority.Text = strconv.Itoa(max(normal, len(ranks)) - rank)
-		}
-	}
+	netbuild.SetPriorities(levels)
 }

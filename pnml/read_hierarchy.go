@@ -10,7 +10,7 @@ import (
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // shares reports whether a reference place stands for a port or fusion place of ours, and still points where it did.
@@ -66,7 +66,7 @@ func describeCycle(cycle []*node) string {
 func (r *reader) fuse(reference *node) {
 	real := reference.real
 	if r.fusions[real] == nil {
-		r.fusions[real] = &cpn.Fusion{ID: r.ids.fresh("fusion"), Name: real.place.ID, Places: []string{real.place.ID}}
+		r.fusions[real] = &cpn.Fusion{ID: r.ids.Fresh("fusion"), Name: real.place.ID, Places: []string{real.place.ID}}
 		r.net.Fusions = append(r.net.Fusions, r.fusions[real])
 	}
 	r.fusions[real].Places = append(r.fusions[real].Places, reference.place.ID)
@@ -107,14 +107,14 @@ func (r *reader) separateSubprocesses() {
 			continue
 		}
 		if n.place != nil {
-			n.place.ID = r.ids.fresh(n.id)
+			n.place.ID = r.ids.Fresh(n.id)
 		} else if n.transition != nil {
-			n.transition.ID = r.ids.fresh(n.id)
+			n.transition.ID = r.ids.Fresh(n.id)
 		}
 	}
 	for _, p := range r.pages {
 		if p.object.extra("identity") == nil {
-			p.ID = r.ids.fresh(cmp.Or(p.ID, "page"))
+			p.ID = r.ids.Fresh(cmp.Or(p.ID, "page"))
 		}
 	}
 }
@@ -287,7 +287,7 @@ func (r *reader) checkCopy(c object) {
 		}
 	}
 	if recorded := c.extra("copy"); edited || attr(recorded, "objects") != strconv.Itoa(objects) {
-		r.warnings.add("edited-copy", cpn.Location{}, fmt.Sprintf(
+		r.warnings.Add("edited-copy", cpn.Location{}, fmt.Sprintf(
 			"the page %q repeats the page %q for another instance, and the edits to it are ignored: edit that "+
 				"page instead", c.id, attr(recorded, "of")))
 	}

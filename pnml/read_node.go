@@ -6,8 +6,9 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
-	"github.com/cpnx/cpnx/pnml/internal/mlgen"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/mlgen"
+	"github.com/cpnx/cpnx/internal/netbuild"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 var dot = &term.Sort{Kind: term.Dot}
@@ -196,7 +197,7 @@ func (r *reader) readRule(n *node) {
 			a.Inscription.Text = r.keepDelay(rule.Arcs[i], a)
 		}
 	}
-	extendGuard(&t.Guard, rule.Before, slices.Concat(rule.Guard, rule.After))
+	netbuild.ExtendGuard(&t.Guard, rule.Before, slices.Concat(rule.Guard, rule.After))
 }
 
 const editedTime = "the structure was edited, so the time in the text is ignored"
@@ -212,19 +213,4 @@ func (r *reader) keepDelay(tokens string, a *arc) string {
 		r.ignore(a.locate(), editedTime)
 	}
 	return tokens
-}
-
-// extendGuard puts conjuncts around those that a guard has.
-func extendGuard(guard *cpn.Label, before, after []string) {
-	if len(before)+len(after) == 0 {
-		return
-	}
-	own := strings.TrimSpace(guard.Text)
-	if strings.HasPrefix(own, "[") && strings.HasSuffix(own, "]") {
-		own = strings.TrimSpace(own[1 : len(own)-1])
-	}
-	if own != "" {
-		before = append(before, own)
-	}
-	guard.Text = "[" + strings.Join(append(before, after...), ", ") + "]"
 }

@@ -35,7 +35,7 @@ func (r *reader) warnOfMisreading() {
 		key := arcOn{a.id, a.page}
 		// WoPeD gives one id to the arcs that it draws as one.
 		if a.id != "" && (seen[key] || a.page.scope[a.id] != nil) && specificTo(a.Element, "WoPeD") == nil {
-			r.warnings.add("duplicate-id", a.locateByID(), "another arc or a node has this id too; both count")
+			r.warnings.Add("duplicate-id", a.locateByID(), "another arc or a node has this id too; both count")
 		}
 		seen[key] = true
 	}
@@ -46,7 +46,7 @@ func (r *reader) warnOfLabels(e *etree.Element, locate func() cpn.Location) {
 		if !slices.Contains(labelTags, label.Tag) {
 			r.warnOfCase(label.Tag, labelTags, locate)
 		} else if label != child(e, label.Tag) {
-			r.warnings.add("repeated-element", locate(),
+			r.warnings.Add("repeated-element", locate(),
 				fmt.Sprintf("it has more than one <%s>, and only the first counts", label.Tag))
 		}
 	}
@@ -55,7 +55,7 @@ func (r *reader) warnOfLabels(e *etree.Element, locate func() cpn.Location) {
 func (r *reader) warnOfCase(tag string, known []string, locate func() cpn.Location) {
 	for _, meant := range known {
 		if tag != meant && strings.EqualFold(tag, meant) {
-			r.warnings.add("unreadable-value", locate(),
+			r.warnings.Add("unreadable-value", locate(),
 				fmt.Sprintf("<%s> is ignored: PNML spells it <%s>", tag, meant))
 		}
 	}
@@ -71,7 +71,7 @@ func (r *reader) warnOfHiddenCount(l label, usual int64, at locator) {
 		hidden = hidden || part.Tag != "" && part.Tag != "graphics" && part.Tag != "toolspecific"
 	}
 	if hidden || strings.TrimSpace(l.Text()) != "" {
-		r.warnings.add("unreadable-value", at.locate(),
+		r.warnings.Add("unreadable-value", at.locate(),
 			fmt.Sprintf("<%s> has no number in a <text>, and is taken for %d", l.Tag, usual))
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/mlgen"
 	"github.com/cpnx/cpnx/internal/mlname"
-	"github.com/cpnx/cpnx/pnml/internal/mlgen"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 	"github.com/cpnx/cpnx/pnml/internal/termgen"
 )
 

@@ -8,7 +8,8 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
+	"github.com/cpnx/cpnx/internal/unitnet"
 	"github.com/cpnx/cpnx/pnml/internal/termgen"
 )
 
@@ -54,7 +55,7 @@ func countTerms(
 	sort := terms.Places[sample].Sort
 	known := map[int64]*term.Term{0: {Op: term.Empty, Sort: sort}}
 	tokens := func(text string, usual int64) *term.Term {
-		n, _ := tokenCount(text, usual)
+		n, _ := unitnet.Count(text, usual)
 		if known[n] == nil {
 			known[n] = term.New(term.NumberOf, term.Number(n), term.New(term.DotConstant))
 		}

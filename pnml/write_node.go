@@ -6,7 +6,7 @@ import (
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // inscription is a label to write, with its term or sort if it has one.

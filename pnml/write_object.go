@@ -11,7 +11,8 @@ import (
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/netbuild"
+	"github.com/cpnx/cpnx/internal/term"
 	"github.com/cpnx/cpnx/pnml/internal/xmlout"
 )
 
@@ -20,7 +21,7 @@ import (
 type document struct {
 	*xmlout.Writer
 	ctx         context.Context
-	ids         idSet
+	ids         netbuild.IDs
 	diagnostics cpn.Diagnostics
 }
 
@@ -50,7 +51,7 @@ func (d *document) tell(severity cpn.Severity, code, message string) {
 }
 
 // newID returns a free XML name, which is the wanted id where that will do.
-func (d *document) newID(wanted string) string { return d.ids.fresh(xmlName(wanted)) }
+func (d *document) newID(wanted string) string { return d.ids.Fresh(xmlName(wanted)) }
 
 // nameSymbols makes the ids of declarations free XML names.
 func (d *document) nameSymbols(decls term.Declarations) {

@@ -4,70 +4,18 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
-	"github.com/cpnx/cpnx/internal/mlname"
-	"github.com/cpnx/cpnx/pnml/internal/mlgen"
+	"github.com/cpnx/cpnx/internal/unitnet"
 )
 
 // IsPT reports whether net is a place/transition net as it stands: its places have the colour set UNIT, its markings
 // and inscriptions are numbers of tokens, and it has no guards, time, code, priorities, inhibitor arcs or reset arcs.
-func IsPT(net *cpn.Net) bool {
-	for d := range net.AllDeclarations() {
-		for _, definition := range unitDefinition.FindAllStringSubmatch(d.Text, -1) {
-			if form := strings.TrimSpace(definition[1]); form != "unit" && form != mlgen.Unit {
-				return false
-			}
-		}
-	}
-	return !slices.ContainsFunc(net.Pages, func(page *cpn.Page) bool { return !isPTPage(page) })
-}
-
-var unitDefinition = regexp.MustCompile(`\bcol(?:set|or)\s+(?:UNIT|` + mlname.FusedUnit + `)\s*=([^;]*)`)
-
-func isPTPage(page *cpn.Page) bool {
-	places, transitions := make(map[string]bool, len(page.Places)), make(map[string]bool, len(page.Transitions))
-	for _, p := range page.Places {
-		_, counted := tokenCount(p.InitialMarking.Text, 0)
-		set := strings.TrimSpace(p.ColorSet.Text)
-		if !counted || set != "" && set != mlgen.Unit && set != mlname.FusedUnit {
-			return false
-		}
-		places[p.ID] = true
-	}
-	for _, t := range page.Transitions {
-		if strings.TrimSpace(t.Guard.Text+t.Delay.Text+t.Code.Text+t.Priority.Text) != "" {
-			return false
-		}
-		transitions[t.ID] = true
-	}
-	return !slices.ContainsFunc(page.Arcs, func(a *cpn.Arc) bool {
-		_, counted := tokenCount(a.Inscription.Text, 1)
-		return !counted || !places[a.Place] || !transitions[a.Transition] ||
-			a.Kind != cpn.Input && a.Kind != cpn.Output && a.Kind != cpn.Double
-	})
-}
-
-// tokenCount reads a number of UNIT tokens. Empty text stands for the usual number.
-func tokenCount(text string, usual int64) (n int64, ok bool) {
-	switch text = strings.TrimSpace(text); text {
-	case "":
-		return usual, true
-	case "()":
-		return 1, true
-	case "empty":
-		return 0, true
-	}
-	count, err := strconv.ParseUint(strings.TrimSuffix(text, "`()"), 10, 47)
-	return int64(count), err == nil
-}
+func IsPT(net *cpn.Net) bool { return unitnet.IsPlain(net) }
 
 // WritePT writes a net for which [IsPT] holds as a place/transition net on one page.
 func WritePT(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) (cpn.Diagnostics, error) {
@@ -93,7 +41,7 @@ func WritePT(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) 
 	rest := f.start("ptnet")
 	f.Open("page", "id", f.pageID)
 	f.places(func(_ *check.Place, node *cpn.Place, rest *etree.Element) {
-		tokens, _ := tokenCount(node.InitialMarking.Text, 0)
+		tokens, _ := unitnet.Count(node.InitialMarking.Text, 0)
 		count("initialMarking", tokens, 0, offset(node.InitialMarking, node.Shape.Center),
 			child(rest, "initialMarking"))
 	})
@@ -133,7 +81,7 @@ func (f *flat) weighArcs() []*flatTransition[int64] {
 			}
 		}
 		for _, a := range instance.Page.Arcs {
-			if weight, _ := tokenCount(a.Inscription.Text, 1); weight > 0 && byID[a.Transition] != nil {
+			if weight, _ := unitnet.Count(a.Inscription.Text, 1); weight > 0 && byID[a.Transition] != nil {
 				byID[a.Transition].connect(a, places[address{instance, a.Place}], weight)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 	"github.com/cpnx/cpnx/pnml/internal/termgen"
 )
 

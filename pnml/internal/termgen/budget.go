@@ -3,7 +3,7 @@ package termgen
 import (
 	"fmt"
 
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // Bounds on the work for one inscription, which inlining can make exponential.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/internal/check"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // pins gives values to the variables that arcs compute with. It learns which those are as it is asked for them.

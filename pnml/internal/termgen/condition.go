@@ -1,7 +1,7 @@
 package termgen
 
 import (
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 func isTrue(t *term.Term) bool  { return t != nil && t.Op == term.BoolConstant && t.Int != 0 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
-	"github.com/cpnx/cpnx/pnml/internal/helper"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/mlgen/helper"
+	"github.com/cpnx/cpnx/internal/term"
 	"github.com/cpnx/cpnx/pnml/internal/xmlout"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // scope binds a local name. The nil scope is that of an inscription.

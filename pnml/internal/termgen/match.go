@@ -6,7 +6,7 @@ import (
 
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // match holds patterns against nodes. They match where all tests hold, and then bind the names in scope.

@@ -2,8 +2,8 @@ package termgen
 
 import (
 	"github.com/cpnx/cpnx/internal/ml"
-	"github.com/cpnx/cpnx/pnml/internal/helper"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/mlgen/helper"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // Sum adds up multisets, of which there must be at least one.

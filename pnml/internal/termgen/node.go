@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/internal/ml/syntax"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // node is an ML expression with its functions inlined and its patterns matched. It has no sort yet: the same node

@@ -7,8 +7,8 @@ import (
 
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
-	"github.com/cpnx/cpnx/pnml/internal/helper"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/mlgen/helper"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // ParameterKey is the name under which a [Symbol] is recorded for a parameter of a function.

@@ -6,8 +6,8 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
-	"github.com/cpnx/cpnx/pnml/internal/helper"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/mlgen/helper"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 type inscriptionKey struct {

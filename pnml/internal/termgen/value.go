@@ -3,7 +3,7 @@ package termgen
 import (
 	"slices"
 
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // option is the term that a node has where a condition holds. PNML has no conditional, so the conditions travel

@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/cpnx/cpnx/internal/ml"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // variable is a variable of the net, or an auxiliary one for a component of such a variable: PNML cannot select

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cpnx/cpnx/pnml/internal/helper"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/mlgen/helper"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // summand is a positive multiple of one token, or of a multiset that is no plain sum.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/mlgen/helper"
 	"github.com/cpnx/cpnx/internal/mlname"
+	"github.com/cpnx/cpnx/internal/term"
 	"github.com/cpnx/cpnx/internal/toolbind"
-	"github.com/cpnx/cpnx/pnml/internal/helper"
-	"github.com/cpnx/cpnx/pnml/internal/term"
 )
 
 // Arc is an inscription to translate.

@@ -1,4 +1,4 @@
-package pnml
+package netbuild
 
 import (
 	"fmt"
@@ -6,13 +6,14 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 )
 
-// findings collects warnings, and tells of one that holds for many objects only once.
-type findings struct {
+// Findings collects warnings, and tells of one that holds for many objects only once.
+type Findings struct {
 	diagnostics cpn.Diagnostics
 	repeats     map[string]int
 }
 
-func (f *findings) add(code string, where cpn.Location, message string) {
+// Add adds a warning.
+func (f *Findings) Add(code string, where cpn.Location, message string) {
 	if f.repeats == nil {
 		f.repeats = map[string]int{}
 	}
@@ -24,7 +25,8 @@ func (f *findings) add(code string, where cpn.Location, message string) {
 	}
 }
 
-func (f *findings) list() cpn.Diagnostics {
+// List returns the warnings. Call it once.
+func (f *Findings) List() cpn.Diagnostics {
 	for i, d := range f.diagnostics {
 		if others := f.repeats[d.Message] - 1; others > 0 {
 			f.diagnostics[i].Message += fmt.Sprintf(" (and %d more like it)", others)

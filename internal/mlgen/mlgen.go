@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/mlgen/helper"
 	"github.com/cpnx/cpnx/internal/mlname"
-	"github.com/cpnx/cpnx/pnml/internal/helper"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // Declaration is generated ML.

@@ -1,6 +1,6 @@
 package mlgen
 
-import "github.com/cpnx/cpnx/pnml/internal/term"
+import "github.com/cpnx/cpnx/internal/term"
 
 // sortOf infers the sort of a term that has no context to say it.
 func (g *Generator) sortOf(t *term.Term) *colors {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/mlgen/helper"
 	"github.com/cpnx/cpnx/internal/mlname"
-	"github.com/cpnx/cpnx/pnml/internal/helper"
-	"github.com/cpnx/cpnx/pnml/internal/term"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // colors is a sort, with the name by which it was reached if it has one.
