@@ -28,7 +28,7 @@ func (r *reader) addCounters() {
 		countable := n.tokens >= 0 && n.sort != nil
 		for _, a := range n.arcs {
 			countable = countable && (special(a) || a.weight >= 0)
-			weight := a.weight
+			weight := max(a.weight, 0)
 			if special(a) {
 				weight = max(weight, 1)
 			}
