@@ -10,6 +10,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
+	"github.com/cpnx/cpnx/internal/words"
 	"github.com/cpnx/cpnx/transform/internal/spec"
 )
 
@@ -133,7 +134,7 @@ func addConsumers(consumers map[subject][]consumer, op *spec.Operation) {
 	add := func(s subject, to linkexpr.Ref) { consumers[s] = append(consumers[s], consumer{op, to}) }
 	// Outside the path, only a name such as "basketId" says clearly enough that it names an object.
 	addForeignKey := func(name string, to linkexpr.Ref) {
-		if resource, id := splitID(name); id != "" && len(resource) > 0 && !isPaging(name) {
+		if resource, id := words.SplitID(name); id != "" && len(resource) > 0 && !words.IsPaging(name) {
 			add(subject{strings.Join(resource, ""), id}, to)
 		}
 	}
@@ -141,7 +142,7 @@ func addConsumers(consumers map[subject][]consumer, op *spec.Operation) {
 		switch p := ref.Value; {
 		case p.In == openapi3.ParameterInQuery:
 			addForeignKey(p.Name, parameterRef(p))
-		case p.In == openapi3.ParameterInPath && len(p.Schema.Value.Enum) == 0 && !isPaging(p.Name):
+		case p.In == openapi3.ParameterInPath && len(p.Schema.Value.Enum) == 0 && !words.IsPaging(p.Name):
 			before, _, _ := strings.Cut(op.Path, "{"+p.Name+"}")
 			for _, s := range pathSubjects(collection(before), p.Name) {
 				add(s, parameterRef(p))
@@ -156,7 +157,7 @@ func addConsumers(consumers map[subject][]consumer, op *spec.Operation) {
 // pathSubjects returns what a path parameter that follows a collection's name may stand for.
 func pathSubjects(collection []string, name string) []subject {
 	in := strings.Join(collection, "")
-	resource, id := splitID(name)
+	resource, id := words.SplitID(name)
 	switch named := strings.Join(resource, ""); {
 	case id != "" && named == "":
 		return []subject{{in, id}}
@@ -180,7 +181,7 @@ func collection(path string) []string {
 	for _, segment := range slices.Backward(strings.Split(path, "/")) {
 		if segment != "" && !strings.Contains(segment, "{") {
 			name, _, _ := strings.Cut(segment, ".")
-			return words(name)
+			return words.Split(name)
 		}
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/httpmap"
 	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
+	"github.com/cpnx/cpnx/internal/words"
 	"github.com/cpnx/cpnx/transform/internal/spec"
 )
 
@@ -139,7 +140,7 @@ func findParameter(target *spec.Operation, name string) (linkexpr.Ref, bool) {
 	case bare != "" && (source == linkexpr.Query || source == linkexpr.Header || source == linkexpr.Cookie):
 		return linkexpr.Ref{Source: source, Name: bare}, true
 	}
-	return find(func(p *openapi3.Parameter) bool { return key(p.Name) == key(name) })
+	return find(func(p *openapi3.Parameter) bool { return words.Key(p.Name) == words.Key(name) })
 }
 
 func parameterRef(p *openapi3.Parameter) linkexpr.Ref {
@@ -159,7 +160,7 @@ func (r *resolver) add(value string, to linkexpr.Ref) {
 	switch {
 	case err != nil:
 		r.tell(cpn.Warning, "broken-link", "passes no %q: %v", to.Field(), err)
-	case len(from.Refs) == 0 && to.Source != linkexpr.Path && !isID(to.Field()):
+	case len(from.Refs) == 0 && to.Source != linkexpr.Path && !words.IsID(to.Field()):
 	case !slices.ContainsFunc(r.IDs, func(id ID) bool { return id.To.String() == to.String() }):
 		r.IDs = append(r.IDs, ID{from, to})
 	}
@@ -197,12 +198,12 @@ func (r *resolver) addBody(argument spec.Argument) {
 		}
 	}
 	offered, before := spec.Fields(schema), len(r.IDs)
-	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(name string) bool { return !isID(name) })
+	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(name string) bool { return !words.IsID(name) })
 	for _, name := range ids {
 		field := object
 		field.Pointer = append(slices.Clip(object.Pointer), name)
-		switch scalar := len(offered) == 0 && isID(object.Field()); {
-		case scalar && (len(ids) == 1 || key(name) == key(object.Field())):
+		switch scalar := len(offered) == 0 && words.IsID(object.Field()); {
+		case scalar && (len(ids) == 1 || words.Key(name) == words.Key(object.Field())):
 			r.add(argument.Value, bodyField(name))
 		case !scalar && (len(offered) == 0 || offered[name] != nil):
 			r.add(field.String(), bodyField(name))
@@ -220,8 +221,10 @@ func (r *resolver) dropPaging() {
 		return
 	}
 	inPath := func(id ID) bool { return id.To.Source == linkexpr.Path }
-	paging := func(id ID) bool { return !inPath(id) && isPaging(id.To.Field()) }
-	otherObject := func(id ID) bool { return inPath(id) && id.From.String() != id.To.String() && !isPaging(id.To.Name) }
+	paging := func(id ID) bool { return !inPath(id) && words.IsPaging(id.To.Field()) }
+	otherObject := func(id ID) bool {
+		return inPath(id) && id.From.String() != id.To.String() && !words.IsPaging(id.To.Name)
+	}
 	if r.Source == r.Target && (slices.ContainsFunc(r.IDs, paging) || !slices.ContainsFunc(r.IDs, otherObject)) {
 		r.IDs = nil
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
+	"github.com/cpnx/cpnx/internal/words"
 	"github.com/cpnx/cpnx/transform/internal/spec"
 )
 
@@ -62,15 +63,15 @@ func offers(op *spec.Operation, response *spec.Response) []offer {
 		o := queue[0]
 		fields, kinds := spec.Fields(o.schema), o.kinds()
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
-			inner := object{fields[name], append(slices.Clip(o.pointer), name), words(name), o.nesting + 1}
+			inner := object{fields[name], append(slices.Clip(o.pointer), name), words.Split(name), o.nesting + 1}
 			if len(spec.Fields(inner.schema)) == 0 {
 				all = append(all, o.fieldOffers(kinds,
 					linkexpr.Ref{Response: true, Source: linkexpr.Body, Pointer: inner.pointer})...)
 				continue
 			}
-			if slices.Contains(wrappers, key(name)) {
+			if slices.Contains(wrappers, words.Key(name)) {
 				inner.name, inner.nesting = o.name, o.nesting
-			} else if fields["id"] == nil && o.nesting == 0 && key(name) == strings.Join(o.name, "") {
+			} else if fields["id"] == nil && o.nesting == 0 && words.Key(name) == strings.Join(o.name, "") {
 				inner.nesting = 0
 			}
 			if inner.nesting <= maxNesting && len(inner.pointer) < maxPointer {
@@ -86,7 +87,7 @@ func (o object) kinds() [][]string {
 	kinds := [][]string{o.name}
 	for _, part := range spec.Parts(o.schema) {
 		name := part.Title[strings.LastIndexByte(part.Title, '.')+1:]
-		if kind := slices.DeleteFunc(words(name), func(w string) bool {
+		if kind := slices.DeleteFunc(words.Split(name), func(w string) bool {
 			return slices.Contains(decorations, w)
 		}); len(kind) > 0 {
 			kinds = append(kinds, kind)
@@ -101,13 +102,13 @@ func (o object) fieldOffers(kinds [][]string, from linkexpr.Ref) []offer {
 	add := func(resource []string, attribute string, main bool, reason string) {
 		all = append(all, offer{subject{strings.Join(resource, ""), attribute}, from, reason, main})
 	}
-	resource, id := splitID(name)
+	resource, id := words.SplitID(name)
 	if id == "" || len(resource) == 0 {
 		for _, kind := range kinds {
-			add(kind, key(name), o.nesting == 0,
+			add(kind, words.Key(name), o.nesting == 0,
 				fmt.Sprintf("it is the %s of the resource %q", name, strings.Join(kind, " ")))
 		}
-		add(nil, key(name), o.nesting == 0, "it has the name of the parameter")
+		add(nil, words.Key(name), o.nesting == 0, "it has the name of the parameter")
 		return all
 	}
 	// A name such as "primary_contact_id" is a role followed by a resource.

@@ -1,4 +1,5 @@
-package links
+// Package words takes the names of fields, parameters and paths apart, so that their spellings can be compared.
+package words
 
 import (
 	"regexp"
@@ -11,8 +12,8 @@ var wordPattern = regexp.MustCompile(`IDs\b|\p{Lu}?\p{Ll}+\d*|\p{Lu}+\d*|\p{Lo}+
 // acronymEnd finds where a word follows an acronym, as in "HTTPServer".
 var acronymEnd = regexp.MustCompile(`(\p{Lu})(\p{Lu}\p{Ll}{2})`)
 
-// words splits a name at separators and changes of case, into lower-case singulars.
-func words(name string) []string {
+// Split splits a name at separators and changes of case, into lower-case singulars.
+func Split(name string) []string {
 	found := wordPattern.FindAllString(acronymEnd.ReplaceAllString(name, "$1 $2"), -1)
 	for i, word := range found {
 		found[i] = singular(strings.ToLower(word))
@@ -20,8 +21,8 @@ func words(name string) []string {
 	return found
 }
 
-// key is the same for names that differ only in case, separators and number.
-func key(name string) string { return strings.Join(words(name), "") }
+// Key is the same for names that differ only in case, separators and number.
+func Key(name string) string { return strings.Join(Split(name), "") }
 
 // singular need not give English, as long as it gives the same for both forms of a word.
 func singular(word string) string {
@@ -44,18 +45,19 @@ func hasSuffix(word string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(word, s) })
 }
 
-// splitID takes a name such as "basketId" apart into the words of its resource and the word for an identifier,
+// SplitID takes a name such as "basketId" apart into the words of its resource and the word for an identifier,
 // which is empty if the name does not end in one.
-func splitID(name string) (resource []string, id string) {
-	all := words(name)
+func SplitID(name string) (resource []string, id string) {
+	all := Split(name)
 	if n := len(all) - 1; n >= 0 && slices.Contains([]string{"id", "uuid", "guid", "uid"}, all[n]) {
 		return all[:n], all[n]
 	}
 	return all, ""
 }
 
-func isID(name string) bool {
-	_, id := splitID(name)
+// IsID reports whether a name ends in a word for an identifier.
+func IsID(name string) bool {
+	_, id := SplitID(name)
 	return id != ""
 }
 
@@ -64,5 +66,5 @@ var pagingKey = regexp.MustCompile(
 		`perpage|page(size|number|no|index|token|cursor|after|before|offset|limit)|(next|prev|previous)(page|cursor|token|pagetoken|offset)|` +
 		`(continuation|pagination)token|(max|min|since|after|before)id|startingafter|endingbefore|maxresult|startindex|startat)$`)
 
-// isPaging reports whether a parameter is named like a position in a list.
-func isPaging(name string) bool { return pagingKey.MatchString(key(name)) }
+// IsPaging reports whether a parameter is named like a position in a list.
+func IsPaging(name string) bool { return pagingKey.MatchString(Key(name)) }
