@@ -210,20 +210,29 @@ func TestStatisticsBelongToTheRun(t *testing.T) {
 	}
 }
 
-// Each of these looks like a function whose result can be kept, or whose marking need not be made.
+// Each of these looks like a function whose clause is known beforehand, or whose marking need not be made.
 func TestShortcutsChangeNoObservation(t *testing.T) {
 	const declarations = "val calls = ref 0; fun f _ = (inc calls; !calls);"
 	for obs, want := range map[string]float64{
-		"fun obs (Top'T (_, {n, ns}), m) = n":                                               10,
-		"fun obs (Top'T (_, r), m) = let fun g {n, ns} = n in g r end":                      10,
-		"fun obs (Top'T (_, {n = 2, ns}), m) = 1 | obs _ = 0":                               1,
-		"fun obs (Top'T (_, {n, ns = nil}), m) = 1 | obs _ = 0":                             1,
-		"fun obs (b, m) = let fun g f = 1 in f b end":                                       10,
-		"fun obs (b, nil) = 0 | obs _ = 1":                                                  4,
-		"fun obs (b, m) = case m of _ :: _ :: _ => 1 | _ => 0":                              3,
-		"fun obs all = size (#2 (all : subnet))":                                            10,
-		"fun obs (b, m) = 0; val obs = fn (_, m) => size m":                                 10,
-		"fun obs (Top'T (i, {n, ns}), m) = i":                                               4,
+		"fun obs (Top'T (_, {n, ns}), m) = n":                                                                  10,
+		"fun obs (Top'T (_, r), m) = let fun g {n, ns} = n in g r end":                                         10,
+		"fun obs (Top'T (_, {n = 2, ns}), m) = 1 | obs _ = 0":                                                  1,
+		"fun obs (Top'T (_, {n, ns = nil}), m) = 1 | obs _ = 0":                                                1,
+		"fun obs (b, m) = let fun g f = 1 in f b end":                                                          10,
+		"fun obs (b, nil) = 0 | obs _ = 1":                                                                     4,
+		"fun obs (b, m) = case m of _ :: _ :: _ => 1 | _ => 0":                                                 3,
+		"fun obs all = size (#2 (all : subnet))":                                                               10,
+		"fun obs (b, m) = 0; val obs = fn (_, m) => size m":                                                    10,
+		"fun obs (b, m) = let fun g (Top'T (2, _)) = 9 | g (Top'T (1, {n = k, ...})) = k | g _ = 7 in g b end": 10,
+		"fun obs (b, m) = let val n = 100 fun g (Top'T (1, {n, ns})) = n in g b end":                           10,
+		"val n = 5; fun obs (b, m) = let val k = n fun g (Top'T (1, {n, ns})) = k in g b end":                  20,
+		"fun obs (b, m) = let val k = size m fun g (Top'T (1, {n, ns})) = k + n in g b end":                    20,
+		"fun obs (b, m) = let fun g (Top'T (1, {n, ns = m})) = size m in g b end":                              6,
+		"fun obs (b, m) = let val b = Top'T (1, {n = 7, ns = []}) fun g (Top'T (1, {n, ...})) = n in g b end":  28,
+		"fun obs (b, m) = let fun g (Top'T (1, r)) = g (Top'T (2, r)) | g _ = 3 in g b end":                    12,
+		"fun g _ = 0; fun obs (b, m) = let fun g (Top'T (1, {n, ns})) = g (Top'T (2, {n=n, ns=ns})) | g _ = " +
+			"3 in g b end": 12,
+		"fun obs (Top'T (i, {n, ns}), m) = i": 4,
 	} {
 		net := compileMonitored(t, ticker+declarations, engine.Options{}, collecting("M", "T Done", obs))
 		run := startMonitors(t, net, engine.MonitorOptions{})
@@ -316,7 +325,8 @@ func TestFailuresEndTheRunAndKeepTheLog(t *testing.T) {
 		collecting("M", "T", "fun obs (Top'T (_, {n, ...})) = 6 div (3 - n)"))
 	run := startMonitors(t, net, engine.MonitorOptions{})
 	_, err := run.Simulate(t.Context(), engine.Bounds{})
-	if want := `monitor "M", function obs, column 5: uncaught exception Div`; !strings.Contains(fmt.Sprint(err), want) {
+	if want := `monitor "M", function obs, column 33: uncaught exception Div`; !strings.Contains(fmt.Sprint(err),
+		want) {
 		t.Errorf("got %v", err)
 	}
 	log := filepath.Join(dir, "logfiles", "M.log")

@@ -16,7 +16,9 @@ import (
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
-// Monitor is a monitor that can run.
+// Monitor is a monitor that can run. Each of its functions is an expression over a frame. Slot 0 has the binding
+// element, or for an action the observation. The markings follow, and from [Net.MonitorSlots] the variables of the
+// transition that has fired. [Expr.Vars] lists only the slots before those that need to be filled.
 type Monitor struct {
 	Node *cpn.Monitor
 	// Index is its position among all monitors of the net, the broken ones too.
@@ -25,17 +27,27 @@ type Monitor struct {
 	Name string
 	// Places are in the order of its functions' arguments.
 	Places []*Place
-	// After has the transitions after which it is called, unless it is called after EveryStep.
-	After     []*Transition
-	EveryStep bool
+	Calls  []*MonitorCall
 	// Watched is the transition of a transition enabled monitor.
 	Watched *Transition
-	// Elements has the constructor of each listed transition's binding elements.
-	Elements map[*Rule]*ml.Constructor
 	// Data matters if it is a data collector.
 	Data collector.Kind
 	// A function is nil if its kind has none.
-	Init, Pred, Obs, Action, Stop *MonitorFunction
+	Init, Action, Stop *Expr
+
+	effects ml.Effects
+}
+
+// MonitorCall is a monitor after one transition instance.
+type MonitorCall struct {
+	*Monitor
+	// After is nil if it follows every step.
+	After *Transition
+	// Element makes the binding element, if the monitor takes one.
+	Element   *ml.Constructor
+	Pred, Obs *Expr
+	// Always is set if Pred need not be asked.
+	Always bool
 }
 
 // BrokenMonitor is the code of a warning about a monitor that CPN Tools refuses too.
@@ -44,6 +56,9 @@ const BrokenMonitor = "broken-monitor"
 // checkMonitors checks the monitors in order, each of which can read the earlier ones.
 func (c *checker) checkMonitors() {
 	nodes := slices.Collect(c.Source.AllMonitors())
+	for _, node := range nodes {
+		c.MonitorSlots = max(c.MonitorSlots, 1+len(node.Nodes))
+	}
 	taken := c.withdrawMonitors()
 	for index, node := range nodes {
 		if c.stopped() {
@@ -130,10 +145,16 @@ func (c *checker) buildMonitor(m *Monitor) error {
 			rules = append(rules, t)
 		}
 	}
-	err = c.compileMonitor(m, rules)
-	m.EveryStep = len(rules) == 0
-	m.After = c.transitionsWhere(func(t *Transition) bool { return m.Elements[t.Rule] != nil })
-	return err
+	return c.compileMonitor(m, rules)
+}
+
+// callAfter has a monitor called after the transitions for which a condition holds.
+func (c *checker) callAfter(m *Monitor, holds func(*Transition) bool) {
+	for _, t := range c.Transitions {
+		if holds(t) {
+			m.Calls = append(m.Calls, &MonitorCall{Monitor: m, After: t})
+		}
+	}
 }
 
 func (c *checker) dataOf(node *cpn.Monitor, timedNet bool) collector.Kind {
@@ -141,10 +162,6 @@ func (c *checker) dataOf(node *cpn.Monitor, timedNet bool) collector.Kind {
 	return collector.Kind{
 		Timed: node.Kind == cpn.DataCollector && node.Timed || measuresPlace && timedNet, RealTime: c.Source.RealTime,
 	}
-}
-
-func (c *checker) transitionsWhere(holds func(*Transition) bool) []*Transition {
-	return slices.DeleteFunc(slices.Clone(c.Transitions), func(t *Transition) bool { return !holds(t) })
 }
 
 func (c *checker) watchPlace(m *Monitor) error {
@@ -155,22 +172,23 @@ func (c *checker) watchPlace(m *Monitor) error {
 	if m.Node.Kind == cpn.ListLength && !place.ColorSet.Type.Is(types.ListCon) {
 		return m.refuse("the colour set %s of its place is not a list", place.ColorSet.Name)
 	}
-	m.EveryStep = !m.Data.Timed
 	if m.Data.Timed {
-		m.After = c.transitionsWhere(func(t *Transition) bool { return slices.Contains(t.Places, place) })
+		c.callAfter(m, func(t *Transition) bool { return slices.Contains(t.Places, place) })
+	} else {
+		m.Calls = []*MonitorCall{{Monitor: m}}
 	}
 	return nil
 }
 
 func (c *checker) watchTransition(m *Monitor, listed *Transition) error {
-	found := c.transitionsWhere(func(t *Transition) bool { return t.Rule == listed.Rule && t.Page == listed.Page })
-	switch {
+	same := func(t *Transition) bool { return t.Rule == listed.Rule && t.Page == listed.Page }
+	switch at := slices.IndexFunc(c.Transitions, same); {
 	case m.Node.Kind == cpn.CountOccurrences:
-		m.After = found
-	case len(found) == 0:
+		c.callAfter(m, same)
+	case at < 0:
 		return errBrokenNode
 	default:
-		m.Watched = found[0]
+		m.Watched = c.Transitions[at]
 	}
 	return nil
 }
@@ -231,11 +249,9 @@ func (p *PageInstance) liesAt(via []string) bool {
 func (c *checker) trackMonitors() {
 	var all ml.Effects
 	for _, m := range c.Monitors {
-		for _, f := range []*MonitorFunction{m.Init, m.Pred, m.Obs, m.Action, m.Stop} {
-			if f != nil && !m.Node.Disabled {
-				all |= f.effects
-				c.track(&f.effects)
-			}
+		if !m.Node.Disabled {
+			all |= m.effects
+			c.track(&m.effects)
 		}
 	}
 	reads := slices.ContainsFunc(c.Transitions, func(t *Transition) bool { return t.Effects&value.ReadsRefs != 0 })

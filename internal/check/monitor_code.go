@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,22 +13,13 @@ import (
 	"github.com/cpnx/cpnx/internal/ml/types"
 )
 
-// MonitorFunction is one of the ML functions of a monitor.
-type MonitorFunction struct {
-	Value ml.Value
-	Where cpn.Location
-	// Reads says which parts of its argument it may look at: any binding element, and then the markings.
-	Reads []bool
-	// Fixed is set if its result depends only on which transition instance has fired.
-	Fixed bool
-
-	effects ml.Effects
-}
-
 // monitorCode checks the functions of one monitor, each of which sees the declarations of those before it.
 type monitorCode struct {
 	*Monitor
-	env *ml.Env
+	checker *checker
+	env     *ml.Env
+	// elements has the constructor of each listed transition's binding elements.
+	elements map[*Rule]*ml.Constructor
 	// markings and subnet are the parts of the two kinds of argument.
 	markings, subnet []ml.Type
 	// observation is the type that obs gives, once that is known.
@@ -38,7 +28,7 @@ type monitorCode struct {
 
 // compileMonitor takes one instance of each listed transition.
 func (c *checker) compileMonitor(m *Monitor, transitions []*Transition) error {
-	code := &monitorCode{Monitor: m, env: c.Env.Nested()}
+	code := &monitorCode{Monitor: m, checker: c, env: c.Env.Nested()}
 	for _, place := range m.Places {
 		token := place.ColorSet.Type
 		if place.ColorSet.Timed {
@@ -54,6 +44,13 @@ func (c *checker) compileMonitor(m *Monitor, transitions []*Transition) error {
 	code.env.DefineType("BindElem", element)
 	code.env.DefineType("markings", tupleOf(code.markings))
 	code.env.DefineType("subnet", tupleOf(code.subnet))
+	c.callAfter(m, func(t *Transition) bool { return code.elements[t.Rule] != nil })
+	for _, call := range m.Calls {
+		call.Element = code.elements[call.After.Rule]
+	}
+	if len(transitions) == 0 {
+		m.Calls = []*MonitorCall{{Monitor: m}}
+	}
 	for _, f := range m.Node.Functions() {
 		if err := code.compile(f); err != nil {
 			return err
@@ -86,99 +83,170 @@ func (m *monitorCode) bindingElements(transitions []*Transition) ml.Type {
 		})
 	}
 	datatype := ml.NewDatatype("BindElem", alternatives)
-	m.Elements = map[*Rule]*ml.Constructor{}
+	m.elements = map[*Rule]*ml.Constructor{}
 	for i, t := range transitions {
-		m.Elements[t.Rule] = datatype.Constructors[i]
+		m.elements[t.Rule] = datatype.Constructors[i]
 	}
 	return datatype.Type
 }
 
-// signature returns where a function goes, the parts of its argument, and the types that it may give.
-// Nil stands for any type.
-func (m *monitorCode) signature(name string) (slot **MonitorFunction, parts, results []ml.Type) {
-	var result ml.Type
-	switch m.Node.Kind {
-	case cpn.WriteInFile:
-		result = types.String
-	case cpn.UserDefined:
-		result = types.Unit
-	default:
-		result = ml.OptionOf(cmp.Or(m.observation, ml.Int))
+// signature returns the parts of a function's argument, and the types that it may give. Nil stands for any type.
+func (m *monitorCode) signature(name string) (parts, results []ml.Type) {
+	switch kind := m.Node.Kind; {
+	case name == "pred":
+		return m.subnet, []ml.Type{ml.Bool}
+	case name == "action":
+		return []ml.Type{m.observation}, []ml.Type{types.Unit}
+	case name == "obs" && kind == cpn.DataCollector:
+		return m.subnet, []ml.Type{ml.Int, types.Real, types.IntInf}
+	case name == "obs" && kind == cpn.UserDefined:
+		return m.subnet, []ml.Type{nil}
+	case name == "obs":
+		return m.subnet, []ml.Type{types.String}
+	case kind == cpn.DataCollector:
+		return m.markings, []ml.Type{ml.OptionOf(m.observation)}
+	case kind == cpn.UserDefined:
+		return m.markings, []ml.Type{types.Unit}
 	}
-	switch name {
-	case "pred":
-		return &m.Pred, m.subnet, []ml.Type{ml.Bool}
-	case "init":
-		return &m.Init, m.markings, []ml.Type{result}
-	case "stop":
-		return &m.Stop, m.markings, []ml.Type{result}
-	case "action":
-		return &m.Action, []ml.Type{m.observation}, []ml.Type{result}
-	}
-	switch m.Node.Kind {
-	case cpn.DataCollector:
-		return &m.Obs, m.subnet, []ml.Type{ml.Int, types.Real, types.IntInf}
-	case cpn.UserDefined:
-		return &m.Obs, m.subnet, []ml.Type{nil}
-	}
-	return &m.Obs, m.subnet, []ml.Type{result}
+	return m.markings, []ml.Type{types.String}
 }
 
-func (m *monitorCode) compile(f cpn.MonitorFunction) error {
-	text := *f.Code
-	if syntax.IsBlank(text) {
-		text = f.Default
+// function is one of a monitor's, as declared.
+type function struct {
+	name *syntax.Ident
+	site *cpn.Location
+	// clauses are known if the text ends in a plain fun declaration of it.
+	clauses []syntax.Clause
+	// parts are those of its argument, which stand in the frame from the slot first.
+	parts  []ml.Type
+	first  int
+	result ml.Type
+}
+
+func (m *monitorCode) compile(source cpn.MonitorFunction) error {
+	f, err := m.declare(source)
+	if err != nil {
+		return err
 	}
-	where := *part(m.Node.Locate(), "function "+f.Name, text)
-	decls, _ := m.env.Parser().Decls(text)
-	if faults := m.env.Declare(text); len(faults) > 0 {
-		return &Fault{where, faults[0]}
+	applied, err := m.apply(f)
+	if err != nil {
+		return &Fault{pointAt(*f.site, f.name.Span), err}
 	}
-	name := &syntax.Ident{Name: f.Name}
-	for _, d := range decls {
-		for _, id := range syntax.Defined(d) {
-			if id.Name == f.Name {
-				name = id
-			}
+	m.effects |= applied.Effects
+	switch source.Name {
+	case "init":
+		m.Init = applied
+	case "action":
+		m.Action = applied
+	case "stop":
+		m.Stop = applied
+	case "pred":
+		for _, call := range m.Calls {
+			call.Pred = cmp.Or(m.specialise(f, call), applied)
+			call.Always = call.Pred.code == nil
+		}
+		m.Calls = slices.DeleteFunc(m.Calls, func(call *MonitorCall) bool {
+			return call.Always && !call.Pred.constant.Bool()
+		})
+	case "obs":
+		m.observation, m.Data.Real = f.result, f.result.Is(types.Real.Con)
+		for _, call := range m.Calls {
+			call.Obs = cmp.Or(m.specialise(f, call), applied)
 		}
 	}
-	where = pointAt(where, name.Span)
-	slot, parts, results := m.signature(f.Name)
-	checked, result, err := m.typeFunction(name, tupleOf(parts), results)
-	if err != nil {
-		return &Fault{where, err}
-	}
-	if m.Node.Kind == cpn.UserDefined && checked.NeedsUnsupported() {
-		return &Fault{where, errors.New("it uses sockets or Java extensions, which are not supported")}
-	}
-	if f.Name == "obs" {
-		m.observation = result
-		m.Data.Real = result.Is(types.Real.Con)
-	}
-	function := &MonitorFunction{Where: where, effects: checked.Effects()}
-	if function.Value, err = checked.Compile(nil).Eval(m.env.NewThread(context.Background()), nil); err != nil {
-		return &Fault{where, err}
-	}
-	m.study(function, f.Name, decls, len(parts))
-	*slot = function
 	return nil
 }
 
-// typeFunction checks that a name is a function from an argument to one of the results, and says which.
-func (m *monitorCode) typeFunction(name *syntax.Ident, from ml.Type, results []ml.Type) (*ml.Checked, ml.Type, error) {
-	function, err := m.env.Check(name, nil)
-	if err != nil {
-		return nil, nil, err
+func (m *monitorCode) declare(source cpn.MonitorFunction) (*function, error) {
+	text := *source.Code
+	if syntax.IsBlank(text) {
+		text = source.Default
 	}
-	argument := &ml.Variable{Name: "argument", Type: from}
-	call := &syntax.Apply{Func: name, Arg: &syntax.Ident{Name: argument.Name}}
+	f := &function{name: &syntax.Ident{Name: source.Name}, site: part(m.Node.Locate(), "function "+source.Name, text)}
+	decls, _ := m.env.Parser().Decls(text)
+	if faults := m.env.Declare(text); len(faults) > 0 {
+		return nil, &Fault{*f.site, faults[0]}
+	}
+	for _, d := range decls {
+		f.clauses = nil
+		for _, id := range syntax.Defined(d) {
+			if id.Name == source.Name {
+				f.name, f.clauses = &syntax.Ident{Span: id.Span, Name: id.Name}, plainClauses(d)
+			}
+		}
+	}
+	return f, nil
+}
+
+// apply checks and compiles a call of a function, and settles its types.
+func (m *monitorCode) apply(f *function) (*Expr, error) {
+	declared, err := m.env.Check(f.name, nil)
+	if err != nil {
+		return nil, err
+	}
+	if m.Node.Kind == cpn.UserDefined && declared.NeedsUnsupported() {
+		return nil, errors.New("it uses sockets or Java extensions, which are not supported")
+	}
+	var results []ml.Type
+	f.parts, results = m.signature(f.name.Name)
+	if f.name.Name != "action" && len(f.parts) == len(m.markings) {
+		f.first = 1
+	}
+	var frame locals
+	var items []syntax.Expr
+	for i, t := range f.parts {
+		name := fmt.Sprint("part", i)
+		frame = append(frame, local{&ml.Variable{Name: name, Type: t}, f.first + i})
+		items = append(items, &syntax.Ident{Name: name})
+	}
+	call := &syntax.Apply{Span: f.name.Span, Func: f.name, Arg: &syntax.Tuple{Items: items}}
+	if len(items) == 1 {
+		call.Arg = items[0]
+	}
 	var wanted []string
 	for _, result := range results {
-		if applied, err := m.env.CheckWith(call, result, []*ml.Variable{argument}); err == nil {
-			return function, cmp.Or(result, applied.Type()), nil
+		if e := m.expr(f, call, result, frame); e != nil {
+			f.result = cmp.Or(result, e.Checked.Type())
+			e.Vars = slices.DeleteFunc(e.Vars, func(slot int) bool { return m.ignores(f, slot-f.first) })
+			return e, nil
 		}
 		wanted = append(wanted, ml.TypeString(cmp.Or(result, types.Overloaded())))
 	}
-	return nil, nil, fmt.Errorf("type error: %s must take %s and give %s, but has the type %s", name.Name,
-		ml.TypeString(from), strings.Join(wanted, " or "), ml.TypeString(function.Type()))
+	return nil, fmt.Errorf("type error: %s must take %s and give %s, but has the type %s", f.name.Name,
+		ml.TypeString(tupleOf(f.parts)), strings.Join(wanted, " or "), ml.TypeString(declared.Type()))
+}
+
+// local is a name for a slot of the frame.
+type local struct {
+	*ml.Variable
+	slot int
+}
+
+// locals hide those before them.
+type locals []local
+
+// expr compiles an expression of a function, or returns nil if it does not have the type.
+func (m *monitorCode) expr(f *function, ast syntax.Expr, want ml.Type, frame locals) *Expr {
+	var variables []*ml.Variable
+	slots := map[*ml.Variable]int{}
+	for _, l := range frame {
+		variables, slots[l.Variable] = append(variables, l.Variable), l.slot
+	}
+	checked, err := m.env.CheckWith(ast, want, variables)
+	if err != nil {
+		return nil
+	}
+	e := &Expr{AST: ast, Checked: checked, Effects: checked.Effects(), site: f.site, slot: noSlot}
+	e.code = checked.Compile(func(v *ml.Variable) int { return slots[v] })
+	for _, v := range checked.Variables() {
+		if slots[v] < m.checker.MonitorSlots {
+			e.Vars = append(e.Vars, slots[v])
+		}
+	}
+	if len(checked.Variables()) == 0 && e.Effects == 0 {
+		if v, err := e.code.Eval(m.checker.thread, nil); err == nil {
+			e.code, e.constant = nil, v
+		}
+	}
+	return e
 }

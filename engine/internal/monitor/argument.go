@@ -4,24 +4,18 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/engine/internal/core"
-	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
-// arguments makes the ML values that monitors look at, each at most once a step.
+// arguments makes the ML values that monitors look at.
 type arguments struct {
-	fired  *core.Transition
-	values []ml.Value
-	// binding is the pair of instance and record once it is made, and element what madeBy last made of it.
-	binding []ml.Value
-	element ml.Value
-	madeBy  ml.Constructor
+	fired *core.Transition
+	// frame is laid out as [check.Monitor] says.
+	frame []ml.Value
 	// markings is by place.
 	markings []marking
-
-	tuple  []ml.Value
-	tokens []core.Token
+	tokens   []core.Token
 }
 
 // marking is the multiset on a place. It serves until a step changes the place.
@@ -30,62 +24,21 @@ type marking struct {
 	value ml.Value
 }
 
-func (a *arguments) noteStep(machine *core.Machine) {
-	a.fired, a.values = machine.Transition(), machine.Values()
-	a.binding = nil
-	for _, place := range a.fired.Feeds {
-		a.markings[place].made = false
+func (s *Set) noteStep(machine *core.Machine) {
+	s.fired = machine.Transition()
+	s.frame = append(s.frame[:s.state.Net.Checked.MonitorSlots], machine.Values()...)
+	for _, place := range s.fired.Feeds {
+		s.markings[place].made = false
 	}
-	for _, place := range a.fired.Drains {
-		a.markings[place].made = false
+	for _, place := range s.fired.Drains {
+		s.markings[place].made = false
 	}
 }
 
-// argument returns that of a function, with nothing in the parts that it does not read.
-func (s *Set) argument(m *check.Monitor, f *check.MonitorFunction, element *ml.Constructor) ml.Value {
-	parts := len(f.Reads)
-	if parts == 1 {
-		return s.part(m, f, element, 0)
-	}
-	// A function that takes its tuple apart on entry cannot keep it.
-	if fn := f.Value.Func(); len(fn.Params) == 1 && fn.Args == parts {
-		s.tuple = slices.Grow(s.tuple[:0], parts)[:parts]
-		return s.fill(s.tuple, m, f, element)
-	}
-	return s.fill(make([]ml.Value, parts), m, f, element)
-}
-
-func (s *Set) fill(tuple []ml.Value, m *check.Monitor, f *check.MonitorFunction, element *ml.Constructor) ml.Value {
-	for i := range tuple {
-		tuple[i] = s.part(m, f, element, i)
-	}
-	return value.Tuple(tuple...)
-}
-
-func (s *Set) part(m *check.Monitor, f *check.MonitorFunction, element *ml.Constructor, i int) ml.Value {
-	switch {
-	case !f.Reads[i]:
-		return value.Unit
-	case element == nil:
-		return s.markingOf(m.Places[i].Index)
-	case i == 0:
-		return s.bindingElement(element)
-	}
-	return s.markingOf(m.Places[i-1].Index)
-}
-
-func (a *arguments) bindingElement(constructor *ml.Constructor) ml.Value {
-	if a.binding == nil {
-		// The variables are sorted by name, as the fields of a record are.
-		all := make([]ml.Value, 2+len(a.values))
-		copy(all[2:], a.values)
-		all[0], all[1] = value.Int(int64(a.fired.Page.Number)), value.Tuple(all[2:]...)
-		a.binding = all[:2]
-	} else if a.madeBy.Tag == constructor.Tag && a.madeBy.Shape == constructor.Shape {
-		return a.element
-	}
-	a.element, a.madeBy = constructor.Apply(value.Tuple(a.binding...)), *constructor
-	return a.element
+func (s *Set) bindingElement(constructor *ml.Constructor) ml.Value {
+	// The variables are sorted by name, as the fields of a record are.
+	record := value.Tuple(slices.Clone(s.frame[s.state.Net.Checked.MonitorSlots:])...)
+	return constructor.Apply(value.Tuple(value.Int(int64(s.fired.Page.Number)), record))
 }
 
 func (s *Set) markingOf(place int) ml.Value {

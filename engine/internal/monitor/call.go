@@ -12,89 +12,67 @@ import (
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
-// call is a monitor after one transition instance.
-type call struct {
-	*check.Monitor
-	// element makes the binding element, if the monitor takes one.
-	element   *ml.Constructor
-	pred, obs answer
-}
-
-// answer keeps the result of a function that is [check.MonitorFunction.Fixed].
-type answer struct {
-	known bool
-	value ml.Value
-}
-
 // AfterStep calls the monitors for the step that a machine has just fired.
 func (s *Set) AfterStep(machine *core.Machine) error {
 	if !s.now.started {
 		return nil
 	}
 	s.noteStep(machine)
-	s.thread.Step = s.state.Steps
-	if len(s.after[s.fired.Index]) > 0 {
-		if err := s.run(s.observe); err != nil {
-			return err
+	s.thread.Step, s.failed = s.state.Steps, nil
+	for _, c := range s.after[s.fired.Index] {
+		s.call(c)
+		if s.failed != nil {
+			return s.failed
 		}
 	}
 	return s.probe(s.state.Clock)
 }
 
-// run is one ML evaluation for all the calls that code makes, as each of its own would cost more than most calls.
-func (s *Set) run(code value.Code) error {
-	s.failed = nil
-	_, err := s.thread.Run(code, nil)
+func (s *Set) call(c *check.MonitorCall) {
+	if c.Pred == nil {
+		s.measure(c.Monitor)
+		return
+	}
+	if !c.Always {
+		if holds, ok := s.evaluate(c.Monitor, c.Pred, c.Element); !ok || !holds.Bool() {
+			return
+		}
+	}
+	if c.Obs == nil {
+		s.breakAt(c.Monitor)
+		return
+	}
+	switch x, ok := s.evaluate(c.Monitor, c.Obs, c.Element); {
+	case !ok:
+	case c.Action != nil:
+		s.frame[0] = x
+		s.evaluate(c.Monitor, c.Action, nil)
+	case c.Node.Kind == cpn.WriteInFile:
+		s.write(c.Monitor, x.Str())
+	default:
+		s.record(c.Monitor, x)
+	}
+}
+
+// evaluate calls a function of a monitor, with those parts of its argument that it reads.
+func (s *Set) evaluate(m *check.Monitor, f *check.Expr, element *ml.Constructor) (result ml.Value, ok bool) {
+	for _, slot := range f.Vars {
+		if slot > 0 {
+			s.frame[slot] = s.markingOf(m.Places[slot-1].Index)
+		} else if element != nil {
+			s.frame[0] = s.bindingElement(element)
+		}
+	}
+	result, err := f.Eval(s.thread, s.frame)
 	if err != nil {
-		return s.explain(s.running.Where, err)
+		s.fail(err.(*check.Fault))
 	}
-	return s.failed
+	return result, err == nil
 }
 
-func (s *Set) explain(where cpn.Location, err error) error {
-	fault := &check.Fault{Where: where, Err: err}
-	return fault.Explain(fmt.Sprintf(" (at step %d, time %s)", s.state.Steps, s.state.Net.FormatTime(s.state.Clock)))
-}
-
-func (s *Set) callAll(*ml.Thread, []ml.Value) ml.Value {
-	calls := s.after[s.fired.Index]
-	for i := 0; i < len(calls) && s.failed == nil; i++ {
-		c := &calls[i]
-		if c.Pred == nil {
-			s.measure(c.Monitor)
-			continue
-		}
-		if !s.ask(c, c.Pred, &c.pred).Bool() {
-			continue
-		}
-		switch {
-		case c.Obs == nil:
-			s.breakAt(c.Monitor)
-		case c.Action != nil:
-			s.apply(c.Action, s.ask(c, c.Obs, &c.obs))
-		case c.Node.Kind == cpn.DataCollector:
-			s.record(c.Monitor, s.ask(c, c.Obs, &c.obs))
-		default:
-			s.write(c.Monitor, s.ask(c, c.Obs, &c.obs).Str())
-		}
-	}
-	return value.Unit
-}
-
-func (s *Set) ask(c *call, f *check.MonitorFunction, kept *answer) ml.Value {
-	if kept.known {
-		return kept.value
-	}
-	result := s.apply(f, s.argument(c.Monitor, f, c.element))
-	if f.Fixed {
-		*kept = answer{true, result}
-	}
-	return result
-}
-
-func (s *Set) apply(f *check.MonitorFunction, argument ml.Value) ml.Value {
-	s.running = f
-	return s.thread.Call(f.Value, argument)
+func (s *Set) fail(fault *check.Fault) {
+	s.failed = fault.Explain(fmt.Sprintf(" (at step %d, time %s)", s.state.Steps,
+		s.state.Net.FormatTime(s.state.Clock)))
 }
 
 // measure is the work of a monitor that has no ML.
@@ -114,7 +92,7 @@ func (s *Set) measure(m *check.Monitor) {
 		s.record(m, value.Int(bag.Items[0].Value.Len()))
 	default:
 		message := fmt.Sprintf("its place must hold one list, and holds %d", bag.Size)
-		s.failed = s.explain(m.Node.Locate(), &ml.Error{Kind: ml.Raised, Message: message})
+		s.fail(&check.Fault{Where: m.Node.Locate(), Err: &ml.Error{Kind: ml.Raised, Message: message}})
 	}
 }
 
@@ -133,19 +111,13 @@ func (s *Set) record(m *check.Monitor, x ml.Value) {
 func (s *Set) callEach(ctx context.Context, do func(*check.Monitor)) error {
 	s.state.Machine(ctx)
 	clear(s.markings)
+	s.failed = nil
 	for _, m := range s.monitors {
-		if m.Node.Disabled {
-			continue
-		}
-		err := s.run(func(*ml.Thread, []ml.Value) ml.Value {
+		if !m.Node.Disabled && s.failed == nil {
 			do(m)
-			return value.Unit
-		})
-		if err != nil {
-			return err
 		}
 	}
-	return nil
+	return s.failed
 }
 
 func (s *Set) callInit(m *check.Monitor) {
@@ -155,18 +127,18 @@ func (s *Set) callInit(m *check.Monitor) {
 func (s *Set) callStop(m *check.Monitor) { s.callOnMarkings(m, m.Stop, m.Data.Timed) }
 
 // callOnMarkings calls an init or stop function. Measures says whether a monitor that has none observes its place.
-func (s *Set) callOnMarkings(m *check.Monitor, f *check.MonitorFunction, measures bool) {
+func (s *Set) callOnMarkings(m *check.Monitor, f *check.Expr, measures bool) {
 	if f == nil {
 		if measures {
 			s.measure(m)
 		}
 		return
 	}
-	result := s.apply(f, s.argument(m, f, nil))
-	switch m.Node.Kind {
-	case cpn.WriteInFile:
+	switch result, ok := s.evaluate(m, f, nil); {
+	case !ok:
+	case m.Node.Kind == cpn.WriteInFile:
 		s.write(m, result.Str())
-	case cpn.DataCollector:
+	case m.Node.Kind == cpn.DataCollector:
 		if x, ok := lib.Content(result); ok {
 			s.record(m, x)
 		}

@@ -12,7 +12,6 @@ import (
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/collector"
-	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // Set is the monitors of one run. They do nothing until they are started.
@@ -28,18 +27,15 @@ type Set struct {
 	reasons []string
 
 	// after has the calls that follow each transition.
-	after  [][]call
+	after  [][]*check.MonitorCall
 	probes []*check.Monitor
 	prober *core.Machine
 	// outputs is by monitor, and nil where nothing is written.
 	outputs []*output
 	arguments
 
-	// observe is [Set.callAll] as ML code. While it runs, running is the function that it is in, and failed has the
-	// first error that is not ML's.
-	observe value.Code
-	running *check.MonitorFunction
-	failed  error
+	// failed is the first error since the monitors were last called.
+	failed error
 }
 
 // Saved is the statistics of a run at one moment.
@@ -77,24 +73,26 @@ func (saved Saved) clone() Saved {
 
 // prepare works out what follows each transition: first the monitors that list it, and then those that list none.
 func (s *Set) prepare() {
-	if s.observe != nil || len(s.monitors) == 0 {
+	if s.outputs != nil || len(s.monitors) == 0 {
 		return
 	}
-	s.observe = s.callAll
 	s.outputs = make([]*output, s.slots())
 	s.markings = make([]marking, len(s.state.Bags))
-	s.after = make([][]call, len(s.state.Net.Transitions))
-	var everyStep []call
+	s.frame = make([]ml.Value, s.state.Net.Checked.MonitorSlots)
+	s.after = make([][]*check.MonitorCall, len(s.state.Net.Transitions))
+	var everyStep []*check.MonitorCall
 	for _, m := range s.monitors {
-		switch {
-		case m.Node.Disabled:
-		case m.Watched != nil:
+		if m.Node.Disabled {
+			continue
+		}
+		if m.Watched != nil {
 			s.probes = append(s.probes, m)
-		case m.EveryStep:
-			everyStep = append(everyStep, call{Monitor: m})
-		default:
-			for _, t := range m.After {
-				s.after[t.Index] = append(s.after[t.Index], call{Monitor: m, element: m.Elements[t.Rule]})
+		}
+		for _, call := range m.Calls {
+			if call.After == nil {
+				everyStep = append(everyStep, call)
+			} else {
+				s.after[call.After.Index] = append(s.after[call.After.Index], call)
 			}
 		}
 	}
