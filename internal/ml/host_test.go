@@ -65,3 +65,16 @@ func TestAHostAddsStructuresAndValues(t *testing.T) {
 		t.Error("an undeclared type was accepted")
 	}
 }
+
+func TestTablesAndBuffersBelongToTheirStore(t *testing.T) {
+	env := ml.NewEnv(t.Context(), ml.Options{})
+	runCasesIn(t, env, parseCases(`
+		val table : int IntHashTable.hash_table = IntHashTable.mkTable (0, Empty)
+		val bytes = Word8Array.array (2, 0w0)`))
+	for range 2 {
+		runCasesIn(t, env.Child(t.Context()), parseCases(`
+			(IntHashTable.numItems table, IntHashTable.find table 1, Word8Array.sub (bytes, 1)) ==> (0,NONE,0wx0)
+			(List.tabulate (99, fn i => IntHashTable.insert table (i, i)); IntHashTable.numItems table) ==> 99
+			(Word8ArraySlice.modify (fn b => b + 0w1) (Word8ArraySlice.full bytes); Word8Array.sub (bytes, 1)) ==> 0wx1`))
+	}
+}

@@ -62,7 +62,7 @@ func atom(v Value, t Type) (text string, ok bool) {
 	switch t.Con {
 	case types.Int.Con, types.IntInf.Con:
 		return value.FormatInt(v), true
-	case types.Word.Con:
+	case types.Word.Con, types.Word8.Con, types.Word32.Con:
 		return fmt.Sprintf("0wx%X", v.Int()), true
 	case types.Real.Con:
 		return value.FormatReal(v.Real()), true
@@ -74,7 +74,7 @@ func atom(v Value, t Type) (text string, ok bool) {
 		return "fn", true
 	case types.Exn.Con:
 		return value.ExceptionOf(v).Name + "(-)", true
-	case lib.ArrayCon, lib.VectorCon:
+	case lib.ArrayCon, types.VectorCon:
 		return "", false
 	}
 	return "-", t.Con == nil || len(t.Con.Constructors) == 0
@@ -110,7 +110,7 @@ func (p *printer) compound(v Value, t Type, level int) {
 	switch t.Con {
 	case types.ListCon:
 		p.sequence("[", v, t.Args[0], "]")
-	case lib.VectorCon:
+	case types.VectorCon:
 		p.sequence("#[", value.List(v.Fields()...), t.Args[0], "]")
 	case lib.ArrayCon:
 		items := make([]Value, len(v.Fields()))

@@ -48,6 +48,8 @@ func (f *function) nested(e syntax.Expr, tail bool) operand {
 		return tuple(f.operands(e.Items))
 	case *syntax.Record:
 		return f.record(e)
+	case *syntax.Vector:
+		return tuple(f.operands(e.Items))
 	case *syntax.List:
 		return list(f.operands(e.Items))
 	case *syntax.Sequence:

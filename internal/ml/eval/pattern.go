@@ -27,6 +27,7 @@ const (
 	isLiteral                   // any other constant
 	isBuiltBy                   // any other constructor, and gives the argument
 	isAnyOf                     // an or-pattern
+	hasLength                   // a vector
 	takeField                   // always passes
 	takeContent                 // of a reference; always passes
 	takeItself                  // always passes
@@ -70,6 +71,8 @@ func (test *test) passesRare(t *thread, v value.Value, fr frame) (ok bool) {
 	switch test.kind {
 	case isLiteral:
 		return value.Equal(v, test.literal)
+	case hasLength:
+		return len(v.Fields()) == test.number
 	case isBuiltBy:
 		fr[test.to], ok = test.constructor.Match(v)
 		return ok
@@ -139,6 +142,11 @@ func (m *matcher) pattern(p syntax.Pattern, slot int) {
 		for _, field := range p.Fields {
 			index, _ := m.Types[p].Field(field.Label)
 			m.field(field.Value, slot, index)
+		}
+	case *syntax.VectorPattern:
+		m.add(test{kind: hasLength, from: slot, number: len(p.Items)})
+		for i, item := range p.Items {
+			m.field(item, slot, i)
 		}
 	case *syntax.ListPattern:
 		for _, item := range p.Items {

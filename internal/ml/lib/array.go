@@ -44,10 +44,11 @@ func (m module) sequence(con *types.Con, build func(*thread, ...val) val, making
 }
 
 func defineVector(m module) {
-	m.sequence(VectorCon, func(_ *thread, items ...val) val { return value.Tuple(items...) }, 0, 0)
+	m.sequence(types.VectorCon, func(_ *thread, items ...val) val { return value.Tuple(items...) }, 0, 0)
 }
 
 func defineArray(m module) {
+	m.typ("vector", types.VectorCon)
 	m.sequence(ArrayCon, (*thread).Cells, value.MakesRefs, value.ReadsRefs)
 	m.with(value.MakesRefs).fn2("array : int * 'a -> 'a array", func(t *thread, n, v val) val {
 		sized(t, n.Int(), valueBytes)

@@ -10,9 +10,8 @@ var (
 	optionCon = &types.Con{Name: "option", Arity: 1}
 	orderCon  = &types.Con{Name: "order"}
 
-	// ArrayCon and VectorCon make the types whose values are [value.Cells] and [value.Tuple].
-	ArrayCon  = &types.Con{Name: "array", Arity: 1, Equality: types.Always}
-	VectorCon = &types.Con{Name: "vector", Arity: 1}
+	// ArrayCon makes the types whose values are [value.Cells].
+	ArrayCon = &types.Con{Name: "array", Arity: 1, Equality: types.Always}
 
 	chrError       = value.NewException("Chr", false)
 	divError       = value.NewException("Div", false)
@@ -63,7 +62,7 @@ func defineCore(m module) {
 	} {
 		m.typ(t.Con.Name, t.Con)
 	}
-	for _, con := range []*types.Con{types.ListCon, types.RefCon, optionCon, orderCon, ArrayCon, VectorCon} {
+	for _, con := range []*types.Con{types.ListCon, types.RefCon, optionCon, orderCon, ArrayCon, types.VectorCon} {
 		m.typ(con.Name, con)
 	}
 	m.scope.DefineType("unit", &types.TypeName{Type: types.Unit})

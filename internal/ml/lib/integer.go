@@ -34,10 +34,6 @@ func floorDiv(a, b int64) int64 {
 	return q
 }
 
-const wordBits = 31
-
-func word(n int64) val { return value.Int(n & (1<<wordBits - 1)) }
-
 // within reports whether an IntInf.int has at most so many bits, and a sign.
 func within(v val, bits int) bool { return v.IsSmall() && (v.Int()>>bits == 0 || v.Int()>>bits == -1) }
 
@@ -193,34 +189,4 @@ func powerBig(t *thread, base, exponent val) val {
 		spendProduct(t, bits*n/128, bits*n/128)
 	}
 	return made(t, new(big.Int).Exp(base.Big(), big.NewInt(n), nil))
-}
-
-func defineWord(m module) {
-	m.integers(types.Word)
-	m.typ("word", types.Word.Con)
-	signed := func(w val) int64 { return w.Int() << (64 - wordBits) >> (64 - wordBits) }
-	for name, op := range map[string]func(a, b val) int64{
-		"andb": func(a, b val) int64 { return a.Int() & b.Int() },
-		"orb":  func(a, b val) int64 { return a.Int() | b.Int() },
-		"xorb": func(a, b val) int64 { return a.Int() ^ b.Int() },
-		"<<":   func(a, b val) int64 { return a.Int() << b.Int() },
-		">>":   func(a, b val) int64 { return a.Int() >> b.Int() },
-		"~>>":  func(a, b val) int64 { return signed(a) >> b.Int() },
-	} {
-		m.fn2(name+" : word * word -> word", func(_ *thread, a, b val) val { return word(op(a, b)) })
-	}
-	m.fn1("fromInt : int -> word", func(_ *thread, n val) val { return word(n.Int()) })
-	m.fn1("toInt : word -> int", toInt)
-	m.fn1("toIntX : word -> int", func(_ *thread, w val) val { return value.Int(signed(w)) })
-	m.fn1("toLargeInt : word -> large", identity)
-	m.fn1("fromLargeInt : large -> word", func(_ *thread, n val) val {
-		return word(new(big.Int).And(n.Big(), big.NewInt(math.MaxInt32)).Int64())
-	})
-	m.private().fn1("fromLarge : large -> word", func(t *thread, n val) val {
-		if !within(n, wordBits) || n.Int() < 0 {
-			t.Raise(value.Overflow, "a word has 31 bits")
-		}
-		return n
-	})
-	m.source("numerals")
 }

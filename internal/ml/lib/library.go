@@ -83,7 +83,7 @@ func natives(name string) func(module) {
 		"Array": defineArray, "Char": defineChar, "Date": defineDate, "IO": defineIO, "Int": defineInt,
 		"IntInf": defineIntInf,
 		"List":   defineList, "Math": defineMath, "OS": defineOS, "Real": defineReal, "String": defineString,
-		"TextIO": defineTextIO, "Time": defineClock, "Vector": defineVector, "Word": defineWord,
+		"TextIO": defineTextIO, "Time": defineClock, "Vector": defineVector,
 		"CPNPerfOptions": definePerfOptions, "CPNPerfReport": definePerfReport, "CPNSim": defineSimulator,
 		"Output": defineOutput, "Replications": defineReplications,
 	}[name]
@@ -91,7 +91,8 @@ func natives(name string) func(module) {
 
 var otherNames = map[string]string{
 	"Int31": "Int", "Position": "Int", "LargeInt": "IntInf", "LargeReal": "Real", "Real64": "Real", "Word31": "Word",
-	"SMLTime": "Time", "CPN'Time": "ModelTime", "CPN'Replications": "Replications", "CPN'Random": "CPNRandom",
+	"LargeWord": "Word32",
+	"SMLTime":   "Time", "CPN'Time": "ModelTime", "CPN'Replications": "Replications", "CPN'Random": "CPNRandom",
 	"CPN'MS": "Multisets", "CPN'Misc": "Misc", "CPN'TMS": "TMS", "ExtExecute": "JavaExecute",
 	"CPN'Sim": "CPNSim", "CPN'Options": "CPNOptions", "CPN'PerfOptions": "CPNPerfOptions",
 	"CPN'PerfReport": "CPNPerfReport",
@@ -127,24 +128,30 @@ func (l *Library) listStructures() {
 			l.structures[name] = func() *types.Scope { return broken }
 		}
 	}
+	all := assembled()
 	for _, file := range must(sources.ReadDir("sml")) {
 		if name := strings.TrimSuffix(file.Name(), ".sml"); unicode.IsUpper(rune(name[0])) {
-			l.structures[name] = sync.OnceValue(func() *types.Scope { return l.build(name) })
+			all[name] = func(m module) {
+				if define := natives(name); define != nil {
+					define(m)
+				}
+				m.source(name)
+			}
 		}
+	}
+	for name, define := range all {
+		l.structures[name] = sync.OnceValue(func() *types.Scope { return l.build(define) })
 	}
 }
 
-func (l *Library) build(name string) *types.Scope {
+func (l *Library) build(define func(module)) *types.Scope {
 	structure := types.NewScope(nil)
 	hidden := types.NewScope(l.Scope)
 	m := module{Library: l, scope: types.NewScope(hidden), hidden: hidden}
 	m.private().with(value.Unsupported).fn1("unsupported : string -> 'a", func(t *thread, message val) val {
 		return t.Raise(cpnError, "%s", message.Str())
 	})
-	if define := natives(name); define != nil {
-		define(m)
-	}
-	m.source(name)
+	define(m)
 	structure.Merge(m.scope)
 	return structure
 }
@@ -178,7 +185,10 @@ func must[T any](v T, err error) T {
 
 // source declares what a file holds.
 func (m module) source(name string) {
-	text := string(must(sources.ReadFile("sml/" + name + ".sml")))
+	m.declare(name, string(must(sources.ReadFile("sml/"+name+".sml"))))
+}
+
+func (m module) declare(name, text string) {
 	decls, err := syntax.ParseDecls(text)
 	if err != nil {
 		panic(fmt.Sprintf("%s.sml: %#v", name, err))

@@ -25,6 +25,14 @@ func TestEveryStructureLoads(t *testing.T) {
 	}
 }
 
+func TestEveryAssembledStructureLoads(t *testing.T) {
+	for name := range assembled() {
+		if For(false).load(name) == nil {
+			t.Errorf("%s is not loaded", name)
+		}
+	}
+}
+
 func BenchmarkNew(b *testing.B) {
 	for b.Loop() {
 		newLibrary(false)

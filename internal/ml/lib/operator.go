@@ -25,7 +25,7 @@ func (o overload) known(as value.Intrinsic) overload {
 func (m module) overloaded(name string, shape func(a *types.Type) *types.Type, all ...overload) {
 	var choices []*types.Con
 	overloads := map[*types.Con]*types.Symbol{}
-	for _, o := range all {
+	for _, o := range append(all, wordOverloads(name)...) {
 		choices = append(choices, o.operand.Con)
 		overloads[o.operand.Con] = &types.Symbol{Name: name, Type: shape(o.operand), Origin: types.Library, Value: o.fn}
 	}
@@ -50,26 +50,21 @@ func defineOperators(m module) {
 	m.overloaded("+", closed,
 		at(types.Int, func(t *thread, a, b val) val { return t.Checked(a.Int() + b.Int()) }).known(value.AddInts),
 		at(types.IntInf, unbounded(func(a, b int64) int64 { return a + b }, (*big.Int).Add)),
-		at(types.Word, func(_ *thread, a, b val) val { return word(a.Int() + b.Int()) }),
 		at(types.Real, func(_ *thread, a, b val) val { return value.Real(a.Real() + b.Real()) }))
 	m.overloaded("-", closed,
 		at(types.Int, func(t *thread, a, b val) val { return t.Checked(a.Int() - b.Int()) }).known(value.SubtractInts),
 		at(types.IntInf, unbounded(func(a, b int64) int64 { return a - b }, (*big.Int).Sub)),
-		at(types.Word, func(_ *thread, a, b val) val { return word(a.Int() - b.Int()) }),
 		at(types.Real, func(_ *thread, a, b val) val { return value.Real(a.Real() - b.Real()) }))
 	m.overloaded("*", closed,
 		at(types.Int, func(t *thread, a, b val) val { return t.Checked(a.Int() * b.Int()) }),
 		at(types.IntInf, multiplyBig),
-		at(types.Word, func(_ *thread, a, b val) val { return word(a.Int() * b.Int()) }),
 		at(types.Real, func(_ *thread, a, b val) val { return value.Real(a.Real() * b.Real()) }))
 	m.overloaded("div", closed,
 		at(types.Int, func(t *thread, a, b val) val { return t.Checked(floorDiv(a.Int(), divisor(t, b).Int())) }),
-		at(types.IntInf, func(t *thread, a, b val) val { q, _ := divideBig(t, a, b, true); return q }),
-		at(types.Word, func(t *thread, a, b val) val { return word(a.Int() / divisor(t, b).Int()) }))
+		at(types.IntInf, func(t *thread, a, b val) val { q, _ := divideBig(t, a, b, true); return q }))
 	modulo := func(t *thread, a, b val) val { return value.Int(floorMod(a.Int(), divisor(t, b).Int())) }
 	m.overloaded("mod", closed, at(types.Int, modulo),
-		at(types.IntInf, func(t *thread, a, b val) val { _, r := divideBig(t, a, b, true); return r }),
-		at(types.Word, modulo))
+		at(types.IntInf, func(t *thread, a, b val) val { _, r := divideBig(t, a, b, true); return r }))
 	m.overloaded("/", closed, at(types.Real, func(_ *thread, a, b val) val { return value.Real(a.Real() / b.Real()) }))
 	defineSigns(m)
 	defineComparisons(m)
@@ -80,7 +75,6 @@ func defineSigns(m module) {
 	m.overloaded("~", same,
 		at1(types.Int, func(t *thread, a val) val { return t.Checked(-a.Int()) }),
 		at1(types.IntInf, func(t *thread, a val) val { return made(t, new(big.Int).Neg(a.Big())) }),
-		at1(types.Word, func(_ *thread, a val) val { return word(-a.Int()) }),
 		at1(types.Real, realFunc(func(x float64) float64 { return -x })))
 	m.overloaded("abs", same,
 		at1(types.Int, func(t *thread, a val) val { return t.Checked(max(a.Int(), -a.Int())) }),
@@ -93,7 +87,7 @@ func defineComparisons(m module) {
 		reals := func(_ *thread, a, b val) val { return value.Bool(holds(a.Real(), b.Real())) }
 		general := func(t *thread, a, b val) val { return value.Bool(holds(float64(t.Compare(a, b)), 0)) }
 		m.overloaded(name, func(a *types.Type) *types.Type { return types.Func(types.Tuple(a, a), types.Bool) },
-			at(types.Int, general).known(as), at(types.Word, general).known(as), at(types.Char, general).known(as),
+			at(types.Int, general).known(as), at(types.Char, general).known(as),
 			at(types.Real, reals), at(types.IntInf, general), at(types.String, general))
 	}
 	compare("<", value.Less, func(a, b float64) bool { return a < b })

@@ -68,6 +68,11 @@ type (
 		Span
 		Items []Expr
 	}
+	// Vector is #[a, b].
+	Vector struct {
+		Span
+		Items []Expr
+	}
 	// Sequence is (a; b).
 	Sequence struct {
 		Span
@@ -174,6 +179,11 @@ type (
 		Fields   []Field[Pattern]
 		Flexible bool
 	}
+	// VectorPattern is #[p, q].
+	VectorPattern struct {
+		Span
+		Items []Pattern
+	}
 	// ListPattern is [p, q].
 	ListPattern struct {
 		Span
@@ -251,6 +261,7 @@ func (*Ident) expr()    {}
 func (*Selector) expr() {}
 func (*Tuple) expr()    {}
 func (*Record) expr()   {}
+func (*Vector) expr()   {}
 func (*List) expr()     {}
 func (*Sequence) expr() {}
 func (*Apply) expr()    {}
@@ -271,6 +282,7 @@ func (*Ident) pattern()         {}
 func (*Wildcard) pattern()      {}
 func (*TuplePattern) pattern()  {}
 func (*RecordPattern) pattern() {}
+func (*VectorPattern) pattern() {}
 func (*ListPattern) pattern()   {}
 func (*ConPattern) pattern()    {}
 func (*TypedPattern) pattern()  {}

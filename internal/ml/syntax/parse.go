@@ -20,7 +20,9 @@ type Parser struct {
 	MaxDepth int
 	// AnyAlphabet lets names have the letters of all languages, for questions about nodes that have them.
 	AnyAlphabet bool
-	start       int
+	// Formula, if set, allows the forms that CTL adds.
+	Formula *Formula
+	start   int
 }
 
 // ParseExpr is [Parser.Expr] with the standard settings.
@@ -72,6 +74,7 @@ func parse[T any](c Parser, src string, rule func(*parser) T) (result T, err err
 	p := &parser{
 		scanner: scanner{src, c.start, c.AnyAlphabet}, fixity: c.Fixity, maxDepth: cmp.Or(c.MaxDepth, DefaultMaxDepth),
 	}
+	p.formula = c.Formula
 	p.next()
 	return rule(p), nil
 }
@@ -95,6 +98,9 @@ type parser struct {
 	operators       int
 	// inColorSet makes "timed" and "declare" end an expression.
 	inColorSet bool
+	formula    *Formula
+	// until is the offset of the U that ends the present expression, or 0.
+	until int
 }
 
 // next returns the current token and moves on.

@@ -4,7 +4,7 @@ func (p *parser) expr() Expr {
 	p.enter()
 	defer p.leave()
 	start := p.tok.Start
-	e := p.orElse()
+	e := p.implication(start, p.orElse())
 	if p.accept("handle") {
 		rules := p.rules()
 		return &Handle{p.from(start), e, rules}
@@ -111,6 +111,9 @@ func (p *parser) application() Expr {
 }
 
 func (p *parser) startsAtom() bool {
+	if p.atFormulaOperator() {
+		return false
+	}
 	switch p.tok.Text {
 	case "(", "[", "{", "#", "let", "op":
 		return true
@@ -126,10 +129,16 @@ func (p *parser) atom() Expr {
 	if !p.startsAtom() {
 		p.unexpected("an expression")
 	}
+	if e := p.untilFormula(); e != nil {
+		return e
+	}
 	start := p.tok.Start
 	switch {
 	case p.tok.Kind == LiteralToken:
 		return p.literalNode()
+	case p.acceptVector():
+		items := commaList(p, "]", p.expr)
+		return &Vector{p.from(start), items}
 	case p.accept("#"):
 		label := p.label()
 		return &Selector{p.from(start), label}
@@ -153,6 +162,10 @@ func (p *parser) atom() Expr {
 	}
 	return p.valueName()
 }
+
+func (p *parser) startsVector() bool { return p.is("#") && p.at(0) == '[' }
+
+func (p *parser) acceptVector() bool { return p.startsVector() && p.accept("#") && p.accept("[") }
 
 // valueName parses a name, which after "op" may be an operator.
 func (p *parser) valueName() *Ident {

@@ -43,7 +43,7 @@ func (p *parser) infixPattern(minLevel int) Pattern {
 }
 
 func (p *parser) startsAtomPattern() bool {
-	return p.is("_") || p.startsAtom() && !p.is("#") && !p.is("let")
+	return p.is("_") || p.startsVector() || p.startsAtom() && !p.is("#") && !p.is("let")
 }
 
 func (p *parser) atomPattern() Pattern {
@@ -56,6 +56,9 @@ func (p *parser) atomPattern() Pattern {
 		return p.literalNode()
 	case p.accept("_"):
 		return &Wildcard{p.from(start)}
+	case p.acceptVector():
+		items := commaList(p, "]", p.pattern)
+		return &VectorPattern{p.from(start), items}
 	case p.accept("["):
 		items := commaList(p, "]", p.pattern)
 		return &ListPattern{p.from(start), items}

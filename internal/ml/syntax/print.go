@@ -144,6 +144,9 @@ func (p *printer) expr(e Expr, level int) {
 		p.write("#", e.Label)
 	case *Tuple:
 		join(p, "(", ",", ")", e.Items, p.anyExpr)
+	case *Vector:
+		p.write("#")
+		join(p, "[", ",", "]", e.Items, p.anyExpr)
 	case *List:
 		join(p, "[", ",", "]", e.Items, p.anyExpr)
 	case *Sequence:
@@ -266,6 +269,9 @@ func (p *printer) pattern(pattern Pattern, level int) {
 		p.write("_")
 	case *TuplePattern:
 		join(p, "(", ",", ")", n.Items, p.anyPattern)
+	case *VectorPattern:
+		p.write("#")
+		join(p, "[", ",", "]", n.Items, p.anyPattern)
 	case *ListPattern:
 		join(p, "[", ",", "]", n.Items, p.anyPattern)
 	case *OrPattern:

@@ -38,6 +38,8 @@ func (f children) of(n Node) {
 		f.ofDecl(n)
 	case *TuplePattern:
 		each(f, n.Items...)
+	case *VectorPattern:
+		each(f, n.Items...)
 	case *ListPattern:
 		each(f, n.Items...)
 	case *OrPattern:
@@ -76,6 +78,8 @@ func (f children) of(n Node) {
 func (f children) ofExpr(e Expr) {
 	switch e := e.(type) {
 	case *Tuple:
+		each(f, e.Items...)
+	case *Vector:
 		each(f, e.Items...)
 	case *List:
 		each(f, e.Items...)

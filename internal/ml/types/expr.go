@@ -27,6 +27,15 @@ func (c *checker) exprs(s *Scope, all []syntax.Expr) []*Type {
 	return types
 }
 
+// elements returns the one type of the items of a list or a vector.
+func (c *checker) elements(s *Scope, items []syntax.Expr) *Type {
+	element := c.fresh()
+	for _, item := range items {
+		c.exprOf(s, item, "this element", element)
+	}
+	return element
+}
+
 func (c *checker) infer(s *Scope, e syntax.Expr) *Type {
 	switch e := e.(type) {
 	case *syntax.Literal:
@@ -62,11 +71,9 @@ func (c *checker) inferNested(s *Scope, e syntax.Expr) *Type {
 	case *syntax.Record:
 		return recordOf(e.Fields, func(field syntax.Expr) *Type { return c.expr(s, field) })
 	case *syntax.List:
-		element := c.fresh()
-		for _, item := range e.Items {
-			c.exprOf(s, item, "this element", element)
-		}
-		return List(element)
+		return List(c.elements(s, e.Items))
+	case *syntax.Vector:
+		return Apply(VectorCon, c.elements(s, e.Items))
 	case *syntax.Sequence:
 		return c.exprs(s, e.Items)[len(e.Items)-1]
 	case *syntax.If:
@@ -169,15 +176,21 @@ func (c *checker) clause(s *Scope, patterns []syntax.Pattern, body syntax.Expr, 
 	c.exprOf(b.bound, body, "this result", to)
 }
 
-var integers = []*Con{Int.Con, IntInf.Con}
+var (
+	integers = []*Con{Int.Con, IntInf.Con}
+	words    = []*Con{Word.Con, Word8.Con, Word32.Con}
+)
 
 func (c *checker) literal(l *syntax.Literal) *Type {
 	v, ok := LiteralValue(l)
-	if !ok || l.Kind == syntax.Word && (!v.IsSmall() || v.Int() > math.MaxInt32) {
+	if !ok || l.Kind == syntax.Word && (!v.IsSmall() || v.Int() > math.MaxUint32) {
 		fail(l, "the number %.40s is too large", l.Value)
 	}
+	if l.Kind == syntax.Word {
+		return c.wordLiteral(l, v.Int())
+	}
 	if l.Kind != syntax.Int {
-		return [...]*Type{syntax.Word: Word, syntax.Real: Real, syntax.String: String, syntax.Char: Char}[l.Kind]
+		return [...]*Type{syntax.Real: Real, syntax.String: String, syntax.Char: Char}[l.Kind]
 	}
 	t := c.oneOf(integers)
 	if !v.FitsInt() {
@@ -187,6 +200,16 @@ func (c *checker) literal(l *syntax.Literal) *Type {
 			}
 		})
 	}
+	return t
+}
+
+func (c *checker) wordLiteral(l *syntax.Literal, n int64) *Type {
+	t := c.oneOf(words)
+	c.afterwards = append(c.afterwards, func() {
+		if bits := WordBits[t.Resolved().Con]; n>>bits != 0 {
+			fail(l, "the number %.40s is too large for a word of %d bits", l.Value, bits)
+		}
+	})
 	return t
 }
 
@@ -224,7 +247,7 @@ func (c *checker) isValue(e syntax.Expr) bool {
 		case *syntax.Infix:
 			plain = plain && isConstructor(n.Op)
 		case *syntax.Literal, *syntax.Ident, *syntax.Selector, *syntax.Tuple, *syntax.Record, *syntax.List,
-			*syntax.Typed:
+			*syntax.Vector, *syntax.Typed:
 		default:
 			plain = false
 		}

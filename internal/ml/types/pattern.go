@@ -64,11 +64,9 @@ func (b *binder) pattern(p syntax.Pattern) *Type {
 		b.info.Types[p] = t
 		return t
 	case *syntax.ListPattern:
-		element := b.fresh()
-		for _, item := range p.Items {
-			b.patternOf(item, element)
-		}
-		return List(element)
+		return List(b.elementPatterns(p.Items))
+	case *syntax.VectorPattern:
+		return Apply(VectorCon, b.elementPatterns(p.Items))
 	case *syntax.TypedPattern:
 		return b.patternOf(p.Pattern, b.typ(b.bound, p.Type))
 	case *syntax.AsPattern:
@@ -77,6 +75,14 @@ func (b *binder) pattern(p syntax.Pattern) *Type {
 		return b.alternatives(p.Items)
 	}
 	return b.fresh()
+}
+
+func (b *binder) elementPatterns(items []syntax.Pattern) *Type {
+	element := b.fresh()
+	for _, item := range items {
+		b.patternOf(item, element)
+	}
+	return element
 }
 
 func (b *binder) constructor(id *syntax.Ident, hasArg bool) *Type {

@@ -68,11 +68,15 @@ type Con struct {
 var (
 	ArrowCon = &Con{Name: "->", Arity: 2, Equality: Never}
 	ListCon  = &Con{Name: "list", Arity: 1}
-	RefCon   = &Con{Name: "ref", Arity: 1, Equality: Always}
+	// VectorCon makes the types whose values are [value.Tuple], of any length.
+	VectorCon = &Con{Name: "vector", Arity: 1}
+	RefCon    = &Con{Name: "ref", Arity: 1, Equality: Always}
 
 	Int    = Apply(&Con{Name: "int"})
 	IntInf = Apply(&Con{Name: "IntInf.int"})
 	Word   = Apply(&Con{Name: "word"})
+	Word8  = Apply(&Con{Name: "Word8.word"})
+	Word32 = Apply(&Con{Name: "Word32.word"})
 	Real   = Apply(&Con{Name: "real"})
 	Char   = Apply(&Con{Name: "char"})
 	String = Apply(&Con{Name: "string"})
@@ -80,6 +84,9 @@ var (
 	Exn    = Apply(&Con{Name: "exn", Equality: Never})
 	Unit   = Tuple()
 )
+
+// WordBits has the width of each type of word.
+var WordBits = map[*Con]int{Word.Con: 31, Word8.Con: 8, Word32.Con: 32}
 
 func compound(con *Con, labels []string, args []*Type) *Type {
 	open := slices.ContainsFunc(args, func(arg *Type) bool { return !arg.Resolved().ground })

@@ -1,4 +1,3 @@
-type 'a vector = 'a vector
 fun vector a = Vector.fromList (toList a)
 fun modifyi f a = appi (fn (i, x) => update (a, i, f (i, x))) a
 fun modify f a = modifyi (fn (_, x) => f x) a

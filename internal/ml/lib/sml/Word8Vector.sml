@@ -1,3 +1,0 @@
-(* Just enough to declare the encoders of Comms/CPN. *)
-datatype vector = CPN'Bytes of string
-fun length (CPN'Bytes text) = String.size text
