@@ -2,7 +2,9 @@ package draw
 
 import (
 	"context"
+	"errors"
 	"io"
+	"slices"
 
 	"github.com/cpnx/cpnx/draw/internal/states"
 	"github.com/cpnx/cpnx/draw/internal/viewer"
@@ -23,7 +25,30 @@ type StateSpaceOptions struct {
 
 // StateSpace draws or exports a state space, which may be partial.
 func StateSpace(ctx context.Context, w io.Writer, graph *statespace.Graph, options StateSpaceOptions) error {
-	g := states.Graph{Graph: graph, Title: options.Title, Brief: options.Brief}
+	return writeStates(ctx, w, states.Graph{Graph: graph}, options)
+}
+
+// Nodes draws some nodes of a state space, such as a [statespace.Graph.Neighbourhood], with the arcs among them.
+// The first is highlighted. The format Aldebaran cannot keep their numbers, and is refused.
+func Nodes(
+	ctx context.Context, w io.Writer, graph *statespace.Graph, nodes []statespace.Node, options StateSpaceOptions,
+) error {
+	switch {
+	case options.Format == Aldebaran:
+		return errors.New("the format aut holds only a whole state space")
+	case len(nodes) == 0:
+		return errors.New("there are no nodes to draw")
+	case len(slices.Compact(slices.Sorted(slices.Values(nodes)))) < len(nodes):
+		return errors.New("a node to draw is listed twice")
+	}
+	if _, err := graph.FindMarking(slices.Max(nodes)); err != nil {
+		return err
+	}
+	return writeStates(ctx, w, states.Graph{Graph: graph, Part: nodes}, options)
+}
+
+func writeStates(ctx context.Context, w io.Writer, g states.Graph, options StateSpaceOptions) error {
+	g.Title, g.Brief = options.Title, options.Brief
 	switch options.Format {
 	case DOT:
 		return g.DOT(ctx, w)

@@ -31,11 +31,15 @@ Examples:
    cpnx draw philosophers.cpn --trace run.txt -o run.html
    cpnx draw shop.yaml --log access.log -o replay.html
    cpnx draw philosophers.cpn --statespace -o states.svg
+   cpnx draw philosophers.cpn --around 17 -o near.svg
    cpnx draw philosophers.cpn --brief -o states.aut`, draw.ReadableStates),
 		Flags: runFlags(append([]cli.Flag{
-			outputFlag{&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `OUT`; - is standard output"}},
+			outputFlag{
+				&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `OUT`; - is standard output"},
+			},
 			&cli.StringFlag{
-				Name: "to", Usage: "`FORMAT`: svg, html, or for the state space dot or aut", DefaultText: "the extension of OUT",
+				Name: "to", Usage: "`FORMAT`: svg, html, or for the state space dot or aut",
+				DefaultText: "the extension of OUT",
 			},
 			&cli.StringFlag{Name: "page", Usage: "draw only the page with this `NAME` or ID, or in HTML show it first"},
 			&cli.BoolFlag{Name: "rearrange", Usage: "ignore stored positions, and lay the net out afresh"},
@@ -50,6 +54,11 @@ Examples:
 			},
 			&cli.BoolFlag{Name: "sequence", Usage: "draw the trace of an IBPF net as a sequence diagram"},
 			&cli.BoolFlag{Name: "statespace", Usage: "draw the state space"},
+			&cli.UintFlag{
+				Name: "around", Usage: "draw the part of the state space around node `N`", DefaultText: "all of it",
+				Action: atLeastOne("around"),
+			},
+			&cli.UintFlag{Name: "radius", Value: 1, Usage: "with --around, go `N` arcs from the node, either way"},
 			&cli.BoolFlag{Name: "brief", Usage: "leave markings and bindings out of the state space"},
 		}, exploreFlags()...)...),
 		Action: drawAction,
@@ -72,11 +81,13 @@ func drawAction(c *cli.Context) error {
 	if !ok {
 		return usageError(c, "name the format with --to svg, html, dot or aut, or end OUT in one of these")
 	}
-	ofStates := c.Bool("statespace") || format == draw.DOT || format == draw.Aldebaran
+	ofStates := c.Bool("statespace") || c.IsSet("around") || format == draw.DOT || format == draw.Aldebaran
 	if err := checkDrawFlags(c, format, ofStates); err != nil {
 		return err
 	}
 	switch {
+	case c.IsSet("around"):
+		return drawNeighbourhood(c, path, format)
 	case ofStates:
 		return drawStateSpace(c, path, format)
 	case c.Bool("marking") || drawsTrace(c):
@@ -86,7 +97,9 @@ func drawAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return writeDrawing(c, func(w io.Writer) error { return draw.Net(c.Context, w, source.Net, drawOptions(c, format)) })
+	return writeDrawing(c, func(w io.Writer) error {
+		return draw.Net(c.Context, w, source.Net, drawOptions(c, format))
+	})
 }
 
 // checkDrawFlags refuses the flags that would have no effect on what is drawn.
@@ -99,11 +112,16 @@ func checkDrawFlags(c *cli.Context, format draw.Format, ofStates bool) error {
 	}{
 		{"page rearrange marking trace step instance sequence", !ofStates, "does not apply to a state space"},
 		{"brief max-depth max-states workers", ofStates, "needs --statespace"},
+		{"radius", c.IsSet("around"), "needs --around"},
+		{"around", format != draw.Aldebaran, "is not for aut, which cannot keep the nodes' numbers"},
 		{"step sequence", drawsTrace(c), "needs --trace"},
 		{"instance", marked, "needs --marking or --trace"},
 		{"set", marked || ofStates, "needs --marking, --trace or --statespace"},
 		{"instance", format == draw.SVG, "is for SVG; HTML has every instance"},
-		{"page rearrange step instance", !c.Bool("sequence") || format == draw.HTML, "does not apply to a sequence diagram"},
+		{
+			"page rearrange step instance", !c.Bool("sequence") || format == draw.HTML,
+			"does not apply to a sequence diagram",
+		},
 	} {
 		for flag := range strings.FieldsSeq(rule.flags) {
 			if c.IsSet(flag) && !rule.apply {
@@ -212,6 +230,36 @@ func drawStateSpace(c *cli.Context, path string, format draw.Format) error {
 	ctx := context.WithoutCancel(c.Context) // a search that was stopped is drawn too, if that is quick
 	err = writeDrawing(c, func(w io.Writer) error { return draw.StateSpace(ctx, w, graph, options) })
 	if err == nil && !graph.Complete() {
+		return statusUndecided
+	}
+	return err
+}
+
+func drawNeighbourhood(c *cli.Context, path string, format draw.Format) error {
+	_, graph, err := exploreNet(c, path, func(*statespace.Options) {})
+	if err != nil {
+		return err
+	}
+	centre, err := nodeNumbered(graph, c.Uint64("around"))
+	if err != nil {
+		return inFile(path, err)
+	}
+	ctx := context.WithoutCancel(c.Context) // as for the whole state space
+	most := draw.ReadableStates
+	if format == draw.DOT {
+		most = graph.Nodes()
+	}
+	nodes, all, err := graph.Neighbourhood(ctx, centre, c.Int("radius"), most)
+	if err != nil {
+		return inFile(path, err)
+	}
+	if !all {
+		fmt.Fprintf(c.App.ErrWriter, "%s: only the nearest %d markings are drawn; --to dot writes them all\n",
+			displayName(path), most)
+	}
+	options := draw.StateSpaceOptions{Format: format, Title: drawingTitle(c), Brief: c.Bool("brief")}
+	err = writeDrawing(c, func(w io.Writer) error { return draw.Nodes(ctx, w, graph, nodes, options) })
+	if err == nil && !(all && graph.Complete()) {
 		return statusUndecided
 	}
 	return err

@@ -16,7 +16,8 @@ import (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		convertCommand(), checkCommand(), roundtripCommand(), diffCommand(), evalCommand(),
-		simulateCommand(), statespaceCommand(), compareCommand(), replayCommand(), queryCommand(), verifyCommand(),
+		simulateCommand(), statespaceCommand(), nodesCommand(),
+		compareCommand(), replayCommand(), queryCommand(), verifyCommand(),
 		drawCommand(), exampleCommand(), completionCommand(),
 	}
 }

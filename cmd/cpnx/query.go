@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"github.com/cpnx/cpnx/engine/query"
 	"github.com/cpnx/cpnx/engine/simreport"
 	"github.com/cpnx/cpnx/engine/statespace"
+	"github.com/cpnx/cpnx/internal/textio"
 )
 
 func queryCommand() *cli.Command {
@@ -49,6 +51,7 @@ Examples:
 				Category: category, Name: "formulas", TakesFile: true,
 				Usage: "answer a Model Checking Contest formula `FILE`",
 			},
+			useFlag(),
 			outputFlag{&cli.StringFlag{
 				Name:  "trace",
 				Usage: "save the trace of the one question in `FILE`, as a simulation report",
@@ -59,10 +62,38 @@ Examples:
 	}
 }
 
+func useFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "use", TakesFile: true, Usage: "let predicates use the ML declarations in `FILE`"}
+}
+
+// declarationsOf reads the files of [useFlag].
+func declarationsOf(c *cli.Context) (all []query.Declarations, err error) {
+	for _, path := range c.StringSlice("use") {
+		if path == "-" && c.Args().First() == "-" {
+			return nil, usageError(c, "only one of NET and the declarations can be standard input")
+		}
+		file, err := openInput(c, path)
+		if err != nil {
+			return nil, err
+		}
+		text, err := textio.ReadAll(file, limits(c))
+		file.Close()
+		if err != nil {
+			return nil, inFile(path, err)
+		}
+		all = append(all, query.Declarations{Name: displayName(path), ML: string(text)})
+	}
+	return all, nil
+}
+
 // questionsOf returns the questions that the flags ask. A deadlock question comes first.
 func questionsOf(c *cli.Context) (questions []query.Question, err error) {
+	declarations, err := declarationsOf(c)
+	if err != nil {
+		return nil, err
+	}
 	if c.Bool("deadlock") {
-		questions = append(questions, query.Deadlock())
+		questions = append(questions, query.Deadlock().Using(declarations...))
 	}
 	for _, kind := range []struct {
 		flag string
@@ -72,7 +103,7 @@ func questionsOf(c *cli.Context) (questions []query.Question, err error) {
 		{"fireable", query.Fireable}, {"ctl", query.CTL},
 	} {
 		for _, text := range c.StringSlice(kind.flag) {
-			questions = append(questions, kind.ask(text))
+			questions = append(questions, kind.ask(text).Using(declarations...))
 		}
 	}
 	switch path := c.String("formulas"); {
@@ -80,6 +111,8 @@ func questionsOf(c *cli.Context) (questions []query.Question, err error) {
 		return nil, usageError(c, "query needs a question, such as --deadlock")
 	case path != "" && questions != nil:
 		return nil, usageError(c, "--formulas goes with no other question")
+	case path != "" && declarations != nil:
+		return nil, usageError(c, "--formulas has no ML, so it takes no --use")
 	case path != "":
 		file, err := openInput(c, path)
 		if err != nil {
@@ -205,16 +238,7 @@ func printTrace(w io.Writer, answer query.Answer) {
 		return
 	}
 	steps := answer.Trace.Steps
-	for i, step := range steps {
-		if i == len(steps)-answer.Loop {
-			fmt.Fprintln(w, "  again and again:")
-		}
-		fmt.Fprintf(w, "  %*d. %s", len(strconv.Itoa(len(steps))), i+1, step)
-		if net := answer.Trace.Start.Net(); net.Timed() {
-			fmt.Fprint(w, " at time ", net.FormatTime(step.Time))
-		}
-		fmt.Fprintln(w)
-	}
+	printSteps(w, answer.Trace, answer.Loop)
 	if len(steps) == 0 {
 		fmt.Fprintln(w, "  in the initial marking:")
 	} else {
@@ -222,13 +246,28 @@ func printTrace(w io.Writer, answer query.Answer) {
 	}
 	for i, marking := range answer.Trace.Markings() {
 		if i == len(steps) {
-			text := marking.String()
-			if text == "" {
-				text = "no tokens"
-			}
-			fmt.Fprintln(w, "    "+strings.ReplaceAll(text, "\n", "\n    "))
+			printMarking(w, marking)
 		}
 	}
+}
+
+// printSteps numbers the steps of a trace, whose last loop steps repeat.
+func printSteps(w io.Writer, trace *engine.Trace, loop int) {
+	width := len(strconv.Itoa(len(trace.Steps)))
+	for i, step := range trace.Steps {
+		if i == len(trace.Steps)-loop {
+			fmt.Fprintln(w, "  again and again:")
+		}
+		fmt.Fprintf(w, "  %*d. %s", width, i+1, step)
+		if net := trace.Start.Net(); net.Timed() {
+			fmt.Fprint(w, " at time ", net.FormatTime(step.Time))
+		}
+		fmt.Fprintln(w)
+	}
+}
+
+func printMarking(w io.Writer, marking *engine.Marking) {
+	fmt.Fprintln(w, "    "+strings.ReplaceAll(cmp.Or(marking.String(), "no tokens"), "\n", "\n    "))
 }
 
 type queryJSON struct {

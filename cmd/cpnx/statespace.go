@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/spacereport"
 	"github.com/cpnx/cpnx/engine/statespace"
 )
@@ -16,6 +17,7 @@ func statespaceCommand() *cli.Command {
 		Usage:     "explore a net and print CPN Tools' standard report",
 		ArgsUsage: "NET",
 		Description: `At a limit, or on Ctrl-C, it prints the size of the partial graph and exits with 3.
+"cpnx nodes" shows the markings that the report gives by number.
 
 Examples:
    cpnx statespace philosophers.cpn
@@ -69,6 +71,12 @@ func exploreNet(
 	if err != nil {
 		return nil, nil, err
 	}
+	return exploreCompiled(c, path, net, adjust)
+}
+
+func exploreCompiled(
+	c *cli.Context, path string, net *engine.Net, adjust func(*statespace.Options),
+) (context.Context, *statespace.Graph, error) {
 	printDiagnostics(c.App.ErrWriter, path, statespace.Warnings(net))
 	ctx, options, done := exploreOptions(c)
 	// Whoever limits the size of the graph wants that much of it, even if it is infinite.

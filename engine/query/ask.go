@@ -44,7 +44,11 @@ func ask(
 		if question.compile == nil {
 			return nil, errors.New("a question must come from one of this package's functions")
 		}
-		goal, err := question.compile(c)
+		scope, err := c.after(ctx, question.using)
+		if err != nil {
+			return nil, err
+		}
+		goal, err := question.compile(scope)
 		if _, ok := errors.AsType[*FormulaError](err); ok {
 			s.tasks = append(s.tasks, &task{answer: Answer{Verdict: Unknown, Reason: err}})
 			continue

@@ -3,6 +3,7 @@ package query
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -32,7 +33,7 @@ func (k kripke) draw(t *rapid.T, depth int) (string, []bool) {
 	operator := "atom"
 	if depth > 0 {
 		operator = rapid.SampledFrom([]string{
-			"EX", "AX", "EF", "AF", "EG", "AG", "EU", "AU", "not", "andalso", "orelse", "atom",
+			"EX", "AX", "EF", "AF", "EG", "AG", "EU", "AU", "not", "andalso", "orelse", "implies", "atom",
 		}).Draw(t, "operator")
 	}
 	if operator == "atom" {
@@ -46,12 +47,15 @@ func (k kripke) draw(t *rapid.T, depth int) (string, []bool) {
 	}
 	left, p := k.draw(t, depth-1)
 	text, q := operator+" "+left, p
-	if slices.Contains([]string{"EU", "AU", "andalso", "orelse"}, operator) {
+	if slices.Contains([]string{"EU", "AU", "andalso", "orelse", "implies"}, operator) {
 		var right string
 		right, q = k.draw(t, depth-1)
 		text = left + " " + operator + " " + right
 		if len(operator) == 2 {
 			text = operator + " (" + left + ", " + right + ")"
+			if rapid.Bool().Draw(t, "brackets") {
+				text = operator[:1] + "[" + left + " U " + right + "]"
+			}
 		}
 	}
 	for s := range holds {
@@ -64,7 +68,8 @@ func (k kripke) draw(t *rapid.T, depth int) (string, []bool) {
 			dead := len(k[s]) == 0
 			holds[s] = map[string]bool{
 				"not": !p[s], "andalso": p[s] && q[s], "orelse": p[s] || q[s], "EX": some(s, p), "AX": all(s, p),
-				"EF": p[s] || some(s, holds), "AF": p[s] || !dead && all(s, holds),
+				"implies": !p[s] || q[s],
+				"EF":      p[s] || some(s, holds), "AF": p[s] || !dead && all(s, holds),
 				"EG": p[s] && (dead || some(s, holds)), "AG": p[s] && all(s, holds),
 				"EU": q[s] || p[s] && some(s, holds), "AU": q[s] || p[s] && !dead && all(s, holds),
 			}[operator]
@@ -105,6 +110,63 @@ func TestCTLFollowsItsDefinition(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestFilterFollowsTheDefinition(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		k := drawKripke(t)
+		text, holds := k.draw(t, 2)
+		net := nettest.Compile(t, k.net())
+		filter, err := NewFilter(t.Context(), net, text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		g, err := statespace.Explore(t.Context(), net,
+			statespace.Options{MaxStates: rapid.IntRange(0, 7).Draw(t, "limit")})
+		if err != nil {
+			t.Fatal(err)
+		}
+		nodes, unknown, err := filter.Nodes(t.Context(), g)
+		if err != nil || g.Complete() && unknown > 0 {
+			t.Fatal(unknown, err)
+		}
+		for n := range statespace.Node(g.Nodes()) {
+			at, _ := strconv.Atoi(g.Marking(n).Tokens(net.Places()[0])[0].Value.String())
+			found := slices.Contains(nodes, n)
+			if holds[at] && !found {
+				unknown--
+			}
+			if found && !holds[at] || unknown < 0 {
+				t.Fatalf("%s is %v in state %d", text, found, at)
+			}
+		}
+	})
+}
+
+func TestFormulaSyntax(t *testing.T) {
+	const named = "colset L = list N; colset C = union A: L; val U = 1; val implies = 2;\nplace E: N"
+	for _, test := range []struct {
+		net, formula string
+		want         Verdict
+	}{
+		{ladder, "false implies false implies false", True},
+		{ladder, "true orelse true ==> false", False},
+		{ladder, "AG (Count = [3] -> AX false)", True},
+		{ladder, "AG (size Count > 0 implies hd Count <= top)", True},
+		{ladder, "E[size Out = 0 U Count = [3]]", True},
+		{ladder, "A[size Out = 0 U Count = [3]]", False},
+		{ladder, "not A [Count <> [2] U E[true U dead] andalso Count = [2]]", False},
+		// The net's own names keep their meaning.
+		{ladder + named, "A [U, implies] = A [U + 0, 2 * U] andalso A [abs U] = A [1]", True},
+		{ladder + named, "E[(size E = U - 1) U dead]", True},
+	} {
+		result, err := Ask(t.Context(), nettest.Compile(t, test.net), statespace.Options{}, CTL(test.formula))
+		if err != nil {
+			t.Errorf("%s: %v", test.formula, err)
+		} else if got := result.Answers[0].Verdict; got != test.want {
+			t.Errorf("%s is %s", test.formula, got)
+		}
+	}
 }
 
 // shortestLasso tries every path without a repeated state.

@@ -38,7 +38,7 @@ func ReadFormulas(r io.Reader, limits cpn.Limits) ([]Question, error) {
 			return nil, fmt.Errorf("property %d needs an <id>", i+1)
 		}
 		name := strings.Join(strings.Fields(id.Text()), "_") // an answer's line has the id as one word
-		questions = append(questions, Question{name, func(c *compiler) (goal, error) {
+		questions = append(questions, Question{Text: name, compile: func(c *compiler) (goal, error) {
 			g, err := c.contestGoal(body)
 			if err != nil {
 				return g, &FormulaError{name, err}

@@ -20,15 +20,21 @@ var (
 
 // compiler resolves questions against one net.
 type compiler struct {
-	net                 *engine.Net
-	checked             *check.Net
+	net     *engine.Net
+	checked *check.Net
+	// env has the net's declarations, and any that the question uses.
+	env                 *ml.Env
 	thread              *ml.Thread
 	places, transitions *check.Directory
+	// children are the compilers that also know some declarations.
+	children map[Declarations]*compiler
 }
 
 func newCompiler(ctx context.Context, net *engine.Net) *compiler {
 	c := &compiler{net: net, checked: inside.Net(net).Checked}
-	c.thread = c.checked.Env.NewThread(ctx)
+	c.env = c.checked.Env
+	c.children = map[Declarations]*compiler{}
+	c.thread = c.env.NewThread(ctx)
 	c.places, c.transitions = c.checked.PlaceDirectory(), c.checked.TransitionDirectory()
 	return c
 }
@@ -43,8 +49,9 @@ type source struct {
 
 func (c *compiler) read(text string) (*source, syntax.Expr, error) {
 	src := &source{c, text, "n"}
-	parser := c.checked.Env.Parser()
+	parser := c.env.Parser()
 	parser.AnyAlphabet = true
+	parser.Formula = &syntax.Formula{Implies: slices.DeleteFunc([]string{"implies", "==>", "->"}, c.hasName)}
 	e, err := parser.Expr(text)
 	if err != nil {
 		return nil, nil, src.fault(err)
@@ -55,6 +62,11 @@ func (c *compiler) read(text string) (*source, syntax.Expr, error) {
 		}
 	}
 	return src, e, nil
+}
+
+// hasName reports whether the net gives a word a meaning of its own.
+func (c *compiler) hasName(word string) bool {
+	return c.env.Resolve(&syntax.Ident{Name: word}).Kind != ml.Unknown
 }
 
 func (src *source) where() cpn.Location { return cpn.Location{Part: "question", Text: src.text} }
@@ -159,8 +171,8 @@ func (src *source) formula(e syntax.Expr) (*formula, error) {
 
 func (src *source) misplaced(operator *syntax.Ident) error {
 	return src.faultAt(operator, errors.New(operator.Name+
-		" can stand only under not, andalso, orelse and other temporal operators; put its operand in parentheses, "+
-		"as in EF (size P > 1)"))
+		" can stand only under not, andalso, orelse, implies and other temporal operators; "+
+		"put its operand in parentheses, as in EF (size P > 1)"))
 }
 
 func (src *source) pair(left, right syntax.Expr, operator func(p, q *formula) *formula) (*formula, error) {

@@ -33,7 +33,7 @@ type expression struct {
 
 func (src *source) compile(e syntax.Expr, want ml.Type) (*expression, error) {
 	x := &expression{source: src, root: e}
-	env := src.checked.Env
+	env := src.env
 	x.usesMark = x.namesMark(e)
 	if x.usesMark {
 		env = env.Child(context.Background()) // it runs no declaration
@@ -52,7 +52,8 @@ func (src *source) compile(e syntax.Expr, want ml.Type) (*expression, error) {
 		}
 	}
 	if checked.Effects()&^(value.ReadsClock|value.ReadsRefs|value.StoredCode) != 0 {
-		return nil, src.faultAt(e, errors.New("a question must depend on the marking alone, not on random draws, files or assignments"))
+		return nil, src.faultAt(e,
+			errors.New("a question must depend on the marking alone, not on random draws, files or assignments"))
 	}
 	x.code = checked.Compile(func(v *ml.Variable) int { return slices.Index(x.locals, v) })
 	x.readsClock, x.slots = checked.Effects()&value.ReadsClock != 0, make([]ml.Value, len(x.locals))
@@ -124,7 +125,7 @@ func (x *expression) resolve(e syntax.Expr) (err error) {
 
 // yields reports whether the net leaves a name free for questions to use.
 func (x *expression) yields(id *syntax.Ident) bool {
-	name := x.checked.Env.Resolve(id)
+	name := x.env.Resolve(id)
 	return name.Kind != ml.Declared && (name.Constructor == nil || name.Constructor.Shape == value.ExceptionShape)
 }
 

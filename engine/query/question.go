@@ -18,6 +18,7 @@ type Question struct {
 	Text string
 
 	compile func(*compiler) (goal, error)
+	using   []Declarations
 }
 
 // goal is a compiled question: a formula or a measure.
@@ -29,7 +30,7 @@ type goal struct {
 }
 
 func formulaQuestion(text string, compile func(*compiler) (*formula, error)) Question {
-	return Question{text, func(c *compiler) (goal, error) {
+	return Question{Text: text, compile: func(c *compiler) (goal, error) {
 		f, err := compile(c)
 		return goal{formula: f}, err
 	}}
@@ -56,15 +57,15 @@ func Invariant(predicate string) Question {
 
 // Fireable asks whether the transition of the given name or ID can ever fire. The trace ends with its firing.
 func Fireable(transition string) Question {
-	return Question{"fireable " + transition, func(c *compiler) (goal, error) {
+	return Question{Text: "fireable " + transition, compile: func(c *compiler) (goal, error) {
 		transitions, err := c.transitions.Find(transition)
 		return goal{formula: ef(enabledAtom(transitions)), fires: transitions}, err
 	}}
 }
 
-// CTL asks whether a formula holds in the initial marking. It joins predicates with not, andalso and orelse, with
-// EX, EF, EG, AX, AF and AG, and with EU (p, q) and AU (p, q). A path ends at a dead marking, so there EX p is false,
-// AX p is true, and EG p and AF p both mean p.
+// CTL asks whether a formula holds in the initial marking. It joins predicates with not, andalso, orelse and implies,
+// with EX, EF, EG, AX, AF and AG, and with E[p U q] and A[p U q], also written EU (p, q) and AU (p, q). A path ends at
+// a dead marking, so there EX p is false, AX p is true, and EG p and AF p both mean p.
 func CTL(text string) Question {
 	return formulaQuestion(text, func(c *compiler) (*formula, error) {
 		return c.parse(text, func(f *formula) *formula { return f })
@@ -74,7 +75,7 @@ func CTL(text string) Question {
 // Bound asks for the least and the greatest number of tokens on the place of the given name or ID. In place of a name
 // it takes an integer expression over the marking.
 func Bound(place string) Question {
-	return Question{"bound " + place, func(c *compiler) (goal, error) {
+	return Question{Text: "bound " + place, compile: func(c *compiler) (goal, error) {
 		m, err := c.parseMeasure(place)
 		return goal{measure: m}, err
 	}}

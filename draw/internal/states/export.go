@@ -23,7 +23,7 @@ func (g Graph) DOT(ctx context.Context, w io.Writer) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "digraph \"%s\" {\n  node [shape=box, style=rounded];\n",
 		dotEscaper.Replace(instances.Printable(g.Title)))
-	for n := range statespace.Node(g.Nodes()) {
+	for _, n := range g.shown {
 		label, look := l.heading(n), ""
 		if lines := l.marking(n, g.Net().Places()); lines != nil {
 			label += "\n" + strings.Join(lines, "\n") + "\n"
@@ -33,8 +33,11 @@ func (g Graph) DOT(ctx context.Context, w io.Writer) error {
 		}
 		if l.dead[n] {
 			look += ", color=red, peripheries=2"
-		} else if !g.Expanded(n) {
+		} else if !l.whole(n) {
 			look += `, style="rounded,dashed"`
+		}
+		if l.highlighted(n) {
+			look += ", fontcolor=blue"
 		}
 		if _, err := fmt.Fprintf(out, "  %d [label=\"%s\"%s];\n", n+1, dotEscaper.Replace(label), look); err != nil {
 			return err

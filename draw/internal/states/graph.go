@@ -4,6 +4,7 @@ package states
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,18 +19,58 @@ type Graph struct {
 	Title string
 	// Brief leaves out markings and bindings.
 	Brief bool
+	// Part, unless nil, has the only nodes to show, each once. The first is highlighted.
+	Part []statespace.Node
+}
+
+// shown yields the nodes to show, each with its position.
+func (g Graph) shown(yield func(int, statespace.Node) bool) {
+	if g.Part != nil {
+		slices.All(g.Part)(yield)
+		return
+	}
+	for n := range statespace.Node(g.Nodes()) {
+		if !yield(int(n), n) {
+			return
+		}
+	}
 }
 
 // labeller words the nodes and arcs of a graph.
 type labeller struct {
 	Graph
-	index *instances.Index
-	dead  map[statespace.Node]bool
+	index  *instances.Index
+	dead   map[statespace.Node]bool
+	inPart map[statespace.Node]int
 }
+
+// position returns that of a node among those that are shown.
+func (l labeller) position(n statespace.Node) (at int, shown bool) {
+	if l.Part == nil {
+		return int(n), true
+	}
+	at, shown = l.inPart[n]
+	return at, shown
+}
+
+// whole reports whether all arcs from a node are known and shown.
+func (l labeller) whole(n statespace.Node) bool {
+	for arc := range l.Successors(n) {
+		if _, shown := l.position(arc.Target); !shown {
+			return false
+		}
+	}
+	return l.Expanded(n)
+}
+
+func (l labeller) highlighted(n statespace.Node) bool { return l.Part != nil && l.Part[0] == n }
 
 func (g Graph) labeller() (labeller, error) {
 	a, err := instances.Of(g.Net())
-	l := labeller{g, a, map[statespace.Node]bool{}}
+	l := labeller{g, a, map[statespace.Node]bool{}, map[statespace.Node]int{}}
+	for at, n := range g.Part {
+		l.inPart[n] = at
+	}
 	for _, n := range g.Dead() {
 		l.dead[n] = true
 	}
@@ -69,7 +110,16 @@ type labelledArc struct {
 	label  string
 }
 
-func (l labeller) arcs(ctx context.Context, n statespace.Node) (arcs []labelledArc, err error) {
+// arcs returns those from a node to the nodes that are shown.
+func (l labeller) arcs(ctx context.Context, n statespace.Node) ([]labelledArc, error) {
+	arcs, err := l.allArcs(ctx, n)
+	return slices.DeleteFunc(arcs, func(arc labelledArc) bool {
+		_, shown := l.position(arc.target)
+		return !shown
+	}), err
+}
+
+func (l labeller) allArcs(ctx context.Context, n statespace.Node) (arcs []labelledArc, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -36,10 +36,11 @@ func (g Graph) Picture(ctx context.Context) (*canvas.Canvas, error) {
 		return nil, err
 	}
 	varying := g.varyingPlaces(ctx)
-	states, boxes := make([]state, g.Nodes()), make([]cpn.Shape, g.Nodes())
+	var states []state
+	var boxes []cpn.Shape
 	var edges []layout.Edge
 	var tooltips []string
-	for n := range statespace.Node(g.Nodes()) {
+	for from, n := range g.shown {
 		arcs, err := l.arcs(ctx, n)
 		if err != nil {
 			return nil, err
@@ -56,11 +57,17 @@ func (g Graph) Picture(ctx context.Context) (*canvas.Canvas, error) {
 			tooltip: strings.Join(slices.Concat(l.marking(n, g.Net().Places()), loops), "\n"),
 		}
 		heading, body := headingLettering.Size(s.heading), markingLettering.Size(s.body)
-		states[n], boxes[n] = s, cpn.Shape{Width: max(max(heading.W, body.W)+14, 34), Height: max(heading.H+body.H+10, 30)}
+		states = append(states, s)
+		boxes = append(boxes, cpn.Shape{
+			Width: max(max(heading.W, body.W)+14, 34), Height: max(heading.H+body.H+10, 30),
+		})
 		for _, target := range targets {
+			to, _ := l.position(target)
 			if target != n {
 				edges = append(edges, layout.Edge{
-					From: int(n), To: int(target), Label: cpn.Label{Text: canvas.Excerpt(labels[target], arrowLines, graphColumns)},
+					From: from, To: to, Label: cpn.Label{
+						Text: canvas.Excerpt(labels[target], arrowLines, graphColumns),
+					},
 				})
 				tooltips = append(tooltips, strings.Join(labels[target], "\n"))
 			}
@@ -81,8 +88,8 @@ func (g Graph) Picture(ctx context.Context) (*canvas.Canvas, error) {
 		c.Label(e.Label)
 		c.Printf("</g>\n")
 	}
-	for n := range statespace.Node(g.Nodes()) {
-		states[n].draw(c, layout.BoxOf(boxes[n]), l.paint(n))
+	for at, n := range g.shown {
+		states[at].draw(c, layout.BoxOf(boxes[at]), l.paint(n))
 	}
 	return c, nil
 }
@@ -105,17 +112,17 @@ func byTarget(arcs []labelledArc) (targets []statespace.Node, labels map[statesp
 // varyingPlaces returns the places that tell nodes apart, or all places if there is one node.
 func (g Graph) varyingPlaces(ctx context.Context) []*engine.Place {
 	places := g.Net().Places()
-	if g.Nodes() == 1 {
+	if g.Nodes() == 1 || len(g.Part) == 1 {
 		return places
 	}
 	first, varies := make([]string, len(places)), make([]bool, len(places))
-	for n := range statespace.Node(g.Nodes()) {
+	for at, n := range g.shown {
 		if ctx.Err() != nil {
 			break
 		}
 		marking := g.Marking(n)
 		for i, p := range places {
-			if n == 0 {
+			if at == 0 {
 				first[i] = marking.Format(p)
 			}
 			varies[i] = varies[i] || marking.Format(p) != first[i]
@@ -131,8 +138,11 @@ func (l labeller) paint(n statespace.Node) string {
 	}
 	if l.dead[n] {
 		style.LineColor, fill = "Red", "#fde8e8"
-	} else if !l.Expanded(n) {
+	} else if !l.whole(n) {
 		style.Line = "Dashed"
+	}
+	if l.highlighted(n) {
+		fill = "#fff3b0"
 	}
 	return ` rx="8" fill="` + fill + `"` + canvas.Stroke(style)
 }
