@@ -131,7 +131,9 @@ func Compile(ctx context.Context, net *cpn.Net, options Options) (*Net, cpn.Diag
 		compiled: core.Compile(checked, options.Seed), placeByID: map[string]*Place{}, byID: map[string]*Transition{},
 	}
 	n.compiled.Name = cmp.Or(options.Name, net.Name)
-	n.handle = core.NewHandle(core.Bridge[Step, *Marking]{Net: n.compiled, Step: n.step, Marking: n.marking})
+	n.handle = core.NewHandle(core.Bridge[Step, *Marking]{
+		Net: n.compiled, Step: n.step, Marking: n.marking, State: func(m *Marking) *core.State { return m.state },
+	})
 	for _, p := range checked.Places {
 		n.addPlace(p)
 	}

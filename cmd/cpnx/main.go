@@ -16,7 +16,7 @@ import (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		convertCommand(), checkCommand(), roundtripCommand(), diffCommand(), evalCommand(),
-		simulateCommand(), statespaceCommand(), nodesCommand(),
+		simulateCommand(), experimentCommand(), statespaceCommand(), nodesCommand(),
 		compareCommand(), replayCommand(), queryCommand(), verifyCommand(),
 		drawCommand(), exampleCommand(), completionCommand(),
 	}

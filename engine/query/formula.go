@@ -46,6 +46,7 @@ type measure struct {
 
 // state is a node that is being looked at.
 type state struct {
+	// graph is nil for the marking of a run.
 	graph   *statespace.Graph
 	node    statespace.Node
 	marking *engine.Marking // built on demand, since that costs far more than counting
@@ -61,12 +62,16 @@ func (s *state) whole() *engine.Marking {
 }
 
 func (s *state) tokens(place int) []engine.Token {
-	return s.whole().Tokens(s.graph.Net().Places()[place])
+	return s.whole().Tokens(s.whole().Net().Places()[place])
 }
 
 func (s *state) count(places []int) (sum int64) {
 	for _, p := range places {
-		sum += int64(s.graph.Tokens(s.node, p))
+		if s.graph == nil {
+			sum += s.marking.Size(s.marking.Net().Places()[p])
+		} else {
+			sum += int64(s.graph.Tokens(s.node, p))
+		}
 	}
 	return sum
 }

@@ -45,10 +45,12 @@ type source struct {
 	text string
 	// node is the name that stands for the marking in CPN Tools' Mark functions.
 	node string
+	// ofRun is set if it is evaluated in a run, and not in a state space.
+	ofRun bool
 }
 
 func (c *compiler) read(text string) (*source, syntax.Expr, error) {
-	src := &source{c, text, "n"}
+	src := &source{compiler: c, text: text, node: "n"}
 	parser := c.env.Parser()
 	parser.AnyAlphabet = true
 	parser.Formula = &syntax.Formula{Implies: slices.DeleteFunc([]string{"implies", "==>", "->"}, c.hasName)}
@@ -69,7 +71,12 @@ func (c *compiler) hasName(word string) bool {
 	return c.env.Resolve(&syntax.Ident{Name: word}).Kind != ml.Unknown
 }
 
-func (src *source) where() cpn.Location { return cpn.Location{Part: "question", Text: src.text} }
+func (src *source) where() cpn.Location {
+	if src.ofRun {
+		return cpn.Location{Part: "measure", Text: src.text}
+	}
+	return cpn.Location{Part: "question", Text: src.text}
+}
 
 // fault explains an error from ML.
 func (src *source) fault(err error) error {

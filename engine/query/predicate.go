@@ -71,7 +71,9 @@ func (x *expression) eval(s *state) (ml.Value, error) {
 	v, err := x.code.Eval(x.thread, x.slots)
 	if err != nil {
 		circumstances := ", in the initial marking"
-		if s.node > 0 {
+		if x.ofRun {
+			circumstances = ""
+		} else if s.node > 0 {
 			circumstances = ", in a reachable marking"
 		}
 		return v, (&check.Fault{Where: x.where(), Err: err}).Explain(circumstances)

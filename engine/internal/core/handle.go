@@ -8,6 +8,8 @@ type Bridge[Step, Marking any] struct {
 	Step func(*Machine, *Effect) Step
 	// Marking takes over a state.
 	Marking func(*State) Marking
+	// State is the way back.
+	State func(Marking) *State
 }
 
 // Handle is what engine.Net embeds, so that the module's other packages can get at its bridge and nobody else can.

@@ -14,6 +14,9 @@ func Net(net *engine.Net) *core.Net { return core.Of(net).Net }
 // Marking takes over a state.
 func Marking(net *engine.Net, state *core.State) *engine.Marking { return core.Of(net).Marking(state) }
 
+// State returns what a marking holds.
+func State(marking *engine.Marking) *core.State { return core.Of(marking.Net()).State(marking) }
+
 // Step describes the binding that a machine is visiting. With a nil effect it has no tokens.
 func Step(net *engine.Net, machine *core.Machine, effect *core.Effect) engine.Step {
 	return core.Of(net).Step(machine, effect)
