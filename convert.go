@@ -17,10 +17,11 @@ type Target string
 
 // The targets.
 const (
-	ToCPN       Target = "cpn"     // CPN Tools
-	ToPNML      Target = "pnml"    // high-level PNML, without loss
-	ToSymmetric Target = "pnml-sn" // a symmetric net
-	ToPT        Target = "pnml-pt" // an unfolded place/transition net
+	ToCPN       Target = "cpn"       // CPN Tools
+	ToPNML      Target = "pnml"      // high-level PNML, without loss
+	ToSymmetric Target = "pnml-sn"   // a symmetric net
+	ToPT        Target = "pnml-pt"   // an unfolded place/transition net
+	ToProM      Target = "pnml-prom" // the same for ProM and pm4py, and as it came for other tools
 )
 
 // Convert writes the net in the target format. The diagnostics say what the target could not hold.
@@ -31,13 +32,22 @@ func (s *Source) Convert(ctx context.Context, w io.Writer, target Target) (cpn.D
 	}
 	written := *s
 	var notes cpn.Diagnostics
-	if format.Unfolds && !pnml.IsPT(s.Net) {
-		if notes, err = written.Unfold(ctx, engine.Options{}); err != nil {
+	if format.Unfolds && !pnml.IsPT(s.Net) && !(target == ToProM && pnml.FitsProM(s.Net)) {
+		if notes, err = written.UnfoldFor(ctx, engine.Options{}, target); err != nil {
 			return nil, err
 		}
 	}
 	losses, err := format.write(ctx, w, &written)
 	return slices.Concat(notes, losses), err
+}
+
+// TargetFor is [TargetOf], but a net that came as place/transition PNML, or is a mined one, stays such.
+func (s *Source) TargetFor(path string) Target {
+	target := TargetOf(path)
+	if target == ToPNML && pnml.PrefersProM(s.Net) {
+		return ToProM
+	}
+	return target
 }
 
 // generated reports whether the net was made from a description, and not read as it stands.

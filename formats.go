@@ -51,7 +51,7 @@ func Formats() []Format {
 		Title: "CPN Tools", Kind: KindCPN, Target: ToCPN, Extensions: []string{".cpn"}, Lossless: true,
 		KnownBy:    "the root element <workspaceElements>",
 		recognises: hasRoot("workspaceElements"),
-		read:       withLimits(cpnxml.Read),
+		read:       readCPN,
 		write: func(ctx context.Context, w io.Writer, s *Source) (cpn.Diagnostics, error) {
 			return cpnxml.Write(ctx, w, s.Net, s.Limits)
 		},
@@ -68,6 +68,11 @@ func Formats() []Format {
 		Title: "PNML place/transition net", Kind: KindPNML, Target: ToPT, Extensions: []string{".pnml"}, Unfolds: true,
 		write: func(ctx context.Context, w io.Writer, s *Source) (cpn.Diagnostics, error) {
 			return pnml.WritePT(ctx, w, s.Net, s.Limits)
+		},
+	}, {
+		Title: "PNML for process mining", Kind: KindPNML, Target: ToProM, Extensions: []string{".pnml"}, Unfolds: true,
+		write: func(ctx context.Context, w io.Writer, s *Source) (cpn.Diagnostics, error) {
+			return pnml.WriteProM(ctx, w, s.Net, s.Limits)
 		},
 	}, {
 		Title: "OpenAPI", Kind: KindOpenAPI, Extensions: []string{".yaml", ".yml", ".json"}, generated: true,
@@ -92,6 +97,14 @@ func withLimits(read func(context.Context, io.Reader, cpn.Limits) (*cpn.Net, cpn
 	return func(ctx context.Context, r io.Reader, options Options) (*cpn.Net, cpn.Diagnostics, error) {
 		return read(ctx, r, options.Limits)
 	}
+}
+
+func readCPN(ctx context.Context, r io.Reader, options Options) (*cpn.Net, cpn.Diagnostics, error) {
+	net, diagnostics, err := withLimits(cpnxml.Read)(ctx, r, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return net, append(diagnostics, pnml.Upgrade(net)...), nil
 }
 
 func readPNML(ctx context.Context, r io.Reader, options Options) (*cpn.Net, cpn.Diagnostics, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/unfold"
 	"github.com/cpnx/cpnx/replay"
 	"github.com/cpnx/cpnx/transform"
 )
@@ -22,12 +23,21 @@ func (s *Source) Compile(ctx context.Context, options engine.Options) (*engine.N
 
 // Unfold replaces the net by a place/transition net that behaves as it does under the options.
 func (s *Source) Unfold(ctx context.Context, options engine.Options) (cpn.Diagnostics, error) {
+	return s.UnfoldFor(ctx, options, ToPT)
+}
+
+// UnfoldFor is [Source.Unfold] with the names that a target needs: for [ToProM], transitions keep theirs.
+func (s *Source) UnfoldFor(ctx context.Context, options engine.Options, target Target) (cpn.Diagnostics, error) {
+	unfoldNet := unfold.Net
+	if target == ToProM {
+		unfoldNet = unfold.ByActivity
+	}
 	compiled, warnings, err := s.Compile(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	defer compiled.Close()
-	unfolded, notes, err := transform.Unfold(ctx, compiled, cmp.Or(options.Limits, s.Limits))
+	unfolded, notes, err := unfoldNet(ctx, compiled, cmp.Or(options.Limits, s.Limits))
 	if err != nil {
 		return nil, err
 	}

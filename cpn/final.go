@@ -1,5 +1,10 @@
 package cpn
 
+import (
+	"cmp"
+	"strings"
+)
+
 // FinalMarking says how many tokens, of whatever colour, each place holds at a proper end of a run. The places that
 // it does not list are empty.
 type FinalMarking []FinalTokens
@@ -20,4 +25,11 @@ func (n *Net) HasSilent() bool {
 		}
 	}
 	return false
+}
+
+// Activity returns what an event log calls the transition: its name on one line, or else its ID. Both are as they were
+// before a format's rules changed them.
+func (t *Transition) Activity() string {
+	name := strings.Join(strings.Fields(*cmp.Or(t.Original.Name, &t.Name)), " ")
+	return cmp.Or(name, *cmp.Or(t.Original.ID, &t.ID))
 }

@@ -121,6 +121,7 @@ func (d *differ) nets(first, second *cpn.Net) ([]Difference, error) {
 		d.page(p, names)
 	}
 	d.fusions(first, second, names)
+	d.finalMarkings(first, second, names)
 	d.monitors(first, second, pages)
 	d.report(first.Report, second.Report)
 	d.kept(cpn.Location{Node: "net"}, first.Kept, second.Kept)
@@ -207,6 +208,7 @@ func (d *differ) transition(where cpn.Location, a, b *cpn.Transition) {
 	d.label(where, "delay", a.Delay, b.Delay, words)
 	d.label(where, "code segment", a.Code, b.Code, words)
 	d.label(where, "priority", a.Priority, b.Priority, priorityMeaning)
+	d.compare(where, "silent", strconv.FormatBool(a.Silent), strconv.FormatBool(b.Silent))
 	d.shape(where, a.Shape, b.Shape)
 	d.kept(where, a.Kept, b.Kept)
 }

@@ -2,7 +2,7 @@
 //
 // [Read] takes place/transition, symmetric and high-level nets, as the standard has them and as tools really write
 // them, and turns their terms into CPN ML. [Write] gives a high-level net that loses nothing, [WriteSymmetric] a
-// symmetric net, and [WritePT] a place/transition net.
+// symmetric net, [WritePT] a place/transition net, and [WriteProM] one in the dialect of process mining.
 package pnml
 
 const (

@@ -42,7 +42,7 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 	}
 	for _, step := range []func(){
 		rd.collect, rd.warnOfMisreading, rd.readDeclarations, rd.resolveReferences, rd.readPlaces, rd.connectArcs,
-		rd.readTransitions, rd.addCounters, rd.linkPages, rd.readMonitors, rd.finish,
+		rd.readTransitions, rd.addCounters, rd.linkPages, rd.readMonitors, rd.finish, rd.readMining,
 	} {
 		step()
 		if err := cmp.Or(ctx.Err(), rd.err); err != nil {
@@ -55,6 +55,8 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 type reader struct {
 	root *etree.Element
 	net  *cpn.Net
+	// grammar is the type that the file gives the net.
+	grammar string
 	// self is the net's element.
 	self         object
 	pages        []*page
@@ -125,7 +127,7 @@ func (r *reader) collect() {
 	nets := children(r.root, "net")
 	content := members(nets[0])
 	r.self = r.open(nets[0])
-	takeAttr(nets[0], "type")
+	r.grammar = takeAttr(nets[0], "type")
 	r.net.ID, r.net.Name, _ = r.self.identity()
 	r.net.RealTime = r.self.extra("realTime") != nil
 	scope := map[string]*node{}

@@ -92,7 +92,7 @@ type highLevel struct {
 func (h *highLevel) write() {
 	h.listSheets()
 	id := h.newID(cmp.Or(h.net.ID, "net"))
-	rest := copyOfKept(h.net.Kept)
+	rest := withFinalMarkings(h.net, copyOfKept(h.net.Kept), h.originalPlaceIDs())
 	for d := range h.net.AllDeclarations() {
 		for _, piece := range h.terms.Pieces[d] {
 			h.nameSymbols(piece.Decls)
@@ -129,6 +129,19 @@ func (h *highLevel) write() {
 	h.writeKept(h.net.Kept, rest)
 	h.Close()
 	h.writeMonitors()
+}
+
+// originalPlaceIDs gives the ids by which a final marking names the places. Reading restores them.
+func (h *highLevel) originalPlaceIDs() map[string][]string {
+	ids := map[string][]string{}
+	for _, page := range h.net.Pages {
+		for _, p := range page.Places {
+			if p.Original.ID != nil {
+				ids[p.ID] = []string{*p.Original.ID}
+			}
+		}
+	}
+	return ids
 }
 
 func (h *highLevel) fusion(fusion *cpn.Fusion) {

@@ -45,7 +45,7 @@ func (t *flatTransition[W]) connect(a *cpn.Arc, place *check.Place, weight W) {
 	if a.Kind != cpn.Output {
 		t.arcs = append(t.arcs, flatArc[W]{a, place, true, weight})
 	}
-	if a.Kind != cpn.Input {
+	if a.Kind == cpn.Output || a.Kind == cpn.Double {
 		t.arcs = append(t.arcs, flatArc[W]{a, place, false, weight})
 	}
 }
@@ -55,13 +55,20 @@ func (t *flatTransition[W]) mergeParallel(add func(a, b W) W) {
 	type end struct {
 		place     *check.Place
 		fromPlace bool
+		special   cpn.ArcKind
 	}
 	at, merged := map[end]int{}, t.arcs[:0]
 	for _, a := range t.arcs {
-		if i, found := at[end{a.place, a.fromPlace}]; found {
+		key := end{place: a.place, fromPlace: a.fromPlace}
+		if isSpecial(a.node.Kind) {
+			key.special = a.node.Kind
+		}
+		if i, found := at[key]; found && key.special != "" {
+			continue
+		} else if found {
 			merged[i].weight = add(merged[i].weight, a.weight)
 		} else {
-			at[end{a.place, a.fromPlace}], merged = len(merged), append(merged, a)
+			at[key], merged = len(merged), append(merged, a)
 		}
 	}
 	t.arcs = merged
@@ -84,7 +91,8 @@ func newFlat(d *document, net *check.Net) *flat {
 	if len(net.Pages) > 1 {
 		f.tell(cpn.Info, "flattened", fmt.Sprintf("%d page instances are written as one page", len(net.Pages)))
 	}
-	if slices.ContainsFunc(net.Source.Pages, func(page *cpn.Page) bool { return len(page.Notes) > 0 }) {
+	hasNotes := func(page *cpn.Page) bool { return len(page.Notes) > 0 }
+	if d.dialect == "" && slices.ContainsFunc(net.Source.Pages, hasNotes) {
 		f.tell(cpn.Warning, "notes-dropped", "notes and auxiliary drawings are left out; --to pnml keeps them")
 	}
 	if len(net.Source.Monitors) > 0 {
@@ -112,13 +120,24 @@ func extent(page *cpn.Page) (top, bottom float64) {
 // start writes the net up to where its declarations are due. Call it when all transitions have their ids.
 func (f *flat) start(grammar string) (rest *etree.Element) {
 	source := f.net.Source
-	rest = copyOfKept(source.Kept)
+	written := map[string][]string{}
+	for i, place := range f.net.Places {
+		for _, m := range place.Members {
+			written[m.Node.ID] = append(written[m.Node.ID], f.placeIDs[i])
+		}
+	}
+	rest = withFinalMarkings(source, copyOfKept(source.Kept), written)
+	takeAttr(rest, grammarAttribute)
 	page := &cpn.Page{}
 	if len(f.net.Pages) > 0 {
 		page = f.net.Pages[0].Page
 	}
 	f.pageID, f.netID = f.newID(cmp.Or(restored(page.Original.ID, page.ID), "page")), f.newID(cmp.Or(source.ID, "net"))
-	f.openNet(f.netID, grammar)
+	if f.dialect == "" {
+		f.openNet(f.netID, grammar)
+	} else {
+		f.openDialectNet(f.netID, rest)
+	}
 	f.name(cmp.Or(source.Name, page.Name), rest)
 	return rest
 }
@@ -131,6 +150,9 @@ func (f *flat) closeObject(rest *etree.Element) {
 
 func (f *flat) keepOthers(rest *etree.Element) {
 	if rest != nil {
+		if f.dialect != "" {
+			f.dialectData(rest)
+		}
 		f.otherTools(rest)
 		f.openOurs()
 		f.foreign(rest)
@@ -138,19 +160,21 @@ func (f *flat) keepOthers(rest *etree.Element) {
 	}
 }
 
-// openNode starts a place or transition, and returns its kept XML.
-func (f *flat) openNode(tag, id, name string, on *check.PageInstance, shape cpn.Shape, kept cpn.Kept) *etree.Element {
-	rest := copyOfKept(kept)
+func instanceName(name string, on *check.PageInstance) string {
 	if on.Number > 1 {
-		name = fmt.Sprintf("%s (%d)", name, on.Number)
+		return fmt.Sprintf("%s (%d)", name, on.Number)
 	}
+	return name
+}
+
+// openNode starts a place or transition.
+func (f *flat) openNode(tag, id, name string, on *check.PageInstance, shape cpn.Shape, rest *etree.Element) {
 	if shape.Center != nil {
 		shape.Center = new(f.lower(on, *shape.Center))
 	}
-	f.Open(tag, "id", id)
+	f.openObject(tag, rest, "id", id)
 	f.name(name, rest)
 	f.shape(shape, rest)
-	return rest
 }
 
 func (f *flat) lower(on *check.PageInstance, p cpn.Point) cpn.Point {
@@ -161,16 +185,22 @@ func (f *flat) lower(on *check.PageInstance, p cpn.Point) cpn.Point {
 func (f *flat) places(labels func(place *check.Place, node *cpn.Place, rest *etree.Element)) {
 	for i, place := range f.net.Places {
 		m := markedMember(place)
-		rest := f.openNode("place", f.placeIDs[i], restored(m.Node.Original.Name, m.Node.Name), m.PageInstance,
-			m.Node.Shape, m.Node.Kept)
+		rest := copyOfKept(m.Node.Kept)
+		name := instanceName(restored(m.Node.Original.Name, m.Node.Name), m.PageInstance)
+		f.openNode("place", f.placeIDs[i], name, m.PageInstance, m.Node.Shape, rest)
 		labels(place, m.Node, rest)
 		f.closeObject(rest)
 	}
 }
 
 func (t *flatTransition[W]) open(f *flat) *etree.Element {
-	return f.openNode("transition", t.id, restored(t.node.Original.Name, t.node.Name), t.page, t.node.Shape,
-		t.node.Kept)
+	rest := withSilentMark(t.node, copyOfKept(t.node.Kept))
+	name := instanceName(restored(t.node.Original.Name, t.node.Name), t.page)
+	if f.dialect != "" {
+		name = f.dialectLabel(t.node, rest)
+	}
+	f.openNode("transition", t.id, name, t.page, t.node.Shape, rest)
+	return rest
 }
 
 // writeArcs writes the arcs, each with the label that the function gives it.
@@ -189,6 +219,7 @@ func (t *flatTransition[W]) writeArcs(f *flat, label func(weight W, offset *cpn.
 		f.openArc(f.instanceID(a.node.ID, a.node.Original, t.page.Number), f.placeIDs[a.place.Index], t.id, a.fromPlace,
 			&drawn, rest)
 		label(a.weight, at, child(rest, "inscription"))
+		f.dialectKind(a.node.Kind)
 		f.closeObject(rest)
 	}
 }

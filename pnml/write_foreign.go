@@ -91,6 +91,7 @@ func holdsStandardObject(e *etree.Element) bool {
 // final marking's <place> for one of the net.
 func (d *document) foreign(rest *etree.Element) {
 	if left := untaken(rest, "foreign"); left != nil {
+		d.noteHidden(left)
 		left.CreateAttr("xmlns", "")
 		d.Tree(left)
 	}

@@ -110,7 +110,7 @@ func (h *highLevel) place(s *sheet, p *cpn.Place) {
 
 func (h *highLevel) transition(s *sheet, tag string, t *cpn.Transition) {
 	id := s.transitionIDs[t]
-	rest := s.copyOfKept(t.Kept)
+	rest := withSilentMark(t, s.copyOfKept(t.Kept))
 	condition := h.terms.Conditions[t]
 	guard := inscription{Label: t.Guard, anchor: t.Shape.Center, term: condition.Term,
 		flags: nonEmpty("auxiliary", trueOrEmpty(condition.Auxiliary), "code", trueOrEmpty(condition.Code))}

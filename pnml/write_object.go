@@ -23,6 +23,8 @@ type document struct {
 	ctx         context.Context
 	ids         netbuild.IDs
 	diagnostics cpn.Diagnostics
+	// dialect is the type of a net that need not keep to the ISO grammar, and empty for one that must.
+	dialect string
 }
 
 func newDocument(ctx context.Context, w io.Writer) *document {
@@ -31,7 +33,7 @@ func newDocument(ctx context.Context, w io.Writer) *document {
 
 func (d *document) openNet(id, grammar string) {
 	d.Open("pnml", "xmlns", namespace)
-	d.Open("net", "id", id, "type", "http://www.pnml.org/version-2009/grammar/"+grammar)
+	d.Open("net", "id", id, "type", grammars+grammar)
 }
 
 func (d *document) closeNet() (cpn.Diagnostics, error) {
@@ -50,8 +52,13 @@ func (d *document) tell(severity cpn.Severity, code, message string) {
 	d.diagnostics = append(d.diagnostics, cpn.Diagnostic{Severity: severity, Code: code, Message: message})
 }
 
-// newID returns a free XML name, which is the wanted id where that will do.
-func (d *document) newID(wanted string) string { return d.ids.Fresh(xmlName(wanted)) }
+// newID returns a free XML name, which is the wanted id where that will do. A dialect takes any text.
+func (d *document) newID(wanted string) string {
+	if d.dialect != "" && wanted != "" {
+		return d.ids.Fresh(wanted)
+	}
+	return d.ids.Fresh(xmlName(wanted))
+}
 
 // nameSymbols makes the ids of declarations free XML names.
 func (d *document) nameSymbols(decls term.Declarations) {
@@ -129,11 +136,11 @@ func (d *document) shape(s cpn.Shape, rest *etree.Element) {
 func (d *document) openArc(id, place, transition string, fromPlace bool, a *cpn.Arc, rest *etree.Element) {
 	bends := a.Bends
 	if fromPlace {
-		d.Open("arc", "id", id, "source", place, "target", transition)
+		d.openObject("arc", rest, "id", id, "source", place, "target", transition)
 		bends = slices.Clone(bends)
 		slices.Reverse(bends)
 	} else {
-		d.Open("arc", "id", id, "source", transition, "target", place)
+		d.openObject("arc", rest, "id", id, "source", transition, "target", place)
 	}
 	d.arcName(rest)
 	d.path(bends, a.Style, rest)

@@ -187,15 +187,15 @@ func (h *highLevel) openPage(s *sheet, rest *etree.Element) {
 	h.writeKept(s.Kept, rest)
 }
 
-func (h *highLevel) note(note *cpn.Note) {
-	h.Open("note", nonEmpty("id", note.ID, "kind", string(note.Kind))...)
-	h.Text("text", note.Text)
-	h.shape(note.Shape, nil)
-	h.openOurs()
-	h.exactShape(note.Shape)
-	h.writeKept(note.Kept, note.Kept.Of(format))
-	h.Close()
-	h.Close()
+func (d *document) note(note *cpn.Note) {
+	d.Open("note", nonEmpty("id", note.ID, "kind", string(note.Kind))...)
+	d.Text("text", note.Text)
+	d.shape(note.Shape, nil)
+	d.openOurs()
+	d.exactShape(note.Shape)
+	d.writeKept(note.Kept, note.Kept.Of(format))
+	d.Close()
+	d.Close()
 }
 
 // arc writes an arc, and returns the number of standard arcs that this took. An end is nil if it is not on the page.

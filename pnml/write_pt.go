@@ -22,13 +22,17 @@ func WritePT(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) 
 	if !IsPT(net) {
 		return nil, errors.New("the net is not a place/transition net: unfold it first")
 	}
+	return newDocument(ctx, w).writePT(net, limits)
+}
+
+func (d *document) writePT(net *cpn.Net, limits cpn.Limits) (cpn.Diagnostics, error) {
 	flattened, err := check.Flatten(net, limits)
 	if err != nil {
 		return nil, err
 	} else if err := flattened.Diagnostics.Err(); err != nil {
 		return nil, err
 	}
-	f := newFlat(newDocument(ctx, w), flattened)
+	f := newFlat(d, flattened)
 	transitions := f.weighArcs()
 	count := func(tag string, n, usual int64, offset *cpn.Point, rest *etree.Element) {
 		if n != usual || rest != nil {
@@ -39,7 +43,12 @@ func WritePT(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) 
 		}
 	}
 	rest := f.start("ptnet")
-	f.Open("page", "id", f.pageID)
+	closePage := f.Close
+	if d.dialect == "" {
+		f.Open("page", "id", f.pageID)
+	} else {
+		closePage = f.openDialectPage()
+	}
 	f.places(func(_ *check.Place, node *cpn.Place, rest *etree.Element) {
 		tokens, _ := unitnet.Count(node.InitialMarking.Text, 0)
 		count("initialMarking", tokens, 0, offset(node.InitialMarking, node.Shape.Center),
@@ -48,12 +57,12 @@ func WritePT(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) 
 	for _, t := range transitions {
 		f.closeObject(t.open(f))
 	}
-	for i := 0; i < len(transitions) && ctx.Err() == nil; i++ {
+	for i := 0; i < len(transitions) && d.ctx.Err() == nil; i++ {
 		transitions[i].writeArcs(f, func(weight int64, offset *cpn.Point, rest *etree.Element) {
 			count("inscription", weight, 1, offset, rest)
 		})
 	}
-	f.Close()
+	closePage()
 	f.keepOthers(rest)
 	return f.closeNet()
 }
@@ -81,12 +90,17 @@ func (f *flat) weighArcs() []*flatTransition[int64] {
 			}
 		}
 		for _, a := range instance.Page.Arcs {
-			if weight, _ := unitnet.Count(a.Inscription.Text, 1); weight > 0 && byID[a.Transition] != nil {
+			weight, _ := unitnet.Count(a.Inscription.Text, 1)
+			if isSpecial(a.Kind) {
+				weight = 1
+			}
+			if weight > 0 && byID[a.Transition] != nil {
 				byID[a.Transition].connect(a, places[address{instance, a.Place}], weight)
 			}
 		}
 	}
 	for _, t := range transitions {
+		t.dropRefills()
 		t.mergeParallel(func(a, b int64) int64 { return a + b })
 	}
 	return transitions

@@ -65,7 +65,7 @@ func outputFormat(c *cli.Context) (cpnx.Format, error) {
 }
 
 // amend changes the net as --repair and --set ask, and adds what that has to say to the source's diagnostics.
-func amend(c *cli.Context, source *cpnx.Source) error {
+func amend(c *cli.Context, source *cpnx.Source, target cpnx.Target) error {
 	if c.Bool("repair") {
 		changes, err := source.Repair(c.Context)
 		if err != nil {
@@ -80,7 +80,7 @@ func amend(c *cli.Context, source *cpnx.Source) error {
 	if err != nil {
 		return err
 	}
-	notes, err := source.Unfold(c.Context, options)
+	notes, err := source.UnfoldFor(c.Context, options, target)
 	source.Diagnostics = append(source.Diagnostics, notes...)
 	return err
 }
@@ -98,6 +98,9 @@ func convert(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if !c.IsSet("to") {
+		format.Target = source.TargetFor(output)
+	}
 	if source.CanBeReplacedBy(format) {
 		callOf(c).allowReplacing(path)
 	}
@@ -113,7 +116,7 @@ func convert(c *cli.Context) error {
 		}
 		return nil
 	}
-	if err := amend(c, source); err != nil {
+	if err := amend(c, source, format.Target); err != nil {
 		return inFile(path, err)
 	}
 	name := filepath.Base(output)

@@ -13,7 +13,8 @@ const (
 	lowerBounds     = "Best Lower Multi-set Bounds"
 	homeMarkings    = "Home Markings"
 	deadMarkings    = "Dead Markings"
-	deadSoFar       = "Dead Markings Found So Far" // ours alone, for a partial graph
+	deadSoFar       = "Dead Markings Found So Far"   // ours alone, for a partial graph
+	finalMarkings   = "Dead Markings That Are Final" // ours alone, for a net that declares final markings
 	deadTransitions = "Dead Transition Instances"
 	liveTransitions = "Live Transition Instances"
 	fairness        = "Fairness Properties" // a section, which may hold an entry without a heading
@@ -59,6 +60,7 @@ var outline = []heading{
 	{"Home Properties", homeMarkings, markings},
 	{"Liveness Properties", deadMarkings, markings},
 	{"Liveness Properties", deadSoFar, markings},
+	{"Liveness Properties", finalMarkings, markings},
 	{"Liveness Properties", deadTransitions, transitions},
 	{"Liveness Properties", liveTransitions, transitions},
 	{fairness, fairness, transitions},

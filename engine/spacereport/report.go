@@ -61,6 +61,9 @@ func Of(ctx context.Context, g *statespace.Graph) (*Report, error) {
 	}
 	r.add(stateSpace, status, full)
 	r.add(deadMarkings, "", markingList(g.Dead(), len(g.Dead()), g.Nodes()))
+	if final, err := g.Final(); err == nil && len(g.Net().Source().FinalMarkings) > 0 {
+		r.add(finalMarkings, "", markingList(final, len(final), g.Nodes()+1))
+	}
 	if g.CountOnly() {
 		return r, nil
 	}

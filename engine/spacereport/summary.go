@@ -16,6 +16,8 @@ type Summary struct {
 	Arcs    int64  `json:"arcs"`
 	// DeadMarkings counts those found so far if the graph is partial.
 	DeadMarkings int `json:"deadMarkings"`
+	// FinalMarkings counts the dead markings that the net declares final. It is nil if the net declares none.
+	FinalMarkings *int `json:"finalMarkings,omitempty"`
 	// Properties is nil unless the graph is complete and has its arcs.
 	*Properties
 }
@@ -38,6 +40,9 @@ func Summarize(ctx context.Context, g *statespace.Graph) (*Summary, error) {
 	}
 	if g.Stopped() != nil {
 		s.Stopped = g.Stopped().Error()
+	}
+	if final, err := g.Final(); err == nil && len(g.Net().Source().FinalMarkings) > 0 {
+		s.FinalMarkings = new(len(final))
 	}
 	if !g.Complete() || g.CountOnly() {
 		return s, nil

@@ -14,7 +14,7 @@ import (
 )
 
 // draw writes an unfolding down as a net of one page.
-func draw(ctx context.Context, source *cpn.Net, flat *unfolding.Net) (*cpn.Net, error) {
+func draw(ctx context.Context, source *cpn.Net, flat *unfolding.Net, name func(engine.Binding) string) (*cpn.Net, error) {
 	page := &cpn.Page{ID: "page", Name: cmp.Or(source.Name, "Unfolded")}
 	for i, p := range flat.Places {
 		if ctx.Err() != nil {
@@ -30,7 +30,8 @@ func draw(ctx context.Context, source *cpn.Net, flat *unfolding.Net) (*cpn.Net, 
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		node := &cpn.Transition{ID: fmt.Sprint("t", i+1), Name: transitionName(source, flat.Bindings[i])}
+		binding := flat.Bindings[i]
+		node := &cpn.Transition{ID: fmt.Sprint("t", i+1), Name: name(binding), Silent: binding.Transition.Node.Silent}
 		page.Transitions = append(page.Transitions, node)
 		connect(page, node, cpn.Input, t.Take)
 		connect(page, node, cpn.Output, t.Give)

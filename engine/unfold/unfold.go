@@ -22,6 +22,17 @@ const fewColors = 100_000
 // A net over finite colour sets is unfolded without exploring it. One with infinite colour sets, inhibitor arcs or
 // reset arcs is explored first. Time, priorities and impure ML give a [cpn.InvalidError].
 func Net(ctx context.Context, net *engine.Net, limits cpn.Limits) (*cpn.Net, cpn.Diagnostics, error) {
+	return named(ctx, net, limits, func(b engine.Binding) string { return transitionName(net.Source(), b) })
+}
+
+// ByActivity is [Net], but names all bindings of a transition as an event log does, so that the same logs fit.
+func ByActivity(ctx context.Context, net *engine.Net, limits cpn.Limits) (*cpn.Net, cpn.Diagnostics, error) {
+	return named(ctx, net, limits, func(b engine.Binding) string { return b.Transition.Node.Activity() })
+}
+
+func named(
+	ctx context.Context, net *engine.Net, limits cpn.Limits, name func(engine.Binding) string,
+) (*cpn.Net, cpn.Diagnostics, error) {
 	if err := unfolding.Obstacles(net).Err(); err != nil {
 		return nil, nil, err
 	}
@@ -31,11 +42,15 @@ func Net(ctx context.Context, net *engine.Net, limits cpn.Limits) (*cpn.Net, cpn
 	if err != nil {
 		return nil, nil, err
 	}
-	drawn, err := draw(ctx, net.Source(), flat)
+	drawn, err := draw(ctx, net.Source(), flat, name)
 	if err != nil {
 		return nil, nil, err
 	}
-	return drawn, notes, nil
+	dropped, err := carryFinalMarkings(net, flat, drawn)
+	if err != nil {
+		return nil, nil, err
+	}
+	return drawn, append(notes, dropped...), nil
 }
 
 func flatten(ctx context.Context, net *engine.Net, limit int) (*unfolding.Net, cpn.Diagnostics, error) {
