@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/cpntext"
 	"github.com/cpnx/cpnx/cpnxml"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/layout"
@@ -22,6 +23,7 @@ const (
 	ToSymmetric Target = "pnml-sn"   // a symmetric net
 	ToPT        Target = "pnml-pt"   // an unfolded place/transition net
 	ToProM      Target = "pnml-prom" // the same for ProM and pm4py, and as it came for other tools
+	ToText      Target = "text"      // for people to read and write
 )
 
 // Convert writes the net in the target format. The diagnostics say what the target could not hold.
@@ -59,7 +61,7 @@ func (s *Source) generated() bool {
 // CanBeReplacedBy reports whether a file in the format may take the place of the input: it is of the same kind, or
 // holds all that the input did.
 func (s *Source) CanBeReplacedBy(format Format) bool {
-	return format.Kind == s.Kind || format.Lossless && !s.generated()
+	return !s.generated() && (format.Kind == s.Kind || format.Lossless)
 }
 
 // asPNML adapts a writer of high-level PNML.
@@ -71,6 +73,17 @@ func asPNML(write func(context.Context, io.Writer, *cpn.Net, pnml.Options) (cpn.
 		}
 		return write(ctx, w, net, pnml.Options{Limits: s.Limits, Dir: s.Dir})
 	}
+}
+
+func writeText(ctx context.Context, w io.Writer, s *Source) (cpn.Diagnostics, error) {
+	net := s.Net
+	if s.Positions {
+		var err error
+		if net, err = s.laidOut(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return cpntext.Write(ctx, w, net, cpntext.Options{Limits: s.Limits, Positions: s.Positions})
 }
 
 // laidOut gives a generated net the positions that it has in .cpn and in pictures. Any other keeps just those it had.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/cpntext"
 	"github.com/cpnx/cpnx/cpnxml"
 	"github.com/cpnx/cpnx/ibpf"
 	"github.com/cpnx/cpnx/internal/phrase"
@@ -31,7 +32,7 @@ type Format struct {
 	// Lossless is set if it holds all of any net, and Unfolds if it holds only place/transition nets.
 	Lossless, Unfolds bool
 
-	// generated is set if a file only describes what a net is made from.
+	// generated is set if a file is what people write: its net needs a layout, and no conversion may replace it.
 	generated  bool
 	recognises func(*input) bool
 	read       reader
@@ -74,6 +75,12 @@ func Formats() []Format {
 		write: func(ctx context.Context, w io.Writer, s *Source) (cpn.Diagnostics, error) {
 			return pnml.WriteProM(ctx, w, s.Net, s.Limits)
 		},
+	}, {
+		Title: "Text", Kind: KindText, Target: ToText, Extensions: []string{".cpnx"}, generated: true,
+		KnownBy:    `the first word "cpnx-net"`,
+		recognises: func(in *input) bool { return in.root.Local == "" && cpntext.Recognises(in.text) },
+		read:       withLimits(cpntext.Read),
+		write:      writeText,
 	}, {
 		Title: "OpenAPI", Kind: KindOpenAPI, Extensions: []string{".yaml", ".yml", ".json"}, generated: true,
 		KnownBy:    `the top-level key "openapi" or "swagger"`,

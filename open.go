@@ -27,6 +27,7 @@ type Kind string
 const (
 	KindCPN     Kind = "cpn"
 	KindPNML    Kind = "pnml"
+	KindText    Kind = "text"
 	KindOpenAPI Kind = "openapi"
 	KindDesign  Kind = "ibpf"
 )
@@ -66,6 +67,8 @@ type Source struct {
 	// Dir is the folder of the input, and empty if it came from no file.
 	Dir    string
 	Limits cpn.Limits
+	// Positions makes [Source.Convert] write the layout in text too, as it does in the other formats.
+	Positions bool
 }
 
 // Open reads the file at path. Its errors name the file.

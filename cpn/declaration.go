@@ -10,6 +10,12 @@ type Declaration struct {
 	Text     string
 	Children []*Declaration
 	Kept     Kept
+	Origin   *Origin `json:"-"`
+}
+
+// Locate returns the location of the declaration.
+func (d *Declaration) Locate() Location {
+	return Location{Node: "declaration", ID: d.ID, Text: d.Text, Origin: d.Origin}
 }
 
 // DeclarationKind says what a [Declaration] holds.

@@ -1,7 +1,9 @@
 package cpn
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,6 +46,21 @@ type Location struct {
 	Text   string `json:"text,omitempty"`
 	Line   int    `json:"line,omitempty"`
 	Column int    `json:"column,omitempty"`
+	// Origin is that of the object, if it has one. See [Location.Position].
+	Origin *Origin `json:"-"`
+}
+
+// MarshalJSON adds the position in the file, as "source".
+func (l Location) MarshalJSON() ([]byte, error) {
+	type plain Location
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // the caller's encoder decides
+	err := encoder.Encode(struct {
+		plain
+		Source Position `json:"source,omitzero"`
+	}{plain(l), l.Position()})
+	return text.Bytes(), err
 }
 
 // Diagnostics is a list of findings, in the order of the input.
@@ -76,10 +93,21 @@ func (e *InvalidError) Error() string {
 }
 
 // String gives the finding on one line, followed by the text that it concerns and the fix.
-func (d Diagnostic) String() string {
+func (d Diagnostic) String() string { return d.spell(d.Where.String()) }
+
+// In is [Diagnostic.String] after the name of a file, and the line and column in it where those are known.
+func (d Diagnostic) In(file string) string {
+	if d.Where.Origin == nil {
+		return file + ": " + d.String()
+	}
+	at := d.Where.Position()
+	return fmt.Sprintf("%s:%d:%d: %s", file, at.Line, at.Column, d.spell(d.Where.join(0, 0)))
+}
+
+func (d Diagnostic) spell(where string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s: ", d.Severity)
-	if where := d.Where.String(); where != "" {
+	if where != "" {
 		b.WriteString(where + ": ")
 	}
 	fmt.Fprintf(&b, "%s [%s]%s", d.Message, d.Code, d.Where.excerpt())
@@ -91,15 +119,26 @@ func (d Diagnostic) String() string {
 
 // String lists the parts of the location that are known.
 func (l Location) String() string {
+	if l.Origin != nil {
+		at := l.Position()
+		return l.join(at.Line, at.Column)
+	}
+	if l.Text != "" && !strings.Contains(l.Text, "\n") {
+		return l.join(0, l.Column)
+	}
+	return l.join(l.Line, l.Column)
+}
+
+func (l Location) join(line, column int) string {
 	parts := []string{l.File, "", l.Node, l.Part}
 	if l.Page != "" {
 		parts[1] = fmt.Sprintf("page %q", phrase.OneLine(l.Page))
 	}
-	if l.Line > 0 && (l.Text == "" || strings.Contains(l.Text, "\n")) {
-		parts = append(parts, fmt.Sprintf("line %d", l.Line))
+	if line > 0 {
+		parts = append(parts, fmt.Sprintf("line %d", line))
 	}
-	if l.Column > 0 {
-		parts = append(parts, fmt.Sprintf("column %d", l.Column))
+	if column > 0 {
+		parts = append(parts, fmt.Sprintf("column %d", column))
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ", ")
 }
@@ -107,6 +146,10 @@ func (l Location) String() string {
 // excerpt shows the line of Text that the location points into, cut to a window around the column.
 func (l Location) excerpt() string {
 	const reach = 60
+	if l.Origin != nil && (l.Text == "" || l.originPart() != nil) {
+		at := l.Position()
+		l = Location{Text: at.Text, Column: at.Column}
+	}
 	if l.Text == "" {
 		return ""
 	}
@@ -123,12 +166,12 @@ func (l Location) excerpt() string {
 
 // LocatePlace returns the location of one of the page's places.
 func (p *Page) LocatePlace(place *Place) Location {
-	return Location{Page: p.Name, Node: describe("place", place.Name, place.ID), ID: place.ID}
+	return Location{Page: p.Name, Node: describe("place", place.Name, place.ID), ID: place.ID, Origin: place.Origin}
 }
 
 // LocateTransition returns the location of one of the page's transitions.
 func (p *Page) LocateTransition(t *Transition) Location {
-	return Location{Page: p.Name, Node: describe("transition", t.Name, t.ID), ID: t.ID}
+	return Location{Page: p.Name, Node: describe("transition", t.Name, t.ID), ID: t.ID, Origin: t.Origin}
 }
 
 // LocateArc returns the location of one of the page's arcs. An end is nil if it does not exist.
@@ -138,7 +181,7 @@ func (p *Page) LocateArc(arc *Arc, place *Place, t *Transition) Location {
 	if arc.Kind == Output {
 		from, to = to, from
 	}
-	return Location{Page: p.Name, Node: "arc from " + from + " to " + to, ID: arc.ID}
+	return Location{Page: p.Name, Node: "arc from " + from + " to " + to, ID: arc.ID, Origin: arc.Origin}
 }
 
 func describe(kind, name, id string) string {

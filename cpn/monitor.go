@@ -29,6 +29,7 @@ type Monitor struct {
 	// Children are what a block holds.
 	Children []*Monitor
 	Kept     Kept
+	Origin   *Origin `json:"-"`
 }
 
 // MonitorKind says what a [Monitor] does.
@@ -105,7 +106,7 @@ func (m *Monitor) MLName() string { return strings.ReplaceAll(strings.TrimSpace(
 
 // Locate returns the location of the monitor.
 func (m *Monitor) Locate() Location {
-	return Location{Node: describe("monitor", m.Name, m.ID), ID: m.ID}
+	return Location{Node: describe("monitor", m.Name, m.ID), ID: m.ID, Origin: m.Origin}
 }
 
 // AllMonitors yields the monitors in order, opening blocks and leaving out the blocks themselves.

@@ -46,6 +46,7 @@ type Place struct {
 	Shape    Shape
 	Original Original
 	Kept     Kept
+	Origin   *Origin `json:"-"`
 }
 
 // PortKind says which way tokens pass through a port place.
@@ -74,7 +75,8 @@ type Transition struct {
 	Original     Original
 	Kept         Kept
 	// Silent marks a transition that leaves no event in a log. Any other leaves its name, which need not be unique.
-	Silent bool `json:",omitempty"`
+	Silent bool    `json:",omitempty"`
+	Origin *Origin `json:"-"`
 }
 
 // Substitution ties a substitution transition to its subpage.
@@ -101,6 +103,7 @@ type Arc struct {
 	Style    Style
 	Original Original
 	Kept     Kept
+	Origin   *Origin `json:"-"`
 }
 
 // ArcKind says what an arc does to its place.

@@ -52,10 +52,14 @@ func constructors(net *cpn.Net) map[string]string {
 	names := map[string]string{}
 	for _, page := range net.Pages {
 		for _, t := range page.Transitions {
-			names[t.ID] = cpn.MLName(page.Name) + "'" + cpn.MLName(t.Name)
+			names[t.ID] = constructor(page, t)
 		}
 	}
 	return names
+}
+
+func constructor(page *cpn.Page, t *cpn.Transition) string {
+	return cpn.MLName(page.Name) + "'" + cpn.MLName(t.Name)
 }
 
 var namePrefixes = map[string]string{"page": "Page", "place": "P", "transition": "T", "fusion": "Fusion"}

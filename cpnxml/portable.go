@@ -40,6 +40,7 @@ func Portable(ctx context.Context, net *cpn.Net, options Options) (cpn.Diagnosti
 	for i, d := range found.list {
 		if d.Code == check.BrokenMonitor {
 			found.list[i].Severity = cpn.Error
+			found.list[i].Fix = "mend the monitor, or remove it"
 		}
 		if d.Code == codeDangling && d.Fix == "" {
 			found.list[i].Fix = "connect it to something that exists, or remove it"

@@ -191,10 +191,10 @@ func TestFileRules(t *testing.T) {
 		{old: `format="6"`, new: `format="7"`, errors: "generator"},
 		{old: `<generator tool="CPN Tools" format="6"/>`, new: "", errors: "generator"},
 		{old: ` orientation="PtoT"`, new: "", errors: "arc-orientation", manual: true},
-		{old: ` type="1"`, new: ` type="6"`, errors: "refused-monitor", manual: true},
-		{old: `name="M"`, new: `name="M 1%"`, errors: "refused-monitor", manual: true},
+		{old: ` type="1"`, new: ` type="6"`, errors: "broken-monitor", manual: true},
+		{old: `name="M"`, new: `name="M 1%"`, errors: "broken-monitor", manual: true},
 		{old: `node idref="ID8" pageinstanceidref="ID13"`, new: `node idref="ID5" pageinstanceidref="ID12"`,
-			errors: "refused-monitor", manual: true},
+			errors: "broken-monitor", manual: true},
 		{old: "<node ", new: `<node idref="ID3" pageinstanceidref="ID12"/><node idref="ID7" pageinstanceidref="ID13"/><node `,
 			errors: "refused-monitor", manual: true},
 		{old: ` type="1"`, new: "", errors: "incomplete-monitor", manual: true},
@@ -267,10 +267,11 @@ func TestRepairRenamesAColorSetEverywhere(t *testing.T) {
 	file := wrap(`<globbox><errordecl>colset Output = int with 1..2; colset Output_ = bool; var o' : Output; val s = "Output";</errordecl></globbox>
 		<page id="ID1"><pageattr name="Net"/><trans id="ID2"><text>T</text><cond><text>[Output.ord o' = 0]</text></cond></trans>
 		<place id="ID3"><text>Output</text><type><text>Output</text></type><initmark><text>Output.all()</text></initmark></place></page>
-		<monitorblock><monitor name="M" type="2"><declaration><ml>fun obs (x : Output ms) = ()</ml></declaration></monitor></monitorblock>`)
+		<monitorblock><monitor name="M" type="2"><declaration/><declaration/>
+		<declaration><ml>fun obs () = [] : Output ms</ml></declaration></monitor></monitorblock>`)
 	repaired, _ := repair(t, read(t, file))
 	equal(t, "findings", fmt.Sprint(portable(t, repaired)), "[]")
-	for _, want := range []string{"o&apos; : Output_2; val s = &quot;Output&quot;", "<text>Output</text>", "Output_2.all()", "(x : Output_2 ms)"} {
+	for _, want := range []string{"o&apos; : Output_2; val s = &quot;Output&quot;", "<text>Output</text>", "Output_2.all()", "[] : Output_2 ms"} {
 		equal(t, want, strings.Contains(write(t, repaired), want), true)
 	}
 

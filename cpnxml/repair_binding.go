@@ -8,6 +8,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/cpnxml/internal/binding"
 	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/mlname"
 )
 
@@ -74,12 +75,53 @@ func (r *repairer) rewritePatterns(refused []refusal, judge binding.Judge) {
 	for _, t := range refused {
 		if t.code != binding.CodeRebinding && rewriter.Rewrite(t.rule) {
 			r.rewrote(t)
+			r.openMonitorPatterns(constructor(t.page, t.rule.Node))
 		}
 	}
 	for _, d := range rewriter.Declarations {
 		r.changed("new-variable", cpn.Location{}, "declared %s", d.Text)
 	}
 	r.net.Declarations = append(r.net.Declarations, rewriter.Declarations...)
+}
+
+// openMonitorPatterns lets the monitors' patterns for a transition's binding elements take its new variables.
+func (r *repairer) openMonitorPatterns(constructor string) {
+	for m := range r.net.AllMonitors() {
+		for _, f := range m.Functions() {
+			tokens, _ := syntax.Scan(*f.Code)
+			tokens = slices.DeleteFunc(tokens, func(t syntax.Token) bool { return t.Kind == syntax.CommentToken })
+			for i, token := range slices.Backward(tokens) {
+				if token.Text != constructor {
+					continue
+				}
+				if end := closedRecordEnd(tokens[i+1:]); end > 0 {
+					*f.Code = (*f.Code)[:end] + ", ..." + (*f.Code)[end:]
+				}
+			}
+		}
+	}
+}
+
+// closedRecordEnd returns where the fields end if the tokens start as "(1, {a, b}" does, and otherwise 0.
+func closedRecordEnd(tokens []syntax.Token) int {
+	if len(tokens) < 5 || tokens[0].Text != "(" || tokens[2].Text != "," || tokens[3].Text != "{" {
+		return 0
+	}
+	depth := 0
+	for i := 3; i < len(tokens); i++ {
+		switch tokens[i].Text {
+		case "{":
+			depth++
+		case "}":
+			depth--
+		}
+		if depth == 0 && tokens[i-1].Text == "..." {
+			break
+		} else if depth == 0 {
+			return tokens[i-1].End
+		}
+	}
+	return 0
 }
 
 func (r *repairer) hideTests(refused []refusal, judge binding.Judge) {
@@ -112,14 +154,17 @@ func (r *repairer) supplyValues(refused []refusal, judge binding.Judge) {
 			if place == nil {
 				place = &cpn.Place{
 					ID: f.ids.fresh(), Name: names.Node("Any "+v.Name, ""),
-					ColorSet: cpn.Label{Text: v.ColorSet.Name}, InitialMarking: cpn.Label{Text: v.ColorSet.Name + ".all()"},
+					ColorSet:       cpn.Label{Text: v.ColorSet.Name},
+					InitialMarking: cpn.Label{Text: v.ColorSet.Name + ".all()"},
 				}
 				supplies[variableOn{t.page, v.Name}], t.page.Places = place, append(t.page.Places, place)
 			}
 			t.page.Arcs = append(t.page.Arcs, &cpn.Arc{
-				ID: f.ids.fresh(), Kind: cpn.Double, Place: place.ID, Transition: t.rule.Node.ID, Inscription: cpn.Label{Text: v.Name},
+				ID: f.ids.fresh(), Kind: cpn.Double, Place: place.ID, Transition: t.rule.Node.ID,
+				Inscription: cpn.Label{Text: v.Name},
 			})
-			r.changed(t.code, t.where, "it now reads %s from the new place %q, which holds %s", v.Name, place.Name, place.InitialMarking.Text)
+			r.changed(t.code, t.where, "it now reads %s from the new place %q, which holds %s", v.Name, place.Name,
+				place.InitialMarking.Text)
 		}
 	}
 }

@@ -40,7 +40,7 @@ func (s *structurer) all(declarations []*cpn.Declaration) []*cpn.Declaration {
 			result = append(result, split(d, parsed)...)
 			continue
 		case d.Kind != cpn.ML:
-			s.add(cpn.Warning, "unparsed-declaration", cpn.Location{Node: "declaration", ID: d.ID, Text: d.Text},
+			s.add(cpn.Warning, "unparsed-declaration", d.Locate(),
 				"written as plain text, since it does not parse: "+err.Error(), "")
 		}
 		result = append(result, d)

@@ -103,7 +103,7 @@ func TestMarkupStaysTextInTheViewer(t *testing.T) {
 	net := nettest.Parse(`
 		colset S = string; var s: S;
 		place A: S = "</script><img src=x onerror=alert(1)>"
-		trans T
+		transition T
 		A <-> T: s`)
 	page := net.Pages[0]
 	page.Name = markup
@@ -137,7 +137,7 @@ func TestViewerGrowsInStepWithTheTrace(t *testing.T) {
 		colset N = int; var n: N;
 		place Next: N = 1
 		place Heap: N
-		trans T
+		transition T
 		Next -> T: n
 		T -> Next: n+1
 		T -> Heap: n`)

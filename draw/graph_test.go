@@ -22,8 +22,8 @@ const choice = `
 	place Menu: S = ["a\\", "&amp;"]
 	place Ready: UNIT = ()
 	place Chosen: UNIT
-	trans Wait
-	trans Choose
+	transition Wait
+	transition Choose
 	Ready <-> Wait: ()
 	Menu <-> Choose: s
 	Ready -> Choose: ()

@@ -26,17 +26,19 @@ const relay = `
 	place Middle: N
 	place End: N
 	place Count: UNIT
-	subst First Stage In=Start Out=Middle
-	subst Second Stage In=Middle Out=End
+	transition First subpage Stage : In = Start, Out = Middle
+	transition Second subpage Stage : In = Middle, Out = End
 	page Stage
 	port In: N
 	port Out: N
 	place Passed: UNIT
-	trans Pass | guard [n>0] | delay @+5
+	transition Pass
+	  guard [n>0]
+	  delay @+5
 	In -> Pass: n
 	Pass -> Out: n+1
 	Pass -> Passed: ()
-	fusion Total Count Stage.Passed`
+	fusion Total : Top.Count, Stage.Passed`
 
 func example(t testing.TB, name string) *cpn.Net {
 	t.Helper()

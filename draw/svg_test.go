@@ -32,7 +32,7 @@ func TestStoredLookIsKept(t *testing.T) {
 		place A: N = 1
 		place Stop: N
 		place Bin: N
-		trans T | guard [n>0]
+		transition T guard [n>0]
 		A <-> T: n
 		Stop -o T
 		Bin -x T`)

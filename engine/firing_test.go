@@ -78,7 +78,7 @@ func describeStart(t *testing.T, out *strings.Builder, source *cpn.Net) error {
 }
 
 func TestSearchesStopAtTheirLimits(t *testing.T) {
-	const net = "colset N = int with 1..1000; var a, b, c, d: N;\ntrans T | guard "
+	const net = "colset N = int with 1..1000; var a, b, c, d: N;\ntransition T guard "
 	for guard, flag := range map[string]string{"[a+b+c+d < 0]": "max-eval-steps", "[a+b+c+d > 0]": "max-unfolded"} {
 		compiled, _, err := engine.Compile(t.Context(), nettest.Parse(net+guard),
 			engine.Options{Limits: cpn.Limits{EvalSteps: 10_000, UnfoldedNodes: 20_000}})

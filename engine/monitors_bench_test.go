@@ -17,9 +17,9 @@ place Queue: JOBS = 1` + "`" + `[]
 place Idle: IDLE = ()
 place Busy: BUSY
 place Done: JOB
-trans Arrive
-trans Start
-trans Finish
+transition Arrive
+transition Start
+transition Finish
 Next -> Arrive: n
 Arrive -> Next: n+1 @+ round (exponential 0.01)
 Queue -> Arrive: jobs

@@ -69,7 +69,7 @@ const ticker = `colset N = int; colset TN = int timed; colset NS = list N; var n
 place Next: TN = 1
 place Seen: NS = 1` + "`" + `[]
 place Done: N
-trans T | guard [n <= 4]
+transition T guard [n <= 4]
 Next -> T: n
 T -> Next: n+1 @+ n
 Seen -> T: ns
@@ -88,7 +88,7 @@ func TestWhereRunsEnd(t *testing.T) {
 	stopper := func(kind cpn.MonitorKind, node string, negated bool) *cpn.Monitor {
 		return watching(node, cpn.Monitor{Name: "B", Kind: kind, Negated: negated})
 	}
-	const late = "colset U = unit timed;\nplace L: U = ()@3\ntrans Late | priority 2000\nL -> Late: ()"
+	const late = "colset U = unit timed;\nplace L: U = ()@3\ntransition Late priority 2000\nL -> Late: ()"
 	for _, c := range []struct {
 		more    string
 		monitor *cpn.Monitor
@@ -118,7 +118,9 @@ func TestWhereRunsEnd(t *testing.T) {
 			want: "breakpoint 2 1 Breakpoint: B",
 		},
 		{
-			more:    `trans Halt | code action CPN'Sim.stop_simulator "enough" | priority 1`,
+			more:    `transition Halt
+  code action CPN'Sim.stop_simulator "enough"
+  priority 1`,
 			monitor: size, want: "breakpoint 1 0 enough",
 		},
 	} {
@@ -244,7 +246,7 @@ func TestShortcutsChangeNoObservation(t *testing.T) {
 }
 
 func TestMonitorsSteerTheModel(t *testing.T) {
-	const gate = "place Shut = 1\ntrans Open | priority 1 | guard %s\nShut -> Open\n"
+	const gate = "place Shut = 1\ntransition Open\n  priority 1\n  guard %s\nShut -> Open\n"
 	for guard, monitor := range map[string]*cpn.Monitor{
 		"!r > 2":          watching("T", cpn.Monitor{Name: "M", Kind: cpn.UserDefined, Observer: "fun obs _ = inc r"}),
 		"M.sum () > 5":    collecting("M", "T", observeN),

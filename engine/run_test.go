@@ -21,7 +21,7 @@ fun bump (r as ref n) = (r := n + 1; n);
 fun sum () = foldl op+ 0 (map bump (!made)) + Array.sub (cells, 0) + ord (valOf (TextIO.input1 text));
 fun next () = (inc count; Array.update (cells, !count mod 3, !count); made := ref 0 :: !made; sum () + discrete (1, 9));
 place A: N = 1` + "`" + `discrete(1,1000000)++1` + "`" + `2
-trans T | code output (y); action next ()
+transition T code output (y); action next ()
 A -> T: x
 T -> A: y`
 
@@ -94,7 +94,7 @@ func TestRestoreContinuesAsTheRunDid(t *testing.T) {
 }
 
 func TestObserverSeesMarkingAndEndsRun(t *testing.T) {
-	net := compileText(t, "place A\ntrans T\nT -> A", engine.Options{})
+	net := compileText(t, "place A\ntransition T\nT -> A", engine.Options{})
 	run := newRun(t, net, 1)
 	enough := errors.New("enough")
 	run.Observe(func(run *engine.Run, _ engine.Step) error {
@@ -109,7 +109,7 @@ func TestObserverSeesMarkingAndEndsRun(t *testing.T) {
 }
 
 func TestRunCompletesItsFilesOrNamesThem(t *testing.T) {
-	const writer = `trans T | code action TextIO.output (TextIO.openAppend "log.txt", "x")`
+	const writer = `transition T code action TextIO.output (TextIO.openAppend "log.txt", "x")`
 	for _, write := range []bool{true, false} {
 		dir := t.TempDir()
 		run := newRun(t, compileText(t, writer, engine.Options{Dir: dir, WriteFiles: write}), 1)

@@ -5,5 +5,5 @@ import "embed"
 
 // Files has the example nets, specifications, designs and logs, by file name.
 //
-//go:embed *.cpn *.yaml *.log
+//go:embed *.cpn *.cpnx *.yaml *.log
 var Files embed.FS

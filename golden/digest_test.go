@@ -37,7 +37,7 @@ const heap = `
 	colset N = int; var n: N;
 	place Next: N = 0
 	place Heap: N
-	trans T
+	transition T
 	Next -> T: n
 	T -> Next: n+1
 	T -> Heap: n`

@@ -68,8 +68,9 @@ func match[T any](ctx context.Context, first, second []*T, of func(*T) identity)
 		func(o *T) string { return of(o).originalName },
 		func(o *T) string { return of(o).name },
 		func(o *T) string { return of(o).originalID },
+		func(o *T) string { return "named " + of(o).originalName }, // those without a name, in order
 		func(o *T) string { return of(o).id },
-		func(o *T) string { return "named " + of(o).name }, // what is left has no name, or no partner
+		func(o *T) string { return "named " + of(o).name },
 	)
 }
 

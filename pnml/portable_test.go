@@ -36,7 +36,7 @@ func awkwardTransition(t *rapid.T) string {
 fun next e = E.col ((E.ord e + 1) mod 3);
 place One: E = E.all ()
 place Two: P = P.all ()
-trans T | guard [%s]
+transition T guard [%s]
 T -> One: %s
 `, strings.Join(guard, ", "), color())
 	for place, draw := range []func() string{color, pair} {

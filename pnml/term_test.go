@@ -34,7 +34,7 @@ place Ls: L = 1'[] ++ 1'[5, 6]
 place Ps: Pair = 1'(1, "x")
 place Ns: Nest = 1'({y=b, z=7}, id 2)
 place Us: U = 1'None ++ 1'(Some 3)
-trans T
+transition T
 `
 
 var sources = map[string]string{"i": "Is", "s": "Ss", "l": "Ls", "p": "Ps", "n": "Ns", "u": "Us"}

@@ -26,41 +26,43 @@ var n: N;
 var job: Job;
 place Jobs: Job = 1` + "`" + `{id=1, size=2}
 place Done: N
-subst S1 Cell In=Jobs
-subst S2 Cell In=Jobs
+transition S1 subpage Cell : In = Jobs
+transition S2 subpage Cell : In = Jobs
 Jobs -> S1: job
 page Cell
 port In: Job
 place Out: N
-trans Work | delay @+3 | priority 10
+transition Work
+  delay @+3
+  priority 10
 In <-> Work: job
 Work -> Out: #id job
 Out -o Work
-fusion Finished Done Cell.Out`
+fusion Finished : Top.Done, Cell.Out`
 
 const ring = `
 colset Seat = index seat with 1..2;
 var s: Seat;
 fun right (seat i) = seat (i mod 2 + 1);
 place Turn: Seat = 1` + "`" + `seat 1
-trans Pass
+transition Pass
 Turn -> Pass: s
 Pass -> Turn: right s`
 
 const plain = `
 place A = 3
 place B
-trans T
+transition T
 A -> T: 1` + "`" + `()
 A -> T
 T -> B: 2
 T -> A: 0
-subst S1 Sub In=B
-subst S2 Sub In=B
+transition S1 subpage Sub : In = B
+transition S2 subpage Sub : In = B
 page Sub
 port In = 9
 place Own = 1
-trans U
+transition U
 In <-> U
 Own -> U`
 
@@ -138,14 +140,17 @@ func TestWriteSaysWhatNeedsOurData(t *testing.T) {
 
 func TestBrokenNetsConvertWhole(t *testing.T) {
 	for name, text := range map[string]string{
-		"syntax":    "colset N = ;\nplace P: N = 1`\ntrans T | guard [x >\nP -> T: (x",
-		"types":     "colset N = int;\nplace P: N = \"a\"\ntrans T | guard [1, true]\nP -> T: y\nT -> P: 1",
+		"syntax":    "colset N = ;\nplace P: N = 1`\ntransition T guard [x >\nP -> T: (x",
+		"types":     "colset N = int;\nplace P: N = \"a\"\ntransition T guard [1, true]\nP -> T: y\nT -> P: 1",
 		"endless":   "colset N = int;\nfun f x = f x;\nplace P: N = f 1",
-		"recursive": "place P\nsubst S Top P=P\nsubst Lost Nowhere Q=P\nfusion F P Gone",
+		"recursive": "place P\ntransition S subpage Top : P = P",
 	} {
 		t.Run(name, func(t *testing.T) {
 			net := nettest.Parse(text)
 			net.Pages[0].Arcs = append(net.Pages[0].Arcs, &cpn.Arc{ID: "loose", Kind: cpn.Input, Place: "P", Transition: "gone"})
+			lost := &cpn.Substitution{Subpage: "nowhere", Ports: []cpn.PortAssignment{{Port: "Q", Socket: "P"}}}
+			net.Pages[0].Transitions = append(net.Pages[0].Transitions, &cpn.Transition{ID: "Lost", Substitution: lost})
+			net.Fusions = []*cpn.Fusion{{ID: "F", Name: "F", Places: []string{"P", "gone"}}}
 			var out strings.Builder
 			if _, err := pnml.Write(ctx, &out, net, pnml.Options{Limits: cpn.Limits{EvalSteps: 1000}}); err != nil {
 				t.Fatal(err)
@@ -169,7 +174,7 @@ func TestEditsToTheStandardPartTakeEffect(t *testing.T) {
 		return func(e *etree.Element) { e.CreateAttr(name, value) }
 	}
 	setText := func(text string) func(*etree.Element) { return func(e *etree.Element) { e.SetText(text) } }
-	const timed = "colset N = int timed; var n, m: N; val k = 3;\nplace P: N\ntrans T | guard [n < k] | code input (n); output (m); action n + k;\nP -> T: n\nT -> P: 2`m @+ 5"
+	const timed = "colset N = int timed; var n, m: N; val k = 3;\nplace P: N\ntransition T\n  guard [n < k]\n  code input (n); output (m); action n + k;\nP -> T: n\nT -> P: 2`m @+ 5"
 	for _, c := range []struct {
 		net, path string
 		change    func(*etree.Element)
@@ -208,7 +213,7 @@ func TestPlaceTransition(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	for _, more := range []string{
-		"Own -o U", "trans V | guard [false]", "trans V | delay @+1", "trans V | priority 1", "U -> Own: (1+1)`()", "colset UNIT = unit timed;",
+		"Own -o U", "transition V guard [false]", "transition V delay @+1", "transition V priority 1", "U -> Own: (1+1)`()", "colset UNIT = unit timed;",
 		"colset N = int;\nplace C: N",
 	} {
 		net := nettest.Parse(plain + "\n" + more)
@@ -223,9 +228,9 @@ func TestSymmetricRefuses(t *testing.T) {
 		"colset I = int;\nplace Count: I":                    `place "Count", colour set: not a symmetric net: the colour set I is infinite`,
 		"Pass -> Turn: Seat.ran ()":                          `to place "Turn", inscription: not a symmetric net`,
 		"Turn -o Pass":                                       "no inhibitor arcs",
-		"trans Slow | delay @+1":                             `transition "Slow", delay: not a symmetric net: the standard has no time`,
-		"trans Urgent | priority 1":                          "no priorities",
-		"colset I = int; var i: I;\ntrans U | guard [i = 1]": "the variable i is infinite",
+		"transition Slow delay @+1":                             `transition "Slow", delay: not a symmetric net: the standard has no time`,
+		"transition Urgent priority 1":                          "no priorities",
+		"colset I = int; var i: I;\ntransition U guard [i = 1]": "the variable i is infinite",
 	} {
 		_, err := pnml.WriteSymmetric(ctx, io.Discard, nettest.Parse(ring+"\n"+more), pnml.Options{})
 		if _, invalid := errors.AsType[*cpn.InvalidError](err); !invalid || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "pnml-pt") {
@@ -235,7 +240,7 @@ func TestSymmetricRefuses(t *testing.T) {
 }
 
 func TestSymmetricTabulatesGuards(t *testing.T) {
-	net := nettest.Parse(ring + "\ncolset B = bool; colset Bits = list B with 1..2; var bits: Bits;\ntrans Draw | guard [hd bits, length bits = 2]")
+	net := nettest.Parse(ring + "\ncolset B = bool; colset Bits = list B with 1..2; var bits: Bits;\ntransition Draw guard [hd bits, length bits = 2]")
 	text := symmetric(t, net)
 	requireContestVocabulary(t, text)
 	if got := explore(t, readNet(t, text), whole); got != (counts{2, 6}) {

@@ -136,6 +136,10 @@ func checkFile(c *cli.Context, path string) (checkedFile, status) {
 // checkNet checks one net, and prints its diagnostics.
 func checkNet(c *cli.Context, path string) (*checkResult, error) {
 	source, err := readNet(c, path)
+	if invalid, ok := errors.AsType[*cpn.InvalidError](err); ok {
+		printDiagnostics(c.App.ErrWriter, path, invalid.Diagnostics)
+		return &checkResult{Diagnostics: invalid.Diagnostics}, nil
+	}
 	if err != nil {
 		return nil, err
 	}

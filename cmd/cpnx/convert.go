@@ -20,6 +20,7 @@ func convertCommand() *cli.Command {
 		ArgsUsage: "NET -o OUT",
 		Description: `Examples:
    cpnx convert shop.yaml -o shop.cpn
+   cpnx convert philosophers.cpn --positions -o table.cpnx
    cpnx convert philosophers.cpn --to pnml-pt -o unfolded.pnml
    cpnx convert --repair old.cpn -o mended.cpn`,
 		Flags: netFlags(
@@ -28,6 +29,7 @@ func convertCommand() *cli.Command {
 				Name: "to", DefaultText: "the extension of OUT",
 				Usage: "`FORMAT`: " + phrase.Or(targetNames()),
 			},
+			&cli.BoolFlag{Name: "positions", Usage: "in text, also write positions, sizes and colours"},
 			&cli.BoolFlag{Name: "repair", Usage: "mend what CPN Tools would refuse, and list the changes"},
 			&cli.BoolFlag{Name: "strict", Usage: "write nothing if there is a warning"},
 			setFlag(""),
@@ -101,6 +103,7 @@ func convert(c *cli.Context) error {
 	if !c.IsSet("to") {
 		format.Target = source.TargetFor(output)
 	}
+	source.Positions = c.Bool("positions")
 	if source.CanBeReplacedBy(format) {
 		callOf(c).allowReplacing(path)
 	}

@@ -22,6 +22,8 @@ var bundled = []example{
 	{"philosophers.cpn", "five dining philosophers, who can deadlock"},
 	{"workshop.cpn", "a timed net with a subpage and a fusion set"},
 	{"queue.cpn", "an M/M/c queue with monitors, for performance studies"},
+	{"philosophers.cpnx", "the philosophers as text, to read and change"},
+	{"workshop.cpnx", "the workshop as text"},
 	{"checkout.ibpf.yaml", "a three-party checkout design, with logic flaws"},
 	{"checkout-forgery.ibpf.yaml", "that design with a tainted merchant id and an exposed token"},
 	{"checkout-repaired.ibpf.yaml", "that design, repaired"},

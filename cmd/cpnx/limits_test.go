@@ -42,7 +42,7 @@ func TestLimitsHoldUnderACap(t *testing.T) {
 		wide   = "colset N = int with 1..1000000; colset W = product N * N * N; var w: W;\n"
 		shared = "colset N = int; colset A = list N; colset B = list A; colset C = list B; colset D = list C;\n" +
 			"fun many x y = List.tabulate (1000, fn i => if i mod 2 = 0 then x else y);\n"
-		counter = "colset N = int; var x: N;\nplace A: N = 1`0\ntrans T\nA -> T: x\nT -> A: x+1"
+		counter = "colset N = int; var x: N;\nplace A: N = 1`0\ntransition T\nA -> T: x\nT -> A: x+1"
 	)
 	for _, test := range []struct {
 		name, command, input string
@@ -65,7 +65,7 @@ func TestLimitsHoldUnderACap(t *testing.T) {
 			"1 transition",
 		},
 		{"aliases in a design", "check", "ibpf: 1\n" + aliases, statusUndecided, "alias"},
-		{"a page within itself", "check", cpnFile(t, "subst A Sub\npage Sub\nsubst B Sub"), statusFinding, "itself"},
+		{"a page within itself", "check", cpnFile(t, "transition A subpage Sub\npage Sub\ntransition B subpage Sub"), statusFinding, "itself"},
 		{
 			"many instances", "check", `<workspaceElements><cpnet>` + pages +
 				`<page id="ID40"/></cpnet></workspaceElements>`, statusUndecided, "--max-instances",
@@ -75,7 +75,7 @@ func TestLimitsHoldUnderACap(t *testing.T) {
 			"--max-eval-steps",
 		},
 		{
-			"huge free variable", "statespace", cpnFile(t, wide+"place A: W\ntrans T\nT -> A: w"), statusFinding,
+			"huge free variable", "statespace", cpnFile(t, wide+"place A: W\ntransition T\nT -> A: w"), statusFinding,
 			"variable w",
 		},
 		{
@@ -83,21 +83,21 @@ func TestLimitsHoldUnderACap(t *testing.T) {
 			statusOK, "2000000000",
 		},
 		{
-			"endless ML", "simulate", cpnFile(t, "fun loop x = loop x;\ntrans T | guard [loop 0]"), statusUndecided,
+			"endless ML", "simulate", cpnFile(t, "fun loop x = loop x;\ntransition T guard [loop 0]"), statusUndecided,
 			"--max-eval-steps",
 		},
 		{
-			"deep recursion", "simulate", cpnFile(t, "fun deep x = 1 + deep x;\ntrans T | guard [deep 0 > 0]"),
+			"deep recursion", "simulate", cpnFile(t, "fun deep x = 1 + deep x;\ntransition T guard [deep 0 > 0]"),
 			statusUndecided, "recursion",
 		},
 		{
 			"hungry ML", "simulate --max-eval-steps 5000000",
-			cpnFile(t, "fun grow xs = grow (List.tabulate (999, fn i => i) :: xs);\ntrans T | guard [grow []]"),
+			cpnFile(t, "fun grow xs = grow (List.tabulate (999, fn i => i) :: xs);\ntransition T guard [grow []]"),
 			statusUndecided, "--max-eval-steps",
 		},
 		{
 			"token of shared parts", "statespace",
-			cpnFile(t, shared+"place P: D\ntrans T\nT -> P: 1`(many (many (many (many 1 2) []) []) [])"),
+			cpnFile(t, shared+"place P: D\ntransition T\nT -> P: 1`(many (many (many (many 1 2) []) []) [])"),
 			statusUndecided, "--max-eval-steps",
 		},
 		{

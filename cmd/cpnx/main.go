@@ -15,7 +15,7 @@ import (
 
 func commands() []*cli.Command {
 	return []*cli.Command{
-		convertCommand(), checkCommand(), roundtripCommand(), diffCommand(), evalCommand(),
+		convertCommand(), fmtCommand(), checkCommand(), roundtripCommand(), diffCommand(), evalCommand(),
 		simulateCommand(), experimentCommand(), statespaceCommand(), nodesCommand(),
 		compareCommand(), replayCommand(), queryCommand(), verifyCommand(),
 		drawCommand(), exampleCommand(), completionCommand(),

@@ -19,6 +19,7 @@ const root = "../.."
 
 var (
 	codeBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
+	savedAs   = regexp.MustCompile(`^\(\* (\S+\.cpnx)`)
 	exitNote  = regexp.MustCompile(`# exit (\d)`)
 	link      = regexp.MustCompile(`\]\(([^)#:]+)[)#]`)
 )
@@ -41,10 +42,15 @@ func manualPages(t *testing.T) map[string]string {
 
 // scriptOf makes a test of a page. It runs each cpnx line of an sh block, which must exit with 0 or as its comment
 // says. Each line of a text block that follows must be in the output of the last command, but for "...".
+// A cpnx block that starts with a comment is saved under the name in it.
 func scriptOf(page string) string {
 	var script, files strings.Builder
 	ran := false
 	for b, block := range codeBlock.FindAllStringSubmatch(page, -1) {
+		if name := savedAs.FindStringSubmatch(block[2]); block[1] == "cpnx" && name != nil {
+			fmt.Fprintf(&script, "cp block%d %s\n", b, name[1])
+			fmt.Fprintf(&files, "-- block%d --\n%s", b, block[2])
+		}
 		for i, line := range strings.Split(strings.TrimSpace(strings.ReplaceAll(block[2], "\\\n", "")), "\n") {
 			switch line = strings.TrimSpace(line); {
 			case block[1] == "sh" && strings.HasPrefix(line, "cpnx "):
@@ -64,11 +70,12 @@ func scriptOf(page string) string {
 	return "[!unix] skip\n[!exec:bash] skip\n" + script.String() + files.String()
 }
 
-// A page is run if it starts from the bundled examples.
+// A page is run if it starts from the bundled examples, or from nets that it shows.
 func TestManualCommandsRun(t *testing.T) {
 	dir := t.TempDir()
 	for path, page := range manualPages(t) {
-		if !strings.Contains(page, "\ncpnx example ") || filepath.Base(path) == "commands.md" {
+		hasInputs := strings.Contains(page, "\ncpnx example ") || strings.Contains(page, "```cpnx\n(* ")
+		if !hasInputs || filepath.Base(path) == "commands.md" {
 			continue
 		}
 		if err := os.WriteFile(filepath.Join(dir, filepath.Base(path)+".txtar"), []byte(scriptOf(page)),

@@ -17,13 +17,13 @@ var hungry = []struct{ name, command, net string }{
 	{"many multisets", "statespace $0", counter},
 	{"packed states", "statespace $0", switches},
 	{"one marking", "statespace $0", manyBindings},
-	{"side effects", "statespace $0", collector + "\nval r = ref 0;\ntrans U | code action r := !r + 1"},
+	{"side effects", "statespace $0", collector + "\nval r = ref 0;\ntransition U code action r := !r + 1"},
 	{"labelling", "query $0 --ctl 'AG (EF dead)'", switches},
 	{"trace", "query $0 --bound 'ms_to_col A'", counter},
 	{"tokens", "simulate $0 --quiet --steps 0", collector},
 	{"time stamps", "simulate $0 --quiet --steps 0", "colset U = unit timed;\nplace A: U = ()\nplace B: U\n" +
-		"trans T\nA -> T: ()\nT -> A: () @+ 1\nT -> B: ()"},
-	{"references", "simulate $0 --quiet --steps 0", "val r = ref [0];\ntrans T | code action r := 1 :: !r"},
+		"transition T\nA -> T: ()\nT -> A: () @+ 1\nT -> B: ()"},
+	{"references", "simulate $0 --quiet --steps 0", "val r = ref [0];\ntransition T code action r := 1 :: !r"},
 	{"string", "eval $0 --max-eval-steps 9000000000 --expr 'double \"a\" nil'",
 		"fun double s l = double (String.concat [s, if String.size s < 5000000 then s else \"a\"]) (s :: l);"},
 	{"stack", "eval $0 --expr 'deep 0'", "fun deep x = 1 + deep x;"},
@@ -34,12 +34,12 @@ var hungry = []struct{ name, command, net string }{
 }
 
 const (
-	counter   = "colset N = int; var x: N;\nplace A: N = 0\ntrans T\nA -> T: x\nT -> A: x + 1"
+	counter   = "colset N = int; var x: N;\nplace A: N = 0\ntransition T\nA -> T: x\nT -> A: x + 1"
 	collector = counter + "\nplace B: N\nT -> B: x"
 	switches  = "colset N = int with 1..40; var x: N;\nplace Off: N = N.all ()\nplace On: N\n" +
-		"trans T\nOff -> T: x\nT -> On: x"
+		"transition T\nOff -> T: x\nT -> On: x"
 	manyBindings = "colset N = int with 1..100; var a, b, c, d, e: N;\nplace P: N\n" +
-		"trans T | guard [a + b + c + d + e > 0]\nT -> P: a"
+		"transition T guard [a + b + c + d + e > 0]\nT -> P: a"
 )
 
 // endlessLog logs in to the example shop for ever, each time with a new token.

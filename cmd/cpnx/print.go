@@ -25,7 +25,7 @@ func printJSON[T any](c *cli.Context, result T) error {
 
 func printDiagnostics(w io.Writer, path string, diagnostics cpn.Diagnostics) {
 	for _, d := range diagnostics {
-		fmt.Fprintf(w, "%s: %s\n", displayName(path), d)
+		fmt.Fprintln(w, d.In(displayName(path)))
 	}
 }
 

@@ -147,7 +147,7 @@ globref total = 0;
 val period = 10;
 place Clock: T = 0
 place Heap: N
-trans Tick | code input (n); action (total := !total + n);
+transition Tick code input (n); action (total := !total + n);
 Clock -> Tick: n
 Tick -> Clock: n+1 @+ period
 Tick -> Heap: n

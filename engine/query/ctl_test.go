@@ -20,7 +20,7 @@ func (k kripke) net() string {
 	text := "colset N = int; var x: N;\nplace At: N = 1`0\n"
 	for from, targets := range k {
 		for i, to := range targets {
-			text += fmt.Sprintf("trans T%[1]d_%[2]d\nAt -> T%[1]d_%[2]d: %[1]d\nT%[1]d_%[2]d -> At: %[3]d\n",
+			text += fmt.Sprintf("transition T%[1]d_%[2]d\nAt -> T%[1]d_%[2]d: %[1]d\nT%[1]d_%[2]d -> At: %[3]d\n",
 				from, i, to)
 		}
 	}

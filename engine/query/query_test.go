@@ -17,10 +17,10 @@ const ladder = `
 colset N = int; var x, n: N; val top = 3;
 place Count: N = 1` + "`" + `0
 place Out: N
-trans Up | guard [x < top]
-trans Down | guard [x = 2]
-trans Leave | guard [x = 2]
-trans Never | guard [x > top]
+transition Up guard [x < top]
+transition Down guard [x = 2]
+transition Leave guard [x = 2]
+transition Never guard [x > top]
 Count -> Up: x
 Up -> Count: x+1
 Count -> Down: x
@@ -34,7 +34,7 @@ const endless = `
 colset N = int; var x: N; colset U = unit;
 place Count: N = 1` + "`" + `0
 place Heap: U
-trans Up
+transition Up
 Count -> Up: x
 Up -> Count: x+1
 Up -> Heap: ()
@@ -44,12 +44,12 @@ const twice = `
 colset N = int; var x: N;
 place Left: N = 1` + "`" + `1
 place Right: N = 1` + "`" + `2
-subst S1 Sub In=Left
-subst S2 Sub In=Right
+transition S1 subpage Sub : In = Left
+transition S2 subpage Sub : In = Right
 page Sub
 port In: N
 place Kept: N
-trans Keep
+transition Keep
 In -> Keep: x
 Keep -> Kept: x
 `
@@ -57,7 +57,9 @@ Keep -> Kept: x
 const timed = `
 colset N = int timed; var x: N;
 place A: N = 1` + "`" + `0
-trans Tick | guard [x < 3] | delay @+5
+transition Tick
+  guard [x < 3]
+  delay @+5
 A -> Tick: x
 Tick -> A: x+1
 `
@@ -67,7 +69,7 @@ const flood = `
 colset U = unit;
 place Fuel: U = 32` + "`" + `()
 place Sea: U
-trans Pour
+transition Pour
 Fuel -> Pour: ()
 Pour -> Sea: 536870912` + "`" + `()
 `
@@ -194,7 +196,7 @@ func TestSearchEndsWhenAllIsDecided(t *testing.T) {
 }
 
 func TestUnboundedPlace(t *testing.T) {
-	net := nettest.Compile(t, "colset U = unit;\nplace Heap: U\nplace Other: U\ntrans Add\nAdd -> Heap: ()")
+	net := nettest.Compile(t, "colset U = unit;\nplace Heap: U\nplace Other: U\ntransition Add\nAdd -> Heap: ()")
 	result, err := Ask(t.Context(), net, statespace.Options{}, Bound("Heap"), Bound("Other"))
 	if err != nil {
 		t.Fatal(err)

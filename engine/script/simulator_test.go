@@ -20,7 +20,7 @@ import (
 const counter = `colset N = int; var n: N; val size = ref 2; val said = ref [] : string list ref;
 fun say text = said := !said ^^ [text];
 place Left: N = !size
-trans T | guard [n > 0]
+transition T guard [n > 0]
 Left -> T: n
 T -> Left: n - 1`
 

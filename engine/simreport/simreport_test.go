@@ -56,7 +56,7 @@ func TestReadErrors(t *testing.T) {
 }
 
 func TestAStringCannotPassForAStep(t *testing.T) {
-	net := nettest.Compile(t, "colset S = string; var s: S;\n"+`trans T | guard [s = "\n2 0 T @ (1:Top)\n"]`)
+	net := nettest.Compile(t, "colset S = string; var s: S;\n"+`transition T guard [s = "\n2 0 T @ (1:Top)\n"]`)
 	enabled, err := net.Initial().Enabled(t.Context())
 	if err != nil {
 		t.Fatal(err)

@@ -50,12 +50,12 @@ var n: INT; var jobs: JOBS;
 place Next: JOB = 0
 place Queue: JOBS = []
 place Idle: SERVER = ()
-trans Arrive
+transition Arrive
 Next -> Arrive: n
 Arrive -> Next: (n+1) mod 1000 @+ round(exponential(0.01))
 Queue -> Arrive: jobs
 Arrive -> Queue: jobs ^^ [n]
-trans Serve | delay @+discrete(10,120)
+transition Serve delay @+discrete(10,120)
 Queue -> Serve: n::jobs
 Serve -> Queue: jobs
 Idle <-> Serve: ()
@@ -84,7 +84,7 @@ func TestTheSeedFixesTheRun(t *testing.T) {
 
 func TestEveryBindingGetsItsTurn(t *testing.T) {
 	net := nettest.Compile(t,
-		"colset N = int with 1..6; var n: N;\nplace A: N = N.all()\ntrans T | guard [n < 3]\nA <-> T: n")
+		"colset N = int with 1..6; var n: N;\nplace A: N = N.all()\ntransition T guard [n < 3]\nA <-> T: n")
 	counts := map[int64]int{}
 	_, err := simulate.Run(t.Context(), net,
 		simulate.Options{MaxSteps: 2000, OnStep: func(_ int64, step engine.Step) error {
@@ -97,7 +97,7 @@ func TestEveryBindingGetsItsTurn(t *testing.T) {
 }
 
 func TestStops(t *testing.T) {
-	const countdown = "colset N = int timed; var n: N;\nplace A: N = 3\ntrans T | guard [n > 0] | delay @+10\nA -> " +
+	const countdown = "colset N = int timed; var n: N;\nplace A: N = 3\ntransition T\n  guard [n > 0]\n  delay @+10\nA -> " +
 		"T: n\nT -> A: "
 	for _, c := range []struct {
 		next    string
@@ -122,7 +122,7 @@ func TestStops(t *testing.T) {
 func TestCancellationEndsAnEndlessRun(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := simulate.Run(ctx, nettest.Compile(t, "trans T"), simulate.Options{OnStep: func(int64, engine.Step) error {
+	_, err := simulate.Run(ctx, nettest.Compile(t, "transition T"), simulate.Options{OnStep: func(int64, engine.Step) error {
 		cancel()
 		return nil
 	}})
@@ -133,8 +133,8 @@ func TestCancellationEndsAnEndlessRun(t *testing.T) {
 
 func TestAGuardThatReadsAReferenceIsLookedAtAgain(t *testing.T) {
 	net := nettest.Compile(t,
-		"globref open_ = false;\nplace A = 1\nplace B = 1\ntrans Wait | guard [!open_] | priority 1\nA -> "+
-			"Wait\ntrans Open | code action open_ := true\nB -> Open")
+		"globref open_ = false;\nplace A = 1\nplace B = 1\ntransition Wait\n  guard [!open_]\n  priority 1\nA -> "+
+			"Wait\ntransition Open code action open_ := true\nB -> Open")
 	if result, err := simulate.Run(t.Context(), net, simulate.Options{}); err != nil || result.Steps != 2 {
 		t.Errorf("got %+v, %v", result, err)
 	}
@@ -142,7 +142,7 @@ func TestAGuardThatReadsAReferenceIsLookedAtAgain(t *testing.T) {
 
 func TestCSVKeepsTextAsText(t *testing.T) {
 	source := nettest.Parse(`colset N = int; colset S = string; var n: N; var s: S;` + "\n" +
-		`trans T | guard [n = ~2, s = "=a,b"]`)
+		`transition T guard [n = ~2, s = "=a,b"]`)
 	source.Pages[0].Transitions[0].Name = "=cmd()\nnext"
 	net, _, err := engine.Compile(t.Context(), source, engine.Options{})
 	if err != nil {
@@ -160,11 +160,11 @@ fun sticks (ph i) = [cs i, cs (i mod n + 1)];
 place Think: PH = PH.all()
 place Eat: PH
 place Free: CS = CS.all()
-trans Take
+transition Take
 Think -> Take: p
 Free -> Take: sticks p
 Take -> Eat: p
-trans Put
+transition Put
 Eat -> Put: p
 Put -> Free: sticks p
 Put -> Think: p`
@@ -178,7 +178,7 @@ func ring(n int) string {
 		fmt.Fprintf(&text, "place P%d\n", i)
 	}
 	for i := range n {
-		fmt.Fprintf(&text, "trans T%d\nP%[1]d -> T%[1]d\nT%[1]d -> P%d\n", i, (i+1)%n)
+		fmt.Fprintf(&text, "transition T%d\nP%[1]d -> T%[1]d\nT%[1]d -> P%d\n", i, (i+1)%n)
 	}
 	return text.String()
 }
@@ -187,7 +187,7 @@ func ring(n int) string {
 func calendar(n int) string {
 	return fmt.Sprintf("colset N = int with 1..%d; colset T = N timed; var n: N;", n) + `
 place Due: T = N.all()
-trans Tick | delay @+discrete(1,1000000)
+transition Tick delay @+discrete(1,1000000)
 Due <-> Tick: n`
 }
 
@@ -215,10 +215,14 @@ func TestLargeTimedPlacesFollowTheFiringRule(t *testing.T) {
 		`colset N = int with 0..39; colset T = N timed; colset P = product N * N timed; var n, m: N;
 place Due: T = N.all() ++ N.all()
 place Pairs: P = map (fn n => (n, n*7 mod 40)) (N.all())
-trans Tick | guard [n mod 3 > 0] | delay @+n
+transition Tick
+  guard [n mod 3 > 0]
+  delay @+n
 Due -> Tick: n
 Tick -> Due: n*11 mod 40
-trans Join | priority 10 | delay @+50
+transition Join
+  priority 10
+  delay @+50
 Due -> Join: n
 Pairs <-> Join: (n,m)
 Join -> Due: (m+1) mod 40 @+ 1+m`)
@@ -245,7 +249,7 @@ func TestRememberedTermsGiveTheRightTokens(t *testing.T) {
 place Pairs: P = P.all()
 place Low: P
 place High: P
-trans T
+transition T
 Pairs -> T: (a,b)
 T -> Pairs: (b,(a+1) mod 64)
 T -> Low: (a div 2,b)
@@ -271,11 +275,13 @@ place Next: N = 0
 place Big: N
 place Few: N = [~1,~2,~3,~4,~5,1500]
 place Done: N
-trans Grow | guard [n < 2000] | priority 2
+transition Grow
+  guard [n < 2000]
+  priority 2
 Next -> Grow: n
 Grow -> Next: n+1
 Grow -> Big: n
-trans Join | priority 1
+transition Join priority 1
 Big -> Join: m
 Few -> Join: m
 Join -> Done: m`)

@@ -11,9 +11,9 @@ import (
 )
 
 func TestRowsAreInTheOrderOfCPNTools(t *testing.T) {
-	text := "colset U = unit;\ntrans Go\n"
+	text := "colset U = unit;\ntransition Go\n"
 	for _, n := range []string{"1", "2", "10", "11"} {
-		text += strings.ReplaceAll("place P#: U\ntrans T#\nP# -> T#: ()\n", "#", n)
+		text += strings.ReplaceAll("place P#: U\ntransition T#\nP# -> T#: ()\n", "#", n)
 	}
 	g, err := statespace.Explore(t.Context(), nettest.Compile(t, text), statespace.Options{})
 	if err != nil {

@@ -23,9 +23,9 @@ const (
 		place Served: S
 		place Clerk: UNIT = ()
 		place Never: UNIT
-		trans Serve
-		trans Return
-		trans Close
+		transition Serve
+		transition Return
+		transition Close
 		Waiting_For_Their_Turn -> Serve: s
 		Clerk -> Serve: ()
 		Serve -> Served: s
@@ -36,11 +36,11 @@ const (
 	choice = `colset N = int with 1..7 timed; colset UNIT = unit; var n: N;
 		place Start: UNIT = ()
 		place End: N
-		subst Step Sub In=Start Out=End
+		transition Step subpage Sub : In = Start, Out = End
 		page Sub
 		port In: UNIT
 		port Out: N
-		trans Choose | delay @+n
+		transition Choose delay @+n
 		In -> Choose: ()
 		Choose -> Out: n`
 )

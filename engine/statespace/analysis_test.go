@@ -24,7 +24,7 @@ var anyGraph = rapid.Custom(func(t *rapid.T) string {
 			edges += fmt.Sprintf("++1`(%d,%d)", node.Draw(t, "from"), node.Draw(t, "to"))
 		}
 		fmt.Fprintf(&text,
-			"place E%d: E = %s\ntrans T%[1]d\nE%[1]d <-> T%[1]d: (a,b)\nAt -> T%[1]d: a\nT%[1]d -> At: b\n",
+			"place E%d: E = %s\ntransition T%[1]d\nE%[1]d <-> T%[1]d: (a,b)\nAt -> T%[1]d: a\nT%[1]d -> At: b\n",
 			kind, edges)
 	}
 	return text.String()

@@ -14,8 +14,10 @@ func TestExploringLeavesTheNetAsItWas(t *testing.T) {
 	net := nettest.Compile(t, `colset N = int; var n, m: N;
 		val counter = ref 0;
 		place A: N = 0
-		trans Count | guard [n < 100] | code output (m); action (counter := !counter + 1; !counter)
-		trans Draw | guard [n < 100]
+		transition Count
+		  guard [n < 100]
+		  code output (m); action (counter := !counter + 1; !counter)
+		transition Draw guard [n < 100]
 		A -> Count: n
 		Count -> A: m
 		A -> Draw: n
@@ -41,7 +43,9 @@ func TestTracesWriteNothingAgain(t *testing.T) {
 	net, _, err := engine.Compile(t.Context(), nettest.Parse(`colset N = int; var n: N;
 		fun note () = (print "p"; TextIO.output (TextIO.openAppend "log", "x"));
 		place A: N = 0
-		trans T | guard [n < 40] | code action note ()
+		transition T
+		  guard [n < 40]
+		  code action note ()
 		A -> T: n
 		T -> A: n + 1`), options)
 	if err != nil {

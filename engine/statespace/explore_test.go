@@ -113,7 +113,7 @@ var anyPT = rapid.Custom(func(t *rapid.T) string {
 		text += fmt.Sprintf("place P%d: UNIT = %d`()\n", p, []int{1, 0, 3, 300}[number(3)])
 	}
 	for i := range 2 + number(6) {
-		text += fmt.Sprintf("trans T%d\nP%d -> T%[1]d: ()\nT%[1]d -> P%[3]d: ()\n", i, number(6), number(6))
+		text += fmt.Sprintf("transition T%d\nP%d -> T%[1]d: ()\nT%[1]d -> P%[3]d: ()\n", i, number(6), number(6))
 		extra := []string{
 			"", "P%d -o T%d\n", "P%d <-> T%d: ()\n", "P%d -> T%d: 2`()\n", "T%[2]d -> P%[1]d: ()\n",
 		}[number(4)]
@@ -190,7 +190,7 @@ func TestLimitsGiveAPartialGraph(t *testing.T) {
 
 func TestOneMarkingCannotOutgrowTheMemoryLimit(t *testing.T) {
 	net := nettest.Compile(t,
-		"colset N = int with 1..100; var a, b, c, d, e, f: N;\ntrans T | guard [a + b + c + d + e + f > 0]\nplace "+
+		"colset N = int with 1..100; var a, b, c, d, e, f: N;\ntransition T guard [a + b + c + d + e + f > 0]\nplace "+
 			"P: N\nT -> P: 1")
 	debug.FreeOSMemory()
 	g := build(t, net, Options{MaxMemory: sysmem.Used() + 8<<20}, defaultTuning)
@@ -245,10 +245,10 @@ func TestOnlyAReachableFaultIsAnError(t *testing.T) {
 		place Turn: N = 1` + "`" + `%d
 		place A: N = 0
 		place B: N
-		trans Up | guard [n < 9]
+		transition Up guard [n < 9]
 		A -> Up: n
 		Up -> A: n + 1
-		trans Divide
+		transition Divide
 		A <-> Divide: n
 		Turn -> Divide: %d
 		Divide -> B: 1 div (5 - n) * 0`
@@ -265,8 +265,8 @@ func TestUnboundedNetsAreProvedSo(t *testing.T) {
 	const pump = unit + `place Idle: UNIT = ()
 		place Busy: UNIT
 		place Buffer: UNIT
-		trans Start
-		trans Finish
+		transition Start
+		transition Finish
 		Idle -> Start: ()
 		Start -> Busy: ()
 		Busy -> Finish: ()
@@ -280,7 +280,7 @@ func TestUnboundedNetsAreProvedSo(t *testing.T) {
 		t.Errorf("stopped by %v", g.Stopped())
 	}
 	// Markings cover earlier ones here too, but a more urgent transition ends the growth.
-	const valve = "trans Halt | priority 1\nBuffer -> Halt: 3000`()\nIdle -> Halt: ()"
+	const valve = "transition Halt priority 1\nBuffer -> Halt: 3000`()\nIdle -> Halt: ()"
 	if g := build(t, nettest.Compile(t, pump+valve), options, defaultTuning); !g.Complete() {
 		t.Errorf("a bounded net was stopped by %v", g.Stopped())
 	}
@@ -288,7 +288,7 @@ func TestUnboundedNetsAreProvedSo(t *testing.T) {
 
 func TestTheClockAndConstantReferencesAreReliable(t *testing.T) {
 	net := nettest.Compile(t, workshop(6)+
-		"\nval deadline = ref 100;\ntrans Late | guard [IntInf.toInt (time ()) > !deadline]\nDone -> Late: j")
+		"\nval deadline = ref 100;\ntransition Late guard [IntInf.toInt (time ()) > !deadline]\nDone -> Late: j")
 	got, want := build(t, net, Options{Workers: 3}, neverUnfold), build(t, nettest.Compile(t, workshop(6)),
 		Options{Workers: 1}, neverUnfold)
 	if got.Nodes() != want.Nodes() || got.Arcs() != want.Arcs() || len(Warnings(net)) > 0 {
@@ -300,7 +300,9 @@ func TestSideEffectsHappenOnceForEachArc(t *testing.T) {
 	net := nettest.Compile(t, `colset N = int; var n, m: N;
 		val counter = ref 0;
 		place A: N = 0
-		trans Count | guard [n < 300] | code output (m); action (counter := !counter + 1; !counter)
+		transition Count
+		  guard [n < 300]
+		  code output (m); action (counter := !counter + 1; !counter)
 		A -> Count: n
 		Count -> A: m`)
 	g := build(t, net, Options{}, alwaysUnfold)

@@ -26,7 +26,7 @@ func TestAMissingNodeIsAnError(t *testing.T) {
 }
 
 func TestAnalysesEndWithTheirContext(t *testing.T) {
-	const ring = "colset N = int; var n: N;\nplace A: N = 0\ntrans T\nA -> T: n\nT -> A: (n + 1) mod 9000"
+	const ring = "colset N = int; var n: N;\nplace A: N = 0\ntransition T\nA -> T: n\nT -> A: (n + 1) mod 9000"
 	g := build(t, nettest.Compile(t, ring), Options{}, defaultTuning)
 	components, err := g.Components(t.Context())
 	if err != nil {

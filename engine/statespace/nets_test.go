@@ -35,8 +35,8 @@ func philosophers(n int) string {
 		place Think: PH = PH.all()
 		place Eat: PH
 		place Free: CS = CS.all()
-		trans Take
-		trans Put
+		transition Take
+		transition Put
 		Think -> Take: p
 		Free -> Take: sticks p
 		Take -> Eat: p
@@ -55,7 +55,7 @@ func rings(count, places, tokens int) string {
 			fmt.Fprintf(&text, "place P%d_%d: UNIT\n", r, p)
 		}
 		for p := range places {
-			fmt.Fprintf(&text, "trans T%d_%d\nP%[1]d_%[2]d -> T%[1]d_%[2]d: ()\nT%[1]d_%[2]d -> P%[1]d_%[3]d: ()\n", r,
+			fmt.Fprintf(&text, "transition T%d_%d\nP%[1]d_%[2]d -> T%[1]d_%[2]d: ()\nT%[1]d_%[2]d -> P%[1]d_%[3]d: ()\n", r,
 				p, (p+1)%places)
 		}
 	}
@@ -70,8 +70,8 @@ func queue(jobs int) string {
 		var l: L;
 		place Idle: J = J.all()
 		place Queue: L = []
-		trans Join
-		trans Leave
+		transition Join
+		transition Leave
 		Idle -> Join: j
 		Queue -> Join: l
 		Join -> Queue: l ^^ [j]
@@ -89,7 +89,7 @@ func workshop(jobs int) string {
 		place Todo: J = J.all()
 		place Free: M = M.all()
 		place Done: J
-		trans Work | delay @+j
+		transition Work delay @+j
 		Todo -> Work: j
 		Free <-> Work: m
 		Work -> Done: j`, jobs)

@@ -51,16 +51,16 @@ func TestUnfoldingKeepsTheStateSpace(t *testing.T) {
 }
 
 func TestUnfoldedNames(t *testing.T) {
-	const counter = "var x: N; colset U = unit;\nplace A: N = 1`1\nplace B: U\ntrans T | guard [x < 3]\nA -> T: " +
+	const counter = "var x: N; colset U = unit;\nplace A: N = 1`1\nplace B: U\ntransition T guard [x < 3]\nA -> T: " +
 		"x\nT -> A: x+1\nT -> B: ()\n"
 	for _, test := range []struct{ net, names, note string }{
 		{"colset N = int with 0..9;" + counter, "A(1) A(2) A(3) B T(x=1) T(x=2)", ""},
 		{"colset N = int;" + counter, "A(1) A(2) A(3) B T(x=1) T(x=2)", "unfolded-reachable"},
 		{
-			"colset N = int;" + counter + "trans Clear\nB -x Clear",
+			"colset N = int;" + counter + "transition Clear\nB -x Clear",
 			"A(1) A(2) A(3) B room in B T(x=1) T(x=2) Clear Clear Clear", "unfolded-reachable",
 		},
-		{"colset N = int;\nplace Heap: N\ntrans Add\nAdd -> Heap: 7", "Heap(7) Add", ""},
+		{"colset N = int;\nplace Heap: N\ntransition Add\nAdd -> Heap: 7", "Heap(7) Add", ""},
 	} {
 		unfolded, notes, err := unfold.Net(t.Context(), nettest.Compile(t, test.net), cpn.Limits{})
 		if err != nil {
@@ -85,16 +85,16 @@ func TestUnfoldedNames(t *testing.T) {
 func TestWhatCannotBeUnfolded(t *testing.T) {
 	for net, want := range map[string]string{
 		"colset N = int timed;\nplace A: N":                                                              "unfold-time",
-		"trans A | priority 1\ntrans B":                                                                  "unfold-priority",
-		"colset N = int;\nplace A: N\ntrans T\nT -> A: discrete (1, 6)":                                  "unfold-impure",
-		"colset N = int; var x: N;\nplace A: N\ntrans Add\ntrans T\nAdd -> A: 1\nA -> T: x\nT -> A: x+1": "unfold-unbounded",
+		"transition A priority 1\ntransition B":                                                                  "unfold-priority",
+		"colset N = int;\nplace A: N\ntransition T\nT -> A: discrete (1, 6)":                                  "unfold-impure",
+		"colset N = int; var x: N;\nplace A: N\ntransition Add\ntransition T\nAdd -> A: 1\nA -> T: x\nT -> A: x+1": "unfold-unbounded",
 	} {
 		_, _, err := unfold.Net(t.Context(), nettest.Compile(t, net), cpn.Limits{UnfoldedNodes: 5000})
 		if invalid, ok := errors.AsType[*cpn.InvalidError](err); !ok || invalid.Diagnostics[0].Code != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	endless := nettest.Compile(t, "colset N = int; var x: N;\nplace A: N = 1`0\ntrans T\nA -> T: x\nT -> A: x+1")
+	endless := nettest.Compile(t, "colset N = int; var x: N;\nplace A: N = 1`0\ntransition T\nA -> T: x\nT -> A: x+1")
 	_, _, err := unfold.Net(t.Context(), endless, cpn.Limits{UnfoldedNodes: 100})
 	if limit, ok := errors.AsType[*cpn.LimitError](err); !ok || limit.Flag != "max-unfolded" {
 		t.Errorf("got %v, want the limit", err)

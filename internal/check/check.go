@@ -163,7 +163,7 @@ func (c *checker) declare(options Options) {
 		if c.stopped() {
 			return
 		}
-		where := cpn.Location{Node: "declaration", ID: d.ID, Text: d.Text}
+		where := d.Locate()
 		if d.Kind == cpn.Unsupported {
 			c.warnf(where, "unsupported-declaration", "this kind of declaration is not supported, and is ignored")
 			continue

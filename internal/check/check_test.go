@@ -48,18 +48,18 @@ func describe(plan *check.Plan) string {
 func TestPlans(t *testing.T) {
 	const places = "place Few: N = 1`1\nplace Many: P = P.all()\n"
 	for _, c := range []struct{ name, net, want string }{
-		{"the small place first", "trans T\nMany -> T: (a,b)\nFew -> T: a", "match a; match (a,b)"},
+		{"the small place first", "transition T\nMany -> T: (a,b)\nFew -> T: a", "match a; match (a,b)"},
 		{
-			"each test at once", "trans T | guard [b>a, a>0]\nMany -> T: (a,b)\nFew -> T: a",
+			"each test at once", "transition T guard [b>a, a>0]\nMany -> T: (a,b)\nFew -> T: a",
 			"match a; test a>0; match (a,b); test b>a",
 		},
 		{
-			"an equation before a search", "trans T | guard [b=a+1]\nMany -> T: (a,b)\nFew -> T: a",
+			"an equation before a search", "transition T guard [b=a+1]\nMany -> T: (a,b)\nFew -> T: a",
 			"match a; assign b; demand (a,b)",
 		},
-		{"free variables last", "trans T\nT -> Few: c\nFew -> T: a", "match a; enumerate c"},
-		{"not a :: of the model's own", "fun x :: y = x + y;\ntrans T\nFew -> T: a::1", "enumerate a; demand a::1"},
-		{"not what an equation gives", "trans T | guard [a=b+1]\nT -> Few: a", "enumerate b; assign a"},
+		{"free variables last", "transition T\nT -> Few: c\nFew -> T: a", "match a; enumerate c"},
+		{"not a :: of the model's own", "fun x :: y = x + y;\ntransition T\nFew -> T: a::1", "enumerate a; demand a::1"},
+		{"not what an equation gives", "transition T guard [a=b+1]\nT -> Few: a", "enumerate b; assign a"},
 	} {
 		if got := describe(mustCheck(t, places+c.net).Transitions[0].Plan(nil, check.Eager)); got != c.want {
 			t.Errorf("%s: the plan is %q, want %q", c.name, got, c.want)
@@ -71,13 +71,13 @@ func TestEffectsOfReferencesDependOnTheWholeNet(t *testing.T) {
 	const net = `globref limit = 3; val hook = ref (fn () => 0); colset LOW = subset N by (fn n => n < !limit);
 place A: N
 place B: LOW
-trans Limited | guard [a < !limit]
-trans Hooked | guard [a < !hook ()]
-trans Narrow
+transition Limited guard [a < !limit]
+transition Hooked guard [a < !hook ()]
+transition Narrow
 A -> Limited: a
 A -> Hooked: a
 Narrow -> B: 1
-trans Other | code action `
+transition Other code action `
 	const reads, stored = value.ReadsRefs, value.ReadsRefs | value.StoredCode
 	for action, want := range map[string][3]value.Effects{
 		"()":                                {},
@@ -113,7 +113,7 @@ func TestOverrides(t *testing.T) {
 
 func TestInstancesAreNumberedByTheNamesOfTheirTransitions(t *testing.T) {
 	flat, err := check.Flatten(
-		nettest.Parse("subst Z Mid\nsubst A Mid\npage Mid\nsubst Y Leaf\nsubst B Leaf\npage Leaf"), cpn.Limits{})
+		nettest.Parse("transition Z subpage Mid\ntransition A subpage Mid\npage Mid\ntransition Y subpage Leaf\ntransition B subpage Leaf\npage Leaf"), cpn.Limits{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,7 +129,7 @@ func TestInstancesAreNumberedByTheNamesOfTheirTransitions(t *testing.T) {
 func TestLimits(t *testing.T) {
 	var doubling strings.Builder
 	for i := range 60 {
-		fmt.Fprintf(&doubling, "subst A P%d\nsubst B P%[1]d\npage P%[1]d\n", i)
+		fmt.Fprintf(&doubling, "transition A subpage P%d\ntransition B subpage P%[1]d\npage P%[1]d\n", i)
 	}
 	for flag, text := range map[string]string{
 		"max-instances":  doubling.String(),
@@ -147,7 +147,7 @@ func TestLimits(t *testing.T) {
 func TestHugeMultiplicitiesAndColorSetsCostNothing(t *testing.T) {
 	net := mustCheck(t,
 		"colset HUGE = product P * P * P * P * P * P; var h: HUGE;\nplace A: INT = 1000000000`1\nplace B: "+
-			"HUGE\ntrans T\nB -> T: h")
+			"HUGE\ntransition T\nB -> T: h")
 	if tokens := net.Places[0].Tokens; len(tokens) != 1 || tokens[0].Count != 1e9 {
 		t.Errorf("the tokens are %v", tokens)
 	}
@@ -166,7 +166,7 @@ func FuzzInscriptions(f *testing.F) {
 		"input (a); output (); action ();")
 	f.Add("", "if a=1 then 1`(a,b) else empty", "[(a,b)]", "a=b andalso true", "@++time()", "output (c); action 1")
 	f.Fuzz(func(t *testing.T, marking, input, output, guard, delay, code string) {
-		net := nettest.Parse(declarations + "colset TP = P timed;\nplace A: TP\ntrans T\nA -> T\nT -> A")
+		net := nettest.Parse(declarations + "colset TP = P timed;\nplace A: TP\ntransition T\nA -> T\nT -> A")
 		page, transition := net.Pages[0], net.Pages[0].Transitions[0]
 		page.Places[0].InitialMarking.Text = marking
 		page.Arcs[0].Inscription.Text = input
@@ -192,12 +192,12 @@ func FuzzInscriptions(f *testing.F) {
 // The time for each part should not depend on their number.
 func BenchmarkCheck(b *testing.B) {
 	for _, c := range [][4]string{
-		{"pages", "", "subst S P%[1]d\npage P%[1]d\nplace A: N\ntrans T\nA -> T: a\n", ""},
+		{"pages", "", "transition S subpage P%[1]d\npage P%[1]d\nplace A: N\ntransition T\nA -> T: a\n", ""},
 		{
-			"transitions", "place A: P\n", "trans T%[1]d | guard [a < %[1]d]\nA -> T%[1]d: (a,b)\nT%[1]d -> A: (b,a)\n",
+			"transitions", "place A: P\n", "transition T%[1]d guard [a < %[1]d]\nA -> T%[1]d: (a,b)\nT%[1]d -> A: (b,a)\n",
 			"",
 		},
-		{"arcs", "trans T\n", "place A%[1]d: N\nA%[1]d -> T: a\n", ""},
+		{"arcs", "transition T\n", "place A%[1]d: N\nA%[1]d -> T: a\n", ""},
 		{"tokens", "place A: INT = ", "1`%d++", "empty"},
 		{"delays", "colset T = int timed;\nplace A: T = ", "1`%[1]d@+%[1]d+++", "1`0@+0"},
 	} {

@@ -139,7 +139,10 @@ func (g *generator) net() {
 		if p.timed && marking != "" {
 			marking = fmt.Sprintf("(%s)@+%d", marking, g.number(0, 3))
 		}
-		g.printf("place %s: %s = %s\n", p.name, p.setName(), marking)
+		if marking != "" {
+			marking = " = " + marking
+		}
+		g.printf("place %s: %s%s\n", p.name, p.setName(), marking)
 		places = append(places, p)
 	}
 	for i := range g.number(1, 3) {
@@ -148,11 +151,11 @@ func (g *generator) net() {
 	if g.on[Hierarchy] {
 		port, own := places[0], places[1]
 		port.name, own.name = "Port", "Own"
-		g.printf("subst S1 Sub Port=P0\nsubst S2 Sub Port=P0\npage Sub\nport Port: %s\nplace Own: %s = %s\n",
+		g.printf("transition S1 subpage Sub : Port = P0\ntransition S2 subpage Sub : Port = P0\npage Sub\nport Port: %s\nplace Own: %s = %s\n",
 			port.setName(), own.setName(), own.markings[0])
 		g.transition("Inner", []place{port, own})
 		if g.number(0, 1) == 1 {
-			g.printf("fusion Shared Sub.Own\n")
+			g.printf("fusion Shared : Sub.Own\n")
 		}
 	}
 }
@@ -165,15 +168,15 @@ func (p place) setName() string {
 }
 
 func (g *generator) transition(name string, places []place) {
-	g.printf("trans %s", name)
+	g.printf("transition %s", name)
 	if g.number(0, 1) == 1 {
-		g.printf(" | guard %s", g.oneOf(guards, g.ifFragile(fragileGuards)))
+		g.printf("\n  guard %s", g.oneOf(guards, g.ifFragile(fragileGuards)))
 	}
 	if g.sometimes(Time) {
-		g.printf(" | delay %s", g.oneOf([]string{"@+1", "@+x"}))
+		g.printf("\n  delay %s", g.oneOf([]string{"@+1", "@+x"}))
 	}
 	if g.sometimes(Priorities) {
-		g.printf(" | priority %s", g.oneOf([]string{"100", "10000"}))
+		g.printf("\n  priority %s", g.oneOf([]string{"100", "10000"}))
 	}
 	g.printf("\n")
 	anyPlace := func() place { return places[g.number(0, len(places)-1)] }

@@ -59,7 +59,7 @@ func static(t *testing.T, text string) error {
 
 func TestGrowingColoursReachTheLimit(t *testing.T) {
 	for _, c := range [][3]string{{"int", "0", "x + 1"}, {"string", `"a"`, "x ^ x"}} {
-		err := static(t, fmt.Sprintf("colset C = %s; var x: C;\nplace A: C = %s\ntrans T\nA -> T: x\nT -> A: %s", c[0],
+		err := static(t, fmt.Sprintf("colset C = %s; var x: C;\nplace A: C = %s\ntransition T\nA -> T: x\nT -> A: %s", c[0],
 			c[1], c[2]))
 		if limit, ok := errors.AsType[*cpn.LimitError](err); !ok || limit.Flag != "max-unfolded" {
 			t.Errorf("%s: the error is %v", c[2], err)
@@ -70,8 +70,8 @@ func TestGrowingColoursReachTheLimit(t *testing.T) {
 func TestObstaclesAreNamed(t *testing.T) {
 	for code, text := range map[string]string{
 		"unfold-time":     "colset C = unit timed;\nplace A: C = ()",
-		"unfold-priority": "trans T | priority 1\ntrans U",
-		"unfold-impure":   "colset C = int;\nplace A: C\ntrans T\nT -> A: discrete(1,2)",
+		"unfold-priority": "transition T priority 1\ntransition U",
+		"unfold-impure":   "colset C = int;\nplace A: C\ntransition T\nT -> A: discrete(1,2)",
 	} {
 		if invalid, ok := errors.AsType[*cpn.InvalidError](static(t, text)); !ok ||
 			invalid.Diagnostics[0].Code != code {
@@ -82,13 +82,13 @@ func TestObstaclesAreNamed(t *testing.T) {
 
 // counters are nets that gain one colour at a time, up to a bound that is left open.
 var counters = map[string]string{
-	"plain": "place A: N = 0\ntrans T | guard [k < top]\nA -> T: k\nT -> A: k + 1",
+	"plain": "place A: N = 0\ntransition T guard [k < top]\nA -> T: k\nT -> A: k + 1",
 	"in a cycle of products": "colset P = product BOOL * N;\nplace A: N = 0\nplace B: P\n" +
-		"trans T | guard [k < top]\ntrans U\nA -> T: k\nT -> B: (true, k + 1)\nB -> U: (true, k)\nU -> A: k",
-	"beside a computed arc": "place A: N = 0\nplace B: N = top\ntrans T | guard [k < top]\n" +
+		"transition T guard [k < top]\ntransition U\nA -> T: k\nT -> B: (true, k + 1)\nB -> U: (true, k)\nU -> A: k",
+	"beside a computed arc": "place A: N = 0\nplace B: N = top\ntransition T guard [k < top]\n" +
 		"A -> T: k\nB -> T: top - k\nT -> A: k + 1\nT -> B: top - k - 1",
 	"in a union": "colset U = union idle + at: N;\nplace A: U = 1`idle ++ 1`at 0\n" +
-		"trans T | guard [k < top]\nA -> T: at k\nT -> A: at (k + 1)",
+		"transition T guard [k < top]\nA -> T: at k\nT -> A: at (k + 1)",
 }
 
 func counter(t nettest.Fataler, text string, top int) *engine.Net {
@@ -111,8 +111,8 @@ func TestWorkGrowsWithTheResult(t *testing.T) {
 
 func TestWorkThatFindsNoBindingCounts(t *testing.T) {
 	for _, text := range []string{
-		"colset N = int with 1..99; var a, b, c, d: N;\ntrans T | guard [a + b + c + d < 0]",
-		"colset N = int with 1..2; var a: N; fun spin (n: int): bool = spin n;\ntrans T | guard [spin a]",
+		"colset N = int with 1..99; var a, b, c, d: N;\ntransition T guard [a + b + c + d < 0]",
+		"colset N = int with 1..2; var a: N; fun spin (n: int): bool = spin n;\ntransition T guard [spin a]",
 	} {
 		_, err := Static(t.Context(), nettest.Compile(t, text), Limits{Nodes: 10, Work: 10_000})
 		if !errors.Is(err, ErrTooMuchWork) {
