@@ -111,7 +111,7 @@ func TestIntervalsCoverTheTrueMean(t *testing.T) {
 	const seeds = 400
 	net := queue(t)
 	plan := experiment.Plan{
-		Replications: 4, Until: 170, WarmUp: 20, Vary: vary("arrivalRate=0.3,0.5", "servers=1"),
+		Replications: 4, Until: 100, WarmUp: 20, Vary: vary("arrivalRate=0.3,0.5", "servers=1"),
 		Measures: measures("size Busy"),
 	}
 	var means, differences int
@@ -192,6 +192,9 @@ func TestSamplesAreExact(t *testing.T) {
 		{ticks, experiment.Plan{Until: 50, WarmUp: 15, Measures: measures("collector Last.min", "collector Last.max",
 			"collector Last.sum", "collector Last.count", "collector Heap size.min")},
 			"map[Heap size.min:[2] Last.count:[3] Last.max:[4] Last.min:[2] Last.sum:[9]]"},
+		{ticks, experiment.Plan{Until: 40, Measures: measures("collector Ticks",
+			"expression size (Mark.Top'Heap 1 n) - size (Mark.Top'Heap 1 1)")},
+			"map[Ticks:[4] size (Mark.Top'Heap 1 n) - size (Mark.Top'Heap 1 1):[2.5]]"},
 		{untimed, experiment.Plan{Steps: 6, WarmUp: 2, Batches: 2, Measures: flags[:2]},
 			"map[Heap_size:[3.5 5.5] Last:[2.5 4.5] Ticks:[2 2] size Heap:[3.5 5.5] throughput Tick:[1 1]]"},
 		{ticks, experiment.Plan{Until: 20, Vary: vary("total=0,100", "Heap=empty,2`7"),
@@ -309,6 +312,23 @@ func TestParseParameter(t *testing.T) {
 	} {
 		_, err := experiment.ParseParameter(text)
 		wantError(t, err, want)
+	}
+}
+
+func TestOneLongRunTellsTheTimeLeft(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var told experiment.Progress
+	e := prepare(t, queue(t), 1, experiment.Plan{Until: 1e8, Batches: 10})
+	_, err := e.Run(ctx, experiment.Options{OnProgress: func(p experiment.Progress) {
+		if p.Left > 0 {
+			told = p
+			stop()
+		}
+	}})
+	wantError(t, err, "canceled")
+	if told.Finished != 0 || told.Total != 1 {
+		t.Errorf("got %+v", told)
 	}
 }
 

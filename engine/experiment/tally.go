@@ -80,7 +80,7 @@ func (t *tally) observe(position, value float64) error {
 		t.latest = value
 	case t.weighing == events:
 		t.shape.Series.add(position, 1, 0, seriesCells)
-	default:
+	case t.weighing == each:
 		t.shape.Series.add(position, value, 1, seriesCells)
 		t.addToHistogram(value, 1)
 	}

@@ -52,7 +52,8 @@ func (x *expression) mark(place string) (ml.Native, error) {
 		switch {
 		case at < 0:
 			return t.Raise(value.Fail, "Mark.%s has no instance %d", place, number.Int())
-		case x.ofRun:
+		case node.Int() == 1 && x.ofRun:
+			s = &state{marking: x.net.Initial()}
 		case node.Int() == 1:
 			s = &state{graph: s.graph}
 		case node.Int() != int64(s.node)+1:

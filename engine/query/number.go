@@ -32,7 +32,7 @@ func Number(ctx context.Context, net *engine.Net, text string) (func(*engine.Mar
 		if x.need > needMarking {
 			return nil, x.faultAt(x.root, errors.New(`"enabled" and "dead" are known only in a state space`))
 		}
-		s := &state{}
+		s := &state{node: 1} // any but the initial one
 		return func(marking *engine.Marking) (float64, error) {
 			s.marking = marking
 			c.thread.Store = inside.State(marking).Store
