@@ -276,6 +276,14 @@ func TestMonitorsSteerTheModel(t *testing.T) {
 	}
 }
 
+func TestMonitorsWithReferencesOfTheirOwnDoNotSteer(t *testing.T) {
+	net := compileMonitored(t, "val limit = ref 2; val seen = ref 0;\ntrans T | guard !limit > 1", engine.Options{},
+		watching("T", cpn.Monitor{Name: "M", Kind: cpn.UserDefined, Observer: "fun obs _ = inc seen"}))
+	if warnings := statespace.Warnings(net); len(warnings) > 0 {
+		t.Error(warnings)
+	}
+}
+
 func simulationReport(t *testing.T, net *engine.Net, run *engine.Run) *simreport.Report {
 	var text bytes.Buffer
 	writer, err := simreport.NewWriter(&text, net, simreport.Header{Seed: new(uint64(1))})

@@ -55,7 +55,9 @@ func evaluate(c *cli.Context) error {
 		return err
 	}
 	printDiagnostics(c.App.ErrWriter, path, warnings)
-	return errors.Join(printValue(c, session), session.Close())
+	err = printValue(c, session)
+	warnOfDroppedWrites(c, path, session.DroppedFiles(), "eval writes only to the output folder")
+	return errors.Join(err, session.Close())
 }
 
 func printValue(c *cli.Context, session *script.Session) error {

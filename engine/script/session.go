@@ -18,8 +18,9 @@ import (
 type Session struct {
 	env *ml.Env
 	// net is nil if the pages do not check, and then broken says why.
-	net    *engine.Net
-	broken error
+	net           *engine.Net
+	broken        error
+	droppedAtLoad []string
 }
 
 // Text is some CPN ML. Name says where it comes from, in errors.
@@ -36,7 +37,7 @@ func Open(ctx context.Context, net *cpn.Net, options engine.Options) (*Session, 
 	}
 	env := inside.Net(compiled).Checked.Env
 	hostSimulator(ctx, env, compiled)
-	return &Session{env: env, net: compiled}, warnings, nil
+	return &Session{env: env, net: compiled, droppedAtLoad: env.Store().Files.Dropped()}, warnings, nil
 }
 
 func openDeclarations(

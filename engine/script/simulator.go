@@ -128,3 +128,9 @@ func (s *simulator) EndReplications(*ml.Thread) error {
 	s.series = nil
 	return series.End(nil)
 }
+
+// DroppedFiles names the first few files that the script and its runs wrote to in vain, for want of
+// [engine.Options.OutputDir] or [engine.Options.WriteFiles].
+func (s *Session) DroppedFiles() []string {
+	return s.env.Store().Files.Dropped()[len(s.droppedAtLoad):]
+}

@@ -84,3 +84,19 @@ func TestFinishedReplicationsOutliveAFailure(t *testing.T) {
 		}
 	}
 }
+
+// The net itself assigns nothing, so the engine takes its references for constants.
+func TestRunsSeeWhatTheScriptAssigns(t *testing.T) {
+	net := nettest.Parse(`colset N = int; globref batch = 1; fun made () = List.tabulate (!batch, fn i => i);
+		place P: N
+		trans T | guard [!batch > 0]
+		T -> P: made ()`)
+	net.Monitors = []*cpn.Monitor{{Name: "Size", Kind: cpn.MarkingSize, Nodes: []cpn.MonitoredNode{{ID: "P"}}}}
+	session, _, err := script.Open(t.Context(), net, engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	evaluate(t, session, `let fun goOn n = (batch := n; CPN'Sim.run (); Size.last ()) in
+		CPN'Options.stop_crits := [CPN'Options.additional_steps 3];
+		[goOn 1, goOn 10, goOn 0, (CPN'Sim.init_all (); goOn 5)] end`, "[3,33,33,15]")
+}

@@ -47,6 +47,8 @@ type checker struct {
 	placeOf    []*Place           // by place instance
 	effects    []*ml.Effects
 	domains    map[*ml.ColorSet]*domain
+	// homesRead tells whose references the inscriptions read.
+	homesRead ml.Effects
 	outlooks
 }
 

@@ -91,6 +91,9 @@ type scope struct {
 func (s *scope) compile(site *cpn.Location, ast syntax.Expr, checked *ml.Checked) *Expr {
 	e := &Expr{AST: ast, Checked: checked, Effects: checked.Effects(), site: site, slot: noSlot}
 	s.track(&e.Effects)
+	if e.Effects&value.ReadsRefs != 0 {
+		s.homesRead |= checked.Homes()
+	}
 	for _, used := range checked.Variables() {
 		v := s.variables[used.Name]
 		if v == nil {

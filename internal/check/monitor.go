@@ -13,7 +13,6 @@ import (
 	"github.com/cpnx/cpnx/internal/ml/collector"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/ml/types"
-	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // Monitor is a monitor that can run. Each of its functions is an expression over a frame. Slot 0 has the binding
@@ -35,7 +34,7 @@ type Monitor struct {
 	// A function is nil if its kind has none.
 	Init, Action, Stop *Expr
 
-	effects ml.Effects
+	effects, homesAssigned ml.Effects
 }
 
 // MonitorCall is a monitor after one transition instance.
@@ -247,13 +246,10 @@ func (p *PageInstance) liesAt(via []string) bool {
 
 // trackMonitors tells the analysis of effects what the monitors do.
 func (c *checker) trackMonitors() {
-	var all ml.Effects
 	for _, m := range c.Monitors {
 		if !m.Node.Disabled {
-			all |= m.effects
 			c.track(&m.effects)
+			c.Steered = c.Steered || m.homesAssigned&c.homesRead != 0
 		}
 	}
-	reads := slices.ContainsFunc(c.Transitions, func(t *Transition) bool { return t.Effects&value.ReadsRefs != 0 })
-	c.Steered = c.Steered || reads && all&value.WritesRefs != 0
 }

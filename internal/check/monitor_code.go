@@ -11,6 +11,7 @@ import (
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/ml/types"
+	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // monitorCode checks the functions of one monitor, each of which sees the declarations of those before it.
@@ -133,6 +134,9 @@ func (m *monitorCode) compile(source cpn.MonitorFunction) error {
 		return &Fault{pointAt(*f.site, f.name.Span), err}
 	}
 	m.effects |= applied.Effects
+	if applied.Effects&value.WritesRefs != 0 {
+		m.homesAssigned |= applied.Checked.Homes()
+	}
 	switch source.Name {
 	case "init":
 		m.Init = applied

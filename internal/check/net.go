@@ -32,8 +32,8 @@ type Net struct {
 	Monitors []*Monitor
 	// MonitorSlots is the part of a monitor's frame that comes before the variables.
 	MonitorSlots int
-	// Steered is set if monitors may change what the net does: it reads their statistics, or references while they
-	// assign some.
+	// Steered is set if monitors may change what the net does: it reads their statistics, or references that they
+	// may assign.
 	Steered bool
 
 	// RandomStart is set if a declaration or an initial marking made a random draw.

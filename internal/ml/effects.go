@@ -32,3 +32,6 @@ func (e *Env) MembershipEffects(set *ColorSet) Effects { return e.observable(set
 
 // NeedsUnsupported reports whether the expression may call a function that is only declared here.
 func (c *Checked) NeedsUnsupported() bool { return c.info.Effects(c.root)&value.Unsupported != 0 }
+
+// Homes tells roughly whose references the expression can reach. See [value.Homes].
+func (c *Checked) Homes() Effects { return c.info.Effects(c.root) & value.Homes }

@@ -69,9 +69,12 @@ func Declare(t *thread, steps []types.Step) error {
 			return err
 		}
 		effects := step.Info.Effects(step.Decl)
+		if step.Expansive && effects&value.MakesRefs != 0 && len(step.Symbols) > 0 {
+			effects |= value.Home(step.Symbols[0].Name)
+		}
 		for _, symbol := range step.Mutable {
 			// It may be model_time under another name.
-			symbol.Effects = effects.OfResult()&value.SharesRefs | effects&(value.ReadsClock|value.StoredCode)
+			symbol.Effects = effects.OfResult()&value.SharesRefs | effects&(value.ReadsClock|value.StoredCode|value.Homes)
 		}
 		if step.Expansive {
 			effects = effects.OfResult()

@@ -1,7 +1,9 @@
 package value
 
+import "hash/crc32"
+
 // Effects is a set of ways in which evaluation depends on more than its arguments, or changes something.
-type Effects uint16
+type Effects uint64
 
 // The effects. Code with none is pure.
 const (
@@ -21,6 +23,17 @@ const (
 	Unsupported
 )
 
+// Homes are the further bits, which tell roughly whose references code can reach: each declaration that makes some
+// has one, by its name.
+const Homes = ^Effects(1<<firstHome - 1)
+
+const firstHome = 16
+
+// Home returns the bit of a declaration.
+func Home(name string) Effects {
+	return 1 << (firstHome + crc32.ChecksumIEEE([]byte(name))%(64-firstHome))
+}
+
 // Observable leaves out the use of references that no other evaluation can reach.
 func (e Effects) Observable() Effects {
 	if e&SharesRefs == 0 {
@@ -29,7 +42,7 @@ func (e Effects) Observable() Effects {
 	if e&(ReadsRefs|WritesRefs) == 0 {
 		e &^= StoredCode
 	}
-	return e &^ (MakesRefs | SharesRefs | Unsupported)
+	return e &^ (MakesRefs | SharesRefs | Unsupported | Homes)
 }
 
 // OfResult returns the effects of a value that code with these effects has computed, and that is kept.
