@@ -19,6 +19,7 @@ import (
 type simulator struct {
 	net      *engine.Net
 	run      *engine.Run
+	state    *core.State
 	monitors *monitor.Set
 	// failure is that of the init functions at loading. Only a script that goes on with that run hears of it.
 	failure error
@@ -37,7 +38,7 @@ func hostSimulator(ctx context.Context, env *ml.Env, net *engine.Net) {
 }
 
 func (s *simulator) start(ctx context.Context, state *core.State, seed uint64) error {
-	s.run = inside.Marking(s.net, state).Run(seed)
+	s.state, s.run = state, inside.Marking(s.net, state).Run(seed)
 	s.monitors = state.Thread().Host.(*monitor.Set)
 	return s.monitors.Start(ctx)
 }
@@ -74,6 +75,7 @@ func (s *simulator) Rewind(t *ml.Thread) error {
 
 func (s *simulator) Simulate(t *ml.Thread, lastStep, until float64) (string, error) {
 	began := time.Now()
+	s.state.ForgetResults()
 	reason, err := s.simulate(t.Context(), lastStep, until)
 	err = cmp.Or(err, s.monitors.Flush())
 	s.showPosition(t)

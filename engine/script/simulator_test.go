@@ -97,6 +97,6 @@ func TestRunsSeeWhatTheScriptAssigns(t *testing.T) {
 		t.Fatal(err)
 	}
 	evaluate(t, session, `let fun goOn n = (batch := n; CPN'Sim.run (); Size.last ()) in
-		CPN'Options.stop_crits := [CPN'Options.additional_steps 3];
-		[goOn 1, goOn 10, goOn 0, (CPN'Sim.init_all (); goOn 5)] end`, "[3,33,33,15]")
+		CPN'Options.stop_crits := [CPN'Options.additional_steps 3000];
+		[goOn 1, goOn 10, goOn 0, (CPN'Sim.init_all (); goOn 5)] end`, "[3000,33000,33000,15000]")
 }

@@ -90,3 +90,11 @@ func (c *memo) lookUp(term *check.Term, frame []ml.Value) (*expansion, bool) {
 	}
 	return e, true
 }
+
+// ForgetResults must be called when something outside the net has assigned to its references, which the net may take
+// for constants.
+func (s *State) ForgetResults() {
+	if s.machine != nil {
+		s.machine.memo = memo{}
+	}
+}
