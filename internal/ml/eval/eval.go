@@ -74,7 +74,8 @@ func Declare(t *thread, steps []types.Step) error {
 		}
 		for _, symbol := range step.Mutable {
 			// It may be model_time under another name.
-			symbol.Effects = effects.OfResult()&value.SharesRefs | effects&(value.ReadsClock|value.StoredCode|value.Homes)
+			const kept = value.ReadsClock | value.StoredCode | value.Homes
+			symbol.Effects = effects.OfResult()&value.SharesRefs | effects&kept
 		}
 		if step.Expansive {
 			effects = effects.OfResult()
