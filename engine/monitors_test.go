@@ -277,7 +277,7 @@ func TestMonitorsSteerTheModel(t *testing.T) {
 }
 
 func TestMonitorsWithReferencesOfTheirOwnDoNotSteer(t *testing.T) {
-	net := compileMonitored(t, "val limit = ref 2; val seen = ref 0;\ntrans T | guard !limit > 1", engine.Options{},
+	net := compileMonitored(t, "val limit = ref 2; val seen = ref 0;\ntransition T guard !limit > 1", engine.Options{},
 		watching("T", cpn.Monitor{Name: "M", Kind: cpn.UserDefined, Observer: "fun obs _ = inc seen"}))
 	if warnings := statespace.Warnings(net); len(warnings) > 0 {
 		t.Error(warnings)

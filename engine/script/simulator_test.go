@@ -89,7 +89,7 @@ func TestFinishedReplicationsOutliveAFailure(t *testing.T) {
 func TestRunsSeeWhatTheScriptAssigns(t *testing.T) {
 	net := nettest.Parse(`colset N = int; globref batch = 1; fun made () = List.tabulate (!batch, fn i => i);
 		place P: N
-		trans T | guard [!batch > 0]
+		transition T guard [!batch > 0]
 		T -> P: made ()`)
 	net.Monitors = []*cpn.Monitor{{Name: "Size", Kind: cpn.MarkingSize, Nodes: []cpn.MonitoredNode{{ID: "P"}}}}
 	session, _, err := script.Open(t.Context(), net, engine.Options{})
