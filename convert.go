@@ -24,6 +24,8 @@ const (
 	ToPT        Target = "pnml-pt"   // an unfolded place/transition net
 	ToProM      Target = "pnml-prom" // the same for ProM and pm4py, and as it came for other tools
 	ToText      Target = "text"      // for people to read and write
+	ToTina      Target = "tina"      // the .net format of Tina, unfolded
+	ToLoLA      Target = "lola"      // LoLA 2, unfolded
 )
 
 // Convert writes the net in the target format. The diagnostics say what the target could not hold.
@@ -34,7 +36,7 @@ func (s *Source) Convert(ctx context.Context, w io.Writer, target Target) (cpn.D
 	}
 	written := *s
 	var notes cpn.Diagnostics
-	if format.Unfolds && !pnml.IsPT(s.Net) && !(target == ToProM && pnml.FitsProM(s.Net)) {
+	if format.Unfolds && !pnml.IsPT(s.Net) && (format.holds == nil || !format.holds(s.Net)) {
 		if notes, err = written.UnfoldFor(ctx, engine.Options{}, target); err != nil {
 			return nil, err
 		}

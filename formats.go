@@ -5,15 +5,19 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/cpntext"
 	"github.com/cpnx/cpnx/cpnxml"
+	"github.com/cpnx/cpnx/greatspn"
 	"github.com/cpnx/cpnx/ibpf"
 	"github.com/cpnx/cpnx/internal/phrase"
+	"github.com/cpnx/cpnx/internal/unitnet"
+	"github.com/cpnx/cpnx/lola"
 	"github.com/cpnx/cpnx/pnml"
+	"github.com/cpnx/cpnx/tapaal"
+	"github.com/cpnx/cpnx/tina"
 	"github.com/cpnx/cpnx/transform"
 )
 
@@ -27,7 +31,7 @@ type Format struct {
 	KnownBy string
 	// Target is its name for [Source.Convert], and empty if it is only read.
 	Target Target
-	// Extensions are in lower case, with the dot. They choose a target, and never a reader.
+	// Extensions are in lower case, with the dot. The first chooses the target, and none chooses a reader.
 	Extensions []string
 	// Lossless is set if it holds all of any net, and Unfolds if it holds only place/transition nets.
 	Lossless, Unfolds bool
@@ -37,6 +41,8 @@ type Format struct {
 	recognises func(*input) bool
 	read       reader
 	write      writer
+	// holds reports whether a format that unfolds can take a net as it is, though that is no plain P/T net.
+	holds func(*cpn.Net) bool
 }
 
 type (
@@ -53,9 +59,12 @@ func Formats() []Format {
 		KnownBy:    "the root element <workspaceElements>",
 		recognises: hasRoot("workspaceElements"),
 		read:       readCPN,
-		write: func(ctx context.Context, w io.Writer, s *Source) (cpn.Diagnostics, error) {
-			return cpnxml.Write(ctx, w, s.Net, s.Limits)
-		},
+		write:      ofNet(cpnxml.Write),
+	}, {
+		Title: "TAPAAL", Kind: KindTAPAAL, Extensions: []string{".tapn", ".xml"}, generated: true,
+		KnownBy:    "the root element <pnml> with TAPAAL's own elements",
+		recognises: func(in *input) bool { return in.root.Local == "pnml" && tapaal.Recognises(in.text) },
+		read:       withLimits(tapaal.Read),
 	}, {
 		Title: "PNML", Kind: KindPNML, Target: ToPNML, Extensions: []string{".pnml"}, Lossless: true,
 		KnownBy:    "the root element <pnml>",
@@ -72,6 +81,7 @@ func Formats() []Format {
 		},
 	}, {
 		Title: "PNML for process mining", Kind: KindPNML, Target: ToProM, Extensions: []string{".pnml"}, Unfolds: true,
+		holds: pnml.FitsProM,
 		write: func(ctx context.Context, w io.Writer, s *Source) (cpn.Diagnostics, error) {
 			return pnml.WriteProM(ctx, w, s.Net, s.Limits)
 		},
@@ -81,6 +91,25 @@ func Formats() []Format {
 		recognises: func(in *input) bool { return in.root.Local == "" && cpntext.Recognises(in.text) },
 		read:       withLimits(cpntext.Read),
 		write:      writeText,
+	}, {
+		Title: "GreatSPN", Kind: KindGreatSPN, Extensions: []string{".pnpro"}, generated: true,
+		KnownBy:    "the root element <project>",
+		recognises: hasRoot("project"),
+		read:       withLimits(greatspn.Read),
+	}, {
+		Title: "Tina", Kind: KindTina, Target: ToTina, Extensions: []string{".net", ".ndr"}, generated: true,
+		KnownBy:    `a first word such as "net", "tr" or "pl"`,
+		recognises: func(in *input) bool { return tina.Recognises(in.text) },
+		read:       withLimits(tina.Read),
+		write:      ofNet(tina.Write),
+		Unfolds:    true,
+		holds:      unitnet.IsExtended,
+	}, {
+		Title: "LoLA", Kind: KindLoLA, Target: ToLoLA, Extensions: []string{".lola"}, generated: true, Unfolds: true,
+		KnownBy:    `the first word "PLACE"`,
+		recognises: func(in *input) bool { return in.root.Local == "" && lola.Recognises(in.text) },
+		read:       withLimits(lola.Read),
+		write:      ofNet(lola.Write),
 	}, {
 		Title: "OpenAPI", Kind: KindOpenAPI, Extensions: []string{".yaml", ".yml", ".json"}, generated: true,
 		KnownBy:    `the top-level key "openapi" or "swagger"`,
@@ -112,6 +141,13 @@ func readCPN(ctx context.Context, r io.Reader, options Options) (*cpn.Net, cpn.D
 		return nil, nil, err
 	}
 	return net, append(diagnostics, pnml.Upgrade(net)...), nil
+}
+
+// ofNet adapts a writer that needs only the net and its limits.
+func ofNet(write func(context.Context, io.Writer, *cpn.Net, cpn.Limits) (cpn.Diagnostics, error)) writer {
+	return func(ctx context.Context, w io.Writer, s *Source) (cpn.Diagnostics, error) {
+		return write(ctx, w, s.Net, s.Limits)
+	}
 }
 
 func readPNML(ctx context.Context, r io.Reader, options Options) (*cpn.Net, cpn.Diagnostics, error) {
@@ -149,6 +185,6 @@ func (t Target) Format() (Format, error) {
 // TargetOf returns the target that a file's extension stands for, or "" if there is none.
 func TargetOf(path string) Target {
 	extension := strings.ToLower(filepath.Ext(path))
-	format, _ := findFormat(func(f Format) bool { return f.write != nil && slices.Contains(f.Extensions, extension) })
+	format, _ := findFormat(func(f Format) bool { return f.write != nil && f.Extensions[0] == extension })
 	return format.Target
 }

@@ -33,15 +33,12 @@ func TestManualListsTheFormats(t *testing.T) {
 		target := "no"
 		if format.Target != "" {
 			target = "`" + string(format.Target) + "`"
-			if !strings.Contains(page, "\n| "+target+" | yes") {
-				t.Errorf("docs/formats.md does not say what %s keeps", target)
-			}
 		}
-		row := fmt.Sprintf("| `%s` | %s | %s |\n", strings.Join(format.Extensions, "`, `"),
+		row := fmt.Sprintf("| `%s` | %s | %s | ", strings.Join(format.Extensions, "`, `"),
 			cmp.Or(asCode.Replace(format.KnownBy), "as `"+string(format.Kind)+"`"), target)
 		_, rest, _ := strings.Cut(page, "\n| ["+format.Title+"](")
 		if _, rest, _ = strings.Cut(rest, ") "); !strings.HasPrefix(rest, row) {
-			t.Errorf("docs/formats.md needs the row\n| [%s](PAGE) %s", format.Title, row)
+			t.Errorf("docs/formats.md needs the row\n| [%s](PAGE) %sWHAT IT KEEPS", format.Title, row)
 		}
 	}
 }

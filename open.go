@@ -30,6 +30,11 @@ const (
 	KindText    Kind = "text"
 	KindOpenAPI Kind = "openapi"
 	KindDesign  Kind = "ibpf"
+
+	KindTina     Kind = "tina"
+	KindLoLA     Kind = "lola"
+	KindTAPAAL   Kind = "tapaal"
+	KindGreatSPN Kind = "greatspn"
 )
 
 // Options control how an input becomes a net. The zero value gives the defaults.

@@ -77,7 +77,7 @@ func (t *flatTransition[W]) mergeParallel(add func(a, b W) W) {
 func newFlat(d *document, net *check.Net) *flat {
 	f := &flat{document: d, net: net, lowered: map[*check.PageInstance]float64{}}
 	for _, place := range net.Places {
-		m := markedMember(place)
+		m := place.Marked()
 		f.placeIDs = append(f.placeIDs, f.instanceID(m.Node.ID, m.Node.Original, m.Number))
 	}
 	const gap = 100
@@ -184,7 +184,7 @@ func (f *flat) lower(on *check.PageInstance, p cpn.Point) cpn.Point {
 // places writes each place, with the labels that the function gives it.
 func (f *flat) places(labels func(place *check.Place, node *cpn.Place, rest *etree.Element)) {
 	for i, place := range f.net.Places {
-		m := markedMember(place)
+		m := place.Marked()
 		rest := copyOfKept(m.Node.Kept)
 		name := instanceName(restored(m.Node.Original.Name, m.Node.Name), m.PageInstance)
 		f.openNode("place", f.placeIDs[i], name, m.PageInstance, m.Node.Shape, rest)
@@ -208,7 +208,7 @@ func (t *flatTransition[W]) writeArcs(f *flat, label func(weight W, offset *cpn.
 	for _, a := range t.arcs {
 		drawn := cpn.Arc{Style: a.node.Style}
 		rest := copyOfKept(a.node.Kept)
-		m := markedMember(a.place)
+		m := a.place.Marked()
 		var at *cpn.Point
 		if m.PageInstance == t.page && m.Node.ID == a.node.Place {
 			at = offset(a.node.Inscription, middle(t.node.Shape.Center, a.node.Bends, m.Node.Shape.Center))

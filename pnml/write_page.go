@@ -3,7 +3,6 @@ package pnml
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/beevik/etree"
 
@@ -52,7 +51,7 @@ func (h *highLevel) listSheets() {
 	h.shared = map[sheetPlace]sheetPlace{}
 	for _, place := range h.terms.Flat.Places {
 		if len(place.Members) > 1 {
-			marked := markedMember(place)
+			marked := place.Marked()
 			for _, member := range place.Members {
 				if member != marked {
 					h.shared[sheetPlace{sheets[member.PageInstance],
@@ -61,20 +60,6 @@ func (h *highLevel) listSheets() {
 			}
 		}
 	}
-}
-
-// markedMember returns the member whose initial marking is that of the place.
-func markedMember(place *check.Place) check.Member {
-	for i, m := range place.Members {
-		if place.PlaceDecl != nil {
-			if m.Node == place.Node {
-				return m
-			}
-		} else if strings.TrimSpace(m.Node.InitialMarking.Text) != "" && (i == 0 || m.Node.Port == cpn.NoPort) {
-			return m
-		}
-	}
-	return place.Members[0]
 }
 
 // nameSheets hands out ids. Where two are equal, a node keeps its own before a page or an arc does, as in reading.

@@ -162,3 +162,17 @@ func (p *Place) Evaluate(thread *ml.Thread) (tokens []Token, err error) {
 	}
 	return tokens, nil
 }
+
+// Marked returns the member whose initial marking is that of the place.
+func (p *Place) Marked() Member {
+	for i, m := range p.Members {
+		if p.PlaceDecl != nil {
+			if m.Node == p.Node {
+				return m
+			}
+		} else if strings.TrimSpace(m.Node.InitialMarking.Text) != "" && (i == 0 || m.Node.Port == cpn.NoPort) {
+			return m
+		}
+	}
+	return p.Members[0]
+}

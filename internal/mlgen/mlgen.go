@@ -198,3 +198,11 @@ func (g *Generator) Marking(t *term.Term, place *term.Sort) string {
 	of := g.colors(place)
 	return g.sum(g.summands(t, of), of).text
 }
+
+// Operand translates an integer term so that it can stand in a sum.
+func (g *Generator) Operand(t *term.Term) string {
+	return g.value(t, g.basic(term.Integer)).at(multiplicative)
+}
+
+// Condition translates a Boolean term that binds no variable.
+func (g *Generator) Condition(t *term.Term) string { return g.condition(t).text }

@@ -1,6 +1,9 @@
 package netbuild
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // IDs hands out ids that differ from each other. The zero IDs is ready to use.
 type IDs struct {
@@ -28,4 +31,20 @@ func (s *IDs) Fresh(wanted string) string {
 		id = wanted + "_" + strconv.Itoa(s.taken[wanted])
 	}
 	return id
+}
+
+// Distinct returns the names with a number after each repetition. A name that occurs once stays as it is.
+func Distinct(names []string) []string {
+	var ids IDs
+	distinct := slices.Clone(names)
+	var repeats []int
+	for i, name := range names {
+		if !ids.Add(name) {
+			repeats = append(repeats, i)
+		}
+	}
+	for _, i := range repeats {
+		distinct[i] = ids.Fresh(names[i])
+	}
+	return distinct
 }

@@ -3,6 +3,7 @@ package textio
 
 import (
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -23,4 +24,12 @@ func ReadAll(r io.Reader, limits cpn.Limits) ([]byte, error) {
 		return nil, &cpn.LimitError{What: "bytes of input", Limit: limit, Flag: "max-input"}
 	}
 	return data, err
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// ReadText is [ReadAll] for a format of lines. It drops a byte order mark, and makes each line end a line feed.
+func ReadText(r io.Reader, limits cpn.Limits) (string, error) {
+	data, err := ReadAll(Decode(r), limits)
+	return lineEnds.Replace(string(data)), err
 }

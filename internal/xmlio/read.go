@@ -39,7 +39,7 @@ func Parse(data []byte, limits cpn.Limits) (*etree.Document, error) {
 
 // RootName returns the name of the first element of decoded text, without reading further.
 func RootName(text []byte) (xml.Name, error) {
-	for decoder := newDecoder(text); ; {
+	for decoder := NewDecoder(text); ; {
 		token, err := decoder.Token()
 		if err == io.EOF {
 			return xml.Name{}, errors.New("the XML ends before its first element")
@@ -54,7 +54,8 @@ func RootName(text []byte) (xml.Name, error) {
 
 func decodedAlready(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 
-func newDecoder(text []byte) *xml.Decoder {
+// NewDecoder reads text that is decoded already.
+func NewDecoder(text []byte) *xml.Decoder {
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.CharsetReader = decodedAlready
 	return decoder
@@ -71,7 +72,7 @@ func declaresEntities(doc *etree.Document) bool {
 
 // locate reads the text again with the standard decoder, whose errors have the line that etree's lack.
 func locate(text []byte, unplaced error) error {
-	for decoder := newDecoder(text); ; {
+	for decoder := NewDecoder(text); ; {
 		if _, err := decoder.Token(); err == io.EOF {
 			return unplaced
 		} else if err != nil {
