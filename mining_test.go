@@ -133,7 +133,7 @@ func TestISOTargetsWarnOfWhatTheyHide(t *testing.T) {
 }
 
 func TestOnlyPlainNetsFromPNMLStayPlain(t *testing.T) {
-	plain := &cpnx.Source{Net: nettest.Parse("place A = 1\ntrans T\nA -> T")}
+	plain := &cpnx.Source{Net: nettest.Parse("place A = 1\ntransition T\nA -> T")}
 	for target, want := range map[cpnx.Target]cpnx.Target{
 		cpnx.ToCPN: cpnx.ToPNML, cpnx.ToPNML: cpnx.ToPNML, cpnx.ToSymmetric: cpnx.ToPNML, cpnx.ToPT: cpnx.ToProM,
 	} {
@@ -157,7 +157,7 @@ func TestProMHasSpecialArcs(t *testing.T) {
 }
 
 func TestUnfoldingForProMKeepsActivitiesAndColoursFinalTokens(t *testing.T) {
-	net := nettest.Parse("colset C = with a | b;\nvar c: C;\nplace In: C = C.all()\nplace Out: C\ntrans Move\n" +
+	net := nettest.Parse("colset C = with a | b;\nvar c: C;\nplace In: C = C.all()\nplace Out: C\ntransition Move\n" +
 		"In -> Move: c\nMove -> Out: c")
 	net.FinalMarkings = []cpn.FinalMarking{{{Place: net.Pages[0].Places[1].ID, Count: 2}}}
 	text, _ := converted(t, &cpnx.Source{Net: net}, cpnx.ToProM)
