@@ -79,13 +79,18 @@ func asPNML(write func(context.Context, io.Writer, *cpn.Net, pnml.Options) (cpn.
 
 func writeText(ctx context.Context, w io.Writer, s *Source) (cpn.Diagnostics, error) {
 	net := s.Net
-	if s.Positions {
-		var err error
-		if net, err = s.laidOut(ctx); err != nil {
+	if s.Positions && slices.ContainsFunc(net.Pages, lacksPositions) {
+		net = net.Clone()
+		if err := layout.Arrange(ctx, net); err != nil {
 			return nil, err
 		}
 	}
 	return cpntext.Write(ctx, w, net, cpntext.Options{Limits: s.Limits, Positions: s.Positions})
+}
+
+func lacksPositions(page *cpn.Page) bool {
+	return slices.ContainsFunc(page.Places, func(p *cpn.Place) bool { return p.Shape.Center == nil }) ||
+		slices.ContainsFunc(page.Transitions, func(t *cpn.Transition) bool { return t.Shape.Center == nil })
 }
 
 // laidOut gives a generated net the positions that it has in .cpn and in pictures. Any other keeps just those it had.

@@ -1,7 +1,6 @@
 package cpnx_test
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"slices"
@@ -14,25 +13,13 @@ import (
 	"github.com/cpnx/cpnx/golden"
 )
 
-// The first release of cpnx wrote monitors-version1.pnml from the .cpn file of monitors.cpnx. Never write it again.
-
-func readText(t *testing.T, text string) *cpnx.Source {
-	t.Helper()
-	source, err := cpnx.Read(t.Context(), strings.NewReader(text), cpnx.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return source
-}
+// The first release of cpnx wrote stored/monitors.pnml from the .cpn file of monitors.cpnx. Never write it again.
 
 func through(t *testing.T, source *cpnx.Source, targets ...cpnx.Target) *cpnx.Source {
 	t.Helper()
 	for _, target := range targets {
-		var file bytes.Buffer
-		if _, err := source.Convert(t.Context(), &file, target); err != nil {
-			t.Fatal(err)
-		}
-		source = readText(t, file.String())
+		file, _ := converted(t, source, target)
+		source = readText(t, file)
 	}
 	return source
 }
@@ -40,7 +27,7 @@ func through(t *testing.T, source *cpnx.Source, targets ...cpnx.Target) *cpnx.So
 func TestMonitorsSurviveEveryChainOfFormats(t *testing.T) {
 	want := readText(t, contents(t, "testdata/monitors.cpnx")).Net
 	targets := []cpnx.Target{cpnx.ToCPN, cpnx.ToPNML, cpnx.ToText}
-	for _, path := range []string{"testdata/monitors.cpnx", "testdata/monitors-version1.pnml"} {
+	for _, path := range []string{"testdata/monitors.cpnx", "testdata/stored/monitors.pnml"} {
 		source := readText(t, contents(t, path))
 		for _, first := range targets {
 			for _, second := range targets {
@@ -56,14 +43,18 @@ func TestMonitorsSurviveEveryChainOfFormats(t *testing.T) {
 func TestEditedMonitorsOutrankWhatTheFileHad(t *testing.T) {
 	file := through(t, readText(t, contents(t, "testdata/monitors.cpnx")), cpnx.ToCPN)
 	for part, edit := range map[string]func(net *cpn.Net, job *cpn.Monitor){
-		"timed":            func(_ *cpn.Net, job *cpn.Monitor) { job.Timed = false },
-		"logging":          func(_ *cpn.Net, job *cpn.Monitor) { job.Logging = false },
-		"disabled":         func(_ *cpn.Net, job *cpn.Monitor) { job.Disabled = true },
-		"function stop":    func(_ *cpn.Net, job *cpn.Monitor) { job.Stop = "fun stop _ = SOME 1" },
-		"nodes":            func(net *cpn.Net, job *cpn.Monitor) { job.Nodes[0].Via[0] = net.Pages[0].Transitions[1].ID },
-		"output directory": func(net *cpn.Net, _ *cpn.Monitor) { net.Report.Directory = "" },
+		"timed":         func(_ *cpn.Net, job *cpn.Monitor) { job.Timed = false },
+		"logging":       func(_ *cpn.Net, job *cpn.Monitor) { job.Logging = false },
+		"disabled":      func(_ *cpn.Net, job *cpn.Monitor) { job.Disabled = true },
+		"function stop": func(_ *cpn.Net, job *cpn.Monitor) { job.Stop = "fun stop _ = SOME 1" },
+		"nodes": func(net *cpn.Net, job *cpn.Monitor) {
+			job.Nodes[0].Via[0] = net.Pages[0].Transitions[1].ID
+		},
+		"output directory":  func(net *cpn.Net, _ *cpn.Monitor) { net.Report.Directory = "" },
 		"order of monitors": func(net *cpn.Net, _ *cpn.Monitor) { slices.Reverse(net.Monitors) },
-		"columns of the timed table": func(net *cpn.Net, _ *cpn.Monitor) { net.Report.Columns[cpn.TimedTable][0] = "sum" },
+		"columns of the timed table": func(net *cpn.Net, _ *cpn.Monitor) {
+			net.Report.Columns[cpn.TimedTable][0] = "sum"
+		},
 	} {
 		edited := file.Net.Clone()
 		edit(edited, edited.Monitors[1].Children[2])

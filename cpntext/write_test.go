@@ -87,7 +87,7 @@ func TestAnyTextSurvives(t *testing.T) {
 }
 
 func TestPositionsSurvive(t *testing.T) {
-	for _, name := range []string{"philosophers", "workshop"} {
+	for _, name := range []string{"philosophers", "workshop", "queue"} {
 		drawn, _, err := cpnxml.Read(t.Context(), strings.NewReader(load(t, "../examples/"+name+".cpn")), cpn.Limits{})
 		if err != nil {
 			t.Fatal(err)
@@ -126,7 +126,7 @@ func TestWriteWarnsOfReferencesToNothing(t *testing.T) {
 
 func TestFormat(t *testing.T) {
 	goldie.New(t).Assert(t, "formatted", []byte(format(t, load(t, "testdata/untidy.cpnx"))))
-	for _, name := range []string{"philosophers", "workshop"} {
+	for _, name := range []string{"philosophers", "workshop", "queue"} {
 		if text := load(t, "../examples/"+name+".cpnx"); format(t, text) != text {
 			t.Errorf("the example %s is not formatted", name)
 		}

@@ -24,6 +24,7 @@ var bundled = []example{
 	{"queue.cpn", "an M/M/c queue with monitors, for performance studies"},
 	{"philosophers.cpnx", "the philosophers as text, to read and change"},
 	{"workshop.cpnx", "the workshop as text"},
+	{"queue.cpnx", "the queue as text"},
 	{"checkout.ibpf.yaml", "a three-party checkout design, with logic flaws"},
 	{"checkout-forgery.ibpf.yaml", "that design with a tainted merchant id and an exposed token"},
 	{"checkout-repaired.ibpf.yaml", "that design, repaired"},

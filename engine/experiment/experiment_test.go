@@ -259,7 +259,8 @@ func TestNotesWarnOfDoubtfulNumbers(t *testing.T) {
 	for want, result := range map[string]*experiment.Result{
 		"Neighbouring batches of size Heap": run(t, nettest.Parse(ticks),
 			experiment.Plan{Until: 1000, Batches: 10, Measures: measures("size Heap")}),
-		"10 of 10 runs ended early": run(t, nettest.Parse(strings.Replace(ticks, "| code", "| guard n < 3 | code", 1)),
+		"10 of 10 runs ended early": run(t,
+			nettest.Parse(strings.Replace(ticks, " code", "\n  guard n < 3\n  code", 1)),
 			experiment.Plan{Until: 1000, Measures: measures("size Heap")}),
 		"Last was not observed": run(t, withCollectors(ticks), experiment.Plan{Until: 10, WarmUp: 5}),
 	} {
