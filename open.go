@@ -108,6 +108,9 @@ func Read(ctx context.Context, r io.Reader, options Options) (*Source, error) {
 	if options.Design.Flat && format.Kind != KindDesign {
 		return nil, errors.New("only an IBPF design can be built flat")
 	}
+	if options.OpenAPI.Policy != nil && format.Kind != KindOpenAPI {
+		return nil, errors.New("a policy needs an OpenAPI document; a net that was made from one holds its policy")
+	}
 	source := &Source{Kind: format.Kind, Limits: options.Limits}
 	if options.Path != "" {
 		source.Dir = filepath.Dir(options.Path)

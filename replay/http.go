@@ -92,11 +92,28 @@ type replayer struct {
 	result   Result
 	// requests counts the entries that have a method and a URI, and bodies those with a response body.
 	requests, bodies int
+	// taker, if not nil, gets each exchange in place of the judge of links.
+	taker taker
+}
+
+// taker deals with the replayer's present exchange, which is one with the operation of that index.
+type taker interface {
+	take(ctx context.Context, operation int) error
+	// end is called after the last entry, and finish once the result is summed up.
+	end(ctx context.Context) error
+	finish()
 }
 
 func newReplayer(net *engine.Net, options Options) (*replayer, error) {
 	m, err := httpmap.FromNet(net.Source())
 	if err != nil {
+		return nil, err
+	}
+	stored, err := httpmap.PolicyOf(net.Source())
+	if err != nil {
+		return nil, err
+	}
+	if options.Identity, err = policyIdentity(stored, options); err != nil {
 		return nil, err
 	}
 	r := &replayer{judge: judge{marking: net.Initial()}, options: options, router: httpmap.NewRouter(m)}
@@ -105,6 +122,9 @@ func newReplayer(net *engine.Net, options Options) (*replayer, error) {
 		return nil, err
 	}
 	r.routes, r.result.Warnings, err = newRoutes(net, m)
+	if stored != nil && err == nil {
+		r.taker, err = newPolicyReplay(r, net, stored)
+	}
 	if r.plain = !slices.ContainsFunc(r.routes, (*route).edited); r.plain && options.MaxPlays == 0 {
 		r.memo = &memo{seed: maphash.MakeSeed()}
 	}
@@ -121,6 +141,9 @@ func (r *replayer) replayAll(ctx context.Context, logs []*httplog.Reader) error 
 		if err != nil {
 			return err
 		}
+	}
+	if r.taker != nil {
+		return r.taker.end(ctx)
 	}
 	return nil
 }
@@ -174,15 +197,16 @@ func (r *replayer) replay(ctx context.Context, entry *httplog.Entry) error {
 	}
 	route := r.routes[index]
 	route.summary.Requests++
-	o := route.outcome(entry.Status)
-	if o.firing == nil {
-		return nil
-	}
 	r.exchange = linkexpr.Exchange{Entry: entry, PathNames: route.pathNames, PathValues: values}
 	if r.options.MaxPlays > 0 {
-		r.play = &transform.Play{Entry: r.result.Entries, Transition: cpn.MLName(o.transition.Node.Name)}
+		r.play = &transform.Play{Entry: r.result.Entries}
 	}
-	err := r.judgeExchange(ctx, route, o)
+	var err error
+	if r.taker != nil {
+		err = r.taker.take(ctx, index)
+	} else if o := route.outcome(entry.Status); o.firing != nil {
+		err = r.judgeExchange(ctx, route, o)
+	}
 	if errors.Is(err, linkexpr.ErrTooMany) {
 		return r.skip(entry.Log, entry.Line, err)
 	}
@@ -190,6 +214,9 @@ func (r *replayer) replay(ctx context.Context, entry *httplog.Entry) error {
 }
 
 func (r *replayer) judgeExchange(ctx context.Context, route *route, o outcome) error {
+	if r.play != nil {
+		r.play.Transition = cpn.MLName(o.transition.Node.Name)
+	}
 	asked, err := route.asks.rows(&r.exchange)
 	if err != nil {
 		return err
@@ -217,6 +244,11 @@ func (r *replayer) judgeExchange(ctx context.Context, route *route, o outcome) e
 }
 
 func (r *replayer) report(v Violation, route *route, c *client) error {
+	return r.emit(r.placed(v, route, c), route, c)
+}
+
+// placed completes a violation from the present exchange.
+func (r *replayer) placed(v Violation, route *route, c *client) Violation {
 	x := &r.exchange
 	v.Entry = r.result.Entries
 	v.Log = x.Log
@@ -227,6 +259,10 @@ func (r *replayer) report(v Violation, route *route, c *client) error {
 	v.Request = route.request(x)
 	v.Status = x.Status
 	v.Outcome = outcomeOf(x.Status)
+	return v
+}
+
+func (r *replayer) emit(v Violation, route *route, c *client) error {
 	route.summary.count(v)
 	c.count(v)
 	if r.options.OnViolation != nil {
@@ -243,7 +279,9 @@ func (r *replayer) keepPlay() error {
 	if len(r.result.Plays) == r.options.MaxPlays {
 		return &cpn.LimitError{What: "log entries in a net", Limit: int64(r.options.MaxPlays), Flag: "max-log-entries"}
 	}
-	r.play.Asks, r.play.Gives = distinct(r.play.Asks), distinct(r.play.Gives)
+	if r.taker == nil {
+		r.play.Asks, r.play.Gives = distinct(r.play.Asks), distinct(r.play.Gives)
+	}
 	r.result.Plays = append(r.result.Plays, *r.play)
 	return nil
 }

@@ -115,6 +115,9 @@ type Violation struct {
 	Asked     string   `json:"asked"`
 	Held      []string `json:"held"`
 	HeldCount int      `json:"heldCount"`
+	// Object is the kind of object that was asked for, under a policy. Owner is nil if it is not known whose it is.
+	Object string `json:"object,omitempty"`
+	Owner  *Owner `json:"owner,omitempty"`
 }
 
 func (c *Counts) count(v Violation) {
@@ -165,6 +168,8 @@ func (r *replayer) summarise() {
 		return
 	}
 	switch {
+	case r.taker != nil:
+		r.taker.finish()
 	case result.Checked == 0:
 		result.Warnings = append(result.Warnings, "no request in the log names an id that a link hands out")
 	case ids.addresses[""] != nil:
@@ -176,12 +181,13 @@ func (r *replayer) summarise() {
 // nothingToJudge says why the logs could not have shown an attack, if that is so.
 func (r *replayer) nothingToJudge() string {
 	switch result := &r.result; {
-	case !slices.ContainsFunc(r.routes, func(r *route) bool { return len(r.Asks) > 0 }):
+	case r.taker == nil && !slices.ContainsFunc(r.routes, func(r *route) bool { return len(r.Asks) > 0 }):
 		return "the net has no links, so no request can be checked; try --infer-links on the OpenAPI document"
 	case r.requests == 0:
 		return `no entry has the fields "method" and "uri"; say what this log calls them with --field`
 	case result.Matched == 0:
 		return "nothing in the log matches an operation of the API; check the paths, and the base path under servers"
+	case r.taker != nil:
 	case result.Grants == 0 && r.bodies == 0:
 		return "the log has no response bodies, so no client is seen to get an id; log them, or name their field " +
 			"with --field responseBody=NAME"

@@ -15,6 +15,11 @@ func (v Violation) String() string {
 	if v.Address != v.Client && v.Address != "" {
 		who += " at " + shown(v.Address)
 	}
+	start := fmt.Sprintf("%s violation: %s answered %d (%s): %s asked for ", v.Kind, shown(v.Request), v.Status,
+		v.Outcome, who)
+	if v.Object != "" {
+		return start + shown(v.Object) + " " + shown(v.Asked) + v.whose()
+	}
 	held := make([]string, len(v.Held))
 	for i, id := range v.Held {
 		held[i] = shown(id)
@@ -25,8 +30,32 @@ func (v Violation) String() string {
 	} else if v.HeldCount == 0 {
 		holds = "none"
 	}
-	return fmt.Sprintf("%s violation: %s answered %d (%s): %s asked for %s and holds %s",
-		v.Kind, shown(v.Request), v.Status, v.Outcome, who, shown(v.Asked), holds)
+	return start + shown(v.Asked) + " and holds " + holds
+}
+
+// whose ends the sentence about a violation of a policy.
+func (v Violation) whose() string {
+	o := v.Owner
+	if o == nil {
+		return ", which is private"
+	}
+	text, name := ", which", shown(o.Name)
+	if o.Parent != "" {
+		text += " is in " + shown(o.Parent) + ", which"
+	}
+	if o.Naming != "" {
+		name = "the user with " + shown(o.Naming) + " " + name
+	}
+	if o.Member {
+		text += " is shared with " + name
+	} else {
+		text += " belongs to " + name
+	}
+	text += fmt.Sprintf(" (entry %d)", o.Entry)
+	if v.Kind == ControlFlow {
+		text += "; the log has not shown who else may use it"
+	}
+	return text
 }
 
 // shown cuts and quotes text from a log where needed, so that an attacker cannot forge or flood a report.

@@ -24,6 +24,10 @@ type OpenAPIOptions struct {
 	InferLinks bool
 	// SaveGuesses, if set, is given the guessed links as the content of a links file.
 	SaveGuesses func(linksFile []byte) error
+	// Policy is the content of an ownership policy, from which the net is then made, in place of links.
+	// PolicyName is for messages.
+	Policy     []byte
+	PolicyName string
 }
 
 // maxSamples bounds clients times ids, far above what a state space can take.
@@ -45,6 +49,10 @@ func FromOpenAPI(
 	api, diagnostics, err := spec.Load(ctx, r, path, limits)
 	if err != nil {
 		return nil, nil, err
+	}
+	if options.Policy != nil {
+		net, more, err := fromPolicy(api, limits, options, clients, ids)
+		return net, append(diagnostics, more...), err
 	}
 	grants, more, err := findGrants(ctx, api, limits, options)
 	if err != nil {

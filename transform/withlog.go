@@ -52,6 +52,11 @@ func WithLog(net *cpn.Net, plays []Play) (*cpn.Net, error) {
 	if len(net.Pages) == 0 {
 		return nil, errors.New("the net has no page")
 	}
+	if stored, err := httpmap.PolicyOf(net); err != nil {
+		return nil, err
+	} else if stored != nil {
+		return policyWithLog(net, plays)
+	}
 	d := &logDrawing{
 		drawing: drawing{net: net.Clone(), prefix: "log"}, tried: map[string]bool{},
 		lengths: map[int]bool{}, first: "0",

@@ -23,6 +23,10 @@ func openAPIFlags() []cli.Flag {
 			Category: openAPICategory, Name: "ids", Value: 1,
 			Usage: "simulate and explore with `N` ids for each client",
 		},
+		&cli.StringFlag{
+			Category: openAPICategory, Name: "policy", TakesFile: true,
+			Usage: "make the net from the ownership policy in `FILE`, in place of links",
+		},
 		&cli.StringFlag{Category: openAPICategory, Name: "links", TakesFile: true, Usage: "add the links in `FILE`"},
 		&cli.BoolFlag{
 			Category: openAPICategory, Name: "infer-links",
@@ -44,22 +48,33 @@ func openAPIOptions(c *cli.Context) (options cpnx.OpenAPIOptions, err error) {
 	}
 	if path := c.String("write-links"); path != "" {
 		options.InferLinks = true
-		options.SaveGuesses = func(guesses []byte) error { return saveGuesses(c, path, guesses) }
+		options.SaveGuesses = func(guesses []byte) error { return saveProposal(c, path, guesses) }
 	}
-	if options.LinksName == "" {
-		return options, nil
-	}
-	file, err := os.Open(options.LinksName)
-	if err != nil {
+	options.PolicyName = c.String("policy")
+	if options.Policy, err = readFlagFile(c, "policy"); err != nil {
 		return options, err
 	}
-	defer file.Close()
-	options.Links, err = textio.ReadAll(file, limits(c))
-	return options, inFile(options.LinksName, err)
+	options.Links, err = readFlagFile(c, "links")
+	return options, err
 }
 
-// saveGuesses writes a links file. An older one may have been edited, so it is kept under another name.
-func saveGuesses(c *cli.Context, path string, guesses []byte) error {
+// readFlagFile returns the content of the file that a flag names, and nil if it names none.
+func readFlagFile(c *cli.Context, flag string) ([]byte, error) {
+	path := c.String(flag)
+	if path == "" {
+		return nil, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := textio.ReadAll(file, limits(c))
+	return append([]byte{}, content...), inFile(path, err)
+}
+
+// saveProposal writes a links file or a policy. An older one may have been edited, so it is kept under another name.
+func saveProposal(c *cli.Context, path string, guesses []byte) error {
 	output := locate(path)
 	if path == "-" || output.info == nil || !output.info.Mode().IsRegular() || isDescriptor(output.path) {
 		return writeBytes(c, path, guesses)

@@ -75,7 +75,7 @@ func FromNet(net *cpn.Net) (*Map, error) {
 		Version int
 		Bases   []string
 	}
-	values, err := storedValues(net)
+	values, err := storedValues(net, storedValue)
 	if err != nil {
 		return nil, err
 	}
@@ -111,9 +111,9 @@ type namedValue struct {
 	value syntax.Expr
 }
 
-func storedValues(net *cpn.Net) (values []namedValue, _ error) {
+func storedValues(net *cpn.Net, stored *regexp.Regexp) (values []namedValue, _ error) {
 	for d := range net.AllDeclarations() {
-		if !IsStored(d) {
+		if !stored.MatchString(d.Text) {
 			continue
 		}
 		declarations, err := syntax.ParseDecls(d.Text)
@@ -123,7 +123,7 @@ func storedValues(net *cpn.Net) (values []namedValue, _ error) {
 		for _, declaration := range declarations {
 			if val, ok := declaration.(*syntax.ValDecl); ok && len(val.Bindings) == 1 {
 				if name, ok := val.Bindings[0].Pattern.(*syntax.Ident); ok &&
-					storedValue.MatchString("val "+name.Name+"=") {
+					stored.MatchString("val "+name.Name+"=") {
 					values = append(values, namedValue{name.Name, val.Bindings[0].Body})
 				}
 			}

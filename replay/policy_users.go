@@ -1,0 +1,89 @@
+package replay
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/cpnx/cpnx/internal/httpmap"
+	"github.com/cpnx/cpnx/internal/httpmap/httplog"
+)
+
+// policyIdentity returns the identity that the options name, or else the one of the policy, if there is any.
+func policyIdentity(stored *httpmap.Policy, options Options) (string, error) {
+	if stored == nil || options.Identity != "" && options.Identity != "auto" {
+		return options.Identity, nil
+	}
+	if _, err := newIdentities(stored.Identity, ""); err != nil {
+		return "", fmt.Errorf("line %d of the policy: %w", stored.IdentityLine, err)
+	}
+	return stored.Identity, nil
+}
+
+// user is a caller as a policy sees it.
+type user struct {
+	*client
+	// name is empty for the anonymous caller, and for a credential that is still nameless.
+	name     string
+	nameless bool
+	// introduced is set once the net knows the name. granted is the last entry that counted as a grant.
+	introduced bool
+	granted    int
+}
+
+// users tells who makes each request. An address never stands in for a credential: without one, a caller is anonymous.
+type users struct {
+	identities *identities
+	byClient   map[*client]*user
+	// byName is nil unless it takes a response to say whose a credential is.
+	byName map[string]*user
+}
+
+func newUsers(ids *identities, identified bool) *users {
+	u := &users{identities: ids, byClient: map[*client]*user{ids.anonymous: {client: ids.anonymous}}}
+	if identified {
+		u.byName = map[string]*user{}
+	}
+	return u
+}
+
+func (u *users) of(e *httplog.Entry) *user {
+	var c *client
+	if u.identities.kind == "" {
+		c = u.identities.ofAddress(e)
+	} else {
+		c = u.identities.ofCredential(u.identities.presented(e))
+	}
+	found := u.byClient[c]
+	if found == nil {
+		found = &user{client: c, nameless: u.byName != nil}
+		if !found.nameless {
+			found.name = u.nameOf(c)
+		}
+		u.byClient[c] = found
+	}
+	return found
+}
+
+// nameOf returns a client's name without the kind of its credential.
+func (u *users) nameOf(c *client) string {
+	if _, name, ok := strings.Cut(c.Client, " "); ok && u.identities.kind != "" {
+		return name
+	}
+	return c.Client
+}
+
+// identify names the credential that an exchange issues, or else the one that it presents.
+func (u *users) identify(e *httplog.Entry, name string) {
+	c := u.of(e).client
+	if issued := u.identities.issued(e); len(issued) > 0 {
+		c = u.identities.ofCredential(issued)
+	}
+	if known := u.byClient[c]; c == u.identities.anonymous || name == "" || known != nil && !known.nameless {
+		return
+	}
+	if u.byName[name] == nil {
+		c.Client = "user " + name
+		u.byName[name] = &user{client: c, name: name}
+	}
+	u.byClient[c] = u.byName[name]
+}
