@@ -116,11 +116,11 @@ func newReplayer(net *engine.Net, options Options) (*replayer, error) {
 	if options.Identity, err = policyIdentity(stored, options); err != nil {
 		return nil, err
 	}
-	r := &replayer{judge: judge{marking: net.Initial()}, options: options, router: httpmap.NewRouter(m)}
-	r.result.Violations = []Violation{}
-	if r.identities, err = newIdentities(options.Identity, options.TokenField); err != nil {
+	r, err := newReader(m, options)
+	if err != nil {
 		return nil, err
 	}
+	r.marking = net.Initial()
 	r.routes, r.result.Warnings, err = newRoutes(net, m)
 	if stored != nil && err == nil {
 		r.taker, err = newPolicyReplay(r, net, stored)
@@ -128,6 +128,14 @@ func newReplayer(net *engine.Net, options Options) (*replayer, error) {
 	if r.plain = !slices.ContainsFunc(r.routes, (*route).edited); r.plain && options.MaxPlays == 0 {
 		r.memo = &memo{seed: maphash.MakeSeed()}
 	}
+	return r, err
+}
+
+// newReader returns a replayer that has no net and no routes yet.
+func newReader(m *httpmap.Map, options Options) (_ *replayer, err error) {
+	r := &replayer{options: options, router: httpmap.NewRouter(m)}
+	r.result.Violations = []Violation{}
+	r.identities, err = newIdentities(options.Identity, options.TokenField)
 	return r, err
 }
 

@@ -47,12 +47,18 @@ func newUsers(ids *identities, identified bool) *users {
 }
 
 func (u *users) of(e *httplog.Entry) *user {
-	var c *client
 	if u.identities.kind == "" {
-		c = u.identities.ofAddress(e)
-	} else {
-		c = u.identities.ofCredential(u.identities.presented(e))
+		return u.ofClient(u.identities.ofAddress(e))
 	}
+	return u.ofClient(u.identities.ofCredential(u.identities.presented(e)))
+}
+
+// issuedTo returns the caller of the credential that a response hands out, or the anonymous one.
+func (u *users) issuedTo(e *httplog.Entry) *user {
+	return u.ofClient(u.identities.ofCredential(u.identities.issued(e)))
+}
+
+func (u *users) ofClient(c *client) *user {
 	found := u.byClient[c]
 	if found == nil {
 		found = &user{client: c, nameless: u.byName != nil}
@@ -74,13 +80,14 @@ func (u *users) nameOf(c *client) string {
 
 // identify names the credential that an exchange issues, or else the one that it presents.
 func (u *users) identify(e *httplog.Entry, name string) {
-	c := u.of(e).client
-	if issued := u.identities.issued(e); len(issued) > 0 {
-		c = u.identities.ofCredential(issued)
+	holder := u.issuedTo(e)
+	if holder.client == u.identities.anonymous {
+		holder = u.of(e)
 	}
-	if known := u.byClient[c]; c == u.identities.anonymous || name == "" || known != nil && !known.nameless {
+	if name == "" || !holder.nameless {
 		return
 	}
+	c := holder.client
 	if u.byName[name] == nil {
 		c.Client = "user " + name
 		u.byName[name] = &user{client: c, name: name}

@@ -17,7 +17,8 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		convertCommand(), fmtCommand(), checkCommand(), roundtripCommand(), diffCommand(), evalCommand(),
 		simulateCommand(), experimentCommand(), statespaceCommand(), nodesCommand(),
-		compareCommand(), replayCommand(), queryCommand(), verifyCommand(),
+		compareCommand(), replayCommand(), learnCommand(),
+		queryCommand(), verifyCommand(),
 		drawCommand(), exampleCommand(), completionCommand(),
 	}
 }

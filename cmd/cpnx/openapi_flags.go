@@ -48,7 +48,7 @@ func openAPIOptions(c *cli.Context) (options cpnx.OpenAPIOptions, err error) {
 	}
 	if path := c.String("write-links"); path != "" {
 		options.InferLinks = true
-		options.SaveGuesses = func(guesses []byte) error { return saveProposal(c, path, guesses) }
+		options.SaveGuesses = func(guesses []byte) error { return saveGuesses(c, path, guesses) }
 	}
 	options.PolicyName = c.String("policy")
 	if options.Policy, err = readFlagFile(c, "policy"); err != nil {
@@ -73,8 +73,8 @@ func readFlagFile(c *cli.Context, flag string) ([]byte, error) {
 	return append([]byte{}, content...), inFile(path, err)
 }
 
-// saveProposal writes a links file or a policy. An older one may have been edited, so it is kept under another name.
-func saveProposal(c *cli.Context, path string, guesses []byte) error {
+// saveGuesses writes a links file. An older one may have been edited, so it is kept under another name.
+func saveGuesses(c *cli.Context, path string, guesses []byte) error {
 	output := locate(path)
 	if path == "-" || output.info == nil || !output.info.Mode().IsRegular() || isDescriptor(output.path) {
 		return writeBytes(c, path, guesses)
