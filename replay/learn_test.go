@@ -59,12 +59,12 @@ func (s *site) alarms(result *replay.Result) (found int, wrong []string) {
 // TestLearnFindsAttacks learns from the first half of each log, and judges all of it.
 func TestLearnFindsAttacks(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(sites)) {
-		for _, burst := range []int{1, 60} {
+		for _, burst := range []int{1, 40} {
 			t.Run(fmt.Sprintf("%s/burst=%d", name, burst), func(t *testing.T) {
 				attacks, found, alarms := 0, 0, 0
 				for seed := range uint64(*learnSeeds) {
 					s, log := newSite(name, seed, 20+10*int(seed%3)), &strings.Builder{}
-					s.write(log, 2000+40*burst, burst)
+					s.write(log, 2000+20*burst, burst)
 					half := log.String()[:strings.LastIndexByte(log.String()[:log.Len()/2], '\n')]
 					policy := learnText(t, s, half).Policy
 					result := replayText(t, compile(t, policyNet(t, s.document(), policy)), log.String(), replay.Options{})

@@ -181,9 +181,15 @@ func (l *learner) findMark(k *kind) {
 			}
 		}
 	}
+	changed := set{}
+	for _, s := range k.slots {
+		for _, u := range s.uses {
+			changed[u.id] = changed[u.id] || u.succeeded && s.op.Method != "GET"
+		}
+	}
 	best := 0.0
 	for _, key := range slices.Sorted(maps.Keys(marks)) {
-		if m := marks[key]; m.settle() {
+		if m := marks[key]; m.settle(changed) {
 			if worth := l.weigh(k, m); worth > best {
 				k.mark, best = m, worth
 			}
@@ -191,13 +197,14 @@ func (l *learner) findMark(k *kind) {
 	}
 }
 
-// settle puts the history in order, and reports whether the field is the object's, and not the caller's view of it.
-func (m *mark) settle() bool {
+// settle puts the history in order, and reports whether the field is the object's, and not the caller's view of it,
+// which would go to and fro though no request has changed the object.
+func (m *mark) settle(changed set) bool {
 	restless := 0
 	for id, history := range m.history {
 		slices.SortStableFunc(history, func(a, b right) int { return a.number - b.number })
 		m.history[id] = slices.CompactFunc(history, func(a, b right) bool { return a.name == b.name })
-		if len(m.history[id]) > 2 {
+		if len(m.history[id]) > 2 && !changed[id] {
 			restless++
 		}
 	}
