@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -40,6 +41,18 @@ type call struct {
 	stop context.CancelCauseFunc
 	// end takes the reason to end the process at once.
 	end chan error
+	// interrupt, while it is set, is what the next Ctrl-C ends instead.
+	interrupt atomic.Pointer[context.CancelCauseFunc]
+}
+
+// interruptible returns a context for a part of the command that Ctrl-C ends alone. A second Ctrl-C ends all.
+func (c *call) interruptible(ctx context.Context) (part context.Context, done func()) {
+	part, stop := context.WithCancelCause(ctx)
+	c.interrupt.Store(&stop)
+	return part, func() {
+		c.interrupt.Store(nil)
+		stop(nil)
+	}
 }
 
 type callKey struct{}
@@ -71,7 +84,11 @@ func supervise(command func(context.Context) status) status {
 			return statusPipeClosed
 		case cause := <-this.end:
 			return giveUp(cause)
-		case <-interrupts:
+		case received := <-interrupts:
+			if stopPart := this.interrupt.Swap(nil); stopPart != nil && received == os.Interrupt {
+				(*stopPart)(errInterrupted)
+				continue
+			}
 			if ctx.Err() != nil {
 				return giveUp(context.Cause(ctx))
 			}

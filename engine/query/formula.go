@@ -62,7 +62,10 @@ func (s *state) whole() *engine.Marking {
 }
 
 func (s *state) tokens(place int) []engine.Token {
-	return s.whole().Tokens(s.whole().Net().Places()[place])
+	if s.graph == nil {
+		return s.marking.Tokens(s.marking.Net().Places()[place])
+	}
+	return s.graph.AppendTokens(nil, s.node, place)
 }
 
 func (s *state) count(places []int) (sum int64) {

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/inside"
+	"github.com/cpnx/cpnx/engine/internal/spacelib"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
@@ -37,7 +39,7 @@ func (src *source) compile(e syntax.Expr, want ml.Type) (*expression, error) {
 	x.usesMark = x.namesMark(e)
 	if x.usesMark {
 		env = env.Child(context.Background()) // it runs no declaration
-		env.DefineStructure("Mark", ml.Structure{Member: x.mark, Names: x.markNames})
+		env.DefineStructure("Mark", spacelib.Mark(src.checked, x.marked))
 	}
 	if err := x.resolve(e); err != nil {
 		return nil, err
@@ -206,4 +208,33 @@ func colorsOn(places []int) func(*state) ml.Value {
 		}
 		return list.List()
 	}
+}
+
+// namesMark reports whether e opens the structure Mark, or names a member that the net has not declared.
+func (x *expression) namesMark(e syntax.Expr) (found bool) {
+	isMark := func(id *syntax.Ident) bool { return id.String() == "Mark" }
+	syntax.Walk(e, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.Ident:
+			found = found || slices.Equal(n.Path, []string{"Mark"}) && x.yields(n)
+		case *syntax.OpenDecl:
+			found = found || slices.ContainsFunc(n.Names, isMark)
+		}
+		return !found
+	})
+	return found
+}
+
+// marked gives Mark the tokens of the current node, or of the first.
+func (x *expression) marked(t *ml.Thread, node ml.Value, place int) []engine.Token {
+	s := x.current
+	switch {
+	case node.Is(1) && x.ofRun:
+		s = &state{marking: x.net.Initial()}
+	case node.Is(1):
+		s = &state{graph: s.graph}
+	case !node.Is(int(s.node) + 1):
+		t.Raise(spacelib.IllegalID, "Mark takes the node %s, or 1 for the initial marking", x.node)
+	}
+	return s.tokens(place)
 }

@@ -18,7 +18,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	defer session.Close()
-	if err := session.Declare(script.Text{Name: "helpers", ML: "fun even n = n mod 2 = 0"}); err != nil {
+	if err := session.Run(ctx, script.Text{Name: "helpers", ML: "fun even n = n mod 2 = 0"}, nil); err != nil {
 		log.Fatal(err)
 	}
 	value, err := session.Evaluate(ctx, script.Text{Name: "question", ML: "List.filter even (DIE.all ())"})

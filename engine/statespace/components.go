@@ -84,6 +84,9 @@ func (c *Components) Len() int { return c.count }
 // Arcs returns the number of arcs between different components.
 func (c *Components) Arcs() int64 { return c.arcs }
 
+// Terminals returns the number of components that no arc leaves.
+func (c *Components) Terminals() int { return c.terminals }
+
 // Of returns the component of a node.
 func (c *Components) Of(n Node) int { return int(c.of[n]) }
 

@@ -25,12 +25,7 @@ func (c *Components) Fairness(ctx context.Context) ([]Fairness, error) {
 		return nil, nil
 	}
 	g := c.graph
-	var cyclic bitset.Set
-	for n := range g.nodes {
-		if c.Cyclic(int(c.of[n])) {
-			cyclic.Add(n)
-		}
-	}
+	cyclic := c.cyclicNodes()
 	kinds, todo := make([]Fairness, len(g.net.Transitions())), make(chan int)
 	var group sync.WaitGroup
 	// Each search needs memory for every node.
@@ -52,8 +47,34 @@ func (c *Components) Fairness(ctx context.Context) ([]Fairness, error) {
 	return kinds, context.Cause(ctx)
 }
 
-// fairness looks for cycles without the transition, among the nodes that lie on any cycle: first for one along which
-// it is always enabled, then for one along which it sometimes is, then for any.
+// FairnessOf returns the strongest kind of fairness of a set of arcs, taken as one transition. The function is given
+// their numbers, as in [Graph.ArcsFrom]. Without a cycle, any set is impartial.
+func (c *Components) FairnessOf(ctx context.Context, holds func(arc int) bool) (Fairness, error) {
+	search := newTarjan(c.graph)
+	defer search.release()
+	search.without = chosenArcs
+	cyclic := c.cyclicNodes()
+	var enabling bitset.Set
+	for n := range cyclic.All() {
+		for arc, end := search.arcs.Range(n); arc < end; arc++ {
+			if holds(arc) {
+				search.chosen.Add(arc)
+				enabling.Add(n)
+			}
+		}
+	}
+	return search.classify(ctx, enabling, cyclic), context.Cause(ctx)
+}
+
+func (c *Components) cyclicNodes() (cyclic bitset.Set) {
+	for n, component := range c.of {
+		if c.Cyclic(int(component)) {
+			cyclic.Add(n)
+		}
+	}
+	return cyclic
+}
+
 func (t *tarjan) fairness(ctx context.Context, transition int, cyclic bitset.Set) Fairness {
 	var enabling bitset.Set
 	for n := range t.arcs.Sources(transition) {
@@ -65,6 +86,12 @@ func (t *tarjan) fairness(ctx context.Context, transition int, cyclic bitset.Set
 		}
 	}
 	t.without = transition
+	return t.classify(ctx, enabling, cyclic)
+}
+
+// classify looks for cycles without the ignored arcs, among the nodes that lie on any cycle: first for one along which
+// they are always enabled, then for one along which they sometimes are, then for any.
+func (t *tarjan) classify(ctx context.Context, enabling, cyclic bitset.Set) Fairness {
 	hasCycle := func(within, through bitset.Set) bool {
 		t.reset()
 		t.within, t.through = within, through

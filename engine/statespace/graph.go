@@ -84,6 +84,18 @@ func (g *Graph) Successors(n Node) iter.Seq[Arc] {
 	}
 }
 
+// ArcsFrom returns the numbers of the arcs that [Graph.Successors] yields, from one up to another. Arcs count from 0
+// in the order of their sources.
+func (g *Graph) ArcsFrom(n Node) (first, end int) {
+	if g.arcs == nil {
+		return 0, 0
+	}
+	return g.arcs.Range(int(n))
+}
+
+// Arc returns the arc of a number that [Graph.ArcsFrom] gave.
+func (g *Graph) Arc(number int) Arc { return Arc{g.arcs.Label(number), Node(g.arcs.Target(number))} }
+
 // FindMarking returns a new copy of a node's marking, or an error if the graph has no such node.
 func (g *Graph) FindMarking(n Node) (*engine.Marking, error) {
 	if err := g.check(n); err != nil {
@@ -106,6 +118,14 @@ func (g *Graph) Tokens(n Node, place int) int {
 		return 0
 	}
 	return int(g.model.Size(g.states.State(int(n)), place))
+}
+
+// AppendTokens appends the tokens that [Graph.Marking] has on the place with the given index, at far less cost.
+func (g *Graph) AppendTokens(tokens []engine.Token, n Node, place int) []engine.Token {
+	if int(n) >= g.nodes {
+		return tokens
+	}
+	return g.model.AppendTokens(tokens, g.states.State(int(n)), place)
 }
 
 func (g *Graph) check(n Node) error {

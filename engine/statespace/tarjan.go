@@ -8,7 +8,11 @@ import (
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
-const noTransition = -1
+// The values of tarjan.without that are no transition.
+const (
+	noTransition = -1
+	chosenArcs   = -2
+)
 
 // tarjan finds strongly connected components without recursion, and with one number a node, as in Pearce's variant.
 type tarjan struct {
@@ -24,9 +28,9 @@ type tarjan struct {
 	steps int
 
 	// Unless without is noTransition, the search ignores that transition's arcs, stays within some nodes, and ends
-	// at the first cycle through one of some others.
-	without         int
-	within, through bitset.Set
+	// at the first cycle through one of some others. With chosenArcs it ignores those in chosen.
+	without                 int
+	chosen, within, through bitset.Set
 }
 
 // frame counts the arcs of a node on the path that are done.
@@ -94,7 +98,8 @@ func (t *tarjan) scan(n uint32, f *frame) (next uint32, found, cyclic bool) {
 	lowest, arc := t.open+1, first+int(*f&^lowered)
 	for ; arc < end; arc++ {
 		next = t.arcs.Target(arc)
-		if t.without != noTransition && (t.arcs.Label(arc) == t.without || !t.within.Has(int(next))) {
+		if t.without != noTransition &&
+			(t.arcs.Label(arc) == t.without || t.chosen.Has(arc) || !t.within.Has(int(next))) {
 			continue
 		}
 		rank := t.rank[next]

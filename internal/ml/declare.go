@@ -193,7 +193,7 @@ func (e *Env) use(d *syntax.UseDecl) []*Error {
 		return []*Error{e.explain(d.Span, err)}
 	}
 	name := path.Str()
-	text, err := e.store.Files.Read(name)
+	text, err := e.readSource(name)
 	e.loaded++
 	if slices.Contains(e.loading, name) {
 		err = fmt.Errorf("it uses itself")

@@ -61,6 +61,12 @@ type Env struct {
 	brokenSets        map[string]*Error
 	declaredSets      []*ColorSet
 
+	// imported lies between the library and top.
+	imported *types.Scope
+	isModule bool
+	// supplied has the texts that stand for files, by name.
+	supplied map[string]string
+
 	overridden map[string]bool
 	// loading has the files that are being used, and unread names one that could not be.
 	loading []string
@@ -89,7 +95,8 @@ func NewEnv(ctx context.Context, options Options) *Env {
 		Dir: options.Dir, Anywhere: options.AllowFiles, DiscardWrites: options.DiscardWrites, Stdout: options.Stdout,
 	}})
 	e.library = lib.For(options.RealTime)
-	e.top = types.NewScope(e.library.Scope)
+	e.imported = types.NewScope(e.library.Scope)
+	e.top = types.NewScope(e.imported)
 	e.inscriptions = types.NewScope(e.top)
 	e.startThread(ctx)
 	return e
@@ -119,10 +126,16 @@ const (
 	leastMemory   = 64 << 20
 )
 
+// maxSteps keeps the sums of limits from overflowing.
+const maxSteps = 1 << 56
+
+func limitsFor(steps int64) value.Limits {
+	return value.Limits{Steps: steps, Memory: max(steps*memoryPerStep, leastMemory)}
+}
+
 // NewThread returns a thread for evaluations, which stop when ctx ends. Its clock stands at zero.
 func (e *Env) NewThread(ctx context.Context) *Thread {
-	steps := min(e.options.MaxSteps, 1<<56)
-	t := value.NewThread(ctx, value.Limits{Steps: steps, Memory: max(steps*memoryPerStep, leastMemory)})
+	t := value.NewThread(ctx, limitsFor(min(e.options.MaxSteps, maxSteps)))
 	t.Store = e.store
 	if e.thread != nil {
 		t.Host = e.thread.Host

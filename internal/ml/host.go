@@ -110,3 +110,8 @@ func (e *Env) DefineStructure(name string, structure Structure) {
 	}
 	e.top.DefineStructure(name, scope)
 }
+
+// DefineException adds an exception at the top level. Argument is nil if it takes none.
+func (e *Env) DefineException(c *Constructor, argument Type) {
+	e.top.Define(c.Name, types.ConstructorSymbol(c, argument, types.Exn, types.Library))
+}

@@ -33,6 +33,9 @@ func FuncOf(from, to Type) Type { return types.Func(from, to) }
 // TupleOf returns a tuple type.
 func TupleOf(items ...Type) Type { return types.Tuple(items...) }
 
+// RecordOf returns a record type. The labels may be in any order.
+func RecordOf(labels []string, fields []Type) Type { return types.Record(labels, fields) }
+
 // SameType reports whether two types are equal.
 func SameType(a, b Type) bool { return types.Same(a, b) }
 

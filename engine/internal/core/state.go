@@ -50,6 +50,10 @@ func (s *State) put(place int, tokens []check.Token) {
 	}
 }
 
+// KeepAssignments makes later stores start with what a script has assigned since the declarations. Nothing else may be
+// using the net.
+func (n *Net) KeepAssignments() { n.declared = n.Checked.Env.Store().Save() }
+
 // NewStore returns references and files for one run: the former as the declarations left them, and no open file.
 func (n *Net) NewStore() *value.Store {
 	return value.NewStore(n.declared, &files.Set{Access: n.Checked.Env.Store().Files.Access})

@@ -136,6 +136,16 @@ func (m *Interned) Marking(state []uint64) *engine.Marking {
 	return m.pins.Marking(m.unpack(nil, state))
 }
 
+func (m *Interned) AppendTokens(tokens []engine.Token, state []uint64, place int) []engine.Token {
+	var buffer [16]pins.Entry
+	for _, e := range m.pins.Entries(place, pins.ID(m.layout.Fields[place].Get(state)), buffer[:0]) {
+		token := m.Token(place, ColorCount{int(e.Color), e.Count})
+		token.Stamp = e.Stamp
+		tokens = append(tokens, token)
+	}
+	return tokens
+}
+
 func (m *Interned) unpack(ids []pins.ID, state []uint64) []pins.ID {
 	for i := range m.layout.Fields {
 		ids = append(ids, pins.ID(m.layout.Fields[i].Get(state)))

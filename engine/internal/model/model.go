@@ -56,6 +56,8 @@ type ColorCount struct {
 type Tracer interface {
 	// Marking decodes a state.
 	Marking(state []uint64) *engine.Marking
+	// AppendTokens appends the tokens on one place, by colour and then by stamp.
+	AppendTokens(tokens []engine.Token, state []uint64, place int) []engine.Token
 	// Steps returns the steps from a state, in the order of its successors, and puts the successors in out.
 	Steps(ctx context.Context, state []uint64, out *successor.List) ([]engine.Step, error)
 }

@@ -158,6 +158,9 @@ func (f *Set) Read(name string) (string, error) {
 		}
 	}
 	if file == nil {
+		file, _ = f.open(f.gathered(name), os.O_RDONLY)
+	}
+	if file == nil {
 		return "", err
 	}
 	defer file.Close()

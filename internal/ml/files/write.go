@@ -35,6 +35,14 @@ func (a *Access) Discards(name string) bool {
 	return a.DiscardWrites && !kept
 }
 
+// gathered returns the name that a file is written by. With an output folder, one that would be dropped goes there.
+func (a *Access) gathered(name string) string {
+	if a.Output == "" || !a.Discards(name) {
+		return name
+	}
+	return OutputFolder + "/" + path.Base(slashed(name))
+}
+
 // makeOutput makes the output folder, if a file belongs there.
 func (a *Access) makeOutput(name string) error {
 	if _, ok := a.inOutput(name); ok {
@@ -81,6 +89,7 @@ func (a *Access) OnDisk(name string) string {
 
 // Create opens a file for writing, with os.O_TRUNC or os.O_APPEND.
 func (f *Set) Create(name string, flag int) (*Stream, error) {
+	name = f.gathered(name)
 	out := &Stream{Name: name}
 	if f.Discards(name) {
 		return out, nil

@@ -9,6 +9,8 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
 	"math"
 	"strings"
 	"sync"
@@ -119,6 +121,9 @@ func (l *Library) load(name string) *types.Scope {
 	}
 	return nil
 }
+
+// Structures yields the names of the structures.
+func (l *Library) Structures() iter.Seq[string] { return maps.Keys(l.structures) }
 
 func (l *Library) listStructures() {
 	l.structures = map[string]func() *types.Scope{}

@@ -3,6 +3,7 @@ package types
 import (
 	"iter"
 	"maps"
+	"slices"
 
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/ml/value"
@@ -138,6 +139,27 @@ func (s *Scope) Merge(other *Scope) {
 
 // Members returns the values that s itself binds. The caller must not change the map.
 func (s *Scope) Members() map[string]*Symbol { return s.values }
+
+// Names returns those of the values and structures that can follow a path here. A structure's ends in a dot.
+func (s *Scope) Names(path []string) (names []string) {
+	for _, name := range path {
+		s = s.Structure(name)
+	}
+	for ; s != nil; s = s.parent {
+		for name, symbol := range s.values {
+			if symbol.Broken == nil {
+				names = append(names, name)
+			}
+		}
+		for name := range s.structures {
+			names = append(names, name+".")
+		}
+		if s.provided != nil {
+			names = slices.AppendSeq(names, s.provided)
+		}
+	}
+	return names
+}
 
 // detached returns the names that s itself binds, as a structure.
 func (s *Scope) detached() *Scope {

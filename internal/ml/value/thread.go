@@ -127,6 +127,13 @@ func (t *Thread) SetContext(ctx context.Context) { t.ctx = ctx }
 // Context returns the context that ends evaluations.
 func (t *Thread) Context() context.Context { return t.ctx }
 
+// SetLimits changes the limits, also of the evaluation that is running.
+func (t *Thread) SetLimits(limits Limits) {
+	before := t.allowance(t.spent)
+	t.limits = limits
+	t.fuel += t.allowance(t.spent) - before
+}
+
 // Seed restarts the random numbers.
 func (t *Thread) Seed(seed uint64) { t.source.Seed(seed, 0x9e3779b97f4a7c15) }
 

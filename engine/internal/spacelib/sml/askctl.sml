@@ -1,0 +1,23 @@
+structure ASKCTL = struct
+  type A = A
+  val TT = truth
+  val NOT = negation
+  val OR = either
+  val MODAL = modal
+  val EXIST_UNTIL = existUntil
+  val FORALL_UNTIL = forallUntil
+  fun NF (_ : string, holds) = nodeTest holds
+  fun AF (_ : string, holds) = arcTest holds
+  val FF = NOT TT
+  fun AND (a, b) = NOT (OR (NOT a, NOT b))
+  fun POS a = EXIST_UNTIL (TT, a)
+  fun EV a = FORALL_UNTIL (TT, a)
+  val INV = NOT o POS o NOT
+  val ALONG = NOT o EV o NOT
+  fun EXIST_MODAL (a, b) = MODAL (AND (a, MODAL b))
+  fun FORALL_MODAL (a, b) = NOT (EXIST_MODAL (a, NOT b))
+  fun EXIST_NEXT a = EXIST_MODAL (TT, a)
+  val FORALL_NEXT = NOT o EXIST_NEXT o NOT
+  fun eval_node formula n = evalNode (formula, n)
+  fun eval_arc formula arc = evalArc (formula, arc)
+end
