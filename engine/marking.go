@@ -90,7 +90,12 @@ func (m *Marking) Colors(p *Place) int {
 	if !m.net.has(p) {
 		return -1
 	}
-	return len(m.state.Bags[p.Index].Items)
+	return m.state.Bags[p.Index].Colors()
+}
+
+// HasMoreColors reports whether [Marking.Colors] is above n. After a long run it can cost far less than counting.
+func (m *Marking) HasMoreColors(p *Place, n int) bool {
+	return m.net.has(p) && m.state.Bags[p.Index].HasMoreColors(n)
 }
 
 // Count returns the number of tokens of one colour on a place, whatever their stamps.

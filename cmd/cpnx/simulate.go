@@ -219,7 +219,7 @@ func (s *simulation) printEnd() error {
 		switch {
 		case marked.Size == 0:
 			continue
-		case final.Colors(p) > mostColorsShown && !s.c.Bool("json") && !outOfMemory:
+		case !s.c.Bool("json") && !outOfMemory && final.HasMoreColors(p, mostColorsShown):
 			marked.Tokens = fmt.Sprintf("%d tokens, which --json lists", marked.Size)
 		case outOfMemory && marked.Size > mostColorsShown:
 			marked.Tokens = fmt.Sprintf("%d tokens", marked.Size)

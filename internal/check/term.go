@@ -41,13 +41,15 @@ func (t *Term) FixedCount() (n int64, ok bool) {
 	return max(t.Count.constant.Int(), 0), t.Count.code == nil && t.Count.slot == noSlot
 }
 
-// LoneVariable returns the slot of the variable, if the term is one token of it.
-func (t *Term) LoneVariable() (slot int, ok bool) {
-	if t.Count != nil || t.Token == nil || t.mayBeHuge {
-		return 0, false
-	}
-	return t.Token.slot, t.Token.slot != noSlot
+// Direct reports whether the term is a fixed number of copies of Token, which is best evaluated by itself: nothing
+// about its value needs a check, and remembering the value would save nothing.
+func (t *Term) Direct() bool {
+	count, fixed := t.FixedCount()
+	return t.Token != nil && fixed && count > 0 && !t.Stamped && !t.mayBeHuge && (t.Token.code == nil || !t.Repeats)
 }
+
+// Restricted reports whether [Term.CheckColor] can fail.
+func (t *Term) Restricted() bool { return t.restricted != nil }
 
 // colors returns the one of Token and Multiset that is set.
 func (t *Term) colors() *Expr {

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"container/heap"
 	"math/rand/v2"
 
 	"github.com/cpnx/cpnx/internal/check"
@@ -45,7 +44,7 @@ func newAgenda(net *Net) *agenda {
 	for i, t := range net.Transitions {
 		e := &a.entries[i]
 		e.Transition = t
-		a.propose(e)
+		a.admit(e)
 		if !check.Pure(t.Enabling) {
 			a.volatile = append(a.volatile, e)
 		}
@@ -76,17 +75,22 @@ func (a *agenda) pick(random *rand.Rand) *Transition {
 	return nil
 }
 
-func (a *agenda) propose(entries ...*entry) {
+func (a *agenda) propose(entries []*entry) {
 	for _, e := range entries {
-		switch e.standing {
-		case candidate:
-			continue
-		case waiting:
-			heap.Remove(&a.waiting, e.at)
+		if e.standing != candidate {
+			a.admit(e)
 		}
-		e.standing, e.at = candidate, len(a.candidates[e.Level])
-		a.candidates[e.Level], a.best = append(a.candidates[e.Level], e), min(a.best, e.Level)
 	}
+}
+
+func (a *agenda) admit(e *entry) {
+	if e.standing == waiting {
+		a.waiting.remove(e.at)
+	}
+	level := &a.candidates[e.Level]
+	e.standing, e.at = candidate, len(*level)
+	*extend(level) = e
+	a.best = min(a.best, e.Level)
 }
 
 // setAside drops a candidate that is not enabled now, and cannot be before wake.
@@ -98,7 +102,7 @@ func (a *agenda) setAside(t *Transition, wake Time) {
 	e.standing, e.wake = aside, wake
 	if wake != Never {
 		e.standing = waiting
-		heap.Push(&a.waiting, e)
+		a.waiting.push(e)
 	}
 }
 
@@ -109,9 +113,9 @@ func (a *agenda) advance() Time {
 	}
 	now := a.waiting[0].wake
 	for len(a.waiting) > 0 && a.waiting[0].wake == now {
-		a.propose(a.waiting[0])
+		a.admit(a.waiting[0])
 	}
-	a.propose(a.volatile...)
+	a.propose(a.volatile)
 	return now
 }
 
@@ -120,35 +124,56 @@ func (a *agenda) recall(effect *Effect) {
 	a.recallAt(effect.Given, a.onGain)
 	a.recallAt(effect.Taken, a.onLoss)
 	a.recallAt(effect.Cleared, a.onLoss)
-	a.propose(a.volatile...)
+	a.propose(a.volatile)
 }
 
 func (a *agenda) recallAt(tokens []Token, watchers [][]*entry) {
 	for i := range tokens {
 		if i == 0 || tokens[i].Place != tokens[i-1].Place {
-			a.propose(watchers[tokens[i].Place]...)
+			a.propose(watchers[tokens[i].Place])
 		}
 	}
 }
 
-// timeline is a heap of the waiting transitions, the earliest first.
+// timeline is a heap of the waiting transitions, the earliest first. Every step uses it, so it avoids the
+// indirect calls of container/heap.
 type timeline []*entry
 
-func (t timeline) Len() int           { return len(t) }
-func (t timeline) Less(i, j int) bool { return t[i].wake < t[j].wake }
+func (t timeline) put(at int, e *entry) { t[at], e.at = e, at }
 
-func (t timeline) Swap(i, j int) {
-	t[i], t[j] = t[j], t[i]
-	t[i].at, t[j].at = i, j
+func (t *timeline) push(e *entry) {
+	*t = append(*t, e)
+	t.raise(len(*t)-1, e)
 }
 
-func (t *timeline) Push(x any) {
-	e := x.(*entry)
-	e.at, *t = len(*t), append(*t, e)
+func (t *timeline) remove(at int) {
+	n := len(*t) - 1
+	last := (*t)[n]
+	*t = (*t)[:n]
+	if at < n {
+		t.raise(t.sink(at, last), last)
+	}
 }
 
-func (t *timeline) Pop() any {
-	last := (*t)[len(*t)-1]
-	*t = (*t)[:len(*t)-1]
-	return last
+// raise puts e in the gap at a position, or above it.
+func (t timeline) raise(at int, e *entry) {
+	for ; at > 0 && e.wake < t[(at-1)/2].wake; at = (at - 1) / 2 {
+		t.put(at, t[(at-1)/2])
+	}
+	t.put(at, e)
+}
+
+// sink moves a gap down until nothing below it is earlier than e, and returns where it is.
+func (t timeline) sink(at int, e *entry) int {
+	for child := 2*at + 1; child < len(t); child = 2*at + 1 {
+		if child+1 < len(t) && t[child+1].wake < t[child].wake {
+			child++
+		}
+		if t[child].wake >= e.wake {
+			break
+		}
+		t.put(at, t[child])
+		at = child
+	}
+	return at
 }

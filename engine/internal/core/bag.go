@@ -20,6 +20,7 @@ type Stamp struct {
 // Item is all the tokens of one colour on a place.
 type Item struct {
 	Value ml.Value
+	// Hash may be unhashed while the item is alone in its bag.
 	Hash  uint64
 	Count int64
 	// Stamps rise, and their counts add up to Count. An untimed place has none.
@@ -29,13 +30,15 @@ type Item struct {
 
 // Bag is the mutable multiset on one place. Finding, adding and removing a colour take constant time.
 type Bag struct {
-	// Items are in no particular order.
+	// Items are in no particular order. On a large place that no transition looks at, they lack the backlog until a
+	// method of the bag needs it.
 	Items []Item
 	// Size is the number of tokens.
 	Size int64
 
 	indexes  []*index
 	schedule *schedule
+	backlog  *backlog
 	scans    int
 	changed  bool // a colour has come or gone since the items were sorted
 }
@@ -51,6 +54,7 @@ func (b *Bag) Reset() { *b = Bag{Items: b.Items[:0]} }
 
 // Clone returns a copy that shares nothing mutable.
 func (b *Bag) Clone() Bag {
+	b.settle()
 	items := slices.Clone(b.Items)
 	for i := range items {
 		items[i].Stamps = slices.Clone(items[i].Stamps)
@@ -58,8 +62,26 @@ func (b *Bag) Clone() Bag {
 	return Bag{Items: items, Size: b.Size, changed: b.changed}
 }
 
-// Find returns the position of a colour in Items, or -1.
+// Find returns the position of a colour in Items, or -1. The hash may be unhashed.
 func (b *Bag) Find(v ml.Value, hash uint64) int {
+	if len(b.Items) == 1 && value.Identical(b.Items[0].Value, v) {
+		return 0
+	}
+	return b.search(v, hash)
+}
+
+func (b *Bag) search(v ml.Value, hash uint64) int {
+	switch {
+	case len(b.Items) == 0:
+		return -1
+	case len(b.Items) == 1 && (hash == unhashed || b.Items[0].Hash == unhashed):
+		if value.Equal(b.Items[0].Value, v) {
+			return 0
+		}
+		return -1
+	}
+	b.settle()
+	hash = hashOf(v, hash)
 	if x := b.indexOn(wholeValue); x != nil {
 		for i := x.first(hash); i >= 0; i = x.after(i) {
 			if value.Equal(b.Items[i].Value, v) {
@@ -78,6 +100,7 @@ func (b *Bag) Find(v ml.Value, hash uint64) int {
 
 // Select appends to found the positions of the tuples that have a key. A few others may be among them.
 func (b *Bag) Select(found []int32, key Key) []int32 {
+	b.settle()
 	if x := b.indexOn(key.parts); x != nil {
 		for i := x.first(key.hash); i >= 0; i = x.after(i) {
 			found = append(found, int32(i))
@@ -117,6 +140,12 @@ func (b *Bag) Append(v ml.Value, hash uint64) *Item {
 		// Growing by a quarter, as append does, would copy a place that keeps filling five times over.
 		b.Items = slices.Grow(b.Items, n+1)
 	}
+	if n > 0 || b.indexes != nil {
+		hash = hashOf(v, hash)
+	}
+	if n == 1 {
+		b.Items[0].Hash = hashOf(b.Items[0].Value, b.Items[0].Hash)
+	}
 	b.Items, b.changed = b.Items[:n+1], true
 	item := &b.Items[n]
 	item.Value = v
@@ -131,10 +160,14 @@ func (b *Bag) Append(v ml.Value, hash uint64) *Item {
 
 // Add puts tokens in the bag. The stamp counts only if the place is timed.
 func (b *Bag) Add(t *Token, timed bool) {
-	i := b.Find(t.Value, t.Hash)
+	i, hash := -1, t.Hash
+	if len(b.Items) > 0 {
+		hash = hashOf(t.Value, hash)
+		i = b.Find(t.Value, hash)
+	}
 	if i < 0 {
 		i = len(b.Items)
-		b.Append(t.Value, t.Hash)
+		b.Append(t.Value, hash)
 	}
 	item := &b.Items[i]
 	item.Count += t.Count
@@ -142,7 +175,10 @@ func (b *Bag) Add(t *Token, timed bool) {
 	if !timed {
 		return
 	}
-	if at, ok := item.findStamp(t.Stamp); ok {
+	if n := len(item.Stamps); n == 0 || item.Stamps[n-1].Time < t.Stamp {
+		newest := extend(&item.Stamps)
+		newest.Time, newest.Count = t.Stamp, t.Count
+	} else if at, ok := item.findStamp(t.Stamp); ok {
 		item.Stamps[at].Count += t.Count
 	} else {
 		item.Stamps = slices.Insert(item.Stamps, at, Stamp{t.Stamp, t.Count})
@@ -180,7 +216,19 @@ func (b *Bag) Remove(t *Token, timed bool) bool {
 	return true
 }
 
+// removeAll empties the bag if it holds just so many tokens, and nothing else must be kept up to date.
+func (b *Bag) removeAll(count int64) bool {
+	if b.Size != count || b.indexes != nil || b.schedule != nil {
+		return false
+	}
+	b.Items, b.Size = b.Items[:0], 0
+	return true
+}
+
 func (item *Item) findStamp(t Time) (int, bool) {
+	if len(item.Stamps) > 0 && item.Stamps[0].Time == t {
+		return 0, true
+	}
 	return slices.BinarySearchFunc(item.Stamps, t, func(s Stamp, t Time) int { return cmp.Compare(s.Time, t) })
 }
 
@@ -222,6 +270,7 @@ func (b *Bag) hasReady(now Time) bool {
 
 // Tokens appends the bag's tokens, as those of the given place, in the order of Items.
 func (b *Bag) Tokens(tokens []Token, place int) []Token {
+	b.settle()
 	for i := range b.Items {
 		tokens = b.Items[i].Tokens(tokens, place)
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
@@ -15,6 +16,9 @@ type Effect struct {
 	Given          []Token
 	// Read are the tokens that double arcs need and leave as they are.
 	Read []Token
+
+	// swaps is set if no place that loses tokens gains several colours.
+	swaps bool
 }
 
 func (e *Effect) reset() {
@@ -22,11 +26,15 @@ func (e *Effect) reset() {
 	e.Cleared = e.Cleared[:0]
 	e.Given = e.Given[:0]
 	e.Read = e.Read[:0]
+	e.swaps = false
 }
 
 // Clone returns a copy that shares nothing mutable.
 func (e *Effect) Clone() *Effect {
-	return &Effect{slices.Clone(e.Taken), slices.Clone(e.Cleared), slices.Clone(e.Given), slices.Clone(e.Read)}
+	return &Effect{
+		Taken: slices.Clone(e.Taken), Cleared: slices.Clone(e.Cleared), Given: slices.Clone(e.Given),
+		Read: slices.Clone(e.Read),
+	}
 }
 
 // Effect runs the code segment and the output arcs of the binding that is being visited. The result is valid
@@ -65,20 +73,18 @@ func (m *Machine) RunCode() error {
 func (m *Machine) RunArcs() (*Effect, error) {
 	e, t := &m.effect, m.transition
 	e.reset()
+	e.swaps = !t.scatters
 	for i := range m.holds {
-		switch h := &m.holds[i]; {
-		case len(h.item.Stamps) > 0:
+		h := &m.holds[i]
+		switch item, place := h.item, t.places[h.arc]; {
+		case len(item.Stamps) > 0:
 			if h.first {
-				e.Taken = appendOldest(e.Taken, t.places[h.arc], h.item)
+				appendOldest(&e.Taken, place, item)
 			}
 		case t.rule.reads[h.arc]:
-			e.Read = append(e.Read, Token{
-				Place: t.places[h.arc], Value: h.item.Value, Hash: h.item.Hash, Count: h.count,
-			})
+			appendToken(&e.Read, place, item.Value, item.Hash, h.count, 0)
 		default:
-			e.Taken = append(e.Taken, Token{
-				Place: t.places[h.arc], Value: h.item.Value, Hash: h.item.Hash, Count: h.count,
-			})
+			appendToken(&e.Taken, place, item.Value, item.Hash, h.count, 0)
 		}
 	}
 	if err := m.produce(); err != nil {
@@ -91,15 +97,12 @@ func (m *Machine) RunArcs() (*Effect, error) {
 }
 
 // appendOldest appends the tokens that the holds on a timed item come to.
-func appendOldest(tokens []Token, place int, item *Item) []Token {
+func appendOldest(tokens *[]Token, place int, item *Item) {
 	for left, at := item.held, 0; left > 0; at++ {
 		count := min(left, item.Stamps[at].Count)
-		tokens = append(tokens, Token{
-			Place: place, Value: item.Value, Hash: item.Hash, Count: count, Stamp: item.Stamps[at].Time,
-		})
+		appendToken(tokens, place, item.Value, item.Hash, count, item.Stamps[at].Time)
 		left -= count
 	}
-	return tokens
 }
 
 func (m *Machine) produce() (err error) {
@@ -114,42 +117,41 @@ func (m *Machine) produce() (err error) {
 		}
 		delay -= from
 	}
-	for i, arc := range t.Arcs {
-		if arc.Gives() && !t.rule.reads[i] {
-			if m.effect.Given, err = m.appendArc(m.effect.Given, i, delay); err != nil {
+	return m.appendTerms(&m.effect.Given, t.rule.outputs, delay)
+}
+
+// appendTerms appends the tokens that some terms give.
+func (m *Machine) appendTerms(tokens *[]Token, terms []arcTerm, delay Time) (err error) {
+	for i := range terms {
+		term := &terms[i]
+		place := m.transition.places[term.arc]
+		first := len(*tokens)
+		if term.direct {
+			v, err := term.Token.Eval(m.Thread, m.frame)
+			if err == nil && term.Restricted() {
+				err = term.CheckColor(m.Thread, v)
+			}
+			if err != nil {
+				return err
+			}
+			hash := uint64(unhashed)
+			if m.Shuffle == nil {
+				hash = value.Hash(v)
+			}
+			appendToken(tokens, place, v, hash, term.count, 0)
+		} else if err := m.appendExpansion(tokens, term.Term, place); err != nil {
+			return err
+		}
+		stamp := m.now
+		if m.Timeless {
+			stamp = -math.MaxFloat64
+		} else if term.Delay != nil {
+			if stamp, err = term.Delay.EvalDelay(m.Thread, m.frame, m.now); err != nil {
 				return err
 			}
 		}
-	}
-	return nil
-}
-
-// appendArc appends the tokens that an arc gives.
-func (m *Machine) appendArc(tokens []Token, arc int, delay Time) ([]Token, error) {
-	place := m.transition.places[arc]
-	for _, term := range m.transition.Arcs[arc].Inscription.Terms {
-		e, err := m.expand(term)
-		if err != nil {
-			return tokens, err
-		}
-		for i := 0; !e.legal && i < len(e.tokens); i++ {
-			if err := term.CheckColor(m.Thread, e.tokens[i].Value); err != nil {
-				return tokens, err
-			}
-		}
-		e.legal = true
-		stamp := -math.MaxFloat64
-		if !m.Timeless {
-			if stamp, err = term.After(m.Thread, m.frame, m.now); err != nil {
-				return tokens, err
-			}
-		}
-		first := len(tokens)
-		tokens = append(tokens, e.tokens...)
-		for i := first; i < len(tokens); i++ {
-			t := &tokens[i]
-			t.Place = place
-			switch {
+		for i := first; i < len(*tokens); i++ {
+			switch t := &(*tokens)[i]; {
 			case !m.Net.TimedPlaces[place]:
 				t.Stamp = 0
 			case term.Stamped && !m.Timeless:
@@ -159,7 +161,25 @@ func (m *Machine) appendArc(tokens []Token, arc int, delay Time) ([]Token, error
 			}
 		}
 	}
-	return tokens, nil
+	return nil
+}
+
+func (m *Machine) appendExpansion(tokens *[]Token, term *check.Term, place int) error {
+	e, err := m.expand(term)
+	if err != nil {
+		return err
+	}
+	for i := range e.tokens {
+		t := &e.tokens[i]
+		if !e.legal {
+			if err := term.CheckColor(m.Thread, t.Value); err != nil {
+				return err
+			}
+		}
+		appendToken(tokens, place, t.Value, t.Hash, t.Count, t.Stamp)
+	}
+	e.legal = true
+	return nil
 }
 
 // NewToken returns a token with its hash.
@@ -201,9 +221,9 @@ func (m *Machine) Preview(t *Transition, values []Value) (*Effect, error) {
 	e, err := m.Effect()
 	for i := 0; i < len(t.Arcs) && err == nil; i++ {
 		if t.rule.reads[i] {
-			e.Read, err = m.appendArc(e.Read, i, 0)
+			err = m.appendTerms(&e.Read, t.rule.terms[i], 0)
 		} else if t.Arcs[i].Takes() {
-			e.Taken, err = m.appendArc(e.Taken, i, 0)
+			err = m.appendTerms(&e.Taken, t.rule.terms[i], 0)
 		}
 		if err != nil {
 			return nil, m.describe(err, nil)

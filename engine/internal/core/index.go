@@ -2,6 +2,7 @@ package core
 
 import (
 	"math/bits"
+	"runtime"
 
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
@@ -28,9 +29,17 @@ const wholeValue = 0
 // order of bindings on a bag that never changes independent of whether it was indexed.
 type index struct {
 	parts uint64
-	heads []int32
+	heads []chain
 	links []link // parallel to Bag.Items
 }
+
+type chain struct {
+	first int32
+	// seen has the bit of each hash that has been in the chain. It mostly spares a new colour the walk through memory.
+	seen uint32
+}
+
+func seenBit(hash uint64) uint32 { return 1 << (hash >> 59) }
 
 type link struct {
 	hash       uint64
@@ -58,17 +67,30 @@ func hashParts(item *Item, parts uint64) uint64 {
 	return key.hash
 }
 
+// fetch brings what adding some hashes will touch into the processor's cache. Its reads do not depend on each other,
+// so they wait for memory all at once.
+func (x *index) fetch(hashes []uint64) {
+	var sum int32
+	for _, hash := range hashes {
+		sum += x.head(hash).first
+	}
+	for _, hash := range hashes {
+		sum += x.links[max(x.head(hash).first, 0)].prev
+	}
+	runtime.KeepAlive(sum)
+}
+
 func (x *index) rebuild() {
-	x.heads = make([]int32, 2<<bits.Len(uint(len(x.links))))
+	x.heads = make([]chain, 2<<bits.Len(uint(len(x.links))))
 	for i := range x.heads {
-		x.heads[i] = -1
+		x.heads[i].first = -1
 	}
 	for i := len(x.links) - 1; i >= 0; i-- {
 		x.link(i)
 	}
 }
 
-func (x *index) head(hash uint64) *int32 {
+func (x *index) head(hash uint64) *chain {
 	return &x.heads[Mix(hash)&uint64(len(x.heads)-1)]
 }
 
@@ -81,11 +103,12 @@ func Mix(h uint64) uint64 {
 func (x *index) link(i int) {
 	l := &x.links[i]
 	head := x.head(l.hash)
-	l.prev, l.next = -1, *head
+	l.prev, l.next = -1, head.first
 	if l.next >= 0 {
 		x.links[l.next].prev = int32(i)
 	}
-	*head = int32(i)
+	head.first = int32(i)
+	head.seen |= seenBit(l.hash)
 }
 
 func (x *index) unlink(i int) {
@@ -96,7 +119,7 @@ func (x *index) unlink(i int) {
 	if l.prev >= 0 {
 		x.links[l.prev].next = l.next
 	} else {
-		*x.head(l.hash) = l.next
+		x.head(l.hash).first = l.next
 	}
 }
 
@@ -120,8 +143,15 @@ func (x *index) replaceByLast(i int) {
 }
 
 // first and after walk the items that have a hash, and end with -1.
-func (x *index) first(hash uint64) int { return x.seek(*x.head(hash), hash) }
-func (x *index) after(i int) int       { return x.seek(x.links[i].next, x.links[i].hash) }
+func (x *index) first(hash uint64) int {
+	head := x.head(hash)
+	if head.seen&seenBit(hash) == 0 {
+		return -1
+	}
+	return x.seek(head.first, hash)
+}
+
+func (x *index) after(i int) int { return x.seek(x.links[i].next, x.links[i].hash) }
 
 func (x *index) seek(i int32, hash uint64) int {
 	for i >= 0 && x.links[i].hash != hash {

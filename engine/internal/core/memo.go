@@ -32,11 +32,6 @@ const (
 
 // expand evaluates a term in the current binding. The result is valid until the next call.
 func (m *Machine) expand(term *check.Term) (*expansion, error) {
-	if slot, lone := term.LoneVariable(); lone {
-		e := &m.memo.last
-		e.tokens, e.legal = append(e.tokens[:0], NewToken(0, m.frame[slot], 1, 0)), false
-		return e, nil
-	}
 	e, found := m.memo.lookUp(term, m.frame)
 	if found {
 		return e, nil

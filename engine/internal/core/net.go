@@ -28,6 +28,8 @@ type Net struct {
 
 	// declared is what the declarations and initial markings left in the references.
 	declared value.Contents
+	// consulted is set, by place, where a transition looks at the tokens.
+	consulted []bool
 	// watchesClock is set if a guard or an input arc reads the time, so that it matters where the clock stops.
 	watchesClock bool
 
@@ -50,6 +52,8 @@ type Transition struct {
 	rule   *rule
 	places []int // by arc
 	floors []floor
+	// scatters is set if it may give several colours to a place that it takes from.
+	scatters bool
 }
 
 // floor is the least number of tokens that any binding needs on a place.
@@ -72,6 +76,12 @@ func Compile(checked *check.Net, seed uint64) *Net {
 		}
 		n.watchesClock = n.watchesClock || t.Enabling&value.ReadsClock != 0
 		n.Transitions = append(n.Transitions, newTransition(t, rules[t.Rule]))
+	}
+	n.consulted = make([]bool, len(checked.Places))
+	for _, t := range n.Transitions {
+		for _, place := range slices.Concat(t.Needs, t.Inhibitors, t.Resets) {
+			n.consulted[place] = true
+		}
 	}
 	byPriority := slices.Clone(n.Transitions)
 	slices.SortStableFunc(byPriority, func(a, b *Transition) int { return cmp.Compare(a.Priority, b.Priority) })
@@ -111,6 +121,13 @@ func newTransition(checked *check.Transition, r *rule) *Transition {
 	for _, places := range []*[]int{&t.Needs, &t.Inhibitors, &t.Feeds, &t.Drains, &t.Resets} {
 		*places = Union(*places)
 	}
+	fed := map[int]bool{}
+	for _, term := range r.outputs {
+		place := t.places[term.arc]
+		_, drained := slices.BinarySearch(t.Drains, place)
+		t.scatters = t.scatters || drained && (fed[place] || term.Token == nil)
+		fed[place] = true
+	}
 	return t
 }
 
@@ -142,9 +159,40 @@ func Union(lists ...[]int) []int {
 type Token struct {
 	Place int
 	Value ml.Value
+	// Hash may be unhashed in a simulation, and in the marking that it leaves.
 	Hash  uint64
 	Count int64
 	Stamp Time
+}
+
+// unhashed stands for a hash that nothing has needed yet. A place that holds one colour, often a long list, needs none.
+const unhashed = 0
+
+func hashOf(v ml.Value, known uint64) uint64 {
+	if known != unhashed {
+		return known
+	}
+	return value.Hash(v)
+}
+
+// appendToken fills the token in where it lies, which is faster than copying one there.
+func appendToken(tokens *[]Token, place int, v ml.Value, hash uint64, count int64, stamp Time) {
+	t := extend(tokens)
+	t.Place = place
+	t.Value = v
+	t.Hash = hash
+	t.Count = count
+	t.Stamp = stamp
+}
+
+// extend adds an element to a list. It may hold what an earlier one left there.
+func extend[T any](list *[]T) *T {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = append(*list, *new(T))
+	}
+	*list = (*list)[:n+1]
+	return &(*list)[n]
 }
 
 // Normalize sorts tokens in place by place, colour and stamp, and merges the equal ones.
@@ -161,7 +209,7 @@ func (n *Net) Normalize(tokens []Token) []Token {
 	slices.SortFunc(tokens, compare)
 	merged := tokens[:0]
 	for _, t := range tokens {
-		if last := len(merged) - 1; last >= 0 && merged[last].Hash == t.Hash && compare(merged[last], t) == 0 {
+		if last := len(merged) - 1; last >= 0 && compare(merged[last], t) == 0 {
 			merged[last].Count += t.Count
 		} else {
 			merged = append(merged, t)

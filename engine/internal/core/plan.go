@@ -14,6 +14,9 @@ type rule struct {
 	*check.Rule
 	// reads is set, by arc, on a double arc that is sure to give back just what it took.
 	reads []bool
+	// terms are by arc. outputs are those of the arcs that give tokens and do not just read.
+	terms   [][]arcTerm
+	outputs []arcTerm
 	// takesEarly is set if an input arc has a delay.
 	takesEarly bool
 	// unaided is the plan for when no variable is given; plans holds the others, by planKey.
@@ -34,8 +37,25 @@ type plan struct {
 
 type step struct {
 	check.Step
+	// term is that of a Match or a Demand, if it has one.
+	term    arcTerm
 	matcher *matcher
 	bound   mask // before the step
+}
+
+// arcTerm is a term with what every use of it asks.
+type arcTerm struct {
+	*check.Term
+	arc int
+	// count is the coefficient, if it is a constant.
+	count int64
+	// direct is set if the term needs no expansion.
+	direct bool
+}
+
+func newArcTerm(arc int, term *check.Term) arcTerm {
+	count, _ := term.FixedCount()
+	return arcTerm{term, arc, count, term.Direct()}
 }
 
 func newRule(checked *check.Rule) *rule {
@@ -45,6 +65,18 @@ func newRule(checked *check.Rule) *rule {
 		r.reads = append(r.reads,
 			arc.Takes() && arc.Gives() && !arc.Place.ColorSet.Timed && check.Pure(arc.Inscription.Effects) && !resets)
 		r.takesEarly = r.takesEarly || arc.Takes() && arc.Inscription.Timed
+	}
+	r.terms = make([][]arcTerm, len(r.Arcs))
+	for i, arc := range r.Arcs {
+		if !arc.Gives() && !arc.Takes() {
+			continue
+		}
+		for _, term := range arc.Inscription.Terms {
+			r.terms[i] = append(r.terms[i], newArcTerm(i, term))
+		}
+		if arc.Gives() && !r.reads[i] {
+			r.outputs = append(r.outputs, r.terms[i]...)
+		}
 	}
 	r.unaided = r.compile(r.Plan(nil, r.strategy()), make(mask, len(r.Variables)), r.strategy())
 	return r
@@ -80,6 +112,9 @@ func (r *rule) compile(order *check.Plan, given mask, strategy check.Strategy) *
 	bound := slices.Clone(given)
 	for _, planned := range order.Steps {
 		s := step{Step: planned, bound: bound}
+		if s.Term != nil {
+			s.term = newArcTerm(s.Arc, s.Term)
+		}
 		switch s.Kind {
 		case check.Match, check.Assign:
 			bound = slices.Clone(bound)

@@ -143,31 +143,35 @@ func (m *Machine) match(s *step, rest []step) bool {
 	if len(bag.Items) == 0 {
 		return true
 	}
-	want := hold{arc: int32(s.Arc)}
-	err := m.prepare(x)
-	if s.Term != nil && err == nil {
-		want.count, _ = s.Term.FixedCount()
-		want.early, err = s.Term.After(m.Thread, m.frame, 0)
+	var early Time
+	var err error
+	if len(x.before) > 0 {
+		err = m.prepare(x)
 	}
-	if err != nil {
+	if s.Term != nil && s.Term.Delay != nil && err == nil {
+		early, err = s.Term.After(m.Thread, m.frame, 0)
+	}
+	switch {
+	case err != nil:
 		return m.raise(s, err)
+	case len(bag.Items) == 1:
+		return m.tick() && m.try(s, rest, &bag.Items[0], early)
 	}
 	base := len(m.candidates)
-	positions, n := m.narrow(bag, x, want)
+	positions, n := m.narrow(bag, s, early)
 	more := m.choose(n, func(i int) bool {
 		if positions != nil {
 			i = int(positions[i])
 		}
-		want.item = &bag.Items[i]
-		return m.try(s, rest, want)
+		return m.try(s, rest, &bag.Items[i], early)
 	})
 	m.candidates = m.candidates[:base]
 	return more
 }
 
 // narrow returns the n items of a bag that are worth matching. With no positions they are its first n.
-func (m *Machine) narrow(bag *Bag, x *matcher, want hold) (positions []int32, n int) {
-	base := len(m.candidates)
+func (m *Machine) narrow(bag *Bag, s *step, early Time) (positions []int32, n int) {
+	x, base := s.matcher, len(m.candidates)
 	switch {
 	case len(bag.Items) <= scanLimit:
 	case x.keyParts != 0:
@@ -178,7 +182,7 @@ func (m *Machine) narrow(bag *Bag, x *matcher, want hold) (positions []int32, n 
 		}
 		m.candidates = bag.Select(m.candidates, key)
 		return m.candidates[base:], len(m.candidates) - base
-	case m.Shuffle != nil && len(bag.Items[0].Stamps) > 0 && want.count > 0 && want.early == 0 && !m.Net.watchesClock:
+	case m.Shuffle != nil && len(bag.Items[0].Stamps) > 0 && s.term.count > 0 && early == 0 && !m.Net.watchesClock:
 		ready, next := bag.readyAt(m.now)
 		m.Wake = min(m.Wake, next)
 		return ready, len(ready)
@@ -187,8 +191,8 @@ func (m *Machine) narrow(bag *Bag, x *matcher, want hold) (positions []int32, n 
 }
 
 // try goes on with one colour for a pattern.
-func (m *Machine) try(s *step, rest []step, want hold) bool {
-	ok, err := m.matches(s.matcher, want.item.Value)
+func (m *Machine) try(s *step, rest []step, item *Item, early Time) bool {
+	ok, err := m.matches(s.matcher, item.Value)
 	if err != nil {
 		return m.raise(s, err)
 	}
@@ -196,12 +200,24 @@ func (m *Machine) try(s *step, rest []step, want hold) bool {
 		return true
 	}
 	mark := len(m.holds)
-	more := !m.reserve(s, want) || m.advance(rest)
+	more := !m.reserve(s, item, s.term.count, early) || m.advance(rest)
 	m.release(mark)
 	return more
 }
 
 func (m *Machine) demand(s *step) (bool, error) {
+	if !s.term.direct {
+		return m.demandAll(s)
+	}
+	v, err := s.Term.Token.Eval(m.Thread, m.frame)
+	var early Time
+	if s.Term.Delay != nil && err == nil {
+		early, err = s.Term.After(m.Thread, m.frame, 0)
+	}
+	return err == nil && m.reserveColor(s, v, unhashed, s.term.count, early), err
+}
+
+func (m *Machine) demandAll(s *step) (bool, error) {
 	e, err := m.expand(s.Term)
 	if err != nil {
 		return false, err
@@ -210,45 +226,56 @@ func (m *Machine) demand(s *step) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	bag := m.Bags[m.transition.places[s.Arc]]
 	for i := range e.tokens {
 		token := &e.tokens[i]
-		at := bag.Find(token.Value, token.Hash)
-		if at < 0 {
-			if m.onMiss != nil {
-				m.onMiss(miss{step: s, item: &Item{Value: token.Value}, count: token.Count})
-			}
-			return false, nil
-		}
-		want := hold{item: &bag.Items[at], count: token.Count, early: early, arc: int32(s.Arc)}
 		if s.Term.Stamped {
-			want.early = token.Stamp - m.now
+			early = token.Stamp - m.now
 		}
-		if !m.reserve(s, want) {
+		if !m.reserveColor(s, token.Value, token.Hash, token.Count, early) {
 			return false, nil
 		}
 	}
 	return true, nil
 }
 
+func (m *Machine) reserveColor(s *step, v ml.Value, hash uint64, count int64, early Time) bool {
+	bag := m.Bags[m.transition.places[s.Arc]]
+	if at := bag.Find(v, hash); at >= 0 {
+		return m.reserve(s, &bag.Items[at], count, early)
+	}
+	if m.onMiss != nil {
+		m.onMiss(miss{step: s, item: &Item{Value: v}, count: count})
+	}
+	return false
+}
+
 // reserve holds tokens, and reports whether there are enough that are ready.
-func (m *Machine) reserve(s *step, h hold) bool {
-	if h.count == 0 {
+func (m *Machine) reserve(s *step, item *Item, count int64, early Time) bool {
+	if count == 0 {
 		return true
 	}
-	item := h.item
+	h := extend(&m.holds)
+	h.item = item
+	h.count = count
+	h.early = early
+	h.arc = int32(s.Arc)
 	h.first = item.held == 0
-	item.held += h.count
-	m.holds = append(m.holds, h)
+	item.held += count
 	ready := m.now
 	if item.held <= item.Count {
 		if len(item.Stamps) == 0 {
 			return true
 		}
-		if ready = m.readyAt(h); ready <= m.now {
+		ready = item.stampOf(item.held) - early
+		if !h.first && m.transition.rule.takesEarly {
+			ready = m.readyAt(item)
+		}
+		if ready <= m.now {
 			return true
 		}
-		m.Wake = min(m.Wake, ready)
+		if ready < m.Wake {
+			m.Wake = ready
+		}
 	}
 	if m.onMiss != nil {
 		m.onMiss(miss{step: s, item: item, count: item.held, ready: ready})
@@ -256,13 +283,8 @@ func (m *Machine) reserve(s *step, h hold) bool {
 	return false
 }
 
-// readyAt returns when all the holds on the item of the latest are met. The arcs that are least early get the
-// oldest tokens.
-func (m *Machine) readyAt(latest hold) Time {
-	item := latest.item
-	if latest.first || !m.transition.rule.takesEarly {
-		return item.stampOf(item.held) - latest.early
-	}
+// readyAt returns when all the holds on an item are met. The arcs that are least early get the oldest tokens.
+func (m *Machine) readyAt(item *Item) Time {
 	ready := -Never
 	for _, h := range m.holds {
 		if h.item != item {

@@ -41,7 +41,7 @@ func (sim *Simulator) Release() {
 func (s *State) forgetSearches() {
 	s.machine.tunings = nil
 	for _, bag := range s.Bags {
-		*bag = Bag{Items: bag.Items, Size: bag.Size, changed: bag.changed}
+		*bag = Bag{Items: bag.Items, Size: bag.Size, changed: bag.changed, backlog: bag.backlog}
 	}
 }
 

@@ -141,8 +141,28 @@ func (s *State) Remove(t Token) bool { return s.Bags[t.Place].Remove(&t, s.Net.T
 
 // Apply fires a binding that was found in this state, at the given time.
 func (s *State) Apply(e *Effect, at Time) {
-	s.Add(e.Given...) // first, so that a colour that comes back keeps its item
-	s.remove(e.Taken)
+	// A place that loses all it has is emptied first, so that its old and new colours need not be compared.
+	var emptied uint64
+	for i := 0; e.swaps && i < min(len(e.Taken), 64); i++ {
+		if t := &e.Taken[i]; s.Bags[t.Place].removeAll(t.Count) {
+			emptied |= 1 << i
+		}
+	}
+	// Elsewhere tokens come before others go, so that a colour that comes back keeps its item.
+	for i := range e.Given {
+		t := &e.Given[i]
+		if bag := s.Bags[t.Place]; len(bag.Items) >= backlogBlock && !s.Net.consulted[t.Place] {
+			bag.addLater(t, s.Net.TimedPlaces[t.Place])
+		} else {
+			bag.Add(t, s.Net.TimedPlaces[t.Place])
+		}
+	}
+	for i := range e.Taken {
+		if emptied>>i&1 == 0 {
+			t := &e.Taken[i]
+			s.Bags[t.Place].Remove(t, s.Net.TimedPlaces[t.Place])
+		}
+	}
 	s.remove(e.Cleared)
 	s.Clock = at
 	s.Steps++
@@ -174,6 +194,7 @@ func (s *State) remove(tokens []Token) {
 func (s *State) Sort(place int) {
 	bag, set := s.Bags[place], s.Net.ColorSet(place)
 	compare := func(a, b Item) int { return set.Compare(a.Value, b.Value) }
+	bag.settle()
 	if bag.changed {
 		slices.SortFunc(bag.Items, compare)
 		bag.indexes = nil
@@ -185,9 +206,10 @@ func (s *State) Sort(place int) {
 // Hash returns a hash of the tokens that does not depend on the order in which they came.
 func (s *State) Hash() (sum uint64) {
 	for place, bag := range s.Bags {
+		bag.settle()
 		for i := range bag.Items {
 			item := &bag.Items[i]
-			color := Mix(item.Hash + Mix(uint64(place)))
+			color := Mix(hashOf(item.Value, item.Hash) + Mix(uint64(place)))
 			sum += color * uint64(item.Count)
 			for _, stamp := range item.Stamps {
 				sum += Mix(color^Mix(math.Float64bits(stamp.Time))) * uint64(stamp.Count)
@@ -202,6 +224,7 @@ func (s *State) Hash() (sum uint64) {
 func (s *State) Growth() (bytes int64) {
 	for i := range s.Bags {
 		bytes += 3 * int64(cap(s.Bags[i].Items)) * int64(unsafe.Sizeof(Item{}))
+		bytes += s.Bags[i].backlog.growth()
 		// Among many colours, no one's stamps are much of the whole.
 		for _, item := range s.Bags[i].Items[:min(len(s.Bags[i].Items), scanLimit)] {
 			bytes += 3 * int64(cap(item.Stamps)) * int64(unsafe.Sizeof(Stamp{})) / 2

@@ -1,6 +1,9 @@
 package value
 
-import "iter"
+import (
+	"iter"
+	"unsafe"
+)
 
 // cell is a run of equal elements. The length of the run is in the value that points here,
 // so a multiset takes one cell for a term, whatever its coefficient.
@@ -150,9 +153,26 @@ func (t *Thread) Append(a, b Value) Value {
 	if b.IsNil() {
 		return a
 	}
-	var out ListBuilder
-	t.AddAll(&out, a)
-	return out.Finish(b)
+	var first Value
+	link := &first
+	// Cells are allocated some at a time. Few enough, since one that lives keeps the others.
+	const mostAtOnce = 16
+	for !a.IsNil() {
+		n := 0
+		for rest := a; n < mostAtOnce && !rest.IsNil(); rest = (*cell)(rest.p).rest {
+			n++
+		}
+		t.Spend(int64(n))
+		copies := make([]cell, n)
+		for i := range copies {
+			original := (*cell)(a.p)
+			copies[i].head = original.head
+			*link = Value{n: a.n, p: unsafe.Pointer(&copies[i])}
+			link, a = &copies[i].rest, original.rest
+		}
+	}
+	*link = b
+	return first
 }
 
 // AddAll appends the elements of a list to a builder.
