@@ -72,6 +72,7 @@ func simulateNet(c *cli.Context) error {
 		return usageError(c, "--json and --csv - both want standard output")
 	}
 	path := c.Args().First()
+	collectSeldom()
 	net, _, err := compileNet(c, path)
 	if err != nil {
 		return err

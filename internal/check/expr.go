@@ -36,17 +36,22 @@ func (e *Expr) Text() string { return syntax.Text(e.site.Text, e.AST) }
 
 // Eval evaluates the expression. Its error is a [Fault].
 func (e *Expr) Eval(thread *ml.Thread, frame []ml.Value) (ml.Value, error) {
-	switch {
-	case e.slot != noSlot:
-		return frame[e.slot], nil
-	case e.code == nil:
-		return e.constant, nil
+	if v, known := e.Known(frame); known {
+		return v, nil
 	}
 	v, err := e.code.Eval(thread, frame)
 	if err != nil {
 		return v, e.fault(err)
 	}
 	return v, nil
+}
+
+// Known returns the value of a constant or a lone variable. It is small enough to be inlined.
+func (e *Expr) Known(frame []ml.Value) (v ml.Value, known bool) {
+	if e.slot != noSlot {
+		return frame[e.slot], true
+	}
+	return e.constant, e.code == nil
 }
 
 // maxTime is the largest integer up to which a float64 holds every integer.

@@ -2,6 +2,7 @@ package core
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/cpnx/cpnx/internal/check"
 )
@@ -16,6 +17,8 @@ type agenda struct {
 	entries    []entry
 	// onGain and onLoss list, by place, the transitions to look at again when it gains or loses tokens.
 	onGain, onLoss [][]*entry
+	// lossMatters is set if onLoss lists any.
+	lossMatters bool
 	// volatile transitions can become enabled while their places stay the same.
 	volatile []*entry
 }
@@ -30,6 +33,7 @@ const (
 
 type entry struct {
 	*Transition
+	level    int
 	standing standing
 	at       int // the position among the candidates or in the timeline
 	wake     Time
@@ -43,7 +47,7 @@ func newAgenda(net *Net) *agenda {
 	}
 	for i, t := range net.Transitions {
 		e := &a.entries[i]
-		e.Transition = t
+		e.Transition, e.level = t, t.Level
 		a.admit(e)
 		if !check.Pure(t.Enabling) {
 			a.volatile = append(a.volatile, e)
@@ -62,14 +66,18 @@ func newAgenda(net *Net) *agenda {
 			a.onLoss[place] = append(a.onLoss[place], e)
 		}
 	}
+	a.lossMatters = slices.ContainsFunc(a.onLoss, func(watchers []*entry) bool { return watchers != nil })
 	return a
 }
 
 // pick returns a random candidate of the best priority, or nil if there is none.
-func (a *agenda) pick(random *rand.Rand) *Transition {
+func (a *agenda) pick(random *rand.Rand) *entry {
 	for ; a.best < len(a.candidates); a.best++ {
 		if level := a.candidates[a.best]; len(level) > 0 {
-			return level[random.IntN(len(level))].Transition
+			if n := uint64(len(level)); n <= 2 {
+				return level[random.Uint64()&(n-1)] // what IntN does, without its calls
+			}
+			return level[random.IntN(len(level))]
 		}
 	}
 	return nil
@@ -87,18 +95,18 @@ func (a *agenda) admit(e *entry) {
 	if e.standing == waiting {
 		a.waiting.remove(e.at)
 	}
-	level := &a.candidates[e.Level]
+	level := &a.candidates[e.level]
 	e.standing, e.at = candidate, len(*level)
 	*extend(level) = e
-	a.best = min(a.best, e.Level)
+	a.best = min(a.best, e.level)
 }
 
 // setAside drops a candidate that is not enabled now, and cannot be before wake.
-func (a *agenda) setAside(t *Transition, wake Time) {
-	e, level := &a.entries[t.Index], a.candidates[t.Level]
-	last := level[len(level)-1]
-	level[e.at], last.at = last, e.at
-	a.candidates[t.Level] = level[:len(level)-1]
+func (a *agenda) setAside(e *entry, wake Time) {
+	level := &a.candidates[e.level]
+	last := (*level)[len(*level)-1]
+	(*level)[e.at], last.at = last, e.at
+	*level = (*level)[:len(*level)-1]
 	e.standing, e.wake = aside, wake
 	if wake != Never {
 		e.standing = waiting
@@ -122,8 +130,10 @@ func (a *agenda) advance() Time {
 // recall makes candidates of the transitions that a step may have enabled.
 func (a *agenda) recall(effect *Effect) {
 	a.recallAt(effect.Given, a.onGain)
-	a.recallAt(effect.Taken, a.onLoss)
-	a.recallAt(effect.Cleared, a.onLoss)
+	if a.lossMatters {
+		a.recallAt(effect.Taken, a.onLoss)
+		a.recallAt(effect.Cleared, a.onLoss)
+	}
 	a.propose(a.volatile)
 }
 

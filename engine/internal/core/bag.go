@@ -64,13 +64,6 @@ func (b *Bag) Clone() Bag {
 
 // Find returns the position of a colour in Items, or -1. The hash may be unhashed.
 func (b *Bag) Find(v ml.Value, hash uint64) int {
-	if len(b.Items) == 1 && value.Identical(b.Items[0].Value, v) {
-		return 0
-	}
-	return b.search(v, hash)
-}
-
-func (b *Bag) search(v ml.Value, hash uint64) int {
 	switch {
 	case len(b.Items) == 0:
 		return -1
@@ -96,6 +89,11 @@ func (b *Bag) search(v ml.Value, hash uint64) int {
 		}
 	}
 	return -1
+}
+
+// holdsOnly is a quick test that v is the bag's one colour. It can miss a value that is equal but built apart.
+func (b *Bag) holdsOnly(v ml.Value) bool {
+	return len(b.Items) == 1 && value.Identical(b.Items[0].Value, v)
 }
 
 // Select appends to found the positions of the tuples that have a key. A few others may be among them.
@@ -140,9 +138,6 @@ func (b *Bag) Append(v ml.Value, hash uint64) *Item {
 		// Growing by a quarter, as append does, would copy a place that keeps filling five times over.
 		b.Items = slices.Grow(b.Items, n+1)
 	}
-	if n > 0 || b.indexes != nil {
-		hash = hashOf(v, hash)
-	}
 	if n == 1 {
 		b.Items[0].Hash = hashOf(b.Items[0].Value, b.Items[0].Hash)
 	}
@@ -160,11 +155,12 @@ func (b *Bag) Append(v ml.Value, hash uint64) *Item {
 
 // Add puts tokens in the bag. The stamp counts only if the place is timed.
 func (b *Bag) Add(t *Token, timed bool) {
-	i, hash := -1, t.Hash
-	if len(b.Items) > 0 {
-		hash = hashOf(t.Value, hash)
-		i = b.Find(t.Value, hash)
+	if len(b.Items) == 0 && cap(b.Items) > 0 && b.plain() {
+		b.restart(t, timed)
+		return
 	}
+	hash := hashOf(t.Value, t.Hash)
+	i := b.Find(t.Value, hash)
 	if i < 0 {
 		i = len(b.Items)
 		b.Append(t.Value, hash)
@@ -185,6 +181,23 @@ func (b *Bag) Add(t *Token, timed bool) {
 	}
 	if b.schedule != nil {
 		b.schedule.update(i, item.Stamps[0].Time)
+	}
+}
+
+// plain reports whether the bag has nothing to keep up to date beside its items.
+func (b *Bag) plain() bool { return b.indexes == nil && b.schedule == nil }
+
+// restart puts the first tokens in an empty bag, in the memory of its last ones.
+func (b *Bag) restart(t *Token, timed bool) {
+	b.Items, b.Size = b.Items[:1], t.Count
+	item := &b.Items[0]
+	item.Value = t.Value
+	item.Hash = t.Hash
+	item.Count = t.Count
+	item.Stamps = item.Stamps[:0]
+	if timed {
+		stamp := extend(&item.Stamps)
+		stamp.Time, stamp.Count = t.Stamp, t.Count
 	}
 }
 
@@ -218,7 +231,7 @@ func (b *Bag) Remove(t *Token, timed bool) bool {
 
 // removeAll empties the bag if it holds just so many tokens, and nothing else must be kept up to date.
 func (b *Bag) removeAll(count int64) bool {
-	if b.Size != count || b.indexes != nil || b.schedule != nil {
+	if b.Size != count || !b.plain() {
 		return false
 	}
 	b.Items, b.Size = b.Items[:0], 0

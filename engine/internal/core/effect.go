@@ -40,8 +40,10 @@ func (e *Effect) Clone() *Effect {
 // Effect runs the code segment and the output arcs of the binding that is being visited. The result is valid
 // until the next call.
 func (m *Machine) Effect() (*Effect, error) {
-	if err := m.RunCode(); err != nil {
-		return nil, err
+	if m.transition.Code != nil {
+		if err := m.RunCode(); err != nil {
+			return nil, err
+		}
 	}
 	return m.RunArcs()
 }
@@ -127,7 +129,10 @@ func (m *Machine) appendTerms(tokens *[]Token, terms []arcTerm, delay Time) (err
 		place := m.transition.places[term.arc]
 		first := len(*tokens)
 		if term.direct {
-			v, err := term.Token.Eval(m.Thread, m.frame)
+			v, known := term.Token.Known(m.frame)
+			if !known {
+				v, err = term.Token.Eval(m.Thread, m.frame)
+			}
 			if err == nil && term.Restricted() {
 				err = term.CheckColor(m.Thread, v)
 			}
@@ -151,7 +156,8 @@ func (m *Machine) appendTerms(tokens *[]Token, terms []arcTerm, delay Time) (err
 			}
 		}
 		for i := first; i < len(*tokens); i++ {
-			switch t := &(*tokens)[i]; {
+			t := &(*tokens)[i]
+			switch {
 			case !m.Net.TimedPlaces[place]:
 				t.Stamp = 0
 			case term.Stamped && !m.Timeless:
@@ -210,7 +216,7 @@ func (m *Machine) clear(place int) {
 // Preview returns what firing t would take and give if the tokens were there, or nil if the guard is false.
 // Every variable but the code segment's outputs must have a value. Tokens to take carry no stamp.
 func (m *Machine) Preview(t *Transition, values []Value) (*Effect, error) {
-	m.begin(t, values, t.rule.strategy())
+	m.beginWith(t, values, t.rule.strategy())
 	for _, conjunct := range t.Guard {
 		if v, err := conjunct.Eval(m.Thread, m.frame); err != nil {
 			return nil, m.describe(err, nil)

@@ -50,7 +50,7 @@ func (m *Machine) Explain(t *Transition, given []Value) ([]Reason, error) {
 	const mostReasons = 4
 	var closest []Reason
 	furthest, enabled := 0, false
-	m.begin(t, given, check.AsWritten)
+	m.beginWith(t, given, check.AsWritten)
 	m.onMiss = func(x miss) {
 		progress := 0
 		for i := range m.plan.steps {

@@ -78,8 +78,17 @@ func (m *Machine) Search(t *Transition, given []Value, visit func() bool) error 
 	if !m.mayBeEnabled(t) {
 		return nil
 	}
-	m.begin(t, given, t.rule.strategy())
 	m.visit = visit
+	return m.search(t, given)
+}
+
+// search is [Machine.Search] with the last visit, for a transition that [Machine.mayBeEnabled].
+func (m *Machine) search(t *Transition, given []Value) error {
+	if given == nil {
+		m.begin(t, m.usualPlan(t))
+	} else {
+		m.beginWith(t, given, t.rule.strategy())
+	}
 	before := m.ticks
 	m.run(m.plan.steps)
 	if choices := m.ticks - before; m.Shuffle != nil && choices > scanLimit && check.Pure(t.Enabling) {
@@ -102,26 +111,33 @@ func (m *Machine) mayBeEnabled(t *Transition) bool {
 	return true
 }
 
-func (m *Machine) begin(t *Transition, given []Value, strategy check.Strategy) {
+func (m *Machine) usualPlan(t *Transition) *plan {
+	if m.tunings != nil && m.tunings[t.Index].plan != nil {
+		return m.tunings[t.Index].plan
+	}
+	return t.rule.unaided
+}
+
+func (m *Machine) begin(t *Transition, p *plan) {
 	m.transition = t
-	m.plan = t.rule.unaided
+	m.plan = p
 	m.err = nil
-	m.Thread.Instance = t.Page.Number
+	m.Thread.Instance = t.instance
 	m.lastFound = m.ticks
-	if given != nil || strategy != m.plan.strategy {
-		m.given = append(m.given[:0], make(mask, len(t.Variables))...)
-		for slot, v := range given {
-			if v.set != nil && !t.Variables[slot].Output {
-				m.given[slot] = 1
-			}
+	if len(m.frame) < p.slots {
+		m.frame = make([]ml.Value, p.slots)
+	}
+}
+
+// beginWith begins a search in which some variables are given.
+func (m *Machine) beginWith(t *Transition, given []Value, strategy check.Strategy) {
+	m.given = append(m.given[:0], make(mask, len(t.Variables))...)
+	for slot, v := range given {
+		if v.set != nil && !t.Variables[slot].Output {
+			m.given[slot] = 1
 		}
-		m.plan = t.rule.plan(m.given, strategy)
-	} else if m.tunings != nil && m.tunings[t.Index].plan != nil {
-		m.plan = m.tunings[t.Index].plan
 	}
-	if len(m.frame) < m.plan.slots {
-		m.frame = make([]ml.Value, m.plan.slots)
-	}
+	m.begin(t, t.rule.plan(m.given, strategy))
 	for slot, v := range given {
 		m.frame[slot] = v.raw
 	}
@@ -175,7 +191,7 @@ func (m *Machine) raise(s *step, err error) bool {
 	holds := slices.Clone(m.holds)
 	m.release(0)
 	referee := &Machine{Net: m.Net, Thread: m.Thread, Bags: m.Bags, Wake: m.Wake, ctx: m.ctx, now: m.now}
-	referee.begin(m.transition, given, check.AsWritten)
+	referee.beginWith(m.transition, given, check.AsWritten)
 	referee.visit = func() bool { return true }
 	referee.run(referee.plan.steps)
 	for _, h := range holds {

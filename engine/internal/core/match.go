@@ -21,6 +21,8 @@ type matcher struct {
 	keyParts uint64
 }
 
+func (x *matcher) evaluatesNothing() bool { return len(x.before)+len(x.after)+len(x.ranges) == 0 }
+
 type computed struct {
 	slot int
 	expr *check.Expr

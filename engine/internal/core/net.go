@@ -49,9 +49,10 @@ type Transition struct {
 	// Resets are the places that it empties.
 	Resets []int
 
-	rule   *rule
-	places []int // by arc
-	floors []floor
+	rule     *rule
+	places   []int // by arc
+	floors   []floor
+	instance int // the number of its page's instance
 	// scatters is set if it may give several colours to a place that it takes from.
 	scatters bool
 }
@@ -96,7 +97,7 @@ func Compile(checked *check.Net, seed uint64) *Net {
 }
 
 func newTransition(checked *check.Transition, r *rule) *Transition {
-	t := &Transition{Transition: checked, rule: r}
+	t := &Transition{Transition: checked, rule: r, instance: checked.Page.Number}
 	for i, arc := range t.Arcs {
 		place := t.Places[i].Index
 		t.places = append(t.places, place)

@@ -40,7 +40,9 @@ type step struct {
 	// term is that of a Match or a Demand, if it has one.
 	term    arcTerm
 	matcher *matcher
-	bound   mask // before the step
+	// plain is set on a Match that evaluates nothing.
+	plain bool
+	bound mask // before the step
 }
 
 // arcTerm is a term with what every use of it asks.
@@ -119,6 +121,7 @@ func (r *rule) compile(order *check.Plan, given mask, strategy check.Strategy) *
 		case check.Match, check.Assign:
 			bound = slices.Clone(bound)
 			s.matcher = newMatcher(r, &s, bound, &p.slots)
+			s.plain = s.matcher.evaluatesNothing() && (s.Term == nil || s.Term.Delay == nil)
 		case check.Enumerate:
 			bound = slices.Clone(bound)
 			bound[s.Variable.Slot] = 1

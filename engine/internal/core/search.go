@@ -34,7 +34,16 @@ func (m *Machine) advance(steps []step) bool {
 		s := &steps[i]
 		switch s.Kind {
 		case check.Match:
-			return m.match(s, steps[i+1:])
+			bag := m.Bags[m.transition.places[s.Arc]]
+			if len(bag.Items) != 1 || !s.plain || m.onMiss != nil {
+				return m.match(s, steps[i+1:])
+			}
+			// With one colour there is no choice to come back to.
+			if !m.tick() {
+				return false
+			}
+			item := &bag.Items[0]
+			ok = s.matcher.root.match(item.Value, m.frame) && m.reserve(s, item, s.term.count, 0)
 		case check.Enumerate:
 			return m.enumerate(s, steps[i+1:])
 		case check.Demand:
@@ -144,18 +153,12 @@ func (m *Machine) match(s *step, rest []step) bool {
 		return true
 	}
 	var early Time
-	var err error
-	if len(x.before) > 0 {
-		err = m.prepare(x)
-	}
-	if s.Term != nil && s.Term.Delay != nil && err == nil {
+	err := m.prepare(x)
+	if s.Term != nil && err == nil {
 		early, err = s.Term.After(m.Thread, m.frame, 0)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return m.raise(s, err)
-	case len(bag.Items) == 1:
-		return m.tick() && m.try(s, rest, &bag.Items[0], early)
 	}
 	base := len(m.candidates)
 	positions, n := m.narrow(bag, s, early)
@@ -209,8 +212,12 @@ func (m *Machine) demand(s *step) (bool, error) {
 	if !s.term.direct {
 		return m.demandAll(s)
 	}
-	v, err := s.Term.Token.Eval(m.Thread, m.frame)
 	var early Time
+	var err error
+	v, known := s.Term.Token.Known(m.frame)
+	if !known {
+		v, err = s.Term.Token.Eval(m.Thread, m.frame)
+	}
 	if s.Term.Delay != nil && err == nil {
 		early, err = s.Term.After(m.Thread, m.frame, 0)
 	}
@@ -240,6 +247,9 @@ func (m *Machine) demandAll(s *step) (bool, error) {
 
 func (m *Machine) reserveColor(s *step, v ml.Value, hash uint64, count int64, early Time) bool {
 	bag := m.Bags[m.transition.places[s.Arc]]
+	if bag.holdsOnly(v) {
+		return m.reserve(s, &bag.Items[0], count, early)
+	}
 	if at := bag.Find(v, hash); at >= 0 {
 		return m.reserve(s, &bag.Items[at], count, early)
 	}

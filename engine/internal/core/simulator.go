@@ -50,9 +50,10 @@ func (s *State) forgetSearches() {
 func (sim *Simulator) Step(latest Time) (effect *Effect, next Time, err error) {
 	m := sim.Machine
 	m.Since, m.Thread.Step = sim.state.Clock, sim.state.Steps
+	m.visit = sim.take
 	for {
-		t := sim.agenda.pick(m.Shuffle)
-		if t == nil {
+		e := sim.agenda.pick(m.Shuffle)
+		if e == nil {
 			next = sim.agenda.advance()
 			if next == Never || next > latest {
 				return nil, next, nil
@@ -60,8 +61,12 @@ func (sim *Simulator) Step(latest Time) (effect *Effect, next Time, err error) {
 			m.SetNow(next)
 			continue
 		}
+		if !m.mayBeEnabled(e.Transition) {
+			sim.agenda.setAside(e, Never)
+			continue
+		}
 		sim.effect, m.Wake = nil, Never
-		if err := m.Search(t, nil, sim.take); err != nil || sim.err != nil {
+		if err := m.search(e.Transition, nil); err != nil || sim.err != nil {
 			return nil, Never, cmp.Or(err, sim.err)
 		}
 		if sim.effect != nil {
@@ -69,6 +74,6 @@ func (sim *Simulator) Step(latest Time) (effect *Effect, next Time, err error) {
 			sim.agenda.recall(sim.effect)
 			return sim.effect, m.Now(), nil
 		}
-		sim.agenda.setAside(t, m.Wake)
+		sim.agenda.setAside(e, m.Wake)
 	}
 }
