@@ -115,7 +115,8 @@ func (p *parser) enumeration(c *class) *term.Sort {
 			}
 			c.colors[name] = &term.Decl{Kind: term.Constant, ID: name, Name: name, Owner: sort}
 			p.colors[name] = cmp.Or(p.colors[name], c)
-			sort.Constants, members.Args = append(sort.Constants, c.colors[name]), append(members.Args, term.Ref(c.colors[name]))
+			sort.Constants, members.Args = append(sort.Constants, c.colors[name]), append(members.Args,
+				term.Ref(c.colors[name]))
 		}
 		sub := &subclass{c, members}
 		c.subclasses = append(c.subclasses, sub)

@@ -283,7 +283,8 @@ func (r *reader) definition(e *etree.Element) *parser {
 	for _, assignment := range r.assignments[name] {
 		for _, given := range []string{"single-val", "range-from"} {
 			if value := attribute(assignment, given); value != "" {
-				r.Warn(r.lines[e], "assumed-value", fmt.Sprintf("the template %q is %s, as in its measures", name, value))
+				r.Warn(r.lines[e], "assumed-value",
+					fmt.Sprintf("the template %q is %s, as in its measures", name, value))
 				return r.parser(assignment, given, nil)
 			}
 		}

@@ -101,7 +101,8 @@ func (r *reader) readPages(net *etree.Element) {
 		case e.Tag == "measures" || e.Tag == "dta":
 			r.Omit(r.lines[e], "measures and automata are left out")
 			for _, assignment := range r.content(e, "assignments") {
-				if name := attribute(assignment, "varname"); attribute(e, "gspn-name") == r.Name {
+				name := attribute(assignment, "varname")
+				if attribute(e, "gspn-name") == r.Name {
 					r.assignments[name] = append(r.assignments[name], assignment)
 				}
 			}
@@ -239,7 +240,8 @@ func (r *reader) dropIdleArcs() {
 	for _, s := range r.symbols {
 		if s.transition != nil {
 			s.transition.Arcs = slices.DeleteFunc(s.transition.Arcs, func(a netbuild.Arc) bool {
-				return a.Kind == cpn.Inhibitor && a.Number != nil && a.Number.Op == term.NumberConstant && a.Number.Int == 0
+				return a.Kind == cpn.Inhibitor && a.Number != nil && a.Number.Op == term.NumberConstant &&
+					a.Number.Int == 0
 			})
 		}
 	}

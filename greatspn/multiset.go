@@ -70,7 +70,9 @@ func (p *parser) tuples(domain *class, coefficient *term.Term) value {
 func (p *parser) tuple(domain *class) value {
 	p.expect("<")
 	found := &class{sort: &term.Sort{Kind: term.Product}, name: "another domain"}
-	product, single, whole := term.New(term.Tuple), true, true
+	product := term.New(term.Tuple)
+	single := true
+	whole := true
 	for more := true; more; more = p.take(",") {
 		var part *class
 		if domain != nil && len(found.parts) < len(domain.parts) {

@@ -19,6 +19,8 @@ type arc struct {
 	place, transition *node
 	// weight is the number of tokens where the inscription is a count, and otherwise -1.
 	weight int64
+	// tests is set on a double arc whose tokens may also be those that an input arc takes.
+	tests bool
 	// formerText is the ML that we wrote for a structure which was edited since.
 	formerText string
 }
@@ -114,6 +116,7 @@ func (r *reader) connect(a *arc) {
 		}
 	}
 	spelling := a.takeKind()
+	spelling = cmp.Or(r.takeSpecial(a), spelling)
 	kind, known := arcKinds[strings.ToLower(spelling)]
 	fromPlace := ends[0].place != nil
 	if !known {
@@ -123,6 +126,10 @@ func (r *reader) connect(a *arc) {
 		r.fail(where(), "it joins %q and %q, but an arc must join a place and a transition", ends[0].id, ends[1].id)
 		return
 	}
+	if kind == "" {
+		r.doubtKind(a)
+	}
+	a.tests = strings.EqualFold(spelling, "test") || strings.EqualFold(spelling, "read")
 	direction := cpn.Input
 	if !fromPlace {
 		direction = cpn.Output
@@ -217,6 +224,7 @@ func (r *reader) readInscription(a *arc) (t *term.Term, given bool) {
 	special := a.Kind == cpn.Inhibitor || a.Kind == cpn.Reset
 	r.warnOfArc(a)
 	weight := takeAttr(a.Element, "weight")
+	r.doubtWeight(a)
 	if child(a.Element, "hlinscription") == nil && a.extra("hlinscription") == nil {
 		l := r.label(a.object, "inscription")
 		a.Inscription = l.look(anchor)

@@ -68,7 +68,7 @@ type locator interface{ locate() cpn.Location }
 func (r *reader) count(l label, attribute string, usual int64, at locator) count {
 	if python := cmp.Or(child(l.Element, "multiset"), child(l.Element, "variable"), child(l.Element, "expression"),
 		child(l.Element, "tuple"), child(l.Element, "multiarc"), child(l.text, "object")); python != nil {
-		r.fail(at.locate(), "<%s> holds Python values or expressions of SNAKES, which cannot be translated", python.Tag)
+		r.fail(at.locate(), pythonMessage, python.Tag)
 	}
 	var c count
 	colors := children(take(l.Element, "colors"), "color")
@@ -82,7 +82,7 @@ func (r *reader) count(l label, attribute string, usual int64, at locator) count
 	}
 	if written = cmp.Or(written, strings.TrimSpace(attribute)); written == "" {
 		if len(colors) == 0 {
-			r.warnOfHiddenCount(l, usual, at)
+			r.refuseHiddenCount(l, at)
 			r.addTokens(&c, "", usual, at)
 		}
 		return c
@@ -154,4 +154,18 @@ func (r *reader) countText(c count, place *node) string {
 		return r.ml.Marking(term.New(term.Add, c.byClass...), place.sort)
 	}
 	return unitnet.Tokens(c.total)
+}
+
+// refuseHiddenCount looks at a marking or weight in which no number was found.
+func (r *reader) refuseHiddenCount(l label, at locator) {
+	if l.Element == nil {
+		return
+	}
+	hidden := l.structure != nil || l.text != nil && len(l.text.ChildElements()) > 0
+	for part := range l.ChildElementsSeq() {
+		hidden = hidden || part.Tag != "" && part.Tag != "graphics" && part.Tag != "toolspecific"
+	}
+	if hidden || strings.TrimSpace(l.Text()) != "" {
+		r.fail(at.locate(), "<%s> is in a form that is unknown: it needs a number in a <text>", l.Tag)
+	}
 }

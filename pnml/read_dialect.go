@@ -8,6 +8,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/netbuild"
+	"github.com/cpnx/cpnx/internal/term"
 )
 
 // ignore warns of behaviour that the file describes and the net does not have. The description is kept.
@@ -58,6 +59,9 @@ func (r *reader) warnOfTransition(n *node) {
 	}
 	if strings.EqualFold(labelText(child(e, "type")), "XOR") {
 		r.ignore(n.locate(), "the choice of an XOR transition is ignored: it uses all of its arcs")
+	}
+	if specific := specificTo(e, "PetriObjModel"); specific != nil && term.First(specific) != nil {
+		r.ignore(n.locate(), "delays, probabilities and priorities of PetriObjModel are ignored")
 	}
 	if woped := specificTo(e, "WoPeD"); woped != nil {
 		if time := strings.TrimSpace(text(child(woped, "time"))); time != "" && time != "0" ||

@@ -51,6 +51,8 @@ func (r *reader) readPlace(n *node) {
 		count := r.count(marking, takeAttr(n.Element, "initialMarking"), 0, n)
 		if n.tokens = count.total; n.tokens > 0 {
 			p.InitialMarking.Text = r.countText(count, n)
+		} else {
+			r.doubtPlace(n)
 		}
 		return
 	}
@@ -161,6 +163,7 @@ func (r *reader) readTransitions() {
 		}
 		r.warnOfTransition(n)
 		r.readRule(n)
+		separateTests(n.arcs)
 	}
 	r.readPriorities()
 }

@@ -91,16 +91,15 @@ func TestReadWarnsOfMisreading(t *testing.T) {
 	const marking = `<initialMarking><text>2</text></initialMarking>`
 	place := func(labels string) string { return inNet(`<place id="p">` + labels + `</place>`) }
 	for text, want := range map[string]string{
-		inNet(nodes + arc):                                           "",
-		withTokens("Default,2"):                                      "",
-		withTokens("Red,2,Blue,1"):                                   "ignored-behaviour",
-		inNet(nodes + arc + arc):                                     "duplicate-id",
-		inNet(nodes + `<arc id="p" source="p" target="t"/>`):         "duplicate-id",
-		place(marking + marking):                                     "repeated-element",
-		place(strings.ToLower(marking)):                              "unreadable-value",
-		place(`<initialMarking><tokens>2</tokens></initialMarking>`): "unreadable-value",
-		withTokens("<b>2</b>"):                                       "unreadable-value",
-		inNet(`<Place id="p"/>`):                                     "unreadable-value",
+		inNet(nodes + arc):                                   "",
+		withTokens("Default,2"):                              "",
+		withTokens("Red,2,Blue,1"):                           "ignored-behaviour",
+		inNet(nodes + arc + arc):                             "duplicate-id",
+		inNet(nodes + `<arc id="p" source="p" target="t"/>`): "duplicate-id",
+		place(marking + marking):                             "repeated-element",
+		place(strings.ToLower(marking)):                      "unreadable-value",
+		place(`<tokens>2</tokens>`):                          "unreadable-value",
+		inNet(`<Place id="p"/>`):                             "unreadable-value",
 	} {
 		_, warnings, err := pnml.Read(ctx, strings.NewReader(text), cpn.Limits{})
 		if got := strings.Join(codes(warnings), " "); err != nil || got != want {

@@ -60,18 +60,3 @@ func (r *reader) warnOfCase(tag string, known []string, locate func() cpn.Locati
 		}
 	}
 }
-
-// warnOfHiddenCount looks at a marking or weight in which no number was found.
-func (r *reader) warnOfHiddenCount(l label, usual int64, at locator) {
-	if l.Element == nil {
-		return
-	}
-	hidden := l.structure != nil || l.text != nil && len(l.text.ChildElements()) > 0
-	for part := range l.ChildElementsSeq() {
-		hidden = hidden || part.Tag != "" && part.Tag != "graphics" && part.Tag != "toolspecific"
-	}
-	if hidden || strings.TrimSpace(l.Text()) != "" {
-		r.warnings.Add("unreadable-value", at.locate(),
-			fmt.Sprintf("<%s> has no number in a <text>, and is taken for %d", l.Tag, usual))
-	}
-}

@@ -165,7 +165,8 @@ func (c *component) readArc(e *etree.Element) {
 	interval, _, _ := strings.Cut(strings.ReplaceAll(value(e, "inscription"), " ", ""), ":")
 	if count, err := strconv.Atoi(interval); err == nil {
 		if count != 1 && value(e, "weight") == "" {
-			c.Warn(c.lines[e], "unreadable-value", `the number in an arc's inscription is ignored: TAPAAL counts by "weight"`)
+			c.Warn(c.lines[e], "unreadable-value",
+				`the number in an arc's inscription is ignored: TAPAAL counts by "weight"`)
 		}
 	} else if interval != "" && interval != "[0,inf)" || e.SelectElement("colorinterval") != nil {
 		c.Ignore(c.lines[e], "the age intervals on arcs are ignored: a token of any age will do, so the net may reach "+
@@ -205,7 +206,8 @@ func (c *component) connect(e *etree.Element, source, target node, kind cpn.ArcK
 	// A path includes both ends.
 	if path := e.SelectElements("arcpath"); len(path) > 2 && c.own[t] {
 		for _, step := range path[1 : len(path)-1] {
-			if bend := cmp.Or(netbuild.Point(value(step, "xCoord"), value(step, "yCoord")), center(step, 0, 0)); bend != nil {
+			if bend := cmp.Or(netbuild.Point(value(step, "xCoord"), value(step, "yCoord")),
+				center(step, 0, 0)); bend != nil {
 				a.Bends = append(a.Bends, *bend)
 			}
 		}

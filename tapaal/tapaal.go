@@ -51,8 +51,8 @@ func Recognises(text []byte) bool {
 	}
 }
 
-// Read reads a .tapn file, or an older .xml file. Each active component becomes a page, a shared place a fusion set, and
-// a shared transition one transition. The diagnostics are warnings about what the net does not model, such as ages.
+// Read reads a .tapn file, or an older .xml file. Each active component becomes a page, a shared place a fusion set,
+// and a shared transition one transition. The diagnostics are warnings about what the net does not model, such as ages.
 func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Diagnostics, error) {
 	root, lines, err := xmlio.ReadWithLines(r, "pnml", limits)
 	if err != nil {

@@ -25,7 +25,8 @@ type transition struct {
 type group struct {
 	members []*transition
 	line    int
-	// lowest is the lowest level of the members, and atLowest counts those that have it. Both are set once it is ranked.
+	// lowest is the lowest level of the members, and atLowest counts those that have it. Both are set once it is
+	// ranked.
 	lowest          int64
 	atLowest        int
 	entered, ranked bool

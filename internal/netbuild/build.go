@@ -141,7 +141,8 @@ func withTestsApart(arcs []Arc) []Arc {
 	var apart []Arc
 	for _, a := range arcs {
 		if a.Kind == cpn.Double {
-			if a.Count -= needed[a.Place]; a.Count <= 0 {
+			a.Count -= needed[a.Place]
+			if a.Count <= 0 {
 				continue
 			}
 			needed[a.Place] += a.Count

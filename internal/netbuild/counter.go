@@ -184,7 +184,9 @@ func updating(variable, after string, read bool) []*cpn.Arc {
 	before := cpn.Label{Text: variable}
 	switch {
 	case after != variable:
-		return []*cpn.Arc{{Kind: cpn.Input, Inscription: before}, {Kind: cpn.Output, Inscription: cpn.Label{Text: after}}}
+		return []*cpn.Arc{
+			{Kind: cpn.Input, Inscription: before}, {Kind: cpn.Output, Inscription: cpn.Label{Text: after}},
+		}
 	case read:
 		return []*cpn.Arc{{Kind: cpn.Double, Inscription: before}}
 	}

@@ -143,7 +143,9 @@ func (b *Builder) Page(name string) *cpn.Page {
 // Place adds a place for plain tokens.
 func (b *Builder) Place(page *cpn.Page, line int, name string) *Place {
 	b.checkText(line, name)
-	p := &Place{Place: &cpn.Place{ID: b.ids.Fresh(cmp.Or(name, "place")), Name: name}, Line: line, Sort: Dot, page: page}
+	p := &Place{
+		Place: &cpn.Place{ID: b.ids.Fresh(cmp.Or(name, "place")), Name: name}, Line: line, Sort: Dot, page: page,
+	}
 	page.Places = append(page.Places, p.Place)
 	b.places = append(b.places, p)
 	return p
