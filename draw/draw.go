@@ -1,5 +1,6 @@
 // Package draw makes pictures of nets, traces and state spaces, as SVG or as an HTML viewer that loads nothing.
-// It also exports state spaces, and lays nets out. Each function ends with its context, and returns that one's error.
+// It also writes nets as TikZ and DOT, exports state spaces, and lays nets out. Each function ends with its context,
+// and returns that one's error.
 package draw
 
 import (
@@ -18,8 +19,10 @@ type Format string
 const (
 	SVG       Format = "svg"
 	HTML      Format = "html" // one file, with a page tree, a search and a player for traces
-	DOT       Format = "dot"  // a state space for Graphviz
+	DOT       Format = "dot"  // a state space or a net for Graphviz
 	Aldebaran Format = "aut"  // a state space as a labelled transition system
+	TikZ      Format = "tikz" // a net as pictures for a LaTeX document to include
+	LaTeX     Format = "tex"  // the same as a whole document
 )
 
 // FormatNamed returns the format that has a name or a file extension, such as "svg" or ".gv".
@@ -28,7 +31,9 @@ func FormatNamed(name string) (format Format, ok bool) {
 	return format, ok
 }
 
-var formats = map[string]Format{"svg": SVG, "html": HTML, "htm": HTML, "dot": DOT, "gv": DOT, "aut": Aldebaran}
+var formats = map[string]Format{
+	"svg": SVG, "html": HTML, "htm": HTML, "dot": DOT, "gv": DOT, "aut": Aldebaran, "tikz": TikZ, "tex": LaTeX,
+}
 
 func (f Format) checkPicture() error {
 	if f != "" && f != SVG && f != HTML {

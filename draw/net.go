@@ -16,7 +16,7 @@ import (
 
 // Options say how to draw a net. The zero value gives an SVG of every page.
 type Options struct {
-	// Format is SVG or HTML.
+	// Format is SVG or HTML, or for [Net] also TikZ, LaTeX or DOT.
 	Format Format
 	// Title names the document.
 	Title string
@@ -29,9 +29,19 @@ type Options struct {
 // Net draws the pages of a net, which need not be well typed, and leaves the net as it is. In SVG, several pages
 // stand in rows, each under its name.
 func Net(ctx context.Context, w io.Writer, net *cpn.Net, options Options) error {
+	format := options.Format
+	switch format {
+	case DOT:
+		return writeDOT(ctx, w, net, options)
+	case TikZ, LaTeX:
+		options.Format = SVG // they have its layout
+	}
 	d, err := newDrawing(ctx, net, options)
 	if err != nil {
 		return err
+	}
+	if format == TikZ || format == LaTeX {
+		return d.writeTikZ(ctx, w, format == LaTeX)
 	}
 	if options.Format == HTML {
 		v, err := d.viewer(ctx, nil)

@@ -46,3 +46,11 @@ func finalError(format string, args ...any) error {
 		Message: fmt.Sprintf(format, args...),
 	}}.Err()
 }
+
+// IsFinal reports whether the marking is one of [Net.FinalMarkings].
+func (m *Marking) IsFinal() bool {
+	declared, _ := m.net.FinalMarkings() // a faulty one is never reached
+	return slices.ContainsFunc(declared, func(counts []int64) bool {
+		return slices.EqualFunc(counts, m.net.places, func(count int64, p *Place) bool { return count == m.Size(p) })
+	})
+}

@@ -22,12 +22,13 @@ import (
 func drawCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "draw",
-		Usage:     "draw a net, a trace or a state space as SVG or HTML, or export a state space",
+		Usage:     "draw a net, a trace or a state space as SVG or HTML, or export it as TikZ, DOT or aut",
 		ArgsUsage: "NET -o OUT",
 		Description: fmt.Sprintf(`A picture of a state space stops at %d markings, unless --max-states is given.
 
 Examples:
    cpnx draw shop.yaml -o shop.svg
+   cpnx draw philosophers.cpn -o figure.tikz
    cpnx draw philosophers.cpn --trace run.txt -o run.html
    cpnx draw shop.yaml --log access.log -o replay.html
    cpnx draw philosophers.cpn --statespace -o states.svg
@@ -38,7 +39,7 @@ Examples:
 				&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `OUT`; - is standard output"},
 			},
 			&cli.StringFlag{
-				Name: "to", Usage: "`FORMAT`: svg, html, or for the state space dot or aut",
+				Name: "to", Usage: "`FORMAT`: svg, html, tikz, tex, or for the state space dot or aut",
 				DefaultText: "the extension of OUT",
 			},
 			&cli.StringFlag{Name: "page", Usage: "draw only the page with this `NAME` or ID, or in HTML show it first"},
@@ -53,6 +54,7 @@ Examples:
 				Action: atLeastOne("instance"),
 			},
 			&cli.BoolFlag{Name: "sequence", Usage: "draw the trace of an IBPF net as a sequence diagram"},
+			&cli.BoolFlag{Name: "net", Usage: "in DOT, write the net itself, and not its state space"},
 			&cli.BoolFlag{Name: "statespace", Usage: "draw the state space"},
 			&cli.UintFlag{
 				Name: "around", Usage: "draw the part of the state space around node `N`", DefaultText: "all of it",
@@ -79,9 +81,10 @@ func drawAction(c *cli.Context) error {
 	}
 	format, ok := draw.FormatNamed(name)
 	if !ok {
-		return usageError(c, "name the format with --to svg, html, dot or aut, or end OUT in one of these")
+		return usageError(c, "name the format with --to svg, html, tikz, tex, dot or aut, or end OUT in one of these")
 	}
-	ofStates := c.Bool("statespace") || c.IsSet("around") || format == draw.DOT || format == draw.Aldebaran
+	ofStates := c.Bool("statespace") || c.IsSet("around") || format == draw.Aldebaran ||
+		format == draw.DOT && !c.Bool("net")
 	if err := checkDrawFlags(c, format, ofStates); err != nil {
 		return err
 	}
@@ -112,6 +115,9 @@ func checkDrawFlags(c *cli.Context, format draw.Format, ofStates bool) error {
 	}{
 		{"page rearrange marking trace step instance sequence", !ofStates, "does not apply to a state space"},
 		{"brief max-depth max-states workers", ofStates, "needs --statespace"},
+		{"net", !ofStates, "does not go with a state space"},
+		{"rearrange marking trace", format != draw.DOT, "is not for DOT"},
+		{"statespace around marking trace", format != draw.TikZ && format != draw.LaTeX, "is not for TikZ"},
 		{"radius", c.IsSet("around"), "needs --around"},
 		{"around", format != draw.Aldebaran, "is not for aut, which cannot keep the nodes' numbers"},
 		{"step sequence", drawsTrace(c), "needs --trace"},

@@ -47,6 +47,7 @@ Examples:
 			},
 			&cli.StringSliceFlag{Category: category, Name: "fireable", Usage: "look for a way to fire `TRANSITION`"},
 			&cli.StringSliceFlag{Category: category, Name: "ctl", Usage: "check a CTL `FORMULA`"},
+			&cli.BoolFlag{Category: category, Name: "sound", Usage: "check that the net is a sound workflow net"},
 			&cli.StringFlag{
 				Category: category, Name: "formulas", TakesFile: true,
 				Usage: "answer a Model Checking Contest formula `FILE`",
@@ -106,6 +107,9 @@ func questionsOf(c *cli.Context) (questions []query.Question, err error) {
 			questions = append(questions, kind.ask(text).Using(declarations...))
 		}
 	}
+	if c.Bool("sound") {
+		questions = append(questions, query.Question{Text: "sound"})
+	}
 	switch path := c.String("formulas"); {
 	case path == "" && questions == nil:
 		return nil, usageError(c, "query needs a question, such as --deadlock")
@@ -145,7 +149,7 @@ func runQuery(c *cli.Context) error {
 	defer net.Close()
 	printDiagnostics(c.App.ErrWriter, path, statespace.Warnings(net))
 	ctx, options, done := exploreOptions(c)
-	result, err := query.Ask(ctx, net, options, questions...)
+	result, err := askAll(ctx, c, net, options, questions)
 	done()
 	if _, ok := errors.AsType[*query.FormulaError](err); ok {
 		return inFile(c.String("formulas"), err)
@@ -229,6 +233,8 @@ func inWords(answer query.Answer) string {
 		return fmt.Sprintf("%d to %d", b.Min, b.Max)
 	case answer.Verdict == query.True:
 		return "yes"
+	case answer.Reason != nil:
+		return fmt.Sprintf("no; %v", answer.Reason)
 	}
 	return "no"
 }
@@ -268,6 +274,9 @@ func printSteps(w io.Writer, trace *engine.Trace, loop int) {
 
 func printMarking(w io.Writer, marking *engine.Marking) {
 	fmt.Fprintln(w, "    "+strings.ReplaceAll(cmp.Or(marking.String(), "no tokens"), "\n", "\n    "))
+	if marking.IsFinal() {
+		fmt.Fprintln(w, "    (a final marking)")
+	}
 }
 
 type queryJSON struct {

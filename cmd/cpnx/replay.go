@@ -21,16 +21,18 @@ import (
 func replayCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "replay",
-		Usage:     "find BOLA attacks in HTTP logs, or check a simulation report",
+		Usage:     "find BOLA attacks in HTTP logs, or check an event log or a simulation report",
 		ArgsUsage: "NET LOG...",
-		Description: `A LOG is JSON (one object a line, or an array) or HAR, plain or gzipped, or a CPN Tools simulation report.
+		Description: `A LOG is JSON (one object a line, or an array) or HAR, or an XES event log, plain or gzipped.
+It may also be a CPN Tools simulation report.
 
 Examples:
    cpnx replay shop.yaml access.log
    cpnx replay shop.pnml access.log.1.gz access.log --identity jwt:sub --sarif
+   cpnx replay mined.pnml orders.xes.gz
    cpnx replay protocol.cpn simrep-1.txt`,
 		Flags: runFlags(
-			jsonFlag(),
+			jsonFlag(), activityFlag(), silentStatesFlag(),
 			&cli.BoolFlag{Name: "sarif", Usage: "print SARIF 2.1.0"},
 			&cli.BoolFlag{Name: "follow", Aliases: []string{"f"}, Usage: "read on as LOG grows, until interrupted"},
 			outputFlag{
@@ -77,6 +79,9 @@ func replayLogs(c *cli.Context) error {
 			return fmt.Errorf("%s: the log is empty", logs[0].Name)
 		}
 		logs[0].Reader = first
+		if startsXES(logs[0].Name, first) {
+			return replayXES(c, net, logs)
+		}
 		if !startsReport(first) {
 			return replayHTTP(c.Context, c, net, logs)
 		}

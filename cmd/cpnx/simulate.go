@@ -33,8 +33,9 @@ or with --quiet to standard output, and so do the statistics of the net's monito
 Examples:
    cpnx simulate philosophers.cpn --steps 20 --seed 7
    cpnx simulate philosophers.cpn --set seats=3 --interactive
-   cpnx simulate workshop.cpn --time 480 --quiet --csv trace.csv`,
-		Flags: runFlags(
+   cpnx simulate workshop.cpn --time 480 --quiet --csv trace.csv
+   cpnx simulate workshop.cpn --time 480 --quiet --xes jobs.xes --case j`,
+		Flags: runFlags(append([]cli.Flag{
 			&cli.Uint64Flag{
 				Name: "steps", Usage: "stop after `N` steps; 0 is no limit",
 				DefaultText: fmt.Sprint(defaultSteps, ", or no limit with --time or --until"),
@@ -59,7 +60,7 @@ Examples:
 				Name: "interactive", Aliases: []string{"i"}, Usage: "play the token game: choose each step yourself",
 			},
 			jsonFlag(),
-		),
+		}, eventLogFlags()...)...),
 		Action: simulateNet,
 	}
 }
@@ -70,6 +71,9 @@ func simulateNet(c *cli.Context) error {
 	}
 	if c.Bool("json") && c.String("csv") == "-" {
 		return usageError(c, "--json and --csv - both want standard output")
+	}
+	if err := checkEventLogFlags(c); err != nil {
+		return err
 	}
 	path := c.Args().First()
 	collectSeldom()
@@ -84,10 +88,13 @@ func simulateNet(c *cli.Context) error {
 	if s.bounds, err = simulationBounds(c, net); err != nil {
 		return err
 	}
+	if c.IsSet("runs") {
+		return s.logRuns()
+	}
 	if s.run, err = net.NewRun(c.Context, c.Uint64("seed")); err != nil {
 		return inFile(path, err)
 	}
-	if err := s.withCSV(); err != nil {
+	if err := s.withEventLog(); err != nil {
 		return err
 	}
 	closed := cmp.Or(s.run.Close(), net.Close())
@@ -160,7 +167,7 @@ func (s *simulation) withCSV() error {
 
 func (s *simulation) withReport() error {
 	return writeBuffered(s.c.App.Writer, func(w io.Writer) error {
-		if !s.c.Bool("quiet") && !s.c.Bool("json") && s.c.String("csv") != "-" {
+		if !s.c.Bool("quiet") && !s.c.Bool("json") && !tableOnStdout(s.c) {
 			header := simreport.Header{Model: displayName(s.path), Seed: new(s.c.Uint64("seed"))}
 			report, err := simreport.NewWriter(plainWriter{w}, s.net, header)
 			if err != nil {
@@ -233,7 +240,7 @@ func (s *simulation) printEnd() error {
 		return printJSON(s.c, end)
 	}
 	w := s.c.App.ErrWriter
-	if s.c.Bool("quiet") && s.c.String("csv") != "-" {
+	if s.c.Bool("quiet") && !tableOnStdout(s.c) {
 		w = textOut(s.c)
 	}
 	cause := map[engine.Stop]string{
@@ -241,6 +248,9 @@ func (s *simulation) printEnd() error {
 		engine.Failed:     "Stopped",
 		engine.Breakpoint: cmp.Or(end.Reason, "Stopped"),
 	}[end.Stop]
+	if end.Stop == engine.Dead && final.IsFinal() {
+		cause = "Proper end"
+	}
 	fmt.Fprintf(w, "%s after %s, at time %s. Final marking:\n", cause, phrase.Count(end.Steps, "step"),
 		s.net.FormatTime(end.Time))
 	for _, p := range end.Marking {

@@ -169,6 +169,9 @@ func (s *Sheet) transition(i int, t *cpn.Transition) {
 		s.Printf(` data-subpage="%d"`, subpage)
 	}
 	s.Printf(">")
+	if t.Silent {
+		style.Filled, style.FillColor = true, "Black"
+	}
 	s.Rect(box, fill(style, t.Name, "#fff")+canvas.Stroke(style))
 	if t.Substitution != nil {
 		s.Rect(box.Grow(-2-max(style.Thickness, 1)),
@@ -184,11 +187,14 @@ func (s *Sheet) transition(i int, t *cpn.Transition) {
 
 // name sets a name inside its node, or beside it if the node is much too small, as those of most PNML editors are.
 func (s *Sheet) name(name string, shape cpn.Shape) {
-	l, center := canvas.Lettering{Style: shape.Style, Centered: true}, *shape.Center
-	if size := l.Size(name); size.W > shape.Width*1.1+6 {
-		center = s.room().Beside(layout.BoxOf(shape), size).Center()
+	s.Text(name, s.nameCenter(name, shape), canvas.Lettering{Style: shape.Style, Centered: true})
+}
+
+func (s *Sheet) nameCenter(name string, shape cpn.Shape) cpn.Point {
+	if size := (canvas.Lettering{Style: shape.Style}).Size(name); size.W > shape.Width*1.1+6 {
+		return s.room().Beside(layout.BoxOf(shape), size).Center()
 	}
-	s.Text(name, center, l)
+	return *shape.Center
 }
 
 func (s *Sheet) tag(text string, node layout.Box, kept cpn.Kept) {

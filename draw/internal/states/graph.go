@@ -80,6 +80,9 @@ func (g Graph) labeller() (labeller, error) {
 // heading numbers nodes from 1, as the state space report does.
 func (l labeller) heading(n statespace.Node) string {
 	heading := strconv.Itoa(int(n) + 1)
+	if l.dead[n] && len(l.Net().Source().FinalMarkings) > 0 && l.Marking(n).IsFinal() {
+		heading += " (final)"
+	}
 	if net := l.Net(); net.Timed() && !l.Brief {
 		heading += " @" + net.FormatTime(l.Marking(n).Time())
 	}
