@@ -84,9 +84,11 @@ func TestMinedNetComesBackFromEveryLosslessFormat(t *testing.T) {
 				"/pnml/net/finalmarkings/marking/place[@idref='9 sink'][text='1']", "/pnml/net/variables/variable",
 				"//transition[@id='3f']/toolspecific[@activity='$invisible$'][@localNodeID='18']",
 				"//transition[@id='again']/toolspecific[property='true']", "//transition[@id='open a claim']",
-				"//transition[@id='t1'][@guard='(amount>5)']/name[text='check']", "//transition[@id='t1']/writeVariable",
+				"//transition[@id='t1'][@guard='(amount>5)']/name[text='check']",
+				"//transition[@id='t1']/writeVariable",
 				"//transition[@id='t2']/name[text='check']", "//place/toolspecific[@localNodeID='17']")
-			if differences := golden.Diff(original.Net, readText(t, text).Net, golden.DiffOptions{}); differences != nil {
+			if differences := golden.Diff(original.Net, readText(t, text).Net,
+				golden.DiffOptions{}); differences != nil {
 				t.Error(differences)
 			}
 		})

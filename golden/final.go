@@ -14,7 +14,8 @@ func (d *differ) finalMarkings(first, second *cpn.Net, names [2]map[string]strin
 			var ids, words []string
 			for _, tokens := range marking {
 				if tokens.Count != 0 {
-					ids = append(ids, fmt.Sprint(tokens.Count, " ", inFirst(side, tokens.Place, d.placeIDs, names[side])))
+					ids = append(ids,
+						fmt.Sprint(tokens.Count, " ", inFirst(side, tokens.Place, d.placeIDs, names[side])))
 					words = append(words, fmt.Sprintf("%d on %s", tokens.Count, names[side][tokens.Place]))
 				}
 			}

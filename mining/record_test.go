@@ -83,7 +83,8 @@ func TestRecordRefuses(t *testing.T) {
 	net := nettest.Compile(t, orders)
 	want(t, fmt.Sprint(record(t, net, 1, mining.RecordOptions{Case: []string{"order.di"}})),
 		`no transition has the variable or field "order.di"`, "order.line.2")
-	want(t, fmt.Sprint(record(t, net, 1, mining.RecordOptions{Unit: 280 * 365 * 24 * time.Hour})), "after the year 9999")
+	want(t, fmt.Sprint(record(t, net, 1, mining.RecordOptions{Unit: 280 * 365 * 24 * time.Hour})),
+		"after the year 9999")
 }
 
 func TestRecordedRunsFitTheirNet(t *testing.T) {

@@ -26,7 +26,8 @@ func logOf(words ...string) string {
 		fmt.Fprintf(&b, `<trace><string key="concept:name" value="c%d"/>`, i+1)
 		for _, letter := range word {
 			fmt.Fprintf(&b, `<event><string key="by" value="ann"><string key="concept:name" value="nested"/></string>`+
-				`<string key="concept:name" value="%c"/><date key="time:timestamp" value="2025-01-01T00:00:00Z"/></event>`, letter)
+				`<string key="concept:name" value="%c"/>`+
+				`<date key="time:timestamp" value="2025-01-01T00:00:00Z"/></event>`, letter)
 		}
 		b.WriteString("</trace>\n")
 	}
@@ -64,7 +65,9 @@ func replayed(t *testing.T, net *engine.Net, log string, options mining.ReplayOp
 	if err != nil {
 		return err.Error()
 	}
-	lines := []string{fmt.Sprintf("%d fit, %d deviate, %d undecided", result.Fitting, result.Deviating, result.Undecided)}
+	lines := []string{
+		fmt.Sprintf("%d fit, %d deviate, %d undecided", result.Fitting, result.Deviating, result.Undecided),
+	}
 	for _, v := range result.Unfit {
 		lines = append(lines, fmt.Sprint(v.Activities, v.Examples, " at ", v.Event, v.Possible, v.CanEnd))
 	}
@@ -216,7 +219,8 @@ func BenchmarkReplay(b *testing.B) {
 				}
 				scanning += time.Since(start)
 				start = time.Now()
-				if _, err := mining.Replay(b.Context(), net, strings.NewReader(log), mining.ReplayOptions{}); err != nil {
+				if _, err := mining.Replay(b.Context(), net, strings.NewReader(log),
+					mining.ReplayOptions{}); err != nil {
 					b.Fatal(err)
 				}
 				replaying += time.Since(start)

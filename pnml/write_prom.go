@@ -25,7 +25,9 @@ func FitsProM(net *cpn.Net) bool {
 				arcs[i] = &cpn.Arc{Kind: cpn.Input, Place: a.Place, Transition: a.Transition}
 			}
 		}
-		ordinary.Pages = append(ordinary.Pages, &cpn.Page{Places: page.Places, Transitions: page.Transitions, Arcs: arcs})
+		ordinary.Pages = append(ordinary.Pages, &cpn.Page{
+			Places: page.Places, Transitions: page.Transitions, Arcs: arcs,
+		})
 	}
 	return IsPT(ordinary)
 }

@@ -25,6 +25,7 @@ var bundled = []example{
 	{"philosophers.cpnx", "the philosophers as text, to read and change"},
 	{"workshop.cpnx", "the workshop as text"},
 	{"queue.cpnx", "the queue as text"},
+	{"claims.cpnx", "a workflow net with a silent step and a final marking, for process mining"},
 	{"checkout.ibpf.yaml", "a three-party checkout design, with logic flaws"},
 	{"checkout-forgery.ibpf.yaml", "that design with a tainted merchant id and an exposed token"},
 	{"checkout-repaired.ibpf.yaml", "that design, repaired"},

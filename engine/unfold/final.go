@@ -39,7 +39,8 @@ func carryFinalMarkings(net *engine.Net, flat *unfolding.Net, drawn *cpn.Net) (c
 		}
 		if len(ways) > mostFinalMarkings {
 			drawn.FinalMarkings = nil
-			return finalDropped(fmt.Sprintf("their tokens can be coloured in more than %d ways", mostFinalMarkings)), nil
+			return finalDropped(fmt.Sprintf("their tokens can be coloured in more than %d ways",
+				mostFinalMarkings)), nil
 		}
 		drawn.FinalMarkings = append(drawn.FinalMarkings, ways...)
 	}

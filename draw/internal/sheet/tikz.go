@@ -166,7 +166,8 @@ func doubled(holds bool) string {
 }
 
 func (t *tikz) note(note *cpn.Note) {
-	switch box := layout.BoxOf(note.Shape); note.Kind {
+	box := layout.BoxOf(note.Shape)
+	switch note.Kind {
 	case cpn.BoxNote:
 		t.shape("", note.Shape, "draw")
 	case cpn.EllipseNote:

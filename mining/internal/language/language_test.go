@@ -28,7 +28,8 @@ func randomNet(random *rand.Rand) (*ptnet.Net, []int) {
 	for range 4 + random.IntN(7) {
 		n := 1 + random.IntN(2)
 		t := ptnet.Transition{Take: some(n), Give: some(n - random.IntN(5)/4)}
-		switch place := random.IntN(places); random.IntN(8) {
+		place := random.IntN(places)
+		switch random.IntN(8) {
 		case 0:
 			t.Inhibitors = []int{place}
 		case 1:
@@ -81,7 +82,8 @@ func TestAgreesWithTakingEverySilentStep(t *testing.T) {
 			ending, _ := a.End(t.Context(), state)
 			got := fmt.Sprint(state.Empty(), ending == CanEnd, state.Partial)
 			if got != fmt.Sprint(want == nil, holds(want, finals[0]) || holds(want, finals[1]), false) {
-				t.Fatalf("%v with labels %v and finals %v: after %v got %s, want %v", net, labels, finals, word, got, want)
+				t.Fatalf("%v with labels %v and finals %v: after %v got %s, want %v", net, labels, finals,
+					word, got, want)
 			}
 			seen[got]++
 			for label := 0; label < labelCount && len(word) < 4 && want != nil; label++ {
