@@ -8,9 +8,12 @@ import (
 	"github.com/cpnx/cpnx/draw/internal/sheet"
 )
 
+// texPackages must be in the preamble: a library that one figure loads is lost at its end, and is not loaded again.
+const texPackages = `\usepackage{tikz}\usetikzlibrary{arrows.meta,shapes.geometric}`
+
 // texHead gives each picture a page of its own size. The class standalone would, but small installations lack it.
 const texHead = `\documentclass{article}
-\usepackage{tikz}
+` + texPackages + `
 \ifdefined\pdfpagewidth\else\let\pdfpagewidth\pagewidth\let\pdfpageheight\pageheight\fi
 \hoffset=\dimexpr4pt-1in\relax \voffset=\hoffset
 \newsavebox{\sheet}
@@ -35,6 +38,8 @@ func (d *drawing) writeTikZ(ctx context.Context, w io.Writer, document bool) err
 	text := sheet.TeXPrelude + strings.Join(pictures, "\n")
 	if document {
 		text = texHead + text + "\\end{document}\n"
+	} else {
+		text = "% The preamble needs " + texPackages + "\n" + text
 	}
 	_, err := io.WriteString(w, text)
 	return err

@@ -6,10 +6,9 @@ import (
 	"unicode"
 )
 
-// TeXPrelude loads what pictures need. pdfLaTeX stops at a character that it has no font for, so \netchar gives that
-// one's code there, and the character itself in XeLaTeX and LuaLaTeX.
-const TeXPrelude = `\usetikzlibrary{arrows.meta,shapes.geometric}%
-\providecommand{\netchar}[2]{\ifdefined\Umathchar#2\else{[}U+#1{]}\fi}%
+// TeXPrelude defines \netchar. pdfLaTeX stops at a character that it has no font for, so that gives its code there, and
+// the character itself in XeLaTeX and LuaLaTeX.
+const TeXPrelude = `\providecommand{\netchar}[2]{\ifdefined\Umathchar#2\else{[}U+#1{]}\fi}%
 `
 
 // texSpellings keep to LaTeX's default font encoding, and break up ligatures such as --.
