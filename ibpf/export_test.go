@@ -12,9 +12,8 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/cpnxml"
 	"github.com/cpnx/cpnx/engine"
-	"github.com/cpnx/cpnx/engine/statespace"
+	"github.com/cpnx/cpnx/engine/script"
 	"github.com/cpnx/cpnx/ibpf"
-	"github.com/cpnx/cpnx/internal/ml"
 )
 
 // via writes the net in each format in turn, and reads it back.
@@ -149,55 +148,35 @@ func TestEditedExports(t *testing.T) {
 	}
 }
 
-// stateSpaceInML declares what the query needs of CPN Tools' state space tool, for the net's real state space.
-func stateSpaceInML(t *testing.T, net *cpn.Net, query string) string {
-	compiled, _, err := engine.Compile(t.Context(), net, engine.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	graph, err := statespace.Explore(t.Context(), compiled, statespace.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	text := fmt.Sprintf(
-		"fun PredAllNodes p' = List.filter p' (List.tabulate (%d, fn i' => i'));\nstructure Mark = struct\n",
-		graph.Nodes())
-	for _, place := range compiled.Places() {
-		name := strings.TrimSuffix(place.String(), " 1")
-		if !strings.Contains(query, "Mark."+name+" ") {
-			continue
-		}
-		var markings []string
-		for n := range statespace.Node(graph.Nodes()) {
-			markings = append(markings, graph.Marking(n).Format(place))
-		}
-		text += fmt.Sprintf("val table' : %s list list = [%s]\nfun %s 1 node' = List.nth (table', node')\n",
-			place.ColorSet.Name(), strings.Join(markings, ","), name)
-	}
-	return text + "end;"
-}
-
-func wantQueryToAgree(t *testing.T, net *cpn.Net, configuration string) {
+// wantQueryToAgree evaluates the exported query, and returns the number of violating states.
+func wantQueryToAgree(t *testing.T, net *cpn.Net, configuration string) int {
 	t.Helper()
 	net = configure(t, net, ibpf.Setup{Configuration: configuration})
-	query, env := net.Pages[len(net.Pages)-1].Notes[0].Text, ml.NewEnv(t.Context(), ml.Options{})
-	program := "val count' = List.length;\n"
-	for d := range net.AllDeclarations() {
-		program += d.Text + "\n"
+	session, _, err := script.Open(t.Context(), net, engine.Options{})
+	if err == nil {
+		err = session.Explore(t.Context())
 	}
-	if errs := env.Declare(program + stateSpaceInML(t, net, query) + query); len(errs) > 0 {
-		t.Fatalf("%s: %v", configuration, errs)
+	if err != nil {
+		t.Fatal(err)
 	}
+	query := net.Pages[len(net.Pages)-1].Notes[0].Text + "(List.length finishedStates, List.length violatingStates)"
+	got, err := session.Evaluate(t.Context(), script.Text{ML: query})
 	result := verify(t, net, ibpf.VerifyOptions{Configuration: configuration}).Configurations[0]
-	got, err := env.Evaluate(t.Context(), "(count' finishedStates, count' violatingStates)")
-	if want := fmt.Sprintf("(%d,%d)", result.Finished, result.Violating); err != nil || got != want ||
-		result.Violating == 0 {
+	if want := fmt.Sprintf("(%d,%d)", result.Finished, result.Violating); err != nil || got != want {
 		t.Errorf("%s: the query gives %s, %v; verify gives %s", configuration, got, err, want)
 	}
+	return int(result.Violating)
 }
 
 func TestTheQueryConfirmsTheVerdict(t *testing.T) {
-	wantQueryToAgree(t, read(t, example(t, "checkout"), false), "cheap-order")
-	wantQueryToAgree(t, read(t, example(t, "checkout-forgery"), true), "exposed-token")
-	wantQueryToAgree(t, read(t, example(t, "delivery"), false), "cheap-by-voucher")
+	violating := wantQueryToAgree(t, read(t, example(t, "checkout-forgery"), true), "exposed-token")
+	for _, design := range examples(t) {
+		net := read(t, design, false)
+		for _, configuration := range verify(t, net, ibpf.VerifyOptions{}).Configurations {
+			violating += wantQueryToAgree(t, net, configuration.Name)
+		}
+	}
+	if violating == 0 {
+		t.Error("no example has a violating state")
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/cpnx/cpnx/engine"
@@ -134,5 +135,10 @@ func (s *simulator) EndReplications(*ml.Thread) error {
 // DroppedFiles names the first few files that the script and its runs wrote to in vain, for want of
 // [engine.Options.OutputDir] or [engine.Options.WriteFiles].
 func (s *Session) DroppedFiles() []string {
-	return s.env.Store().Files.Dropped()[len(s.droppedAtLoad):]
+	names := s.env.Store().Files.Dropped()[len(s.droppedAtLoad):]
+	if s.queries != nil {
+		names = append(names, s.queries.Dropped...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

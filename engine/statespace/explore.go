@@ -123,6 +123,7 @@ func (s *search) closeFiles() error {
 	if s.interned == nil { // a net that unfolds uses none
 		return nil
 	}
+	s.graph.dropped = s.interned.DroppedFiles()
 	return s.interned.Close()
 }
 

@@ -41,6 +41,7 @@ type Graph struct {
 	anyPruned bool
 	workers   int
 	maxMemory int64
+	dropped   []string
 }
 
 var errNoArcs = errors.New("the state space was built without its arcs")
@@ -60,6 +61,10 @@ func (g *Graph) CountOnly() bool { return g.arcs == nil }
 // Stopped returns nil if the search ran to its end. Otherwise the graph is partial, because of a *cpn.LimitError, an
 // [*UnboundedError], [ErrStopped] or the context's error.
 func (g *Graph) Stopped() error { return g.stopped }
+
+// DroppedFiles names the first few files that the net wrote to in vain during the search, for want of
+// [engine.Options.OutputDir] or [engine.Options.WriteFiles].
+func (g *Graph) DroppedFiles() []string { return slices.Clone(g.dropped) }
 
 // Complete reports whether every node is expanded, so that the graph is the net's whole state space.
 func (g *Graph) Complete() bool { return g.stopped == nil && !g.anyPruned }

@@ -66,6 +66,14 @@ func (m *Interned) Close() error {
 	return m.effects.worker.Close()
 }
 
+// DroppedFiles names the first few files that the net wrote to in vain.
+func (m *Interned) DroppedFiles() []string {
+	if m.Repeatable() {
+		return nil
+	}
+	return m.effects.worker.DroppedFiles()
+}
+
 func (m *Interned) Layout() *Layout { return &m.layout }
 
 func (m *Interned) Widen(overflow *Overflow, union []uint64, others bool) Conversion {

@@ -28,6 +28,7 @@ type Unfolded struct {
 	sizes     []placeSize
 	program   program
 	commuting [][]uint64
+	order     cellOrder
 }
 
 const (
@@ -43,10 +44,9 @@ type home struct {
 
 // placeSize says how to count the tokens on a coloured place.
 type placeSize struct {
-	constant  int64
-	constants []engine.Token
-	counters  []int
-	shared    []sharedSize
+	constant int64
+	counters []int
+	shared   []sharedSize
 }
 
 type sharedSize struct {
@@ -128,9 +128,7 @@ func (m *Unfolded) addField(f Field, cells []int) {
 func (m *Unfolded) measurePlaces() {
 	m.sizes = make([]placeSize, len(m.net.Places()))
 	for _, token := range m.constants {
-		size := &m.sizes[token.Place.Index]
-		size.constant += token.Count
-		size.constants = append(size.constants, token)
+		m.sizes[token.Place.Index].constant += token.Count
 	}
 	for field, cells := range m.cells {
 		for code, cell := range cells {
@@ -288,22 +286,4 @@ func (m *Unfolded) Marking(state []uint64) *engine.Marking {
 		_ = marking.Add(token) // it refuses only tokens that the engine would not have produced
 	}
 	return marking
-}
-
-func (m *Unfolded) AppendTokens(tokens []engine.Token, state []uint64, place int) []engine.Token {
-	start := len(tokens)
-	fields, size := m.layout.Fields, &m.sizes[place]
-	tokens = append(tokens, size.constants...)
-	for _, field := range size.counters {
-		if count := fields[field].Get(state); count > 0 {
-			tokens = append(tokens, m.token(m.cells[field][0], int64(count)))
-		}
-	}
-	for _, shared := range size.shared {
-		if code := fields[shared.field].Get(state); shared.here[code] != 0 {
-			tokens = append(tokens, m.token(m.cells[shared.field][code], 1))
-		}
-	}
-	slices.SortFunc(tokens[start:], func(a, b engine.Token) int { return a.Value.Compare(b.Value) })
-	return tokens
 }

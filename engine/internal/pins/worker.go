@@ -61,6 +61,9 @@ func (w *Worker) Repeat(saved value.Saved) {
 	thread.Store.Files.Stdout = nil
 }
 
+// DroppedFiles names the first few files that the worker wrote to in vain.
+func (w *Worker) DroppedFiles() []string { return w.machine.Thread.Store.Files.Dropped() }
+
 // Close completes the files that the worker has left open.
 func (w *Worker) Close() error { return w.machine.Thread.Store.Files.Close() }
 

@@ -1,6 +1,7 @@
 package spacelib
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/cpnx/cpnx/engine/internal/inside"
 	"github.com/cpnx/cpnx/engine/spacereport"
 	"github.com/cpnx/cpnx/engine/statespace"
+	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
@@ -90,6 +92,7 @@ func (l *Library) calculate(ctx context.Context, limits stopping) error {
 		return fmt.Errorf("the state space has %d nodes or arcs, and an ML int ends at %d", size, value.MaxInt)
 	}
 	l.space = &space{Graph: graph, took: time.Since(began), partial: whyPartial(graph)}
+	l.Dropped = graph.DroppedFiles()
 	l.checked.Env.Grant(stepsPerItem * (graph.Arcs() + int64(graph.Nodes())))
 	if l.space.partial != nil {
 		l.warn(PartialCode, func() string { return fmt.Sprint("the state space is partial: ", l.space.partial) })
@@ -128,10 +131,10 @@ func (l *Library) explore(ctx context.Context, limits stopping) (*statespace.Gra
 	graph, err := statespace.Explore(ctx, l.net, options)
 	l.calculating = false
 	l.space = steering.old
-	if steering.err != nil {
-		return nil, fmt.Errorf("in a predicate of OGSet: %w", steering.err)
+	if fault, ok := errors.AsType[*ml.Error](steering.err); ok {
+		fault.Message = "in a predicate of OGSet: " + fault.Message
 	}
-	return graph, err
+	return graph, cmp.Or(steering.err, err)
 }
 
 // steering holds a search to a script's options.

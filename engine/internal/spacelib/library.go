@@ -42,6 +42,9 @@ type Library struct {
 	// Search limits each calculation. The library sets Visit, CountOnly and StopUnbounded itself.
 	Search statespace.Options
 
+	// Dropped names the files that the net wrote to in vain during the last calculation.
+	Dropped []string
+
 	net     *engine.Net
 	checked *check.Net
 	public  *ml.Env

@@ -60,13 +60,14 @@ func noInstance(t *thread, name string, instance val, count int) val {
 
 // multiset returns tokens as ML has them. Without stamp, they are just colours.
 func multiset(stamp func(engine.Time) val, tokens []engine.Token) val {
-	list := value.Nil
-	for _, token := range slices.Backward(tokens) {
+	list := value.ListOfRuns(len(tokens))
+	for i := range tokens {
+		token := &tokens[i]
 		color := inside.Value(token.Value).Raw()
 		if stamp != nil {
 			color = value.Tuple(color, stamp(token.Stamp))
 		}
-		list = value.Repeat(token.Count, color, list)
+		list.AddRun(color, token.Count)
 	}
-	return list
+	return list.List()
 }

@@ -103,18 +103,29 @@ func (v Value) Len() (length int64) {
 type ListBuilder struct {
 	first Value
 	last  *cell
+	spare []cell
 }
+
+// ListOfRuns returns a builder that has room for so many runs, in one allocation.
+func ListOfRuns(runs int) ListBuilder { return ListBuilder{spare: make([]cell, runs)} }
 
 // Add appends one element.
 func (b *ListBuilder) Add(v Value) { b.AddRun(v, 1) }
 
 // AddRun appends n copies of v.
 func (b *ListBuilder) AddRun(v Value, n int64) {
-	if n > 0 {
-		run := Repeat(n, v, Nil)
-		b.Finish(run)
-		b.last = (*cell)(run.p)
+	if n <= 0 {
+		return
 	}
+	var next *cell
+	if len(b.spare) > 0 {
+		next, b.spare = &b.spare[0], b.spare[1:]
+	} else {
+		next = new(cell)
+	}
+	next.head = v
+	b.Finish(boxed(consKind, min(n, countMask), next))
+	b.last = next
 }
 
 // List returns what was added.
