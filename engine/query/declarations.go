@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/spacelib"
+	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 )
 
@@ -41,6 +44,10 @@ func (c *compiler) declare(ctx context.Context, declarations Declarations) (*com
 	child.children = map[Declarations]*compiler{}
 	child.env = c.env.Child(ctx)
 	child.thread = child.env.NewThread(ctx)
+	if child.running == nil {
+		child.running = new(*expression)
+		child.env.DefineStructure("Mark", spacelib.Mark(c.checked, child.markedForDeclarations))
+	}
 	faults := child.env.Declare(declarations.ML)
 	if len(faults) == 0 {
 		return &child, nil
@@ -52,4 +59,11 @@ func (c *compiler) declare(ctx context.Context, declarations Declarations) (*com
 	where := cpn.Location{Part: declarations.Name, Text: declarations.ML}
 	where.Line, where.Column = syntax.LineColumn(where.Text, fault.Start)
 	return nil, cpn.Diagnostics{{Severity: cpn.Error, Code: fault.Code(), Message: fault.Message, Where: where}}.Err()
+}
+
+func (c *compiler) markedForDeclarations(t *ml.Thread, node ml.Value, place int) []engine.Token {
+	if *c.running == nil {
+		t.Raise(spacelib.IllegalID, "there are no nodes yet, so Mark can stand only within a function")
+	}
+	return (*c.running).marked(t, node, place)
 }

@@ -26,6 +26,8 @@ type compiler struct {
 	env                 *ml.Env
 	thread              *ml.Thread
 	places, transitions *check.Directory
+	// running is the expression that is being evaluated, for the Mark that declarations see. It is nil without any.
+	running **expression
 	// children are the compilers that also know some declarations.
 	children map[Declarations]*compiler
 }

@@ -64,6 +64,9 @@ func (src *source) compile(e syntax.Expr, want ml.Type) (*expression, error) {
 
 func (x *expression) eval(s *state) (ml.Value, error) {
 	x.current = s
+	if x.running != nil {
+		*x.running = x
+	}
 	for i, read := range x.readers {
 		x.slots[i] = read(s)
 	}
@@ -143,7 +146,7 @@ func (x *expression) resolveName(id *syntax.Ident) error {
 	case name == "dead":
 		x.need = max(x.need, needExpansion)
 		x.bind(id, ml.Bool, func(s *state) ml.Value { return value.Bool(s.dead()) })
-	case name == x.node && x.usesMark:
+	case name == x.node && (x.usesMark || x.running != nil && !x.places.Knows(name)):
 		x.bind(id, ml.Int, func(s *state) ml.Value { return value.Int(int64(s.node) + 1) })
 	case x.places.Knows(name):
 		places, err := x.places.Find(name)
