@@ -4,25 +4,18 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-
-	"github.com/cpnx/cpnx/internal/sysmem"
+	"runtime/metrics"
 )
 
-// collectSeldom lets garbage pile up while the process is small. A simulation makes much and keeps little, so at Go's
-// usual pace it would spend a fifth of its time on collections.
+// collectSeldom lets some garbage pile up even while the heap is small. A simulation makes much and keeps little, so
+// at Go's usual pace it would spend a fifth of its time on collections. A memory limit still goes first.
 func collectSeldom() {
-	const percent, small = 600, 64 << 20
+	const garbage, leastHeap = 64 << 20, 4 << 20
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	usual := debug.SetGCPercent(percent)
-	var watch func(struct{})
-	watch = func(struct{}) {
-		if sysmem.Used() > small {
-			debug.SetGCPercent(usual)
-		} else {
-			runtime.AddCleanup(new(*int), watch, struct{}{}) // it runs after the next collection
-		}
-	}
-	watch(struct{}{})
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(int(max(100, 100*garbage/max(live[0].Value.Uint64(), leastHeap))))
+	runtime.AddCleanup(new(*int), func(struct{}) { collectSeldom() }, struct{}{}) // after the next collection
 }

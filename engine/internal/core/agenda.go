@@ -17,6 +17,8 @@ type agenda struct {
 	entries    []entry
 	// onGain and onLoss list, by place, the transitions to look at again when it gains or loses tokens.
 	onGain, onLoss [][]*entry
+	// foresees is set if a transition whose tokens are not ready may wait for them without a search.
+	foresees bool
 	// lossMatters is set if onLoss lists any.
 	lossMatters bool
 	// volatile transitions can become enabled while their places stay the same.
@@ -67,6 +69,7 @@ func newAgenda(net *Net) *agenda {
 		}
 	}
 	a.lossMatters = slices.ContainsFunc(a.onLoss, func(watchers []*entry) bool { return watchers != nil })
+	a.foresees = net.Timed && len(a.volatile) == 0
 	return a
 }
 
@@ -127,20 +130,45 @@ func (a *agenda) advance() Time {
 	return now
 }
 
-// recall makes candidates of the transitions that a step may have enabled.
-func (a *agenda) recall(effect *Effect) {
-	a.recallAt(effect.Given, a.onGain)
+// recall makes candidates of the transitions that the step of one has perhaps enabled.
+func (a *agenda) recall(m *Machine, fired *entry, effect *Effect) {
+	if a.foresees {
+		if wake := m.earliest(fired.Transition); wake > m.now {
+			a.setAside(fired, wake)
+		}
+	}
+	a.recallAt(m, effect.Given, a.onGain)
 	if a.lossMatters {
-		a.recallAt(effect.Taken, a.onLoss)
-		a.recallAt(effect.Cleared, a.onLoss)
+		a.recallAt(m, effect.Taken, a.onLoss)
+		a.recallAt(m, effect.Cleared, a.onLoss)
 	}
 	a.propose(a.volatile)
 }
 
-func (a *agenda) recallAt(tokens []Token, watchers [][]*entry) {
+func (a *agenda) recallAt(m *Machine, tokens []Token, watchers [][]*entry) {
 	for i := range tokens {
-		if i == 0 || tokens[i].Place != tokens[i-1].Place {
-			a.propose(watchers[tokens[i].Place])
+		if i > 0 && tokens[i].Place == tokens[i-1].Place {
+			continue
+		}
+		for _, e := range watchers[tokens[i].Place] {
+			if e.standing == candidate {
+				continue
+			}
+			wake := m.now
+			if a.foresees {
+				wake = m.earliest(e.Transition)
+			}
+			switch {
+			case wake <= m.now:
+				a.admit(e)
+			case wake >= e.wake:
+			case e.standing == waiting:
+				e.wake = wake
+				a.waiting.raise(e.at, e)
+			default:
+				e.standing, e.wake = waiting, wake
+				a.waiting.push(e)
+			}
 		}
 	}
 }

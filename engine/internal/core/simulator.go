@@ -71,7 +71,7 @@ func (sim *Simulator) Step(latest Time) (effect *Effect, next Time, err error) {
 		}
 		if sim.effect != nil {
 			sim.state.Apply(sim.effect, m.Now())
-			sim.agenda.recall(sim.effect)
+			sim.agenda.recall(m, e, sim.effect)
 			return sim.effect, m.Now(), nil
 		}
 		sim.agenda.setAside(e, m.Wake)

@@ -100,6 +100,9 @@ func (f *function) enter(proto *value.Proto, callee operand, parts []part, tail 
 	switch {
 	case proto.Unary != nil:
 		fn, arg := proto.Unary, parts[0].code
+		if slot := parts[0].slot; parts[0].form == localForm {
+			return computed(func(t *thread, fr frame) value.Value { return fn(t, fr[slot]) })
+		}
 		return computed(func(t *thread, fr frame) value.Value { return fn(t, arg(t, fr)) })
 	case proto.Binary != nil && len(parts) == 2:
 		return computed(binary(proto, &parts[0].operand, &parts[1].operand))
@@ -108,6 +111,13 @@ func (f *function) enter(proto *value.Proto, callee operand, parts []part, tail 
 	parts = append([]part{{callee, 0, 1}}, parts...)
 	if len(parts) == 2 && proto.Args == 1 && !tail {
 		fn, arg := callee.code, parts[1].code
+		if known := callee.value; callee.form == constantForm {
+			return computed(func(t *thread, fr frame) value.Value {
+				next := t.Push(proto.Frame)
+				next[0], next[1] = known, arg(t, fr)
+				return t.Enter(proto, next, weight)
+			})
+		}
 		return computed(func(t *thread, fr frame) value.Value {
 			next := t.Push(proto.Frame)
 			next[0], next[1] = fn(t, fr), arg(t, fr)

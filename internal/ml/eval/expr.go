@@ -114,10 +114,6 @@ func charged(size int, o operand) operand {
 }
 
 func tuple(items []operand) operand {
-	if len(items) == 2 {
-		first, second := items[0].code, items[1].code
-		return folded(items, func(t *thread, fr frame) value.Value { return value.Tuple(first(t, fr), second(t, fr)) })
-	}
 	order := make([]int, len(items))
 	for i := range order {
 		order[i] = i
@@ -135,6 +131,9 @@ func (f *function) record(e *syntax.Record) operand {
 
 // arranged evaluates the items from left to right into the fields that order gives.
 func arranged(items []operand, order []int) operand {
+	if len(items) == 2 {
+		return pair(items, order[0] == 1)
+	}
 	return charged(len(items), folded(items, func(t *thread, fr frame) value.Value {
 		fields := make([]value.Value, len(items))
 		for i, at := range order {
@@ -144,7 +143,23 @@ func arranged(items []operand, order []int) operand {
 	}))
 }
 
+//go:noinline
+func pair(items []operand, swapped bool) operand {
+	first, second := items[0].code, items[1].code
+	return folded(items, func(t *thread, fr frame) value.Value {
+		a, b := first(t, fr), second(t, fr)
+		if swapped {
+			a, b = b, a
+		}
+		return value.Tuple(a, b)
+	})
+}
+
 func list(items []operand) operand {
+	if len(items) == 1 {
+		only := items[0].code
+		return folded(items, func(t *thread, fr frame) value.Value { return value.Cons(only(t, fr), value.Nil) })
+	}
 	return charged(len(items), folded(items, func(t *thread, fr frame) value.Value {
 		var out value.ListBuilder
 		for i := range items {
@@ -189,6 +204,7 @@ func loop(cond, body value.Code) operand {
 // action is code that is run for its effect, such as filling slots.
 type action func(t *thread, fr frame)
 
+//go:noinline
 func after(actions []action, result operand) operand {
 	if len(actions) == 0 {
 		return result

@@ -39,7 +39,11 @@ func defineConversions(m module) {
 	m.fn1("real : int -> real", func(_ *thread, n val) val { return value.Real(float64(n.Int())) })
 	for name, round := range roundings {
 		m.fn1(name+" : real -> int", func(t *thread, x val) val {
-			return t.Checked(int64(min(max(round(finite(t, x.Real())), math.MinInt32), math.MaxInt32)))
+			if rounded := round(x.Real()); value.MinInt <= rounded && rounded <= value.MaxInt {
+				return value.Int(int64(rounded))
+			}
+			finite(t, x.Real())
+			return t.Checked(math.MaxInt32)
 		})
 	}
 }
