@@ -206,9 +206,9 @@ func memberArcs(k *policy.Kind, person *policy.Person) []arcTo {
 	token, kind := right(k, "member", person), syntax.Quote(k.Name)
 	switch {
 	case person.Name == "":
-		return []arcTo{{rightsPlace, fmt.Sprintf(unlessEmpty, "id", token)}, {listsPlace, "(" + kind + `,c,"")`}}
+		return []arcTo{{rightsPlace, fmt.Sprintf(unlessEmpty, "id", token)}, {listsPlace, "(" + kind + ",c)"}}
 	case policy.InResponse(person.Name):
-		return []arcTo{{rightsPlace, fmt.Sprintf(unlessEmpty, "v", token)}, {listsPlace, "(" + kind + `,"",id)`}}
+		return []arcTo{{rightsPlace, fmt.Sprintf(unlessEmpty, "v", token)}, {rostersPlace, "(" + kind + ",id)"}}
 	}
 	return []arcTo{{rightsPlace, token}}
 }

@@ -12,7 +12,8 @@ const (
 	namesPlace     = "Names"
 	trustedPlace   = "Trusted"
 	rightsPlace    = "Rights"
-	listsPlace     = "Lists"
+	listsPlace     = "Listed_callers"
+	rostersPlace   = "Listed_objects"
 	parentsPlace   = "Parents"
 	newParentPlace = "New_parent"
 	marksPlace     = "Marks"
@@ -28,7 +29,8 @@ const (
 
 var policyColorSets = map[string]string{
 	httpmap.EntryPlace: "ENTRY", namesPlace: "NAMED", trustedPlace: "CLIENT", rightsPlace: "RIGHT",
-	listsPlace: "LISTED", parentsPlace: "NESTED", newParentPlace: "NESTED", marksPlace: "MARKED",
+	listsPlace: "LISTED", rostersPlace: "LISTED",
+	parentsPlace: "NESTED", newParentPlace: "NESTED", marksPlace: "MARKED",
 	newMarkPlace: "MARKED", askedPlace: "ASKED", strangersPlace: "STRANGER", verdictPlace: "WEIGHED",
 	httpmap.AttacksPlace: "FINDING", httpmap.DoubtsPlace: "FINDING", httpmap.UnknownPlace: "FINDING",
 	roundPlace: "ISSUED_ROUND", responsesPlace: "ISSUED", requestsPlace: "ISSUED", callersPlace: "ISSUED_CALLERS",
@@ -46,7 +48,7 @@ var policyTypes = []string{
 	"ENTRY = product TEXT * NUMBER * CLIENT * ID * TEXT",
 	"NAMED = product CLIENT * NAMING * TEXT",
 	"RIGHT = product KIND * ID * ROLE * NAMING * TEXT * NUMBER",
-	"LISTED = product KIND * CLIENT * ID",
+	"LISTED = product KIND * TEXT",
 	"NESTED = product KIND * ID * KIND * ID",
 	"MARKED = product KIND * ID * BOOL",
 	"INQUIRY = record entry:NUMBER * needs:ACCESS * refused:BOOL *\n" +
@@ -98,6 +100,9 @@ type ruleTransition struct {
 
 // ownershipRule returns the transitions that judge a request. One of better priority goes first, so a later one
 // knows that the earlier could not fire: that is how the net tests for the absence of a token.
+//
+// No pattern here has a constant, and no guard is an equation for a variable. The engine would start its search for a
+// binding there, among all objects, and not at the one request.
 func ownershipRule() []ruleTransition {
 	return slices.Concat(allowing(), inquiring(), judging(), updating())
 }
@@ -109,8 +114,8 @@ func allowing() []ruleTransition {
 		name: "Rightful_user", guard: "enough (q, role)",
 		reads: []arcTo{{namesPlace, "(c,naming,v)"}, {rightsPlace, "(k,id,role,naming,v,m)"}},
 	}, {
-		name: "Public_object", guard: "#needs q = unlessPublic", needs: newMarkPlace,
-		reads: []arcTo{{marksPlace, "(k,id,true)"}},
+		name: "Public_object", guard: "#needs q = unlessPublic, public", needs: newMarkPlace,
+		reads: []arcTo{{marksPlace, "(k,id,public)"}},
 	}, {
 		name: "Not_refused", guard: "#needs q = ifRefused, not (#refused q)",
 	}, {
@@ -126,26 +131,26 @@ func allowing() []ruleTransition {
 func inquiring() []ruleTransition {
 	goOn := func(q string) []arcTo { return []arcTo{{askedPlace, "(c,k,id," + q + ")"}} }
 	all := []ruleTransition{{
-		name: "Private_object", priority: "200", guard: "#needs q = unlessPublic", needs: newMarkPlace,
-		reads: []arcTo{{marksPlace, "(k,id,false)"}}, gives: goOn("INQUIRY.set_needs q private"),
+		name: "Private_object", priority: "200", guard: "#needs q = unlessPublic, not public", needs: newMarkPlace,
+		reads: []arcTo{{marksPlace, "(k,id,public)"}}, gives: goOn("INQUIRY.set_needs q private"),
 	}, {
-		name: "Find_owner", priority: "300", guard: "not (known q)",
-		reads: []arcTo{{rightsPlace, "(k,id,owner,naming,v,m)"}},
-		gives: goOn("INQUIRY.set_whose q\n(k,id,owner,naming,v,m)"),
+		name: "Find_owner", priority: "300", guard: "not (known q), role <> member",
+		reads: []arcTo{{rightsPlace, "(k,id,role,naming,v,m)"}},
+		gives: goOn("INQUIRY.set_whose q\n(k,id,role,naming,v,m)"),
 	}, {
 		// The caller may be the owner, but not if the caller is not even a member.
 		name: "No_owner", priority: "310", guard: "#needs q = ownerOnly, not (known q),\nmem owned k",
 		gives: goOn("INQUIRY.set_needs q private"),
 	}, {
-		name: "Find_member", priority: "320", guard: "not (known q), enough (q, member)",
-		reads: []arcTo{{rightsPlace, "(k,id,member,naming,v,m)"}},
-		gives: goOn("INQUIRY.set_whose q\n(k,id,member,naming,v,m)"),
+		name: "Find_member", priority: "320", guard: "not (known q), enough (q, role)",
+		reads: []arcTo{{rightsPlace, "(k,id,role,naming,v,m)"}},
+		gives: goOn("INQUIRY.set_whose q\n(k,id,role,naming,v,m)"),
 	}, {
 		name: "Caller_listed", priority: "400", guard: "unlisted (q, k)", needs: listsPlace,
-		reads: []arcTo{{listsPlace, `(k,c,"")`}}, gives: goOn("INQUIRY.set_listed q true"),
+		reads: []arcTo{{listsPlace, "(k,c)"}}, gives: goOn("INQUIRY.set_listed q true"),
 	}, {
-		name: "Members_listed", priority: "410", guard: "unlisted (q, k)", needs: listsPlace,
-		reads: []arcTo{{listsPlace, `(k,"",id)`}}, gives: goOn("INQUIRY.set_listed q true"),
+		name: "Members_listed", priority: "410", guard: "unlisted (q, k)", needs: rostersPlace,
+		reads: []arcTo{{rostersPlace, "(k,id)"}}, gives: goOn("INQUIRY.set_listed q true"),
 	}, {
 		name: "Ask_parent", priority: "500", guard: "#height q < 32", needs: newParentPlace,
 		reads: []arcTo{{parentsPlace, "(k,id,pk,pid)"}}, gives: []arcTo{{askedPlace, "(c,pk,pid,climb (q, k))"}},
