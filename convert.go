@@ -41,6 +41,12 @@ func (s *Source) Convert(ctx context.Context, w io.Writer, target Target) (cpn.D
 			return nil, err
 		}
 	}
+	if format.Unfolds && format.Kind != KindPNML && (len(s.Net.FinalMarkings) > 0 || s.Net.HasSilent()) {
+		notes = append(notes, cpn.Diagnostic{
+			Severity: cpn.Warning, Code: "mining-dropped",
+			Message: "final markings and the marks of silent transitions are left out; --to pnml-prom keeps them",
+		})
+	}
 	losses, err := format.write(ctx, w, &written)
 	return slices.Concat(notes, losses), err
 }

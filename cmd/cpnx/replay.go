@@ -55,6 +55,8 @@ func replayLogs(c *cli.Context) error {
 		return usageError(c, "--json and --sarif exclude each other")
 	case c.IsSet("log"):
 		return usageError(c, "replay takes its logs as arguments, not with --log")
+	case c.Bool("follow") && namedXES(paths[0]):
+		return usageError(c, "--follow is for HTTP logs")
 	case c.Bool("follow") && len(paths) > 1:
 		return usageError(c, "--follow takes one LOG")
 	case readsInputTwice(c.Args().Slice()):

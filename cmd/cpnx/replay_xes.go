@@ -17,18 +17,18 @@ import (
 	"github.com/cpnx/cpnx/replay"
 )
 
-const eventLogCategory = "Event logs"
+const xesCategory = "XES logs"
 
 func activityFlag() cli.Flag {
 	return &cli.StringSliceFlag{
-		Category: eventLogCategory, Name: "activity", DefaultText: "concept:name",
+		Category: xesCategory, Name: "activity", DefaultText: "concept:name",
 		Usage: "the attributes `KEY,...` whose values, joined by +, are an event's activity",
 	}
 }
 
 func silentStatesFlag() cli.Flag {
 	return &cli.UintFlag{
-		Category: eventLogCategory, Name: "max-states", Value: mining.DefaultMaxStates,
+		Category: xesCategory, Name: "max-states", Value: mining.DefaultMaxStates,
 		Action: atLeastOne("max-states"),
 		Usage:  "for one event, follow silent steps through at most `N` markings",
 	}
@@ -36,7 +36,11 @@ func silentStatesFlag() cli.Flag {
 
 func startsXES(name string, r *bufio.Reader) bool {
 	head, _ := r.Peek(r.Buffered())
-	return mining.IsXES(head) || strings.HasSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".xes")
+	return mining.IsXES(head) || namedXES(name)
+}
+
+func namedXES(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".xes")
 }
 
 // xesViolation is a deviating trace. Its activities are those of its variant.

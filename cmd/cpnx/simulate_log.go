@@ -16,7 +16,7 @@ import (
 )
 
 func eventLogFlags() []cli.Flag {
-	const category = eventLogCategory
+	const category = "Event logs"
 	return []cli.Flag{
 		outputFlag{&cli.StringFlag{
 			Category: category, Name: "xes", Usage: "write an XES event log to `FILE`, gzipped if that ends in .gz",
