@@ -225,9 +225,9 @@ func TestPlaceTransition(t *testing.T) {
 
 func TestSymmetricRefuses(t *testing.T) {
 	for more, want := range map[string]string{
-		"colset I = int;\nplace Count: I":                    `place "Count", colour set: not a symmetric net: the colour set I is infinite`,
-		"Pass -> Turn: Seat.ran ()":                          `to place "Turn", inscription: not a symmetric net`,
-		"Turn -o Pass":                                       "no inhibitor arcs",
+		"colset I = int;\nplace Count: I":                       `place "Count", colour set: not a symmetric net: the colour set I is infinite`,
+		"Pass -> Turn: Seat.ran ()":                             `to place "Turn", inscription: not a symmetric net`,
+		"Turn -o Pass":                                          "no inhibitor arcs",
 		"transition Slow delay @+1":                             `transition "Slow", delay: not a symmetric net: the standard has no time`,
 		"transition Urgent priority 1":                          "no priorities",
 		"colset I = int; var i: I;\ntransition U guard [i = 1]": "the variable i is infinite",
