@@ -97,19 +97,19 @@ func Formats() []Format {
 		recognises: hasRoot("project"),
 		read:       withLimits(greatspn.Read),
 	}, {
-		Title: "Tina", Kind: KindTina, Target: ToTina, Extensions: []string{".net", ".ndr"}, generated: true,
-		KnownBy:    `a first word such as "net", "tr" or "pl"`,
-		recognises: func(in *input) bool { return tina.Recognises(in.text) },
-		read:       withLimits(tina.Read),
-		write:      ofNet(tina.Write),
-		Unfolds:    true,
-		holds:      unitnet.IsExtended,
-	}, {
 		Title: "LoLA", Kind: KindLoLA, Target: ToLoLA, Extensions: []string{".lola"}, generated: true, Unfolds: true,
 		KnownBy:    `the first word "PLACE"`,
 		recognises: func(in *input) bool { return in.root.Local == "" && lola.Recognises(in.text) },
 		read:       withLimits(lola.Read),
 		write:      ofNet(lola.Write),
+	}, {
+		Title: "Tina", Kind: KindTina, Target: ToTina, Extensions: []string{".net", ".ndr"}, generated: true,
+		KnownBy:    `a first word such as "net", "tr" or "pl"`,
+		recognises: func(in *input) bool { return in.root.Local == "" && tina.Recognises(in.text) },
+		read:       withLimits(tina.Read),
+		write:      ofNet(tina.Write),
+		Unfolds:    true,
+		holds:      unitnet.IsExtended,
 	}, {
 		Title: "OpenAPI", Kind: KindOpenAPI, Extensions: []string{".yaml", ".yml", ".json"}, generated: true,
 		KnownBy:    `the top-level key "openapi" or "swagger"`,

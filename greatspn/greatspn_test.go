@@ -3,10 +3,13 @@ package greatspn_test
 import (
 	"fmt"
 	"html"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/greatspn"
 	"github.com/cpnx/cpnx/internal/formattest"
 )
@@ -135,6 +138,39 @@ func TestBrokenFiles(t *testing.T) {
 		project(`<color-class name="E" definition="E * E"/>`, ""):         `"E" is defined in terms of itself`,
 		project(`<color-class name="E" definition="e{1..9999999}"/>`, ""): "more than 1000000 colours",
 	})
+}
+
+// An expression with a few words changed is refused at its line, or else gives ML that is well typed.
+func TestAlteredExpressions(t *testing.T) {
+	guards := []string{
+		"If[ x in Low , Mod[ CN[ y ] , 2 ] , 1 ] < Card[ #P ] && x ++ != c1",
+		"Card[ < Subclass[ x ] , y > [ @ == c1 ] ] > Floor[ half * K ] || ! ( y == a )",
+	}
+	mults := []string{"K < All - Low , a > [ @[0] != x ] - ( < c2 , All > + #P )", "2 [ y == a ] < x ++ , D + y >"}
+	words := append(strings.Fields(strings.Join(slices.Concat(guards, mults), " ")), "", "", "", "CD", "t")
+	random := rand.New(rand.NewPCG(1, 2))
+	altered := func(texts []string) string {
+		fields := strings.Fields(texts[random.IntN(len(texts))])
+		for range random.IntN(3) {
+			fields[random.IntN(len(fields))] = words[random.IntN(len(words))]
+		}
+		return strings.Join(fields, " ")
+	}
+	for range 500 {
+		text := project(place("CD", "")+transition(altered(guards)), arc("INPUT", altered(mults)))
+		net, _, err := greatspn.Read(t.Context(), strings.NewReader(text), cpn.Limits{})
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), "line ") {
+				t.Fatalf("%v\n%s", err, text)
+			}
+		} else {
+			compiled, _, err := engine.Compile(t.Context(), net, engine.Options{})
+			if err != nil {
+				t.Fatalf("%v\n%s", err, text)
+			}
+			compiled.Close()
+		}
+	}
 }
 
 func FuzzRead(f *testing.F) { read.Fuzz(f, "workshop.PNPRO", "rooms.PNPRO") }

@@ -1,6 +1,7 @@
 package greatspn
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -155,7 +156,11 @@ func (p *parser) evaluate(v value) float64 {
 // would change some of its uses and not this one.
 func (p *parser) fold(t *term.Term) int64 {
 	if t.Op == term.UserOperator && p.settable[t.Decl] {
-		*t = *term.Number(p.fold(t.Decl.Terms[0]))
+		name, n := t.Decl.Name, p.fold(t.Decl.Terms[0])
+		*t = *term.Number(n)
+		p.Warn(p.lines[p.symbols[name].Element], "fixed-constant", fmt.Sprintf(
+			"%s is replaced by %d, since the %s on line %d needs its value; change it in the file, and not with --set",
+			name, n, p.attribute, p.lines[p.element]))
 	}
 	if t.Op == term.NumberConstant {
 		return t.Int

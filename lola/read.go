@@ -2,6 +2,7 @@
 package lola
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -12,10 +13,11 @@ import (
 	"github.com/cpnx/cpnx/internal/textio"
 )
 
-// Recognises reports whether text starts as a net of LoLA does.
+// Recognises reports whether text starts as a net of LoLA does. A later line will do too, so that a fault in the first
+// is reported as such.
 func Recognises(text []byte) bool {
 	s := scan(string(text))
-	return s.token == "PLACE" || isHighLevel(s.token)
+	return s.token == "PLACE" || isHighLevel(s.token) || bytes.Contains(text, []byte("\nMARKING"))
 }
 
 func isHighLevel(token string) bool {
@@ -38,7 +40,8 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 	rd.readTokens(func(p *netbuild.Place, count int64) {
 		p.Marking.Count = min(p.Marking.Count+count, netbuild.MaxCount+1)
 	})
-	for rd.readTransition(); rd.token == "TRANSITION" && rd.Going(ctx); {
+	rd.readTransition()
+	for rd.token == "TRANSITION" && rd.Going(ctx) {
 		rd.readTransition()
 	}
 	if rd.token == "FORMULA" || rd.token == "ANALYSE" {
@@ -116,7 +119,7 @@ func (r *reader) readPlaces() {
 			}
 			r.expect(":")
 		}
-		for r.readPlace(); r.take(","); {
+		for listed := true; listed; listed = r.take(",") {
 			r.readPlace()
 		}
 	}

@@ -125,8 +125,9 @@ func (c *component) inscription(e *etree.Element, p *netbuild.Place, tag, count 
 	if sum.Op == term.Add && len(sum.Args) == 1 {
 		sum = sum.Args[0]
 	}
-	if p.Sort == netbuild.Dot && sum.Op == term.NumberOf && len(sum.Args) == 2 && sum.Args[1].Op == term.DotConstant {
-		return netbuild.Tokens{Number: sum.Args[0]}
+	counted := sum.Op == term.NumberOf && len(sum.Args) == 2 && sum.Args[0].Op == term.NumberConstant
+	if counted && p.Sort == netbuild.Dot && sum.Args[1].Op == term.DotConstant {
+		return netbuild.Tokens{Count: sum.Args[0].Int}
 	}
 	return netbuild.Tokens{Colors: t}
 }

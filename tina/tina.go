@@ -2,7 +2,9 @@
 package tina
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"io"
 	"regexp"
 	"strings"
@@ -18,8 +20,15 @@ var (
 	drawn    = regexp.MustCompile(comments + `(?:[ptn][ \t]+-?[0-9.]|h[ \t]+[^\s:])`)
 )
 
-// Recognises reports whether text starts as a .net or .ndr file does.
-func Recognises(text []byte) bool { return textual.Match(text) || drawn.Match(text) }
+// greatSPN starts the older files of GreatSPN, which are called .net too.
+const greatSPN = "|0|"
+
+// Recognises reports whether text starts as a .net or .ndr file does. A later declaration will do too, so that a fault
+// in the first is reported as such.
+func Recognises(text []byte) bool {
+	return textual.Match(text) || drawn.Match(text) || bytes.HasPrefix(text, []byte(greatSPN)) ||
+		bytes.Contains(text, []byte("\ntr ")) && bytes.Contains(text, []byte("->"))
+}
 
 // Read reads a .net or .ndr file as a net over UNIT. Priorities keep their meaning as a partial order. The diagnostics
 // are warnings about what the net does not model, such as time intervals.
@@ -27,6 +36,9 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 	text, err := textio.ReadText(r, limits)
 	if err != nil {
 		return nil, nil, err
+	}
+	if strings.HasPrefix(text, greatSPN) {
+		return nil, nil, errors.New("line 1: GreatSPN's older .net files are not read: save the net as .PNPRO there")
 	}
 	rd := &reader{
 		Builder: netbuild.New(), rest: text, line: 1,
