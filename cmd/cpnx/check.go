@@ -22,8 +22,9 @@ func checkCommand() *cli.Command {
 		Name:      "check",
 		Usage:     "check a net's structure and types",
 		ArgsUsage: "NET...",
-		Description: `Exits with 1 if the net has errors. Several nets get a line each, and a bad one does not stop the rest.
-The exit code is then 2 if one could not be read, or else 1 if one has errors, or else 3 if one met a limit.
+		Description: `Exits with 1 if the net has errors. Several nets get a line each, and a bad one does not stop
+the rest. The exit code is then 2 if one could not be read, or else 1 if one has errors, or else 3 at a limit.
+With --json they are listed in "files", each with "file", "ok", and its result or an "error".
 
 Examples:
    cpnx check philosophers.cpn

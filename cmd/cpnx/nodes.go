@@ -21,8 +21,8 @@ func nodesCommand() *cli.Command {
 		Name:      "nodes",
 		Usage:     "show nodes of the state space: their markings, their arcs and the way to them",
 		ArgsUsage: "NET [NUMBER...]",
-		Description: `Nodes have the numbers of the state space report. Without a NUMBER, it lists those that meet all the
-conditions given. The exit code is 3 if the state space is partial.
+		Description: `Nodes have the numbers of the state space report. Without a NUMBER, it lists those that meet
+all the conditions given. The exit code is 3 if the state space is partial.
 
 Examples:
    cpnx nodes philosophers.cpn 17
