@@ -25,6 +25,10 @@ type policyReplay struct {
 	played  map[digest]struct{}
 	latest  map[digest]uint64
 	waiting []request
+	memo    *policyMemo
+	// counts are those of the present exchange, and introduced is the number of users.
+	counts     counted
+	introduced int
 }
 
 func newPolicyReplay(r *replayer, net *engine.Net, stored *httpmap.Policy) (_ *policyReplay, err error) {
@@ -36,9 +40,12 @@ func newPolicyReplay(r *replayer, net *engine.Net, stored *httpmap.Policy) (_ *p
 	if p.newCaller, err = p.net.transition(httpmap.NewCaller); err != nil {
 		return nil, err
 	}
-	for _, route := range r.routes {
+	if r.options.MaxPlays == 0 {
+		p.memo = newPolicyMemo(net, stored)
+	}
+	for i, route := range r.routes {
 		safe := slices.Contains([]string{"GET", "HEAD", "OPTIONS", "QUERY"}, route.Method)
-		p.routes = append(p.routes, &policyRoute{route: route, changes: !safe})
+		p.routes = append(p.routes, &policyRoute{route: route, index: i, changes: !safe})
 	}
 	var warnings []string
 	p.steps, warnings, err = newSteps(p.net, stored, p.routes)
@@ -50,16 +57,12 @@ func newPolicyReplay(r *replayer, net *engine.Net, stored *httpmap.Policy) (_ *p
 }
 
 // take judges the present exchange.
-//
-// A read is judged by what earlier entries and its own response show. A write may have changed whose the object is,
-// so it is first judged without its response. A request that is an attack gives no right to anybody.
 func (p *policyReplay) take(ctx context.Context, index int) error {
 	route := p.routes[index]
 	if !route.summary.InNet {
 		return nil
 	}
-	succeeded := outcomeOf(p.exchange.Status) == Succeeded
-	if succeeded {
+	if outcomeOf(p.exchange.Status) == Succeeded {
 		if err := p.identify(route); err != nil {
 			return err
 		}
@@ -68,28 +71,68 @@ func (p *policyReplay) take(ctx context.Context, index int) error {
 	if err := p.introduce(ctx, caller); err != nil {
 		return err
 	}
-	play := func(readings []reading) error { return p.playAll(ctx, route, readings, caller, succeeded) }
-	err := play(route.before)
-	var worst asking
+	key := p.memo.exchangeKey(route, caller, &p.exchange)
+	if counts, ok := p.memo.recall(key); ok {
+		route.tally(caller, counts)
+		return nil
+	}
+	p.counts = 0
+	worst, err := p.judge(ctx, route, caller)
+	if err != nil {
+		return err
+	}
+	if worst.verdict != allowed {
+		route.tally(caller, p.counts)
+		return p.object(route, caller, worst)
+	}
+	if worst.step != nil {
+		p.counts |= countsAsChecked
+	}
+	route.tally(caller, p.counts)
+	route.proven = route.proven || !slices.ContainsFunc(route.readings(), func(r reading) bool {
+		return r.yielded == 0 && !r.Optional
+	})
+	if route.proven {
+		p.memo.remember(key, p.counts)
+	}
+	return nil
+}
+
+func (r *policyRoute) tally(caller *user, counts counted) {
+	if counts&countsAsChecked != 0 {
+		caller.Checked++
+		r.summary.Checked++
+	}
+	if counts&countsAsGrant != 0 {
+		caller.Grants++
+		r.summary.Grants++
+	}
+}
+
+// judge plays the steps of the present exchange.
+//
+// A read is judged by what earlier entries and its own response show. A write may have changed whose the object is,
+// so it is first judged without its response. A request that is an attack gives no right to anybody.
+func (p *policyReplay) judge(ctx context.Context, route *policyRoute, caller *user) (worst asking, err error) {
+	err = p.playAll(ctx, route.before, caller)
 	if err == nil && route.changes {
 		worst, err = p.ask(ctx, route, caller)
 	}
-	if err == nil && worst.verdict == attack {
+	shown := route.shown
+	if worst.verdict == attack {
 		// What the attacker made public is so for everybody else.
-		err = play(slices.DeleteFunc(slices.Clone(route.shown), func(r reading) bool { return r.Does != httpmap.Marks }))
-	} else if err == nil {
-		err = play(route.shown)
+		shown = slices.DeleteFunc(slices.Clone(shown), func(r reading) bool { return r.Does != httpmap.Marks })
+	}
+	if err == nil {
+		err = p.playAll(ctx, shown, caller)
 	}
 	if err == nil && (!route.changes || worst.verdict == unknown || worst.verdict == doubtful) {
 		worst, err = p.ask(ctx, route, caller)
 	}
 	if err == nil && worst.verdict != attack {
-		err = play(route.grants)
+		err = p.playAll(ctx, route.grants, caller)
 	}
-	if err != nil {
-		return err
-	}
-	return p.count(route, caller, worst)
+	return worst, err
 }
 
 // identify learns which user the exchange's credential stands for.
@@ -110,8 +153,12 @@ func (p *policyReplay) identify(route *policyRoute) error {
 }
 
 func (p *policyReplay) introduce(ctx context.Context, caller *user) (err error) {
-	if !caller.introduced && caller.name != "" && p.newCaller.Transition != nil {
-		caller.introduced = true
+	if caller.number > 0 || caller.name == "" {
+		return nil
+	}
+	p.introduced++
+	caller.number = p.introduced
+	if p.newCaller.Transition != nil {
 		_, err = p.playStep(ctx, p.newCaller, p.result.Entries, caller.name, "", "")
 	}
 	return err
@@ -128,9 +175,8 @@ func (p *policyReplay) playStep(
 }
 
 // playAll gives the net what an exchange shows, unless it has had that before.
-func (p *policyReplay) playAll(
-	ctx context.Context, route *policyRoute, readings []reading, caller *user, succeeded bool,
-) error {
+func (p *policyReplay) playAll(ctx context.Context, readings []reading, caller *user) error {
+	succeeded := outcomeOf(p.exchange.Status) == Succeeded
 	for i := range readings {
 		r := &readings[i]
 		if !succeeded && r.Does != httpmap.Implies || r.byCaller && caller.name == "" {
@@ -155,7 +201,7 @@ func (p *policyReplay) playAll(
 		}
 		if yielded {
 			r.yielded++
-			p.countGrant(route, caller)
+			p.counts |= countsAsGrant
 		} else if r.Empties && r.byCaller && p.exchange.HasResponseBody() {
 			if err := p.playOnce(ctx, r.step, caller, "", ""); err != nil {
 				return err
@@ -165,14 +211,6 @@ func (p *policyReplay) playAll(
 	return nil
 }
 
-func (p *policyReplay) countGrant(route *policyRoute, caller *user) {
-	if caller.granted != p.result.Entries {
-		caller.granted = p.result.Entries
-		caller.Grants++
-		route.summary.Grants++
-	}
-}
-
 func (p *policyReplay) playOnce(ctx context.Context, s *step, caller *user, id, value string) error {
 	name := ""
 	if s.byCaller {
@@ -180,9 +218,11 @@ func (p *policyReplay) playOnce(ctx context.Context, s *step, caller *user, id, 
 	}
 	if s.Does == httpmap.Nests || s.Does == httpmap.Marks {
 		key, state := p.digest(string(s.Does), s.Kind, id), maphash.String(p.seeds[0], value)+s.meaning
-		if p.latest[key] == state {
+		before, again := p.latest[key]
+		if before == state {
 			return nil
 		}
+		p.memo.change(s.Does, again)
 		p.latest[key] = state
 	} else {
 		key := p.digest(name, id, value)

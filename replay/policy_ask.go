@@ -41,10 +41,7 @@ func (p *policyReplay) ask(ctx context.Context, route *policyRoute, caller *user
 			}
 			last = id
 			r.yielded++
-			found := finding{verdict: unknown}
-			if !caller.nameless {
-				found, err = p.playStep(ctx, r.transition, p.result.Entries, caller.name, id, answer)
-			}
+			found, err := p.askFor(ctx, r.step, caller, id, answer)
 			if err != nil {
 				return worst, err
 			}
@@ -62,27 +59,38 @@ func (p *policyReplay) ask(ctx context.Context, route *policyRoute, caller *user
 	return worst, nil
 }
 
+func (p *policyReplay) askFor(ctx context.Context, s *step, caller *user, id, answer string) (finding, error) {
+	if caller.nameless {
+		return finding{verdict: unknown}, nil
+	}
+	key := p.memo.requestKey(s, caller, id, answer)
+	if _, ok := p.memo.recall(key); ok {
+		return finding{verdict: allowed}, nil
+	}
+	found, err := p.playStep(ctx, s.transition, p.result.Entries, caller.name, id, answer)
+	if found.verdict == allowed && err == nil {
+		p.memo.remember(key, 0)
+	}
+	return found, err
+}
+
 // isRefusal reports whether a status is one with which servers keep strangers out.
 func isRefusal(status int) bool {
 	return status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound
 }
 
-// count reports the request, or keeps it for the end if the net could not judge it yet.
-func (p *policyReplay) count(route *policyRoute, caller *user, worst asking) error {
+// object reports a request that the net did not allow, or keeps it for the end if the net could not judge it yet.
+func (p *policyReplay) object(route *policyRoute, caller *user, worst asking) error {
 	const maxWaiting = 10_000
-	switch {
-	case worst.step == nil:
-		return nil
-	case worst.verdict == allowed:
-		caller.Checked++
-		route.summary.Checked++
-		return nil
-	case worst.verdict != unknown:
-		return p.conclude(request{p.placed(Violation{}, route.route, caller.client), route, caller, worst})
+	r := request{p.placed(Violation{}, route.route, caller.client), route, caller, worst}
+	if worst.verdict != unknown {
+		return p.conclude(r)
 	}
 	route.unknown++
-	if worst.step.Waits && len(p.waiting) < maxWaiting && outcomeOf(p.exchange.Status) == Succeeded {
-		p.waiting = append(p.waiting, request{p.placed(Violation{}, route.route, caller.client), route, caller, worst})
+	// A later mark says nothing about now, and an object that was not found may have been made since.
+	timeless := worst.step.Access == string(policy.OwnerOnly) || worst.step.Access == string(policy.Private)
+	if timeless && r.Outcome == Succeeded && len(p.waiting) < maxWaiting {
+		p.waiting = append(p.waiting, r)
 	}
 	return nil
 }
@@ -126,8 +134,7 @@ func (p *policyReplay) end(ctx context.Context) (err error) {
 }
 
 func (p *policyReplay) conclude(r request) error {
-	r.caller.Checked++
-	r.route.summary.Checked++
+	r.route.tally(r.caller, countsAsChecked)
 	v, found := r.Violation, r.asking
 	switch found.verdict {
 	case allowed:

@@ -30,6 +30,11 @@ type policyRoute struct {
 	// changes is set if the operation may change whose an object is.
 	changes bool
 	public  bool
+	index   int
+	// lasting and readsMarks say what the memo may assume about all its steps.
+	lasting, readsMarks bool
+	// proven is set once all its steps have yielded a value, and need not count their tries any more.
+	proven bool
 	// The steps are by when they are played.
 	identifies, before, shown, asks, grants []reading
 	// sources read the exchange, each for all the steps that have the same id.
@@ -37,6 +42,8 @@ type policyRoute struct {
 	// unknown counts the requests that the net could not judge.
 	unknown int
 }
+
+func (r *policyRoute) readings() []reading { return slices.Concat(r.before, r.shown, r.asks, r.grants) }
 
 // reading is a step with the columns of a source that hold its value. Its id comes first in each row.
 type reading struct {
@@ -99,6 +106,11 @@ func newSteps(net *policyNet, stored *httpmap.Policy, routes []*policyRoute) (st
 		steps = append(steps, s)
 	}
 	for _, r := range routes {
+		r.lasting = len(r.identifies) == 0
+		for _, reading := range r.readings() {
+			r.lasting = r.lasting && reading.lasting()
+			r.readsMarks = r.readsMarks || reading.readsMarks()
+		}
 		for _, s := range r.sources {
 			var err error
 			if s.extractor, err = newExtractor(s.values); err != nil {

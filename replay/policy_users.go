@@ -25,9 +25,8 @@ type user struct {
 	// name is empty for the anonymous caller, and for a credential that is still nameless.
 	name     string
 	nameless bool
-	// introduced is set once the net knows the name. granted is the last entry that counted as a grant.
-	introduced bool
-	granted    int
+	// number tells users apart, and is 0 until the net knows the name.
+	number int
 }
 
 // users tells who makes each request. An address never stands in for a credential: without one, a caller is anonymous.

@@ -243,7 +243,7 @@ func (p *policyPlan) addUse(k *policy.Kind, use policy.Use, written policy.Opera
 	}
 	rule := policy.Rule{In: []policy.Operation{written}, Line: written.Line}
 	step := httpmap.Step{Does: httpmap.Asks, Kind: k.Name, ID: id, When: optional(use.When)}
-	step.Waits = use.Access == policy.OwnerOnly || use.Access == policy.Private
+	step.Access = string(use.Access)
 	step.Optional = !slices.ContainsFunc(refsOf(slices.Concat(id, step.When)), func(ref linkexpr.Ref) bool {
 		return ref.Source != linkexpr.Path &&
 			(ref.Source != linkexpr.Query || op.Parameters.GetByInAndName(string(ref.Source), ref.Name) == nil)
@@ -253,6 +253,7 @@ func (p *policyPlan) addUse(k *policy.Kind, use policy.Use, written policy.Opera
 	p.add(rule, policyStep{step, []arcTo{{askedPlace, token}}, "ofRequests"}, stem)
 	if k.IDNames != "" {
 		step.Does, step.Value = httpmap.Implies, id[:1]
+		step.Access = ""
 		owner := arcTo{rightsPlace, right(k, "owner", &policy.Person{Naming: k.IDNames, Name: id[0]})}
 		p.add(rule, policyStep{step, []arcTo{owner}, "ofOwners"}, stem+" names owner")
 	}

@@ -83,7 +83,7 @@ func (p *policyPlan) net(clients, ids int) *cpn.Net {
 	}
 	p.declareRule(&d.drawing)
 	p.declareSamples(&d.drawing, clients, ids)
-	d.addBlock("Replay data", p.replayData()...)
+	d.addBlock("Replay data", p.replayData(d.net)...)
 	return d.net
 }
 
@@ -188,8 +188,9 @@ func (p *policyPlan) declareSamples(d *drawing, clients, ids int) {
 		declare(cpn.ML, "val requests : ENTRY list = List.concat [%s];", strings.Join(requests, ",")))
 }
 
-func (p *policyPlan) replayData() []*cpn.Declaration {
+func (p *policyPlan) replayData(net *cpn.Net) []*cpn.Declaration {
 	stored := &httpmap.Policy{Identity: p.Identity, IdentityLine: p.IdentityLine, Public: p.public}
+	stored.Drawing = httpmap.DrawingOf(net)
 	for _, s := range p.steps {
 		stored.Steps = append(stored.Steps, s.Step)
 	}

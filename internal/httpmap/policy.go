@@ -1,8 +1,11 @@
 package httpmap
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
@@ -32,7 +35,9 @@ type Policy struct {
 	IdentityLine int
 	// Public lists the operations that need no check.
 	Public []string
-	Steps  []Step
+	// Drawing is what [DrawingOf] gave for the net when it was made.
+	Drawing string
+	Steps   []Step
 }
 
 // Step takes an id and a value from the exchanges of some operations to a transition.
@@ -47,8 +52,8 @@ type Step struct {
 	Secret, SecretValue bool
 	// Empties is set if it is worth knowing that a list is empty, or that an object has no parent.
 	Empties bool
-	// Waits is set if a request may be judged by later entries, since it does not depend on a mark that can change.
-	Waits bool
+	// Access is that of a step that asks, as the policy calls it.
+	Access string
 	// Optional is set if the document declares what the step reads, so that it is no mistake if no request has it.
 	Optional bool
 	// Line is that of the rule in the policy.
@@ -73,20 +78,41 @@ const (
 // Declarations returns the policy as ML declarations.
 func (p *Policy) Declarations() []*cpn.Declaration {
 	list := func(texts []string) string { return formatList(texts, ", ", syntax.Quote) }
-	head := fmt.Sprintf("val %s = {version=%d, identity=%s, identityLine=%d,\n  public=%s};",
-		PolicyName, policyVersion, syntax.Quote(p.Identity), p.IdentityLine, list(p.Public))
+	head := fmt.Sprintf("val %s = {version=%d, identity=%s, identityLine=%d, drawing=%s,\n  public=%s};",
+		PolicyName, policyVersion, syntax.Quote(p.Identity), p.IdentityLine, syntax.Quote(p.Drawing), list(p.Public))
 	all := []*cpn.Declaration{{Kind: cpn.ML, Text: head}}
 	for i, s := range p.Steps {
 		text := fmt.Sprintf("val %s_%d = {does=%s, kind=%s, transition=%s, line=%d,\n  operations=%s,\n"+
-			"  id=%s, value=%s, when=%s,\n  secret=%t, secretValue=%t, empties=%t, waits=%t, optional=%t};",
+			"  id=%s, value=%s, when=%s,\n  secret=%t, secretValue=%t, empties=%t, access=%s, optional=%t};",
 			PolicyName, i+1, syntax.Quote(string(s.Does)), syntax.Quote(s.Kind), syntax.Quote(s.Transition), s.Line,
-			list(s.Operations), list(s.ID), list(s.Value), list(s.When), s.Secret, s.SecretValue, s.Empties, s.Waits, s.Optional)
+			list(s.Operations), list(s.ID), list(s.Value), list(s.When), s.Secret, s.SecretValue, s.Empties, syntax.Quote(s.Access), s.Optional)
 		all = append(all, &cpn.Declaration{Kind: cpn.ML, Text: text})
 	}
 	return all
 }
 
 var storedPolicy = regexp.MustCompile(`\bval\s+` + PolicyName + `(_\d+)?\s*=`)
+
+// DrawingOf returns a digest of a net's transitions and arcs, by which an edit shows. Layout does not bear on it.
+func DrawingOf(net *cpn.Net) string {
+	var lines []string
+	for _, page := range net.Pages {
+		names := map[string]string{}
+		for _, p := range page.Places {
+			names[p.ID] = cpn.MLName(p.Name)
+		}
+		for _, t := range page.Transitions {
+			names[t.ID] = cpn.MLName(t.Name)
+			lines = append(lines, fmt.Sprintln(names[t.ID], t.Guard.Text, t.Priority.Text, t.Code.Text, t.Delay.Text))
+		}
+		for _, a := range page.Arcs {
+			lines = append(lines, fmt.Sprintln(names[a.Place], a.Kind, names[a.Transition], a.Inscription.Text))
+		}
+	}
+	slices.Sort(lines)
+	sum := sha256.Sum256([]byte(strings.Join(strings.Fields(strings.Join(lines, "")), " ")))
+	return hex.EncodeToString(sum[:8])
+}
 
 // PolicyOf reads the policy that a net carries. It returns nil if there is none.
 func PolicyOf(net *cpn.Net) (*Policy, error) {
