@@ -19,7 +19,7 @@ import (
 	"github.com/cpnx/cpnx/transform"
 )
 
-// Log is an HTTP log: JSON objects one after another or in an array, or HAR; plain or gzipped.
+// Log is an HTTP log: JSON objects one after another or in an array, HAR, or a Burp export; plain or gzipped.
 type Log struct {
 	Name   string
 	Reader io.Reader
@@ -39,6 +39,10 @@ type Options struct {
 	// Fields maps the fields of the Links2CPN log format, such as "ip" and "uri", to their names in these logs.
 	Fields        map[string]string
 	MaxEntryBytes int64
+	// StripPrefix is taken from the start of each logged path that has it, as a gateway does.
+	StripPrefix string
+	// Baseline, if set, has the violations that are only counted, in [Result.Accepted].
+	Baseline *Baseline
 	// MaxPlays, if it is not 0, has the result keep the entries that bear on the net, and is their limit.
 	MaxPlays int
 	// OnViolation, if set, gets each violation as it is found, and the result keeps none. An error ends the replay.
@@ -196,6 +200,7 @@ func (r *replayer) replay(ctx context.Context, entry *httplog.Entry) error {
 		return r.skip(entry.Log, entry.Line, errNoRequest)
 	}
 	r.requests++
+	entry.URI = withoutPrefix(entry.URI, r.options.StripPrefix)
 	if entry.HasResponseBody() {
 		r.bodies++
 	}
@@ -271,6 +276,10 @@ func (r *replayer) placed(v Violation, route *route, c *client) Violation {
 }
 
 func (r *replayer) emit(v Violation, route *route, c *client) error {
+	if r.options.Baseline.Accepts(v) {
+		r.result.Accepted++
+		return nil
+	}
 	route.summary.count(v)
 	c.count(v)
 	if r.options.OnViolation != nil {

@@ -18,6 +18,8 @@ type Result struct {
 	Covered int `json:"covered"`
 	Counts
 	Violations []Violation `json:"violations"`
+	// Accepted counts the violations in [Options.Baseline], which are in no other count.
+	Accepted int `json:"accepted,omitempty"`
 	// Skipped counts the bad lines, of which BadLines holds the first [MaxBadLines].
 	Skipped  int       `json:"skipped"`
 	BadLines []BadLine `json:"badLines,omitempty"`

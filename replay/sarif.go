@@ -1,11 +1,18 @@
 package replay
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
+	"iter"
 	"net/url"
 	"path/filepath"
 	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/yamlio"
 )
 
 // The parts of SARIF 2.1.0 that a replay fills in.
@@ -25,21 +32,19 @@ type (
 		Invocations []sarifInvocation `json:"invocations"`
 		Results     []sarifResult     `json:"results"`
 	}
-	sarifRule struct {
-		ID               Kind      `json:"id"`
-		ShortDescription sarifText `json:"shortDescription"`
-	}
 	sarifInvocation struct {
 		ExecutionSuccessful bool          `json:"executionSuccessful"`
 		Notifications       []sarifResult `json:"toolExecutionNotifications,omitempty"`
 	}
 	// sarifResult also serves as a notification, which has no rule.
 	sarifResult struct {
-		RuleID     Kind            `json:"ruleId,omitempty"`
-		Level      string          `json:"level"`
-		Message    sarifText       `json:"message"`
-		Locations  []sarifLocation `json:"locations,omitempty"`
-		Properties *Violation      `json:"properties,omitempty"`
+		RuleID       Kind              `json:"ruleId,omitempty"`
+		Level        string            `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations,omitempty"`
+		Related      []sarifLocation   `json:"relatedLocations,omitempty"`
+		Fingerprints map[string]string `json:"partialFingerprints,omitempty"`
+		Properties   *Violation        `json:"properties,omitempty"`
 	}
 	sarifLocation struct {
 		Physical struct {
@@ -58,17 +63,16 @@ type (
 
 // WriteSARIF writes the result as SARIF 2.1.0. An attack that was not refused is an error, one that was is a
 // warning, and a control-flow violation is a note.
-func (r *Result) WriteSARIF(w io.Writer) error {
+// Each stands at its line in the log.
+func (r *Result) WriteSARIF(w io.Writer) error { return r.WriteSARIFFor(w, "", nil) }
+
+// WriteSARIFFor is [Result.WriteSARIF] for code scanning, which shows only findings in a repository's files. Each
+// stands at its operation in the OpenAPI document that has this path and text, or else on that file's first line.
+func (r *Result) WriteSARIFFor(w io.Writer, path string, document []byte) error {
 	run := sarifRun{Results: []sarifResult{}}
 	run.Tool.Driver.Name = "cpnx"
-	run.Tool.Driver.Rules = []sarifRule{
-		{
-			DataFlow, sarifText{
-				"Broken object level authorization (CWE-639): a client asked for an id other than those it was handed.",
-			},
-		},
-		{ControlFlow, sarifText{"A client asked for an id before it was handed any."}},
-	}
+	run.Tool.Driver.Rules = sarifRules
+	lines := operationLines(document)
 	for _, v := range r.Violations {
 		level := "error"
 		if v.Kind == ControlFlow {
@@ -76,9 +80,19 @@ func (r *Result) WriteSARIF(w io.Writer) error {
 		} else if v.Outcome == Refused {
 			level = "warning"
 		}
-		run.Results = append(run.Results, sarifResult{
-			v.Kind, level, sarifMessage(v.String()), sarifLine(v.Log, v.Line), &v,
-		})
+		fingerprint := v.findingKey().fingerprint()
+		result := sarifResult{
+			RuleID: v.Kind, Level: level, Message: sarifMessage(v.String()), Locations: sarifLine(v.Log, v.Line),
+			// GitHub tells alerts apart by the second alone.
+			Fingerprints: map[string]string{"cpnxFinding/v1": fingerprint, "primaryLocationLineHash": fingerprint},
+			Properties:   &v,
+		}
+		if path != "" {
+			_, template, _ := strings.Cut(v.Operation, " ")
+			result.Related = result.Locations
+			result.Locations = sarifLine(path, cmp.Or(lines[v.Operation], lines[template], 1))
+		}
+		run.Results = append(run.Results, result)
 	}
 	var notes []sarifResult
 	if r.Undecided != "" {
@@ -96,6 +110,40 @@ func (r *Result) WriteSARIF(w io.Writer) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+// operationLines returns the lines of a document's paths, and of the operations that stand under them.
+func operationLines(document []byte) map[string]int {
+	lines := map[string]int{}
+	documents, _ := yamlio.Documents(document, 1, cpn.Limits{})
+	for _, root := range documents {
+		if root.Kind == yaml.DocumentNode {
+			root = root.Content[0]
+		}
+		for key, paths := range members(root) {
+			if key.Value != "paths" {
+				continue
+			}
+			for path, item := range members(paths) {
+				lines[path.Value] = path.Line
+				for method := range members(item) {
+					lines[strings.ToUpper(method.Value)+" "+path.Value] = method.Line
+				}
+			}
+		}
+	}
+	return lines
+}
+
+// members yields the keys and values of a mapping, and nothing of another node.
+func members(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
+	return func(yield func(key, value *yaml.Node) bool) {
+		for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+			if !yield(node.Content[i], cmp.Or(node.Content[i+1].Alias, node.Content[i+1])) {
+				return
+			}
+		}
+	}
 }
 
 // sarifEscaper keeps text from being read as a link or a placeholder.

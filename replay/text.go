@@ -20,6 +20,10 @@ func (v Violation) String() string {
 	if v.Object != "" {
 		return start + shown(v.Object) + " " + shown(v.Asked) + v.whose()
 	}
+	return start + shown(v.Asked) + " and holds " + v.holds()
+}
+
+func (v Violation) holds() string {
 	held := make([]string, len(v.Held))
 	for i, id := range v.Held {
 		held[i] = shown(id)
@@ -30,7 +34,7 @@ func (v Violation) String() string {
 	} else if v.HeldCount == 0 {
 		holds = "none"
 	}
-	return start + shown(v.Asked) + " and holds " + holds
+	return holds
 }
 
 // whose ends the sentence about a violation of a policy.
@@ -106,6 +110,9 @@ func (r *Result) WriteSummary(w io.Writer) error {
 		r.Entries, r.Matched, r.Covered, 100*float64(r.Covered)/float64(max(r.Entries, 1)), r.Skipped)
 	fmt.Fprintf(&b, "Violations: %d data-flow (%d succeeded), %d control-flow\n", r.DataFlow, r.Succeeded,
 		r.ControlFlow)
+	if r.Accepted > 0 {
+		fmt.Fprintf(&b, "Accepted by the baseline: %d\n", r.Accepted)
+	}
 	_, err := io.WriteString(w, b.String())
 	return err
 }

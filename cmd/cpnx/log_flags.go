@@ -30,6 +30,11 @@ func logFlags() []cli.Flag {
 			Category: category, Name: "field",
 			Usage: "say what the log calls a field, as in ip=remote_addr: `FIELD=NAME`,...",
 		},
+		&cli.StringFlag{
+			Category: category, Name: "log-format",
+			Usage: "take the names of the fields from `SERVER`: caddy, envoy, kong or nginx",
+		},
+		&cli.StringFlag{Category: category, Name: "strip-prefix", Usage: "take `PATH` from the start of logged paths"},
 		&cli.GenericFlag{
 			Category: category, Name: "max-entry", Value: new(byteSize(replay.DefaultMaxEntryBytes)),
 			Usage: "skip a log entry above `SIZE`",
@@ -46,6 +51,13 @@ func logOptions(c *cli.Context) (replay.Options, error) {
 	options := replay.Options{
 		Identity: c.String("identity"), TokenField: c.String("token-field"), Fields: map[string]string{},
 		MaxEntryBytes: sizeOf(c, "max-entry"), MaxPlays: c.Int("max-log-entries"),
+		StripPrefix: c.String("strip-prefix"),
+	}
+	if c.IsSet("log-format") {
+		var err error
+		if options.Fields, err = replay.FieldsOf(c.String("log-format")); err != nil {
+			return options, usageError(c, "--log-format: %v", err)
+		}
 	}
 	for _, list := range c.StringSlice("field") {
 		for pair := range strings.SplitSeq(list, ",") {

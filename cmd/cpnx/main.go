@@ -17,7 +17,7 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		convertCommand(), fmtCommand(), checkCommand(), roundtripCommand(), diffCommand(), evalCommand(),
 		simulateCommand(), experimentCommand(), statespaceCommand(), nodesCommand(),
-		compareCommand(), replayCommand(), learnCommand(),
+		compareCommand(), replayCommand(), learnCommand(), recordCommand(),
 		queryCommand(), verifyCommand(),
 		drawCommand(), exampleCommand(), completionCommand(),
 	}

@@ -23,7 +23,7 @@ func replayCommand() *cli.Command {
 		Name:      "replay",
 		Usage:     "find BOLA attacks in HTTP logs, or check an event log or a simulation report",
 		ArgsUsage: "NET LOG...",
-		Description: `A LOG is JSON (one object a line, or an array) or HAR, or an XES event log, plain or gzipped.
+		Description: `A LOG is JSON (one object a line, or an array) or HAR, a Burp export or an XES event log, plain or gzipped.
 It may also be a CPN Tools simulation report.
 
 Examples:
@@ -31,16 +31,15 @@ Examples:
    cpnx replay shop.pnml access.log.1.gz access.log --identity jwt:sub --sarif
    cpnx replay mined.pnml orders.xes.gz
    cpnx replay protocol.cpn simrep-1.txt`,
-		Flags: runFlags(
-			jsonFlag(), activityFlag(), silentStatesFlag(),
-			&cli.BoolFlag{Name: "sarif", Usage: "print SARIF 2.1.0"},
+		Flags: runFlags(append(findingFlags(),
+			activityFlag(), silentStatesFlag(),
 			&cli.BoolFlag{Name: "follow", Aliases: []string{"f"}, Usage: "read on as LOG grows, until interrupted"},
 			outputFlag{
 				&cli.StringFlag{
 					Name: "trace", Usage: "write to `FILE` a simulation report of the net that --log makes, for draw",
 				},
 			},
-		),
+		)...),
 		Action: replayLogs,
 	}
 }
@@ -51,8 +50,6 @@ func replayLogs(c *cli.Context) error {
 	}
 	path, paths := c.Args().First(), c.Args().Tail()
 	switch {
-	case c.Bool("json") && c.Bool("sarif"):
-		return usageError(c, "--json and --sarif exclude each other")
 	case c.IsSet("log"):
 		return usageError(c, "replay takes its logs as arguments, not with --log")
 	case c.Bool("follow") && namedXES(paths[0]):
@@ -61,6 +58,9 @@ func replayLogs(c *cli.Context) error {
 		return usageError(c, "--follow takes one LOG")
 	case readsInputTwice(c.Args().Slice()):
 		return usageError(c, "only one of NET and the LOGs can be standard input")
+	}
+	if err := checkFindingFlags(c); err != nil {
+		return err
 	}
 	net, _, err := compileNet(c, path)
 	if err != nil {
@@ -87,8 +87,9 @@ func replayLogs(c *cli.Context) error {
 		if !startsReport(first) {
 			return replayHTTP(c.Context, c, net, logs)
 		}
-		if len(logs) > 1 || c.Bool("sarif") || c.IsSet("trace") {
-			return usageError(c, "%s is a simulation report, which is replayed alone, without --sarif or --trace",
+		if len(logs) > 1 || wantsHTTPFindings(c) {
+			return usageError(c,
+				"%s is a simulation report, which is replayed alone, without the flags for HTTP findings",
 				logs[0].Name)
 		}
 		return replayReport(c, net, logs[0])
@@ -119,6 +120,9 @@ func replayHTTP(ctx context.Context, c *cli.Context, net *engine.Net, logs []rep
 	if !c.IsSet("trace") {
 		options.MaxPlays = 0
 	}
+	if options.Baseline, err = readBaseline(c, "baseline"); err != nil {
+		return err
+	}
 	progress := &logProgress{
 		c: c, line: progressLine{start: time.Now()}, terminal: term.IsTerminal(int(os.Stderr.Fd())),
 	}
@@ -128,9 +132,13 @@ func replayHTTP(ctx context.Context, c *cli.Context, net *engine.Net, logs []rep
 		progress.line.print("")
 		printBadLine(bad)
 	}
+	var printed []replay.Violation
 	if !c.Bool("json") && !c.Bool("sarif") {
 		options.OnViolation = func(v replay.Violation) error {
 			progress.line.print("")
+			if keepsFindings(c) {
+				printed = append(printed, v)
+			}
 			_, err := fmt.Fprintf(textOut(c), "%s:%d: entry %d: %s\n", v.Log, v.Line, v.Entry, v)
 			return err
 		}
@@ -141,6 +149,10 @@ func replayHTTP(ctx context.Context, c *cli.Context, net *engine.Net, logs []rep
 		return err
 	}
 	if err := printReplay(c, result); err != nil {
+		return err
+	}
+	result.Violations = append(result.Violations, printed...)
+	if err := writeFindings(c, result); err != nil {
 		return err
 	}
 	if c.IsSet("trace") {
@@ -163,7 +175,7 @@ func printReplay(c *cli.Context, result *replay.Result) error {
 	case c.Bool("json"):
 		return printJSON(c, result)
 	case c.Bool("sarif"):
-		return result.WriteSARIF(c.App.Writer)
+		return printSARIF(c, result)
 	case result.DataFlow+result.ControlFlow > 0:
 		fmt.Fprintln(textOut(c))
 	}

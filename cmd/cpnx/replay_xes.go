@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/internal/httpmap/httplog"
 	"github.com/cpnx/cpnx/internal/phrase"
 	"github.com/cpnx/cpnx/mining"
 	"github.com/cpnx/cpnx/replay"
@@ -36,7 +37,8 @@ func silentStatesFlag() cli.Flag {
 
 func startsXES(name string, r *bufio.Reader) bool {
 	head, _ := r.Peek(r.Buffered())
-	return mining.IsXES(head) || namedXES(name)
+	return mining.IsXES(head) && !httplog.IsBurp(head) ||
+		namedXES(name)
 }
 
 func namedXES(name string) bool {
@@ -55,8 +57,9 @@ type xesViolation struct {
 
 func replayXES(c *cli.Context, net *engine.Net, logs []replay.Log) error {
 	log := logs[0]
-	if len(logs) > 1 || c.Bool("sarif") || c.IsSet("trace") {
-		return usageError(c, "%s is an event log, which is replayed alone, without --sarif or --trace", log.Name)
+	if len(logs) > 1 || wantsHTTPFindings(c) {
+		return usageError(c, "%s is an event log, which is replayed alone, without the flags for HTTP findings",
+			log.Name)
 	}
 	options := mining.ReplayOptions{
 		Limits: limits(c), Activity: commaList(c, "activity"), MaxStates: c.Int("max-states"),

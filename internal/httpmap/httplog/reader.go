@@ -66,6 +66,9 @@ func NewReader(name string, r io.Reader, fields *Fields, maxEntry int64) (_ *Rea
 	const enoughToTell = 512
 	for len(log.rest) < enoughToTell && !bytes.Contains(log.rest, []byte("}")) && log.more() {
 	}
+	if IsBurp(log.rest) {
+		return newBurpReader(name, log.rest, log.source, maxEntry)
+	}
 	if harStart.Match(log.rest) {
 		// A HAR file is what one browser saw, and seldom has its address.
 		log.inHAR = true
