@@ -118,7 +118,7 @@ func TestWhereRunsEnd(t *testing.T) {
 			want: "breakpoint 2 1 Breakpoint: B",
 		},
 		{
-			more:    `transition Halt
+			more: `transition Halt
   code action CPN'Sim.stop_simulator "enough"
   priority 1`,
 			monitor: size, want: "breakpoint 1 0 enough",

@@ -84,9 +84,9 @@ func TestUnfoldedNames(t *testing.T) {
 
 func TestWhatCannotBeUnfolded(t *testing.T) {
 	for net, want := range map[string]string{
-		"colset N = int timed;\nplace A: N":                                                              "unfold-time",
-		"transition A priority 1\ntransition B":                                                                  "unfold-priority",
-		"colset N = int;\nplace A: N\ntransition T\nT -> A: discrete (1, 6)":                                  "unfold-impure",
+		"colset N = int timed;\nplace A: N":                                                                        "unfold-time",
+		"transition A priority 1\ntransition B":                                                                    "unfold-priority",
+		"colset N = int;\nplace A: N\ntransition T\nT -> A: discrete (1, 6)":                                       "unfold-impure",
 		"colset N = int; var x: N;\nplace A: N\ntransition Add\ntransition T\nAdd -> A: 1\nA -> T: x\nT -> A: x+1": "unfold-unbounded",
 	} {
 		_, _, err := unfold.Net(t.Context(), nettest.Compile(t, net), cpn.Limits{UnfoldedNodes: 5000})

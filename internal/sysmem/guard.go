@@ -147,7 +147,7 @@ var collector struct {
 // paceCollector has garbage collected before it takes the process to a limit, until restore is called. Left alone,
 // the collector lets garbage grow as large as all else.
 func paceCollector(limit int64) (restore func()) {
-	limit = max(limit-limit/32-codeBytes, codeBytes)
+	limit = max(limit-limit/32-usualProgramBytes, usualProgramBytes/2)
 	collector.Lock()
 	defer collector.Unlock()
 	if len(collector.limits) <= 1 {

@@ -7,3 +7,5 @@ func preferHugePages([]byte) {}
 func discard([]byte) {}
 
 func canMap(int64) bool { return true }
+
+func programBytes() int64 { return usualProgramBytes }

@@ -10,14 +10,14 @@ import (
 // assumedAvailable stands in where the system does not say.
 const assumedAvailable = 4 << 30
 
-// codeBytes allows for the pages of the program itself, which the runtime does not count.
-const codeBytes = 16 << 20
+// usualProgramBytes stands in for the program's own pages where the system does not count them.
+const usualProgramBytes = 28 << 20
 
 // Used returns the bytes that the process holds, garbage included.
 func Used() int64 {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(samples)
-	return codeBytes + int64(samples[0].Value.Uint64()-samples[1].Value.Uint64())
+	return programBytes() + int64(samples[0].Value.Uint64()-samples[1].Value.Uint64())
 }
 
 // DefaultLimit returns what the process holds, plus three quarters of what it can still get.

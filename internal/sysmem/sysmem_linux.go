@@ -1,6 +1,7 @@
 package sysmem
 
 import (
+	"fmt"
 	"io/fs"
 	"math"
 	"os"
@@ -36,6 +37,18 @@ func canMap(bytes int64) bool {
 	}
 	mapped, _ := number(os.DirFS("/"), "proc/self/status", "VmSize:")
 	return mapped<<10+bytes+addressMargin <= limit
+}
+
+// programBytes returns the pages of the program itself, which the runtime does not count.
+func programBytes() int64 {
+	// writableData allows for the program's variables, and for the code that it takes to report a limit.
+	const writableData = 4 << 20
+	var size, resident, fromFiles int64
+	text, _ := os.ReadFile("/proc/self/statm") // a failure shows in Sscan
+	if _, err := fmt.Sscan(string(text), &size, &resident, &fromFiles); err != nil {
+		return usualProgramBytes
+	}
+	return fromFiles*int64(os.Getpagesize()) + writableData
 }
 
 func available() int64 { return availableIn(os.DirFS("/"), addressLimit()) }

@@ -72,12 +72,15 @@ func (b *binder) bindInputs() {
 			sessions[owner] = b.variable(b.roles[owner], used[owner])
 			used[owner]++
 			if owned {
-				b.guard = append(b.guard, sessions[owner]+" = "+b.self())
+				b.guard = append(b.guard, sameSession(sessions[owner], b.self()))
 			}
 		}
 		b.sessions[name.Text] = sessions
 	}
 }
+
+// sameSession avoids an equation, which CPN Tools may take for a way to bind a variable, and then fail to compile.
+func sameSession(a, b string) string { return "not (" + a + " <> " + b + ")" }
 
 // fromSessionStore reports whether a pattern for the parameter already holds the session's variable.
 // CPN Tools does not test a variable that stands twice in one pattern.
@@ -95,7 +98,7 @@ func (b *binder) match() {
 			variable := b.sessions[name.Text][owner]
 			if first[owner] == "" {
 				first[owner] = variable
-			} else if test := variable + " = " + first[owner]; !slices.Contains(b.guard, test) {
+			} else if test := sameSession(variable, first[owner]); !slices.Contains(b.guard, test) {
 				b.guard = append(b.guard, test)
 			}
 		}
