@@ -67,7 +67,7 @@ func HTTP(ctx context.Context, net *engine.Net, logs []Log, options Options) (*R
 	}
 	switch err := r.replayAll(ctx, readers); {
 	case err != nil && ctx.Err() != nil:
-		r.result.Undecided = "the replay was stopped before the end of the log"
+		r.result.Undecided = fmt.Sprint("the replay was stopped before the end of the log: ", context.Cause(ctx))
 	case err != nil:
 		return nil, err
 	case r.result.Entries == 0 && r.result.Undecided == "":
