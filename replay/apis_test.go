@@ -82,7 +82,8 @@ func (s *site) log(user int, request string, status int, body, response string) 
 	method, uri, _ := strings.Cut(request, " ")
 	headers, address := "", s.IntN(250)
 	if user != anonymous {
-		headers, address = fmt.Sprintf(`"X-User":%q,"Authorization":"Bearer %s"`, handle(user), s.tokens[user]), user%250
+		headers, address = fmt.Sprintf(`"X-User":%q,"Authorization":"Bearer %s"`, handle(user),
+			s.tokens[user]), user%250
 	}
 	fmt.Fprintf(s.out, `{"ip":"198.51.100.%d","method":%q,"uri":%q,"statusCode":%d,"requestHeaders":{%s},`+
 		`"requestBody":%s,"responseBody":%s%s}`+"\n", address, method, uri, status, headers, body, response, s.padding)
@@ -206,7 +207,8 @@ func clinic(s *site) {
 		s.get(user, fmt.Sprint("/v2/drugs/", n), fmt.Sprintf(`{"code":%d,"dose":%d}`, n, n%7))
 	}
 	s.attack = func(user int) {
-		if n := (user+1+s.IntN(practices-1))%practices + practices*s.IntN(20); s.sometimes(5) {
+		n := (user+1+s.IntN(practices-1))%practices + practices*s.IntN(20)
+		if s.sometimes(5) {
 			s.get(user, fmt.Sprint("/v2/charts/CH-", 1000+n), `{"payload":`+chart(n)+`}`)
 		} else {
 			n = (user+1+s.IntN(s.users-1))%s.users + s.users*s.IntN(4)
@@ -237,8 +239,11 @@ func gallery(s *site) {
 		albums = append(albums, a)
 	}
 	show := func(a *album) string {
-		return fmt.Sprintf(`{"uuid":%q,"by":{"handle":%q},"audience":%q,"layout":"grid%d","guests":%s}`, a.id, handle(a.by),
-			a.audience, len(a.id+handle(a.by))%2, array(a.guests, func(user int) string { return `"` + handle(user) + `"` }))
+		return fmt.Sprintf(`{"uuid":%q,"by":{"handle":%q},"audience":%q,"layout":"grid%d","guests":%s}`, a.id,
+			handle(a.by),
+			a.audience, len(a.id+handle(a.by))%2, array(a.guests, func(user int) string {
+				return `"` + handle(user) + `"`
+			}))
 	}
 	open := func(a *album) bool { return a.audience == "everyone" }
 	s.session = func(user int) {
@@ -266,7 +271,9 @@ func gallery(s *site) {
 		}
 	}
 	s.attack = func(user int) {
-		a := pickIf(s, albums, func(a *album) bool { return !open(a) && a.by != user && !slices.Contains(a.guests, user) })
+		a := pickIf(s, albums, func(a *album) bool {
+			return !open(a) && a.by != user && !slices.Contains(a.guests, user)
+		})
 		switch s.IntN(3) {
 		case 0:
 			s.get(user, "/albums/"+a.id, show(a))
@@ -289,9 +296,11 @@ func bank(s *site) {
 	own := func(user int) int { return 5000 + user + s.users*s.IntN(2) }
 	other := func(user int) int { return own((user + 1 + s.IntN(s.users-1)) % s.users) }
 	use := func(user, account int) {
-		switch n := 1 + s.IntN(6); s.IntN(3) {
+		n := 1 + s.IntN(6)
+		switch s.IntN(3) {
 		case 0:
-			s.get(user, fmt.Sprintf("/accounts/%d/statements/%d", account, n), fmt.Sprintf(`{"n":%d,"sum":%d}`, n, s.IntN(900)))
+			s.get(user, fmt.Sprintf("/accounts/%d/statements/%d", account, n),
+				fmt.Sprintf(`{"n":%d,"sum":%d}`, n, s.IntN(900)))
 		case 1:
 			s.get(user, fmt.Sprint("/balance?accountId=", account), fmt.Sprintf(`{"cents":%d}`, s.IntN(9000)))
 		default:

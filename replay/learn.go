@@ -90,7 +90,7 @@ func (s *sampler) take(_ context.Context, operation int) error {
 	s.matched++
 	e := s.exchange.Entry
 	request := learn.Request{Caller: s.users.of(e).name, Succeeded: outcomeOf(e.Status) == Succeeded}
-	if request.Succeeded && e.Method == "POST" && s.identities.secret {
+	if request.Succeeded && e.Method == "POST" && request.Caller == "" {
 		request.Issued = s.users.issuedTo(e).name
 	}
 	s.sample.Add(operation, &s.exchange, request)

@@ -61,13 +61,16 @@ func TestLearnFindsAttacks(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(sites)) {
 		for _, burst := range []int{1, 40} {
 			t.Run(fmt.Sprintf("%s/burst=%d", name, burst), func(t *testing.T) {
-				attacks, found, alarms := 0, 0, 0
+				attacks := 0
+				found := 0
+				alarms := 0
 				for seed := range uint64(*learnSeeds) {
 					s, log := newSite(name, seed, 20+10*int(seed%3)), &strings.Builder{}
 					s.write(log, 2000+20*burst, burst)
 					half := log.String()[:strings.LastIndexByte(log.String()[:log.Len()/2], '\n')]
 					policy := learnText(t, s, half).Policy
-					result := replayText(t, compile(t, policyNet(t, s.document(), policy)), log.String(), replay.Options{})
+					result := replayText(t, compile(t, policyNet(t, s.document(), policy)), log.String(),
+						replay.Options{})
 					hits, wrong := s.alarms(result)
 					if 10*hits < 9*max(len(s.attacks), hits+len(wrong)) {
 						t.Errorf("seed %d: %d of %d attacks, and %d false alarms such as %q, with\n%s", seed, hits,

@@ -68,6 +68,9 @@ func (p *policyReplay) take(ctx context.Context, index int) error {
 		}
 	}
 	caller := p.users.of(p.exchange.Entry)
+	if caller.client == p.identities.anonymous && len(route.asks) == 0 {
+		caller = p.users.issuedTo(p.exchange.Entry) // what a login shows is about whoever logs in
+	}
 	if err := p.introduce(ctx, caller); err != nil {
 		return err
 	}

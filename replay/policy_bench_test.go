@@ -75,7 +75,8 @@ func benchmarkPolicy(b *testing.B, s *site, entries int) {
 		timed(&replaying, play)
 	}
 	found, wrong := s.alarms(result)
-	b.Logf("%d bytes an entry; %d of %d attacks, %d false alarms", size/int64(s.entries), found, len(s.attacks), len(wrong))
+	b.Logf("%d bytes an entry; %d of %d attacks, %d false alarms", size/int64(s.entries), found,
+		len(s.attacks), len(wrong))
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(b.N*s.entries)/replaying.Seconds(), "entries/cpu-s")
 	b.ReportMetric(float64(scanning)/float64(replaying), "x-scan-cpu")

@@ -69,7 +69,9 @@ func (s *source) read(x *linkexpr.Exchange, entry int) (_ [][]string, err error)
 }
 
 // newSteps ties a policy to a net and its routes. A transition that is gone is a warning, as for links.
-func newSteps(net *policyNet, stored *httpmap.Policy, routes []*policyRoute) (steps []*step, warnings []string, _ error) {
+func newSteps(
+	net *policyNet, stored *httpmap.Policy, routes []*policyRoute,
+) (steps []*step, warnings []string, _ error) {
 	byName := map[string]*policyRoute{}
 	for _, r := range slices.Backward(routes) {
 		byName[r.String()] = r

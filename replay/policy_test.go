@@ -77,7 +77,8 @@ func TestPolicyVerdicts(t *testing.T) {
 			"8 data-flow 5",
 		},
 		"taken over": {
-			eve + `eve GET /me 200 {"id":3}; eve PATCH /notes/5 200 ` + note(3, 7, "private") + "; eve DELETE /notes/5 204",
+			eve + `eve GET /me 200 {"id":3}; eve PATCH /notes/5 200 ` + note(3, 7, "private") +
+				"; eve DELETE /notes/5 204",
 			"8 data-flow 5; 9 data-flow 5",
 		},
 		"owner shown later": {`bob GET /folders/8 200; eve GET /folders 200 [{"id":8}]`, "6 data-flow 8"},

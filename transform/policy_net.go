@@ -165,7 +165,8 @@ func (p *policyPlan) declareSamples(d *drawing, clients, ids int) {
 		}
 	}
 	for _, s := range p.steps {
-		if sample := "\n  " + s.samples + " " + syntax.Quote(s.Transition); s.Does == httpmap.Asks {
+		sample := "\n  " + s.samples + " " + syntax.Quote(s.Transition)
+		if s.Does == httpmap.Asks {
 			requests = append(requests, sample)
 		} else if s.Transition != "" {
 			responses = append(responses, sample)

@@ -19,6 +19,7 @@ type example struct{ file, about string }
 var bundled = []example{
 	{"shop.yaml", "the OpenAPI document of a web shop, with links"},
 	{"access.log", "a log of that shop, with an attack"},
+	{"shop-policy.yaml", "who owns what in that shop"},
 	{"philosophers.cpn", "five dining philosophers, who can deadlock"},
 	{"workshop.cpn", "a timed net with a subpage and a fusion set"},
 	{"queue.cpn", "an M/M/c queue with monitors, for performance studies"},

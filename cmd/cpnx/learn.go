@@ -102,7 +102,8 @@ func keepEdits(path string) error {
 	}
 	old, err := os.ReadFile(path)
 	if err == nil && !replay.IsUnedited(old) {
-		err = fmt.Errorf("cannot write %s: it has been edited; write the new proposal to another file, and compare", path)
+		err = fmt.Errorf("cannot write %s: it has been edited; write the new proposal to another file, and compare",
+			path)
 	}
 	return err
 }

@@ -85,7 +85,8 @@ func (p *Policy) Declarations() []*cpn.Declaration {
 		text := fmt.Sprintf("val %s_%d = {does=%s, kind=%s, transition=%s, line=%d,\n  operations=%s,\n"+
 			"  id=%s, value=%s, when=%s,\n  secret=%t, secretValue=%t, empties=%t, access=%s, optional=%t};",
 			PolicyName, i+1, syntax.Quote(string(s.Does)), syntax.Quote(s.Kind), syntax.Quote(s.Transition), s.Line,
-			list(s.Operations), list(s.ID), list(s.Value), list(s.When), s.Secret, s.SecretValue, s.Empties, syntax.Quote(s.Access), s.Optional)
+			list(s.Operations), list(s.ID), list(s.Value), list(s.When), s.Secret, s.SecretValue, s.Empties,
+			syntax.Quote(s.Access), s.Optional)
 		all = append(all, &cpn.Declaration{Kind: cpn.ML, Text: text})
 	}
 	return all

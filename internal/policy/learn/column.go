@@ -56,7 +56,8 @@ func newColumn(s *Sample, op *operation, ref linkexpr.Ref) *column {
 
 // Words that APIs have in common. None of them decides alone: they rank candidates, and vouch for small numbers.
 var (
-	wrapper   = regexp.MustCompile(`^(data|item|result|content|record|entry|row|value|list|node|edge|payload|embedded)$`)
+	wrapper = regexp.MustCompile(
+		`^(data|item|result|content|record|entry|row|value|list|node|edge|payload|embedded)$`)
 	ownerWord = regexp.MustCompile(`owner|author$|author(id|name|email)|creator|createdby|^user|^uid$`)
 	// personWord matches the last word of a name.
 	personWord = regexp.MustCompile(

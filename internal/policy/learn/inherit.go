@@ -36,7 +36,8 @@ func (l *learner) findParent(k *kind) {
 		with := *k
 		with.parent = p
 		worth := l.gain(k, &with)
-		switch objects := phrase.Count(len(p.first), "object"); {
+		objects := phrase.Count(len(p.first), "object")
+		switch {
 		case worth >= 2:
 			p.note = fmt.Sprintf("explains what %s did with others' objects", phrase.Count(worth, "caller"))
 		case p.nested:

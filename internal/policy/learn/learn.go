@@ -81,6 +81,11 @@ func (s *Sample) Propose(options Options) *Proposal {
 	for _, name := range options.Trusted {
 		l.trusted[s.value(name)] = true
 	}
+	for e := range l.exchanges() {
+		if e.issued != 0 {
+			e.caller = e.issued
+		}
+	}
 	if options.Opaque {
 		l.identify()
 	}

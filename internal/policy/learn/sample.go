@@ -88,7 +88,7 @@ type field struct {
 
 // Request is who made an exchange.
 type Request struct {
-	// Caller is empty if the request is anonymous. Issued is the caller whom the response gives a credential, if any.
+	// Caller is empty if the request is anonymous. Issued is then whom the response logs in, if anybody.
 	Caller, Issued string
 	Succeeded      bool
 }

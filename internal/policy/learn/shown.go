@@ -170,7 +170,8 @@ func (k *kind) complete(last *column) tuple {
 			longer := append(tuple{c}, id...)
 			// Of columns that fit alike, the path's come first, but for a field that is named like the parameter.
 			count := 2 * overlap(asked, longer.joined().values())
-			if count > 0 && len(c.Pointer) > 0 && c.inside(last) && k.hasParameter(part, c.Pointer[len(last.object())]) {
+			if count > 0 && len(c.Pointer) > 0 && c.inside(last) &&
+				k.hasParameter(part, c.Pointer[len(last.object())]) {
 				count++
 			}
 			if count > bestCount {

@@ -56,7 +56,7 @@ func (s *slot) setID(id tuple) {
 	s.id, s.expressions = id, id.expressions()
 	s.uses = nil
 	for _, at := range id.ids() {
-		if e := id[0].exchangeOf(at); !e.ignored {
+		if e := id[0].exchangeOf(at); !e.ignored && e.issued == 0 {
 			s.uses = append(s.uses, use{e, at.value})
 		}
 	}
@@ -172,7 +172,8 @@ func (l *learner) local(g *pathGroup) bool {
 	for _, s := range g.slots {
 		for _, u := range s.uses {
 			text := l.texts[u.id]
-			if last := text[strings.LastIndexByte(text, 0)+1:]; u.succeeded {
+			last := text[strings.LastIndexByte(text, 0)+1:]
+			if u.succeeded {
 				if wholes[last] == nil {
 					wholes[last] = map[value]set{}
 				}

@@ -185,7 +185,8 @@ func (l *learner) tryOwner(k *kind, s *source) {
 	known, same := l.compare(k, s)
 	callers, share := l.agreement(k, s)
 	fresh := slices.DeleteFunc(slices.Clone(s.places), func(p place) bool { return k.owns(p.id.last()) })
-	switch objects := phrase.Count(len(s.rights), "object"); {
+	objects := phrase.Count(len(s.rights), "object")
+	switch {
 	case known >= 2 && most(same, known, 0.9):
 		if len(fresh) > 0 {
 			s.places = fresh
@@ -313,7 +314,8 @@ func (l *learner) tryCreation(k *kind, id tuple) bool {
 	callers, _ := l.agreement(k, s)
 	named := l.namedAfter(k, &column{op: id[0].op})
 	borneOut := most(same, known, 0.9) || known == 0 && (named || callers >= minCallers)
-	if !id.last().Response && !named || !borneOut || !s.exclusive() || !most(len(s.rights)-len(stale), len(s.rights), 0.9) {
+	if !id.last().Response && !named || !borneOut || !s.exclusive() ||
+		!most(len(s.rights)-len(stale), len(s.rights), 0.9) {
 		return false
 	}
 	k.accept(s, "creates them: %d of %s new", len(s.rights)-len(stale), phrase.Count(len(s.rights), "id"))

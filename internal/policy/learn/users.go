@@ -182,7 +182,8 @@ func (l *learner) tryNamesBeside(user *column) {
 
 func (l *learner) addName(rule nameRule, mayBeNew bool) {
 	at := slices.IndexFunc(l.namings, func(n *naming) bool { return agrees(rule.first, n.nameOf, 2) })
-	switch c := rule.name; {
+	c := rule.name
+	switch {
 	case at > 0:
 		l.namings[at].add(rule)
 	case at < 0 && mayBeNew:
