@@ -10,6 +10,7 @@ import (
 	"hash/maphash"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
@@ -30,9 +31,9 @@ const DefaultMaxEntryBytes = 16 << 20
 
 // Options control the replay of HTTP logs. The zero value gives the defaults.
 type Options struct {
-	// Identity says who holds ids: "ip", "token", "header:NAME", "cookie:NAME", "field:NAME" or "jwt:CLAIM".
-	// With "+ip" after it, the address holds them too, and stands in for a credential that holds none.
-	// The default, "auto", is "token+ip".
+	// Identity says who holds ids: "ip", "token", "header:NAME", "cookie:NAME", "query:NAME", "field:NAME" or
+	// "jwt:CLAIM". With "+ip" after it, the address holds them too, and stands in for a credential that holds none.
+	// The default, "auto", is "token+ip", with the keys of the API's security schemes for a request without a token.
 	Identity string
 	// TokenField names the field in which a response issues a token, in place of the usual names.
 	TokenField string
@@ -96,6 +97,7 @@ type replayer struct {
 	result   Result
 	// requests counts the entries that have a method and a URI, and bodies those with a response body.
 	requests, bodies int
+	gaps             gaps
 	// taker, if not nil, gets each exchange in place of the judge of links.
 	taker taker
 }
@@ -139,16 +141,20 @@ func newReplayer(net *engine.Net, options Options) (*replayer, error) {
 func newReader(m *httpmap.Map, options Options) (_ *replayer, err error) {
 	r := &replayer{options: options, router: httpmap.NewRouter(m)}
 	r.result.Violations = []Violation{}
-	r.identities, err = newIdentities(options.Identity, options.TokenField)
+	r.gaps.doubted = map[string]bool{}
+	r.identities, err = newIdentities(options.Identity, options.TokenField, m.Keys...)
 	return r, err
 }
 
 func (r *replayer) replayAll(ctx context.Context, logs []*httplog.Reader) error {
+	for _, log := range logs {
+		log.IsAPIHost = r.router.IsHost
+	}
 	for entry, err := range httplog.Entries(ctx, logs) {
 		if err == nil {
 			err = r.replay(ctx, entry)
 		} else if bad, ok := errors.AsType[*httplog.BadLine](err); ok {
-			err = r.skip(bad.Log, bad.Line, bad.Err)
+			err = r.skip(bad.Log, bad.Line, bad.Err, bad.LosesEntry())
 		}
 		if err != nil {
 			return err
@@ -171,12 +177,14 @@ func (r *replayer) noEntries(logs []Log) error {
 	return errors.New("the logs are empty")
 }
 
-// skip counts a part of a log that cannot be judged. One that is too large leaves the whole undecided.
-func (r *replayer) skip(log string, line int, reason error) error {
+// skip counts a part of a log that cannot be judged. One that may hold a request leaves the whole undecided.
+func (r *replayer) skip(log string, line int, reason error, lost bool) error {
 	bad := BadLine{Log: log, Line: line, Reason: reason.Error()}
-	if _, limit := errors.AsType[*cpn.LimitError](reason); limit || errors.Is(reason, linkexpr.ErrTooMany) {
-		r.result.Undecided = cmp.Or(r.result.Undecided,
-			fmt.Sprintf("%s: line %d was not checked: %s", log, line, bad.Reason))
+	if lost && r.result.Undecided == "" {
+		r.undecided("%s: line %d was not checked: %s", log, line, bad.Reason)
+		if _, limit := errors.AsType[*cpn.LimitError](reason); !limit && !errors.Is(reason, linkexpr.ErrTooMany) {
+			r.result.Undecided += "; mend or remove the line, and have the logger write whole entries"
+		}
 	}
 	r.result.Skipped++
 	if r.result.Skipped <= MaxBadLines {
@@ -197,8 +205,14 @@ func (r *replayer) replay(ctx context.Context, entry *httplog.Entry) error {
 		r.options.Progress(r.result.Entries)
 	}
 	if entry.Method == "" || entry.URI == "" {
-		return r.skip(entry.Log, entry.Line, errNoRequest)
+		lost := entry.Method+entry.URI != "" && entry.Status != 0 && outcomeOf(entry.Status) != Refused
+		return r.skip(entry.Log, entry.Line, errNoRequest, lost)
 	}
+	if entry.Early {
+		r.gaps.early.note(entry)
+	}
+	r.gaps.sawQuery = r.gaps.sawQuery || strings.Contains(entry.URI, "?")
+	r.identities.followSession(entry)
 	r.requests++
 	entry.URI = withoutPrefix(entry.URI, r.options.StripPrefix)
 	if entry.HasResponseBody() {
@@ -206,11 +220,17 @@ func (r *replayer) replay(ctx context.Context, entry *httplog.Entry) error {
 	}
 	index, values := r.router.Match(entry.Method, entry.URI)
 	if index < 0 {
+		r.noteUnmatched(entry)
+		return nil
+	}
+	if entry.OtherHost != "" {
+		r.gaps.otherHosts.note(entry)
+		r.gaps.otherHost = cmp.Or(r.gaps.otherHost, entry.OtherHost)
 		return nil
 	}
 	route := r.routes[index]
 	route.summary.Requests++
-	r.exchange = linkexpr.Exchange{Entry: entry, PathNames: route.pathNames, PathValues: values}
+	r.exchange = linkexpr.Exchange{Entry: entry, PathNames: route.pathNames, PathValues: values, Styles: route.Styles}
 	if r.options.MaxPlays > 0 {
 		r.play = &transform.Play{Entry: r.result.Entries}
 	}
@@ -221,8 +241,9 @@ func (r *replayer) replay(ctx context.Context, entry *httplog.Entry) error {
 		err = r.judgeExchange(ctx, route, o)
 	}
 	if errors.Is(err, linkexpr.ErrTooMany) {
-		return r.skip(entry.Log, entry.Line, err)
+		return r.skip(entry.Log, entry.Line, err, true)
 	}
+	r.noteUnread()
 	return cmp.Or(err, r.keepPlay())
 }
 
@@ -234,6 +255,7 @@ func (r *replayer) judgeExchange(ctx context.Context, route *route, o outcome) e
 	if err != nil {
 		return err
 	}
+	route.asks.yields.note(asked, outcomeOf(r.exchange.Status) == Succeeded)
 	if len(route.Asks) == 0 && o.guarded {
 		asked = [][]string{nil}
 	}
@@ -279,6 +301,9 @@ func (r *replayer) emit(v Violation, route *route, c *client) error {
 	if r.options.Baseline.Accepts(v) {
 		r.result.Accepted++
 		return nil
+	}
+	if v.Kind == ControlFlow {
+		r.gaps.doubted[v.Place] = true
 	}
 	route.summary.count(v)
 	c.count(v)

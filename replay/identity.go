@@ -3,11 +3,9 @@ package replay
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/base64"
-	"encoding/hex"
 	"fmt"
 	"hash/maphash"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,22 +23,32 @@ type client struct {
 	value  engine.Value
 	recent recent
 	held   map[*engine.Place]heldIDs
+	// presented is set once a request has come with the credential.
+	presented bool
+	// sharing is what is known of the users behind an address.
+	sharing sharing
 }
 
 // identities tells who makes each request.
 type identities struct {
-	// kind is that of the credential, as in "cookie", and empty if there is none. name says which one.
-	kind, name string
+	// The kind of the carrier is empty if clients have no credential.
+	carrier
+	// keys are where the API's document says that a request may have its credential instead.
+	keys []carrier
 	// byAddress lets addresses hold ids too. secret keeps credentials out of clients' names.
 	byAddress, secret bool
 	tokenFields       []string
 
 	addresses map[string]*client
 	// credentials are known by a digest, so that a long token costs no more than a short one, and none is kept.
-	credentials map[digest]*client
-	seeds       [2]maphash.Seed
+	// One that was renewed has the client of the one before, which sessions also has for each refresh token.
+	credentials, sessions map[digest]*client
+	seeds                 [2]maphash.Seed
 	// anonymous makes the requests that name nobody, and never holds anything.
 	anonymous *client
+	// issuers has, for each value of a claim, the issuer of the first token that had it.
+	issuers map[digest]digest
+	doubts  identityDoubts
 }
 
 type digest [2]uint64
@@ -50,9 +58,11 @@ var (
 	personName       = regexp.MustCompile(`(?i)user|client|account|tenant|customer|email`)
 )
 
-func newIdentities(rule, tokenField string) (*identities, error) {
+// newIdentities reads a rule. The keys are those of the API's security schemes, which only "auto" uses.
+func newIdentities(rule, tokenField string, keys ...string) (*identities, error) {
 	ids := &identities{
 		tokenFields: usualTokenFields, addresses: map[string]*client{}, credentials: map[digest]*client{},
+		sessions: map[digest]*client{}, issuers: map[digest]digest{},
 		seeds:     [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()},
 		anonymous: &client{ClientSummary: ClientSummary{Client: "anonymous"}},
 	}
@@ -65,17 +75,20 @@ func newIdentities(rule, tokenField string) (*identities, error) {
 		return ids, nil
 	case "", "auto":
 		rule = "token+ip"
+		for _, key := range keys {
+			ids.keys = append(ids.keys, parseCarrier(key))
+		}
 	}
 	credential, byAddress := strings.CutSuffix(rule, "+ip")
-	ids.kind, ids.name, _ = strings.Cut(credential, ":")
+	ids.carrier = parseCarrier(credential)
 	if credential != "token" &&
-		(ids.name == "" || !slices.Contains([]string{"header", "cookie", "field", "jwt"}, ids.kind)) {
-		return nil, fmt.Errorf(
-			"unknown identity %q: use auto, ip, token, header:NAME, cookie:NAME, field:NAME or jwt:CLAIM", rule)
+		(ids.name == "" || !slices.Contains([]string{"header", "cookie", "query", "field", "jwt"}, ids.kind)) {
+		return nil, fmt.Errorf("unknown identity %q: use auto, ip, token, header:NAME, cookie:NAME, query:NAME, "+
+			"field:NAME or jwt:CLAIM", rule)
 	}
 	ids.byAddress = byAddress
 	ids.secret = ids.kind == "token" || ids.kind == "cookie" || httpmap.IsSecret(ids.name) ||
-		ids.kind == "header" && !personName.MatchString(ids.name)
+		(ids.kind == "header" || ids.kind == "query") && !personName.MatchString(ids.name)
 	return ids, nil
 }
 
@@ -86,61 +99,149 @@ func (ids *identities) judged(e *httplog.Entry) *client {
 		return ids.ofCredential(credential)
 	}
 	if c := ids.credentials[ids.digest(credential)]; c != nil && c.Grants > 0 {
+		c.presented = true
 		return c
 	}
-	return ids.ofAddress(e)
+	address := ids.ofAddress(e)
+	ids.noteBorrowing(address, credential, e)
+	return address
 }
 
 // appendRecipients appends the clients to which a response grants its ids.
 func (ids *identities) appendRecipients(all []*client, e *httplog.Entry) []*client {
-	if ids.byAddress {
-		all = append(all, ids.ofAddress(e))
-	}
-	issued := ids.issued(e)
+	issued, presented := ids.issued(e), ids.presented(e)
+	var holder *client
 	if len(issued) > 0 {
-		all = append(all, ids.ofCredential(issued))
+		holder = ids.ofCredential(issued)
+		all = append(all, holder)
 	}
-	// A header may carry the issued token, or may name the user in its own way, so both get the ids.
-	if len(issued) == 0 || ids.kind == "header" {
-		if presented := ids.presented(e); len(presented) > 0 && !bytes.Equal(presented, issued) {
-			all = append(all, ids.ofCredential(presented))
+	// A header may carry the issued token, or may name the user in its own way, so both get the ids. And outside a
+	// login, what is called a token may well be something else, such as that of a payment card.
+	if len(presented) > 0 &&
+		(holder == nil || ids.kind == "header" || purposeOf(e, httpmap.RequestPath(e.URI)) != logsIn) {
+		if c := ids.ofCredential(presented); c != holder {
+			holder, c.presented = c, true
+			all = append(all, c)
 		}
+	}
+	if ids.byAddress {
+		address := ids.ofAddress(e)
+		ids.noteHolder(address, holder, e)
+		all = append(all, address)
 	}
 	return all
 }
 
 // presented returns the credential that a request carries.
 func (ids *identities) presented(e *httplog.Entry) []byte {
-	switch ids.kind {
-	case "token":
-		return withoutScheme(e.Authorization())
-	case "jwt":
-		return claim(withoutScheme(e.Authorization()), ids.name)
-	case "header":
-		return bytes.TrimPrefix(first(e.Header(false, ids.name)), []byte("Bearer "))
-	case "cookie":
-		return first(e.Cookie(false, ids.name))
-	case "field":
-		return []byte(e.Field(ids.name))
+	credential := ids.inRequest(e)
+	for i := 0; len(credential) == 0 && i < len(ids.keys); i++ {
+		credential = ids.keys[i].inRequest(e)
 	}
-	return nil
+	switch {
+	case isRedacted(credential):
+		ids.doubts.redacted.note(e)
+		return nil
+	case ids.kind == "jwt":
+		return ids.claim(credential)
+	}
+	return credential
 }
 
 // issued returns the credential that a response hands out, as a login does.
 func (ids *identities) issued(e *httplog.Entry) []byte {
+	var credential []byte
 	switch {
-	case ids.kind == "", ids.kind == "field":
-		return nil
+	case ids.kind == "", ids.kind == "field", ids.kind == "query" && !ids.secret:
 	case ids.kind == "cookie":
-		return first(e.Cookie(true, ids.name))
+		credential = first(e.Cookie(true, ids.name))
 	case ids.kind == "header" && !ids.secret:
-		return first(e.Header(true, ids.name))
+		credential = first(e.Header(true, ids.name))
+	default:
+		credential = withoutScheme(jsonscan.FindString(e.Body(true), ids.tokenFields))
 	}
-	token := withoutScheme(jsonscan.FindString(e.Body(true), ids.tokenFields))
-	if ids.kind == "jwt" {
-		return claim(token, ids.name)
+	if len(credential) == 0 {
+		credential = ids.issuedCookie(e)
 	}
-	return token
+	switch {
+	case isRedacted(credential):
+		return nil
+	case ids.kind == "jwt":
+		return ids.claim(credential)
+	}
+	return credential
+}
+
+// issuedCookie returns the value that a response gives a cookie of the security schemes.
+func (ids *identities) issuedCookie(e *httplog.Entry) []byte {
+	for _, key := range ids.keys {
+		if key.kind != "cookie" {
+			continue
+		}
+		if value := first(e.Cookie(true, key.name)); value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
+// claim returns the claim that names a token's user. Dots lead into objects. A name means something only to its
+// issuer, so the same from a second issuer is another user's, unless it is an email address.
+func (ids *identities) claim(token []byte) []byte {
+	claims := claimsOf(token)
+	name := jsonscan.Scalar(jsonscan.FindDotted(claims, ids.name))
+	issuer := jsonscan.Scalar(jsonscan.Find(claims, "iss"))
+	if len(name) == 0 || len(issuer) == 0 || bytes.Contains(name, []byte("@")) {
+		return name
+	}
+	key, own := ids.digest(name), ids.digest(issuer)
+	earlier, seen := ids.issuers[key]
+	if !seen {
+		ids.issuers[key] = own
+	} else if earlier != own {
+		ids.doubts.twoIssuers = true
+		return slices.Concat(name, []byte(" of "), issuer)
+	}
+	return name
+}
+
+// followSession makes a credential that a response issues in exchange for another the same client's.
+func (ids *identities) followSession(e *httplog.Entry) {
+	if !ids.secret || ids.kind == "jwt" || ids.kind == "field" || outcomeOf(e.Status) == Refused {
+		return
+	}
+	// Servers renew a session's cookie with any response.
+	cookie := ids.issuedCookie(e)
+	if ids.kind == "cookie" {
+		cookie = ids.issued(e)
+	}
+	if len(cookie) == 0 && e.Method == http.MethodGet && !strings.Contains(e.URI, "efresh") {
+		return
+	}
+	why := purposeOf(e, httpmap.RequestPath(e.URI))
+	if why == ordinary && len(cookie) == 0 {
+		return
+	}
+	issued := ids.issued(e)
+	if len(issued) == 0 {
+		return
+	}
+	var holder *client
+	if why != logsIn {
+		holder = ids.sessions[ids.digest(refreshToken(e, false))]
+		if presented := ids.presented(e); holder == nil && len(presented) > 0 {
+			holder = ids.ofCredential(presented)
+		}
+	}
+	if key := ids.digest(issued); holder != nil && ids.credentials[key] == nil {
+		ids.credentials[key] = holder
+	}
+	if len(cookie) > 0 && !isRedacted(cookie) && ids.credentials[ids.digest(cookie)] == nil {
+		ids.credentials[ids.digest(cookie)] = ids.ofCredential(issued)
+	}
+	if token := refreshToken(e, true); len(token) > 0 {
+		ids.sessions[ids.digest(token)] = ids.ofCredential(issued)
+	}
 }
 
 func (ids *identities) ofAddress(e *httplog.Entry) *client {
@@ -164,9 +265,12 @@ func (ids *identities) ofCredential(credential []byte) *client {
 	key := ids.digest(credential)
 	c := ids.credentials[key]
 	if c == nil {
-		shown := string(credential)
+		shown := httpmap.CanonicalID(string(credential))
 		if ids.secret {
-			shown = fingerprint(shown)
+			shown = fingerprint(string(credential))
+		} else if shown != string(credential) {
+			ids.credentials[key] = ids.ofCredential([]byte(shown))
+			return ids.credentials[key]
 		}
 		c = &client{ClientSummary: ClientSummary{Client: cmp.Or(ids.name, ids.kind) + " " + shown}}
 		ids.credentials[key] = c
@@ -174,38 +278,22 @@ func (ids *identities) ofCredential(credential []byte) *client {
 	return c
 }
 
-// fingerprint stands for a secret: the start of its SHA-256.
-func fingerprint(secret string) string {
-	sum := sha256.Sum256([]byte(secret))
-	return "#" + hex.EncodeToString(sum[:8])
-}
-
-func first(values []string) []byte {
-	if len(values) == 0 {
-		return nil
+// checkedClients returns the summary of each client that a request was judged by.
+func (ids *identities) checkedClients() []ClientSummary {
+	all := []ClientSummary{}
+	listed := map[*client]bool{}
+	add := func(c *client) {
+		if c.Checked > 0 && !listed[c] {
+			listed[c] = true
+			all = append(all, c.ClientSummary)
+		}
 	}
-	return []byte(values[0])
-}
-
-// withoutScheme returns the credential in an Authorization header. Scripts send "Bearer null" when they have none.
-func withoutScheme(header []byte) []byte {
-	header = bytes.TrimSpace(header)
-	if _, credential, ok := bytes.Cut(header, []byte(" ")); ok {
-		header = bytes.TrimSpace(credential)
+	add(ids.anonymous)
+	for _, c := range ids.addresses {
+		add(c)
 	}
-	if string(header) == "null" || string(header) == "undefined" || bytes.EqualFold(header, []byte("Bearer")) {
-		return nil
+	for _, c := range ids.credentials {
+		add(c)
 	}
-	return header
-}
-
-// claim returns a claim of a JSON Web Token, whose signature is the server's to check. Dots lead into objects.
-func claim(token []byte, name string) []byte {
-	_, payload, _ := bytes.Cut(token, []byte("."))
-	payload, _, _ = bytes.Cut(payload, []byte("."))
-	claims, err := base64.RawURLEncoding.AppendDecode(nil, bytes.TrimRight(payload, "="))
-	if err != nil {
-		return nil
-	}
-	return jsonscan.Scalar(jsonscan.FindDotted(claims, name))
+	return all
 }

@@ -138,6 +138,7 @@ func (j *judge) grant(ctx context.Context, o outcome, x *linkexpr.Exchange, aske
 		if err != nil {
 			return false, err
 		}
+		e.yields.note(rows, len(rows) > 0 || outcomeOf(x.Status) == Succeeded && string(x.Body(true)) != "[]")
 		j.given, firings = append(j.given, rows), max(firings, len(rows))
 	}
 	if firings == 0 {

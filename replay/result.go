@@ -2,7 +2,6 @@ package replay
 
 import (
 	"cmp"
-	"maps"
 	"net/http"
 	"slices"
 
@@ -85,7 +84,7 @@ type Outcome string
 const (
 	Succeeded Outcome = "succeeded" // 2XX or 304
 	Refused   Outcome = "refused"
-	Unknown   Outcome = "unknown" // no status was logged
+	Unknown   Outcome = "unknown" // no status was logged, or a redirect, which may lead to the object or to a login
 )
 
 func outcomeOf(status int) Outcome {
@@ -94,6 +93,8 @@ func outcomeOf(status int) Outcome {
 		return Unknown
 	case status < http.StatusMultipleChoices || status == http.StatusNotModified:
 		return Succeeded
+	case status < http.StatusBadRequest:
+		return Unknown
 	}
 	return Refused
 }
@@ -143,7 +144,7 @@ func (c *Counts) add(other Counts) {
 
 func (r *replayer) summarise() {
 	result := &r.result
-	result.Operations, result.Clients = []OperationSummary{}, []ClientSummary{}
+	result.Operations = []OperationSummary{}
 	for _, route := range r.routes {
 		s := route.summary
 		result.Matched += s.Requests
@@ -155,28 +156,28 @@ func (r *replayer) summarise() {
 			result.Operations = append(result.Operations, s)
 		}
 	}
-	ids := r.identities
-	for _, c := range slices.AppendSeq(slices.AppendSeq([]*client{ids.anonymous}, maps.Values(ids.addresses)),
-		maps.Values(ids.credentials)) {
-		if c.Checked > 0 {
-			result.Clients = append(result.Clients, c.ClientSummary)
-		}
-	}
+	result.Clients = r.identities.checkedClients()
 	slices.SortFunc(result.Clients, func(a, b ClientSummary) int {
 		return cmp.Or(b.DataFlow-a.DataFlow, b.ControlFlow-a.ControlFlow, b.Checked-a.Checked,
 			cmp.Compare(a.Client, b.Client))
 	})
-	if result.Undecided = cmp.Or(result.Undecided, r.nothingToJudge()); result.Undecided != "" {
+	if reason := r.nothingToJudge(); reason != "" {
+		result.Undecided = cmp.Or(result.Undecided, reason)
+		if r.identities.doubts.redacted.count > 0 {
+			r.tellIdentityGaps()
+		}
 		return
 	}
-	switch {
-	case r.taker != nil:
+	r.tellIdentityGaps()
+	r.tellLogGaps()
+	if r.taker != nil {
 		r.taker.finish()
-	case result.Checked == 0:
-		result.Warnings = append(result.Warnings, "no request in the log names an id that a link hands out")
-	case ids.addresses[""] != nil:
-		result.Warnings = append(result.Warnings,
-			"entries without an address count as one client; name the field with --field ip=NAME")
+		return
+	}
+	r.tellBarrenLinks()
+	r.tellUnreadParameters()
+	if result.Checked == 0 && result.Undecided == "" {
+		r.warn("no request in the log names an id that a link hands out")
 	}
 }
 

@@ -31,6 +31,7 @@ type outcome struct {
 type extractor struct {
 	values []httpmap.Value
 	tuple  *linkexpr.Tuple
+	yields *yields
 }
 
 func newExtractor(values []httpmap.Value) (extractor, error) {
@@ -39,7 +40,7 @@ func newExtractor(values []httpmap.Value) (extractor, error) {
 		texts[i] = v.From
 	}
 	tuple, err := linkexpr.NewTuple(texts...)
-	return extractor{values, tuple}, err
+	return extractor{values, tuple, &yields{found: make([]bool, len(values))}}, err
 }
 
 func (e extractor) rows(x *linkexpr.Exchange) ([][]string, error) {

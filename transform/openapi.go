@@ -20,8 +20,12 @@ type OpenAPIOptions struct {
 	// Links is the content of a links file, whose links are added to the document's. LinksName is for messages.
 	Links     []byte
 	LinksName string
+	// MoreLinks are further links files.
+	MoreLinks []LinksFile
 	// InferLinks adds links that are guessed from paths and schemas, each told in a diagnostic.
 	InferLinks bool
+	// MaxGuesses bounds the guessed links, and is by default [DefaultMaxGuesses].
+	MaxGuesses int
 	// SaveGuesses, if set, is given the guessed links as the content of a links file.
 	SaveGuesses func(linksFile []byte) error
 	// Policy is the content of an ownership policy, from which the net is then made, in place of links.
@@ -29,6 +33,15 @@ type OpenAPIOptions struct {
 	Policy     []byte
 	PolicyName string
 }
+
+// LinksFile is the content of a links file, with its name for messages.
+type LinksFile struct {
+	Name    string
+	Content []byte
+}
+
+// DefaultMaxGuesses is the number of guessed links at which guessing stops, unless the options say otherwise.
+const DefaultMaxGuesses = 50_000
 
 // maxSamples bounds clients times ids, far above what a state space can take.
 const maxSamples = 500
@@ -73,19 +86,29 @@ func FromOpenAPI(
 func findGrants(
 	ctx context.Context, api *spec.API, limits cpn.Limits, options OpenAPIOptions,
 ) (_ []links.Grant, diagnostics cpn.Diagnostics, err error) {
+	files := options.MoreLinks
 	if options.Links != nil {
-		name := cmp.Or(options.LinksName, "links file")
-		if diagnostics, err = api.AddLinks(ctx, options.Links, name, limits); err != nil {
+		files = append([]LinksFile{{options.LinksName, options.Links}}, files...)
+	}
+	for _, file := range files {
+		name := cmp.Or(file.Name, "links file")
+		more, err := api.AddLinks(ctx, file.Content, name, limits)
+		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", name, err)
 		}
+		diagnostics = append(diagnostics, more...)
 	}
 	grants, more := links.Resolve(api)
 	diagnostics = append(diagnostics, more...)
 	if !options.InferLinks {
 		return grants, diagnostics, nil
 	}
+	guesses, err := links.Infer(api, grants, cmp.Or(options.MaxGuesses, DefaultMaxGuesses))
+	if err != nil {
+		return nil, nil, err
+	}
 	var entries []spec.FileLink
-	for _, guess := range links.Infer(api, grants) {
+	for _, guess := range guesses {
 		grants, entries = append(grants, guess.Grants()...), append(entries, guess.FileLink())
 		diagnostics = append(diagnostics, guess.Diagnostic())
 	}

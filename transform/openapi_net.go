@@ -196,9 +196,9 @@ func (d *apiDrawing) declareSamples(clients, ids int) {
 }
 
 func (p *plan) httpMap() *httpmap.Map {
-	m := &httpmap.Map{Bases: p.api.Bases}
+	m := &httpmap.Map{Bases: p.api.Bases, Hosts: p.api.Hosts, Keys: p.api.Keys}
 	for _, op := range p.operations {
-		mapped := &httpmap.Operation{Method: op.Method, Path: op.Path, Asks: op.asks()}
+		mapped := &httpmap.Operation{Method: op.Method, Path: op.Path, Styles: op.Styles, Asks: op.asks()}
 		if weight([]*operation{op}) > 0 {
 			for _, o := range op.outcomes {
 				mapped.Responses = append(mapped.Responses,

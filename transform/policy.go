@@ -42,7 +42,7 @@ type arcTo struct{ place, inscription string }
 func fromPolicy(
 	api *spec.API, limits cpn.Limits, options OpenAPIOptions, clients, ids int,
 ) (*cpn.Net, cpn.Diagnostics, error) {
-	if options.Links != nil || options.InferLinks {
+	if options.Links != nil || options.MoreLinks != nil || options.InferLinks {
 		return nil, nil, errors.New("a net is made from a policy or from links, not from both")
 	}
 	read, err := policy.Read(options.Policy, limits)

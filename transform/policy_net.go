@@ -139,7 +139,7 @@ func (p *policyPlan) declareRule(d *drawing) {
 		return declare(cpn.ML, "val %s : KIND list = %s;", name, quoteAll(names))
 	}
 	d.addBlock("The policy",
-		declare(cpn.ML, "val trusted : CLIENT list = %s;", quoteAll(p.Trusted)),
+		declare(cpn.ML, "val trusted : CLIENT list = %s;", quoteAll(canonicalIDs(p.Trusted))),
 		kinds("owned", (*policy.Kind).Owned),
 		kinds("shared", func(k *policy.Kind) bool {
 			return k.Has(func(s policy.Showing) bool { return s.Member != nil && policy.InResponse(s.Member.Name) })
@@ -200,4 +200,11 @@ func (p *policyPlan) replayData(net *cpn.Net) []*cpn.Declaration {
 		op.Responses = nil
 	}
 	return append(operations.Declarations(), stored.Declarations()...)
+}
+
+func canonicalIDs(ids []string) (all []string) {
+	for _, id := range ids {
+		all = append(all, httpmap.CanonicalID(id))
+	}
+	return all
 }

@@ -20,7 +20,7 @@ func logFlags() []cli.Flag {
 		},
 		&cli.StringFlag{
 			Category: category, Name: "identity", Value: "auto",
-			Usage: "`WHO` holds ids: auto, ip, token, header:NAME, cookie:NAME, field:NAME or jwt:CLAIM",
+			Usage: "`WHO` holds ids: auto, ip, token, header:NAME, cookie:NAME, query:NAME, field:NAME or jwt:CLAIM",
 		},
 		&cli.StringFlag{
 			Category: category, Name: "token-field", DefaultText: "token, access_token, accessToken or jwt",

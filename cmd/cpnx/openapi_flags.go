@@ -9,6 +9,7 @@ import (
 
 	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/internal/textio"
+	"github.com/cpnx/cpnx/transform"
 )
 
 const openAPICategory = "OpenAPI"
@@ -27,10 +28,17 @@ func openAPIFlags() []cli.Flag {
 			Category: openAPICategory, Name: "policy", TakesFile: true,
 			Usage: "make the net from the ownership policy in `FILE`, in place of links",
 		},
-		&cli.StringFlag{Category: openAPICategory, Name: "links", TakesFile: true, Usage: "add the links in `FILE`"},
+		&cli.StringSliceFlag{
+			Category: openAPICategory, Name: "links", TakesFile: true, KeepSpace: true,
+			Usage: "add the links in `FILE`",
+		},
 		&cli.BoolFlag{
 			Category: openAPICategory, Name: "infer-links",
 			Usage: "guess links from paths and schemas, and print each guess",
+		},
+		&cli.UintFlag{
+			Category: openAPICategory, Name: "max-guesses", Value: transform.DefaultMaxGuesses,
+			Action: atLeastOne("max-guesses"), Usage: "guess at most `N` links",
 		},
 		outputFlag{&cli.StringFlag{
 			Category: openAPICategory, Name: "write-links",
@@ -41,7 +49,8 @@ func openAPIFlags() []cli.Flag {
 
 func openAPIOptions(c *cli.Context) (options cpnx.OpenAPIOptions, err error) {
 	options = cpnx.OpenAPIOptions{
-		Clients: c.Int("clients"), IDs: c.Int("ids"), LinksName: c.String("links"), InferLinks: c.Bool("infer-links"),
+		Clients: c.Int("clients"), IDs: c.Int("ids"), InferLinks: c.Bool("infer-links"),
+		MaxGuesses: c.Int("max-guesses"),
 	}
 	if c.IsSet("clients") && options.Clients < 1 || c.IsSet("ids") && options.IDs < 1 {
 		return options, usageError(c, "--clients and --ids must be at least 1")
@@ -51,16 +60,23 @@ func openAPIOptions(c *cli.Context) (options cpnx.OpenAPIOptions, err error) {
 		options.SaveGuesses = func(guesses []byte) error { return saveGuesses(c, path, guesses) }
 	}
 	options.PolicyName = c.String("policy")
-	if options.Policy, err = readFlagFile(c, "policy"); err != nil {
+	if options.Policy, err = readNamedFile(c, options.PolicyName); err != nil {
 		return options, err
 	}
-	options.Links, err = readFlagFile(c, "links")
-	return options, err
+	for _, path := range c.StringSlice("links") {
+		content, err := readNamedFile(c, path)
+		if err != nil {
+			return options, err
+		}
+		if content != nil {
+			options.MoreLinks = append(options.MoreLinks, transform.LinksFile{Name: path, Content: content})
+		}
+	}
+	return options, nil
 }
 
-// readFlagFile returns the content of the file that a flag names, and nil if it names none.
-func readFlagFile(c *cli.Context, flag string) ([]byte, error) {
-	path := c.String(flag)
+// readNamedFile returns the content of the file that a flag names, and nil if it names none.
+func readNamedFile(c *cli.Context, path string) ([]byte, error) {
 	if path == "" {
 		return nil, nil
 	}

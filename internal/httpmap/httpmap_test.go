@@ -78,7 +78,7 @@ func mapOf(text string) (*Map, error) {
 func TestDamagedMaps(t *testing.T) {
 	for text, want := range map[string]string{
 		`val x = 1;`: "holds no replay data",
-		`val cpnx_replay = {version=2, bases=1};`: "has version 2",
+		`val cpnx_replay = {version=3, bases=1};`: "has version 3",
 		`val cpnx_replay = {version=1, bases=1};`: `"bases" has the wrong type`,
 		`val cpnx_replay = {version=f 1};`:        "only records, lists and constants",
 		`val cpnx_replay = {version=1`:            "damaged",

@@ -24,8 +24,11 @@ const (
 
 // Map lists the operations of an API.
 type Map struct {
-	// Bases are the servers' base paths, which a logged path may or may not start with.
-	Bases      []string
+	// Bases are the servers' base paths, which a logged path may or may not start with. In them and in
+	// Hosts, a name in braces stands for any text. Hosts is empty if the API may be on any.
+	Bases, Hosts []string
+	// Keys are where requests carry a credential other than in Authorization, written as identities: "cookie:sid".
+	Keys       []string
 	Operations []*Operation
 }
 
@@ -33,6 +36,7 @@ type Map struct {
 // apart from its neighbours.
 type Operation struct {
 	Method, Path string
+	Styles       []Style
 	// Asks are the ids that a request must hold.
 	Asks      []Value
 	Responses []Response

@@ -23,7 +23,10 @@ func PathParameters(template string) []string {
 // Router finds the operation of a request, in a time that does not depend on the number of operations.
 // It is not safe for concurrent use.
 type Router struct {
-	bases            [][]string
+	bases [][]string
+	// openBases have variables, and are tried last.
+	openBases        [][]*regexp.Regexp
+	hosts            []*regexp.Regexp
 	methods          map[string]*routeNode
 	segments, values []string
 }
@@ -33,6 +36,8 @@ type routeNode struct {
 	literal, folded map[string]*routeNode
 	mixed           []mixedSegment
 	parameter       *routeNode
+	// span follows a parameter that takes one or more segments.
+	span *routeNode
 	// operation is the index of the operation whose path ends here, plus one.
 	operation int
 }
@@ -47,14 +52,26 @@ type mixedSegment struct {
 func NewRouter(m *Map) *Router {
 	r := &Router{methods: map[string]*routeNode{}}
 	for _, base := range m.Bases {
-		r.bases = append(r.bases, appendSegments(nil, base))
+		segments := appendSegments(nil, base)
+		if templateParameter.MatchString(base) {
+			r.openBases = append(r.openBases, compileTemplates(segments))
+		} else {
+			r.bases = append(r.bases, segments)
+		}
 	}
+	r.hosts = compileTemplates(m.Hosts)
 	slices.SortStableFunc(r.bases, func(a, b []string) int { return cmp.Compare(len(b), len(a)) })
 	r.bases = append(r.bases, nil)
 	for i, operation := range m.Operations {
 		node := child(&r.methods, operation.Method)
+		spanning := operation.spanningSegment()
 		for _, segment := range appendSegments(nil, withoutQuery(operation.Path)) {
-			node = node.extend(segment)
+			if segment == spanning {
+				node.span = cmp.Or(node.span, &routeNode{})
+				node, spanning = node.span, ""
+			} else {
+				node = node.extend(segment)
+			}
 		}
 		node.operation = cmp.Or(node.operation, i+1)
 	}
@@ -62,6 +79,43 @@ func NewRouter(m *Map) *Router {
 		root.fold()
 	}
 	return r
+}
+
+// spanningParameter matches how gateways and routers mark a parameter that takes slashes: {a+}, {+a}, {a*}, {*a},
+// {a...}, {a=**}, {a:.*} and {a:path}.
+var spanningParameter = regexp.MustCompile(`^[+*]|([+*]|\.\.\.|:path)$`)
+
+// spanningSegment returns the parameter, in its braces, that may span segments. Only the last such one does, so that
+// a path can be split in few ways.
+func (o *Operation) spanningSegment() string {
+	for _, name := range slices.Backward(PathParameters(o.Path)) {
+		if spanningParameter.MatchString(name) && !strings.ContainsAny(name, `]\`) ||
+			slices.Contains(o.Styles, Style{Source: "path", Name: name, Style: Slashes}) {
+			return "{" + name + "}"
+		}
+	}
+	return ""
+}
+
+// compileTemplate returns a pattern with a group for each name in braces.
+func compileTemplate(template string) *regexp.Regexp {
+	texts := templateParameter.Split(template, -1)
+	for i, text := range texts {
+		texts[i] = regexp.QuoteMeta(strings.ToValidUTF8(text, "\uFFFD"))
+	}
+	return regexp.MustCompile("(?is)^" + strings.Join(texts, "(.+)") + "$")
+}
+
+func compileTemplates(templates []string) (patterns []*regexp.Regexp) {
+	for _, template := range templates {
+		patterns = append(patterns, compileTemplate(template))
+	}
+	return patterns
+}
+
+// IsHost reports whether a host is that of one of the API's servers. It is safe for concurrent use.
+func (r *Router) IsHost(host string) bool {
+	return slices.ContainsFunc(r.hosts, func(pattern *regexp.Regexp) bool { return pattern.MatchString(host) })
 }
 
 func child(children *map[string]*routeNode, key string) *routeNode {
@@ -83,13 +137,10 @@ func (n *routeNode) extend(segment string) *routeNode {
 		n.parameter = cmp.Or(n.parameter, &routeNode{})
 		return n.parameter
 	}
-	for i, text := range texts {
-		texts[i] = regexp.QuoteMeta(strings.ToValidUTF8(text, "\uFFFD"))
-	}
-	source := "(?is)^" + strings.Join(texts, "(.+)") + "$"
-	at := slices.IndexFunc(n.mixed, func(m mixedSegment) bool { return m.pattern.String() == source })
+	pattern := compileTemplate(segment)
+	at := slices.IndexFunc(n.mixed, func(m mixedSegment) bool { return m.pattern.String() == pattern.String() })
 	if at < 0 {
-		at, n.mixed = len(n.mixed), append(n.mixed, mixedSegment{regexp.MustCompile(source), &routeNode{}})
+		at, n.mixed = len(n.mixed), append(n.mixed, mixedSegment{pattern, &routeNode{}})
 	}
 	return n.mixed[at].next
 }
@@ -110,6 +161,9 @@ func (n *routeNode) fold() {
 	}
 	if n.parameter != nil {
 		n.parameter.fold()
+	}
+	if n.span != nil {
+		n.span.fold()
 	}
 }
 
@@ -133,6 +187,15 @@ func (r *Router) matchMethod(method string) int {
 			}
 		}
 	}
+	for _, base := range r.openBases {
+		if len(base) <= len(r.segments) &&
+			slices.EqualFunc(base, r.segments[:len(base)], (*regexp.Regexp).MatchString) {
+			r.values = r.values[:0]
+			if found := r.descend(r.methods[method], r.segments[len(base):]); found > 0 {
+				return found - 1
+			}
+		}
+	}
 	return -1
 }
 
@@ -149,7 +212,8 @@ func (r *Router) descend(n *routeNode, segments []string) int {
 		if found := r.descend(exact, rest); found > 0 {
 			return found
 		}
-		if folded := n.folded[strings.ToLower(segment)]; folded != exact {
+		name, _, _ := strings.Cut(segment, ";") // Java's servers pass over what follows
+		if folded := n.folded[strings.ToLower(name)]; folded != exact {
 			if found := r.descend(folded, rest); found > 0 {
 				return found
 			}
@@ -162,7 +226,19 @@ func (r *Router) descend(n *routeNode, segments []string) int {
 			}
 		}
 	}
-	return r.descendWith(n.parameter, rest, segment)
+	if found := r.descendWith(n.parameter, rest, segment); found > 0 || n.span == nil {
+		return found
+	}
+	for length := len(segments); length > 0; length-- {
+		at := len(r.values)
+		// A longer template goes before one that ends in the parameter, so the whole rest is tried last.
+		taken := cmp.Or(length-1, len(segments))
+		if found := r.descendWith(n.span, segments[taken:], ""); found > 0 {
+			r.values[at] = strings.Join(segments[:taken], "/")
+			return found
+		}
+	}
+	return 0
 }
 
 func (r *Router) descendWith(n *routeNode, segments []string, values ...string) int {
@@ -175,9 +251,14 @@ func (r *Router) descendWith(n *routeNode, segments []string, values ...string) 
 	return found
 }
 
-// RequestPath returns a URI or URL without its origin, query and fragment.
+var sessionInPath = regexp.MustCompile(`(?i);(jsessionid|phpsessid)=[^/;]*`)
+
+// RequestPath returns a URI or URL without its origin, query and fragment, and without a ;jsessionid or the like.
 func RequestPath(uri string) string {
 	uri = withoutQuery(uri)
+	if strings.IndexByte(uri, ';') >= 0 {
+		uri = sessionInPath.ReplaceAllString(uri, "")
+	}
 	if strings.HasPrefix(uri, "/") {
 		return uri
 	}

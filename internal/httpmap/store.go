@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,10 +14,10 @@ import (
 )
 
 // A map is stored as ML values, since the CPN Tools editor drops any XML that it does not know. The value called
-// Name holds the version and the base paths, and each one called Name_1, Name_2 and so on holds an operation.
+// Name holds the version and the servers, and each one called Name_1, Name_2 and so on holds an operation.
 const (
 	Name    = "cpnx_replay"
-	version = 1
+	version = 2
 )
 
 // ErrNoMap says that a net carries no map.
@@ -33,11 +34,17 @@ func (m *Map) Declarations() []*cpn.Declaration {
 	declare := func(format string, args ...any) *cpn.Declaration {
 		return &cpn.Declaration{Kind: cpn.ML, Text: fmt.Sprintf(format, args...)}
 	}
-	all := []*cpn.Declaration{
-		declare("val %s = {version=%d, bases=%s};", Name, version, formatList(m.Bases, ", ", syntax.Quote)),
+	list := func(texts []string) string { return formatList(texts, ", ", syntax.Quote) }
+	head := fmt.Sprintf("version=1, bases=%s", list(m.Bases))
+	if m.needsVersion2() {
+		head = fmt.Sprintf("version=2, bases=%s,\n  hosts=%s, keys=%s", list(m.Bases), list(m.Hosts), list(m.Keys))
 	}
+	all := []*cpn.Declaration{declare("val %s = {%s};", Name, head)}
 	for i, op := range m.Operations {
 		text := fmt.Sprintf("method=%s, path=%s", syntax.Quote(op.Method), syntax.Quote(op.Path))
+		if len(op.Styles) > 0 {
+			text += ",\n  styles=" + formatList(op.Styles, ",\n    ", formatStyle)
+		}
 		if len(op.Asks) > 0 {
 			text += ",\n  asks=" + formatValues(op.Asks)
 		}
@@ -47,6 +54,17 @@ func (m *Map) Declarations() []*cpn.Declaration {
 		all = append(all, declare("val %s_%d = {%s};", Name, i+1, text))
 	}
 	return all
+}
+
+// needsVersion2 reports whether the map holds anything that a reader of version 1 would pass over.
+func (m *Map) needsVersion2() bool {
+	return len(m.Hosts)+len(m.Keys) > 0 || slices.ContainsFunc(m.Bases, templateParameter.MatchString) ||
+		slices.ContainsFunc(m.Operations, func(op *Operation) bool { return len(op.Styles) > 0 })
+}
+
+func formatStyle(s Style) string {
+	return fmt.Sprintf("{source=%s, name=%s, style=%s, explode=%t, shape=%s}",
+		syntax.Quote(s.Source), syntax.Quote(s.Name), syntax.Quote(s.Style), s.Explode, syntax.Quote(s.Shape))
 }
 
 func formatResponse(r Response) string {
@@ -72,8 +90,8 @@ func formatList[T any](items []T, separator string, format func(T) string) strin
 // FromNet reads the map that a net carries.
 func FromNet(net *cpn.Net) (*Map, error) {
 	var head *struct {
-		Version int
-		Bases   []string
+		Version            int
+		Bases, Hosts, Keys []string
 	}
 	values, err := storedValues(net, storedValue)
 	if err != nil {
@@ -93,7 +111,7 @@ func FromNet(net *cpn.Net) (*Map, error) {
 	case err != nil:
 		return nil, err
 	}
-	m := &Map{Bases: head.Bases}
+	m := &Map{Bases: head.Bases, Hosts: head.Hosts, Keys: head.Keys}
 	for _, v := range values {
 		if v.name != Name {
 			op := &Operation{}

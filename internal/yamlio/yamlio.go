@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -12,6 +14,8 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 )
+
+var versionDirective = regexp.MustCompile(`(%YAML[ \t]+1\.)2\b`)
 
 // TooDeep returns the error for a document that is nested beyond the limit.
 func TooDeep(limits cpn.Limits) error {
@@ -27,6 +31,10 @@ func Documents(text []byte, most int, limits cpn.Limits) (documents []*yaml.Node
 		}
 		return nil
 	})
+	// The parser refuses any directive but that of 1.1, though it reads the scalars of 1.2.
+	if start := preamble.Find(text); bytes.Contains(start, []byte("%YAML")) {
+		text = slices.Concat(versionDirective.ReplaceAll(start, []byte("${1}1")), text[len(start):])
+	}
 	loader, err := yaml.NewLoader(bytes.NewReader(text), yaml.WithPlugin(loaderlimits.New(checkDepth)))
 	for err == nil && len(documents) < most {
 		document := &yaml.Node{}

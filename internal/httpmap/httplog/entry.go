@@ -3,11 +3,8 @@
 package httplog
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/base64"
 	"net/netip"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -23,12 +20,17 @@ type Entry struct {
 	// Method and URI are empty in an entry that is no request. Status is 0 if none was logged.
 	Method, URI string
 	Status      int
+	// Early is set if the entry's time stamp is before that of the one above it.
+	Early bool
+	// OtherHost is the host of a captured request that did not go to the API.
+	OtherHost string
 
 	fields *Fields
 	raw    []byte
 	values [][]byte
-	// bodies holds the request's and the response's, once decoded.
+	// bodies holds the request's and the response's, once decoded. cut marks a form that is not whole.
 	bodies [2][]byte
+	cut    [2]bool
 	// address stands in for one that is not logged.
 	address string
 }
@@ -66,7 +68,7 @@ func (e *Entry) complete() {
 	}
 	e.Method = strings.ToUpper(e.Method)
 	e.Status, _ = strconv.Atoi(string(jsonscan.Scalar(e.values[statusSlot])))
-	e.bodies = [2][]byte{}
+	e.bodies, e.cut = [2][]byte{}, [2]bool{}
 }
 
 // Authorization returns the request's first Authorization header, which is valid as long as the entry.
@@ -96,36 +98,41 @@ func (e *Entry) Address() string {
 	return text
 }
 
-// HasResponseBody reports whether a response body was logged.
-func (e *Entry) HasResponseBody() bool { return isGiven(e.values[responseBodySlot]) }
-
 func isGiven(value []byte) bool {
 	return len(value) > 0 && string(value) != "null" && string(value) != `""` && string(value) != `"-"`
 }
 
-// Body returns the response's or the request's body, whether it was logged as a JSON value or in a string.
-func (e *Entry) Body(response bool) []byte {
-	body, value := &e.bodies[0], e.values[requestBodySlot]
-	if response {
-		body, value = &e.bodies[1], e.values[responseBodySlot]
-	}
-	switch {
-	case *body != nil:
-	case isGiven(value):
-		*body = jsonscan.Unquote(value)
-		if response && e.text(encodingSlot) == "base64" {
-			// What precedes a fault is still worth reading.
-			*body, _ = base64.StdEncoding.AppendDecode(nil, *body)
+// Query returns the values of a name in the query, also when written as a list: name[]=1 or name[0]=1.
+// The name matches in any case, as it does on some servers.
+func (e *Entry) Query(name string) (values []string) {
+	uri, _, _ := strings.Cut(e.URI, "#")
+	_, query, _ := strings.Cut(uri, "?")
+	for key, value := range Pairs(query) {
+		if len(key) < len(name) || !strings.EqualFold(key[:len(name)], name) {
+			continue
 		}
-		*body = bytes.TrimSpace(*body)
-	case !response && e.values[formSlot] != nil:
-		form := url.Values{}
-		for _, pair := range jsonscan.Elements(e.values[formSlot]) {
-			form.Add(jsonscan.Text(jsonscan.Find(pair, "name")), jsonscan.Text(jsonscan.Find(pair, "value")))
+		if index := key[len(name):]; index == "" ||
+			index[0] == '[' && strings.TrimLeft(index[1:], "0123456789") == "]" {
+			values = append(values, value)
 		}
-		*body = []byte(form.Encode())
 	}
-	return *body
+	return values
+}
+
+// HeaderNames returns the names of the request's logged headers, but for an Authorization that has a field to itself.
+func (e *Entry) HeaderNames() (names []string) {
+	for _, h := range e.fields.headers {
+		if !h.response {
+			names = append(names, h.name)
+		}
+	}
+	for name := range jsonscan.Members(e.values[requestHeadersSlot]) {
+		names = append(names, string(name))
+	}
+	for _, pair := range jsonscan.Elements(e.values[requestHeadersSlot]) {
+		names = append(names, jsonscan.Text(jsonscan.Find(pair, "name")))
+	}
+	return names
 }
 
 // Header returns the values of a header of the response or the request.
@@ -163,18 +170,41 @@ func (e *Entry) Header(response bool, name string) (values []string) {
 	return values
 }
 
-// Cookie returns the values of a cookie that the response sets or the request sends.
-func (e *Entry) Cookie(response bool, name string) (values []string) {
+// Cookie is a name with its value.
+type Cookie struct{ Name, Value string }
+
+// Cookies returns those that the response sets or the request sends, leaving out empty ones.
+func (e *Entry) Cookies(response bool) (all []Cookie) {
 	header, separator := "Cookie", ";"
+	listed := e.values[requestCookiesSlot]
 	if response {
 		header, separator = "Set-Cookie", "\n"
+		listed = e.values[responseCookiesSlot]
 	}
 	for _, line := range e.Header(response, header) {
 		for cookie := range strings.SplitSeq(line, separator) {
 			cookie, _, _ = strings.Cut(cookie, ";")
-			if value, ok := strings.CutPrefix(strings.TrimSpace(cookie), name+"="); ok && value != "" {
-				values = append(values, strings.Trim(value, `"`))
+			if name, value, _ := strings.Cut(strings.TrimSpace(cookie), "="); value != "" {
+				all = append(all, Cookie{name, strings.Trim(value, `"`)})
 			}
+		}
+	}
+	if len(all) > 0 {
+		return all
+	}
+	for _, pair := range jsonscan.Elements(listed) {
+		if value := jsonscan.Text(jsonscan.Find(pair, "value")); value != "" {
+			all = append(all, Cookie{jsonscan.Text(jsonscan.Find(pair, "name")), strings.Trim(value, `"`)})
+		}
+	}
+	return all
+}
+
+// Cookie returns the values of a cookie that the response sets or the request sends.
+func (e *Entry) Cookie(response bool, name string) (values []string) {
+	for _, cookie := range e.Cookies(response) {
+		if cookie.Name == name {
+			values = append(values, cookie.Value)
 		}
 	}
 	return values
@@ -194,9 +224,10 @@ var timeLayouts = []string{
 	"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 -0700", "2006-01-02 15:04:05", "02/Jan/2006:15:04:05 -0700",
 }
 
-// time returns the entry's time stamp: a date, or a Unix time in seconds or in thousandths, millionths or billionths.
-func (e *Entry) time() (time.Time, bool) {
-	text := e.text(timeSlot)
+func (e *Entry) time() (time.Time, bool) { return parseTime(e.text(timeSlot)) }
+
+// parseTime reads a date, or a Unix time in seconds or in thousandths, millionths or billionths.
+func parseTime(text string) (time.Time, bool) {
 	if seconds, err := strconv.ParseFloat(text, 64); err == nil && seconds >= 0 && seconds < 1e20 {
 		for seconds >= 1e11 {
 			seconds /= 1000

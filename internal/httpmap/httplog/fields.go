@@ -25,6 +25,11 @@ const (
 	responseHeadersSlot
 	formSlot
 	encodingSlot
+	requestEncodingSlot
+	requestSizeSlot
+	responseSizeSlot
+	requestCookiesSlot
+	responseCookiesSlot
 	// Slots for single headers follow.
 	fixedSlots
 )
@@ -107,18 +112,4 @@ func (f *Fields) in(name []byte) []location {
 		}
 	}
 	return nil
-}
-
-func harFields() *Fields {
-	f := &Fields{}
-	for s, name := range map[slot]string{
-		timeSlot: "startedDateTime", ipSlot: "clientIPAddress", methodSlot: "request.method", uriSlot: "request.url",
-		requestHeadersSlot: "request.headers", requestBodySlot: "request.postData.text",
-		formSlot:   "request.postData.params",
-		statusSlot: "response.status", responseHeadersSlot: "response.headers",
-		responseBodySlot: "response.content.text", encodingSlot: "response.content.encoding",
-	} {
-		f.add(s, name)
-	}
-	return f
 }

@@ -1,6 +1,7 @@
 package httplog
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"os"
@@ -23,39 +24,70 @@ type follower struct {
 	ctx    context.Context
 	file   *os.File
 	offset int64
+	// tail is the end of what was read, from this file or, at offset 0, from the one before.
+	tail []byte
 }
 
 func (f *follower) Read(buffer []byte) (int, error) {
+	const tailSize = 1024
 	for f.ctx.Err() == nil {
+		if f.offset == 0 && len(f.tail) > 0 && len(buffer) > 0 {
+			// An entry that rotation cut short must not take the first of the new file with it.
+			if n, _ := f.file.ReadAt(buffer[:1], 0); n == 1 {
+				cut := f.tail[len(f.tail)-1] != '\n' && (buffer[0] == '{' || buffer[0] == 0)
+				f.tail = nil
+				if cut {
+					return copy(buffer, "\n"), nil
+				}
+			} else {
+				f.wait()
+				continue
+			}
+		}
 		n, err := f.file.Read(buffer)
 		f.offset += int64(n)
+		f.tail = append(f.tail, buffer[max(0, n-tailSize):n]...)
+		f.tail = f.tail[max(0, len(f.tail)-tailSize):]
 		if err != io.EOF {
 			return n, err
 		}
-		select {
-		case <-f.ctx.Done():
-		case <-time.After(pollInterval):
-			f.reopenIfRotated()
-		}
+		f.wait()
 	}
 	return 0, io.EOF
 }
 
-// reopenIfRotated ignores errors, since the path names no file for a moment while it is rotated.
-func (f *follower) reopenIfRotated() {
+// wait lets the file grow, and then reopens it if it was rotated. It ignores errors, since the path names no file for
+// a moment during rotation.
+func (f *follower) wait() {
+	select {
+	case <-f.ctx.Done():
+		return
+	case <-time.After(pollInterval):
+	}
 	open, openErr := f.file.Stat()
 	named, namedErr := os.Stat(f.file.Name())
-	if openErr != nil || namedErr != nil || !open.Mode().IsRegular() || open.Size() > f.offset {
+	if openErr != nil || namedErr != nil || !open.Mode().IsRegular() {
 		return
 	}
 	// A server goes on writing to a renamed file until it is told, so an empty successor is not yet the log.
-	if replaced := !os.SameFile(open, named) && named.Size() > 0; !replaced && open.Size() == f.offset {
+	replaced := !os.SameFile(open, named) && named.Size() > 0 && open.Size() <= f.offset
+	if !replaced && !f.wasTruncated() {
 		return
 	}
 	if file, err := os.Open(f.file.Name()); err == nil {
 		f.file.Close()
 		f.file, f.offset = file, 0
 	}
+}
+
+// wasTruncated goes by the content, since the file may already have grown to its old size again.
+func (f *follower) wasTruncated() bool {
+	if f.offset == 0 {
+		return false
+	}
+	now := make([]byte, len(f.tail))
+	n, _ := f.file.ReadAt(now, f.offset-int64(len(now)))
+	return !bytes.Equal(now[:n], f.tail)
 }
 
 func (f *follower) Close() error { return f.file.Close() }

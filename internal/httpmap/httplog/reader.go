@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -24,12 +23,23 @@ type BadLine struct {
 	Err  error
 }
 
+// LosesEntry reports whether the line is all or part of an entry, and not just other text in the log.
+func (b *BadLine) LosesEntry() bool { return b.Err != errNoObject }
+
 func (b *BadLine) Error() string { return fmt.Sprintf("%s: line %d: %v", b.Log, b.Line, b.Err) }
 
 // Reader reads the entries of one log.
 type Reader struct {
+	// IsAPIHost, if set, tells the API's requests from the others in a capture, such as a HAR file.
+	IsAPIHost func(host string) bool
+
 	window
 	maxEntry int64
+	// captured holds what is left of a capture, and last of all the error that ends it.
+	isCapture bool
+	captured  []capturedEntry
+	// stamp is the time stamp of the entry before.
+	stamp []byte
 	// inHAR is set inside the entries of a HAR file, whose closing bracket ends the log.
 	inHAR bool
 	// inList is set once a bracket has opened a list of entries, of which a line may hold many.
@@ -41,12 +51,12 @@ type Reader struct {
 
 var (
 	lenient   = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
-	harStart  = regexp.MustCompile(`^\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|browser|pages|entries|comment)"`)
 	gzipMagic = []byte{0x1f, 0x8b}
 
 	errCutShort    = errors.New("the entry is cut short")
 	errHARCutShort = errors.New("the HAR file is cut short")
 	errNoObject    = errors.New("not a JSON object")
+	errNoStart     = errors.New("the line holds part of an entry, or text before one")
 	errMalformed   = errors.New("the entry is cut short or is not valid JSON")
 )
 
@@ -69,7 +79,12 @@ func NewReader(name string, r io.Reader, fields *Fields, maxEntry int64) (_ *Rea
 	if IsBurp(log.rest) {
 		return newBurpReader(name, log.rest, log.source, maxEntry)
 	}
-	if harStart.Match(log.rest) {
+	isHAR, sure := startsHAR(log.rest)
+	for !sure && len(log.rest) < firstWindow && log.more() {
+		isHAR, sure = startsHAR(log.rest)
+	}
+	if isHAR {
+		log.isCapture = true
 		// A HAR file is what one browser saw, and seldom has its address.
 		log.inHAR = true
 		log.inList = true
@@ -85,6 +100,29 @@ func NewReader(name string, r io.Reader, fields *Fields, maxEntry int64) (_ *Rea
 
 // next returns the next entry, a [*BadLine], or io.EOF after the last.
 func (r *Reader) next() (*Entry, error) {
+	if r.isCapture {
+		return r.nextCaptured(r.nextWritten)
+	}
+	entry, err := r.nextWritten()
+	if err == nil {
+		entry.Early = r.goesBack(entry.values[timeSlot])
+	}
+	return entry, err
+}
+
+// goesBack compares time stamps as text first, since parsing each would slow a replay.
+func (r *Reader) goesBack(stamp []byte) (back bool) {
+	if bytes.Compare(stamp, r.stamp) < 0 {
+		now, ok := parseTime(jsonscan.Text(stamp))
+		before, _ := parseTime(jsonscan.Text(r.stamp))
+		back = ok && now.Before(before)
+	}
+	r.stamp = append(r.stamp[:0], stamp...)
+	return back
+}
+
+// nextWritten is next, in the order of the file.
+func (r *Reader) nextWritten() (*Entry, error) {
 	first, ok := r.seekEntry()
 	switch {
 	case !ok && r.err != io.EOF:
@@ -99,7 +137,7 @@ func (r *Reader) next() (*Entry, error) {
 	r.entry.Line = r.line
 	var err error
 	if first != '{' {
-		err = errNoObject
+		err = r.strayText()
 	} else if !firstOnLine || !r.readLine() {
 		err = r.decode(r.readEntry)
 	}
@@ -111,11 +149,23 @@ func (r *Reader) next() (*Entry, error) {
 	return &r.entry, nil
 }
 
-// seekEntry skips what may stand between entries, and returns the byte after it.
+// strayText says what is wrong with a line that does not start as an entry does.
+func (r *Reader) strayText() error {
+	for !bytes.Contains(r.rest, []byte("\n")) && len(r.rest) < firstWindow && r.more() {
+	}
+	line, _, _ := bytes.Cut(r.rest, []byte("\n"))
+	if bytes.Contains(line, []byte(`":`)) || bytes.HasSuffix(bytes.TrimRight(line, " \r,"), []byte("}")) {
+		return errNoStart
+	}
+	return errNoObject
+}
+
+// seekEntry skips what may stand between entries, and returns the byte after it. Zero bytes fill the start of a file
+// that was truncated while a server wrote to it.
 func (r *Reader) seekEntry() (next byte, ok bool) {
 	for ; ; r.consume(1) {
 		switch next, ok = r.peek(); {
-		case next == ' ', next == '\t', next == '\r', next == '\n', next == ',':
+		case next == ' ', next == '\t', next == '\r', next == '\n', next == ',', ok && next == 0:
 		case !r.inHAR && (next == '[' || next == ']'):
 			r.inList = next == '['
 		default:
@@ -184,17 +234,6 @@ func (r *Reader) readEntry() error {
 	}
 	_, err := r.decoder.ReadToken()
 	return err
-}
-
-// findHAREntries reads up to and including the bracket that opens log.entries.
-func (r *Reader) findHAREntries() error {
-	for {
-		token, err := r.decoder.ReadToken()
-		if err != nil ||
-			token.Kind() == '[' && r.decoder.StackDepth() == 3 && r.decoder.StackPointer() == "/log/entries" {
-			return err
-		}
-	}
 }
 
 // skipDamage moves past an entry that cannot be read: its line or, if it is spread over many, all that are indented

@@ -71,6 +71,8 @@ func TestShapesOfLog(t *testing.T) {
 		"indented":           {"[\n {\n  \"uri\": \"/a\"\n },\n {\n  \"uri\": \"/b\"\n }\n]", "2/a 5/b"},
 		"gzip, joined":       {zipped(a+"\n") + zipped(b), "1/a 2/b"},
 		"gzip, cut":          {zipped(a + "\n")[:len(zipped(a+"\n"))-4], "1/a log0: line 2: unexpected EOF"},
+		"zero bytes":         {"\x00\x00" + a, "1/a"},
+		"not HAR":            {`{"log":{"level":1},"uri":"/a"}`, "1/a"},
 		"text between":       {a + "\nrestarting\n" + b, "1/a 2? 3/b"},
 		"cut in a string":    {`{"uri":"/` + "\n" + b, "1? 2/b"},
 		"cut before a value": {`{"uri":` + "\n" + a + "\n" + b, "1? 2/a 3/b"},
@@ -140,7 +142,7 @@ func TestFields(t *testing.T) {
 		"HAR": {
 			log: har(`{"request":{"method":"POST","url":"https://shop.example/a","headers":[{"name":"authorization","value":"Bearer t"}],` +
 				`"postData":{"params":[{"name":"id","value":"a b"}]}},"response":{"status":200,"content":{"encoding":"base64","text":"eyJpZCI6MX0="}}}`),
-			want: `log0 POST https://shop.example/a 200 auth=Bearer t id=a+b {"id":1} sid=[] []`,
+			want: `log0 POST https://shop.example/a 200 auth=Bearer t {"id":"a b"} {"id":1} sid=[] []`,
 		},
 		"unknown": {mapping: map[string]string{"address": "x"}, want: `unknown log field "address"`},
 	} {
@@ -199,7 +201,10 @@ func TestFollowThroughRotation(t *testing.T) {
 	defer file.Close()
 	var got []string
 	for e, err := range open(t.Context(), nil, file) {
-		if err != nil {
+		if _, cut := errors.AsType[*BadLine](err); cut {
+			got = append(got, "?")
+			continue
+		} else if err != nil {
 			t.Fatal(err)
 		}
 		got = append(got, e.URI)
@@ -207,6 +212,8 @@ func TestFollowThroughRotation(t *testing.T) {
 		case "/first":
 			err = write(os.O_APPEND, `ond"}`+"\n")
 		case "/second":
+			err = write(os.O_TRUNC, `{"uri":"/longer","than":"all that was there before"}`+"\n"+`{"uri":"/cu`)
+		case "/longer":
 			err = write(os.O_TRUNC, `{"uri":"/truncated"}`+"\n")
 		case "/truncated":
 			os.Rename(path, path+".1") // where an open file cannot be renamed, the entry is appended
@@ -218,7 +225,7 @@ func TestFollowThroughRotation(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if want := []string{"/first", "/second", "/truncated", "/rotated"}; !slices.Equal(got, want) {
+	if want := []string{"/first", "/second", "/longer", "?", "/truncated", "/rotated"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

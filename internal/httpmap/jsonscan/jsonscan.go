@@ -110,6 +110,11 @@ func FindString(value []byte, names []string) []byte {
 // IsObject reports whether the value starts as an object does.
 func IsObject(value []byte) bool { return len(value) > 0 && value[0] == '{' }
 
+// IsClosed reports whether an object or array ends where the text does, and so was not cut short.
+func IsClosed(value []byte) bool {
+	return endOfContainer(append(slices.Clip(value), ' '), 0) == len(value)
+}
+
 // IsArray reports whether the value starts as an array does.
 func IsArray(value []byte) bool { return len(value) > 0 && value[0] == '[' }
 

@@ -2,19 +2,10 @@ package linkexpr
 
 import (
 	"errors"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/cpnx/cpnx/internal/httpmap/httplog"
 )
-
-// Exchange is a log entry with the path parameters of the operation that it matched.
-type Exchange struct {
-	*httplog.Entry
-	PathNames, PathValues []string
-}
 
 // Tuple is expressions that are evaluated together.
 type Tuple struct {
@@ -57,7 +48,7 @@ func NewTuple(texts ...string) (*Tuple, error) {
 // Rows returns each way to give the expressions values: a row for each element of an array and each repeat of a key.
 // Values from one element stay together. An expression that finds nothing is empty, and no row is all empty.
 func (t *Tuple) Rows(x *Exchange) ([][]string, error) {
-	w := walker{refs: t.refs}
+	w := walker{refs: t.refs, styles: x.Styles}
 	var found rows
 	for i, ref := range t.refs {
 		if ref.Source != Body {
@@ -65,8 +56,15 @@ func (t *Tuple) Rows(x *Exchange) ([][]string, error) {
 		}
 	}
 	for side, cursors := range t.bodies {
-		if len(cursors) > 0 {
-			found = w.product(found, w.body(x.Body(side == 1), cursors))
+		if len(cursors) == 0 {
+			continue
+		}
+		response := side == 1
+		w.anyCase = !response
+		found = w.product(found, w.body(x.Body(response), cursors))
+		if len(cursors[0].rest) > 0 && !x.IsBodyReadable(response) {
+			x.UnreadRequest = x.UnreadRequest || !response
+			x.UnreadResponse = x.UnreadResponse || response
 		}
 	}
 	if t.bare || w.err != nil {
@@ -107,36 +105,12 @@ func (r Ref) values(x *Exchange) []string {
 		return []string{x.Method}
 	case StatusCode:
 		return []string{strconv.Itoa(x.Status)}
-	case Header:
-		return x.Header(r.Response, r.Name)
-	case Cookie:
-		return x.Cookie(r.Response, r.Name)
-	case Query:
-		uri, _, _ := strings.Cut(x.URI, "#")
-		_, query, _ := strings.Cut(uri, "?")
-		return formValues(query, r.Name)
 	}
-	if at := slices.Index(x.PathNames, r.Name); at >= 0 && at < len(x.PathValues) {
-		return x.PathValues[at : at+1]
+	switch {
+	case !r.Response:
+		return x.Parameter(r.Source, r.Name)
+	case r.Source == Cookie:
+		return x.Cookie(true, r.Name)
 	}
-	return nil
-}
-
-// formValues returns the values of a name in a query or form, also when written as a list: name[]=1 or name[0]=1.
-// Unlike url.ParseQuery it keeps a pair with a bad escape or a semicolon, since a server may well accept it.
-func formValues(form, name string) (values []string) {
-	decode := func(text string) string {
-		if decoded, err := url.QueryUnescape(text); err == nil {
-			return decoded
-		}
-		return text
-	}
-	for pair := range strings.SplitSeq(form, "&") {
-		key, value, _ := strings.Cut(pair, "=")
-		index, named := strings.CutPrefix(decode(key), name)
-		if named && (index == "" || index[0] == '[' && strings.TrimLeft(index[1:], "0123456789") == "]") {
-			values = append(values, decode(value))
-		}
-	}
-	return values
+	return x.Header(true, r.Name)
 }

@@ -26,7 +26,7 @@ func evaluate(t *testing.T, body string, texts ...string) (string, error) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		found, err := tuple.Rows(&Exchange{entry, []string{"id"}, []string{"7"}})
+		found, err := tuple.Rows(&Exchange{Entry: entry, PathNames: []string{"id"}, PathValues: []string{"7"}})
 		var rows []string
 		for _, row := range found {
 			rows = append(rows, strings.Join(row, "+"))
@@ -43,7 +43,7 @@ func TestRows(t *testing.T) {
 		{"$method $statusCode $request.path.id", "", "PUT+201+7"},
 		{"$url", "", "/a/7?q=1&q=a%20b&list[]=3&ids=4,5#top"},
 		{"$request.query.q", "", "1; a b"},
-		{"$request.query.Q", "", ""},
+		{"$request.query.Q", "", "1; a b"},
 		{"$request.query.list", "", "3"},
 		{"$request.query.ids#regex:([^,]+)", "", "4; 5"},
 		{"$request.header.x-tenant $request.cookie.sid", "", "t+s"},

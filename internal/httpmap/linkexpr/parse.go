@@ -185,5 +185,8 @@ func (r Ref) Field() string {
 	if r.Name == "" {
 		return string(r.Source)
 	}
+	if _, member, _ := strings.Cut(strings.TrimSuffix(r.Name, "]"), "["); member != "" {
+		return member
+	}
 	return r.Name
 }

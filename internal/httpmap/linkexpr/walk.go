@@ -1,12 +1,12 @@
 package linkexpr
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/cpnx/cpnx/internal/httpmap"
 	"github.com/cpnx/cpnx/internal/httpmap/jsonscan"
 )
 
@@ -24,9 +24,13 @@ const maxArrayDepth = 32
 
 // walker follows several pointers into a body at once, so that it knows which values belong together.
 type walker struct {
-	refs   []Ref
-	arrays int
-	err    error
+	refs []Ref
+	// styles are those of the request's parameters, among which are the lists in its form.
+	styles []httpmap.Style
+	// anyCase is set for a request's body, whose names many servers bind in any case.
+	anyCase bool
+	arrays  int
+	err     error
 }
 
 // column appends a row for each value of one reference.
@@ -34,7 +38,7 @@ func (w *walker) column(found rows, ref int, values ...string) rows {
 	add := func(value string) {
 		if value != "" {
 			row := make([]string, len(w.refs))
-			row[ref], found = value, append(found, row)
+			row[ref], found = httpmap.CanonicalID(value), append(found, row)
 		}
 	}
 	for _, value := range values {
@@ -73,7 +77,7 @@ func (w *walker) product(a, b rows) rows {
 	return all
 }
 
-// body reads JSON, a form, or text that is itself the value.
+// body reads JSON, or text that is itself the value.
 func (w *walker) body(body []byte, cursors []cursor) (found rows) {
 	if jsonscan.IsObject(body) || jsonscan.IsArray(body) {
 		return w.walk(nil, body, cursors)
@@ -81,8 +85,6 @@ func (w *walker) body(body []byte, cursors []cursor) (found rows) {
 	for _, c := range cursors {
 		if len(c.rest) == 0 {
 			found = w.product(found, w.column(nil, c.ref, jsonscan.Text(body)))
-		} else if bytes.IndexByte(body, '=') > 0 {
-			found = w.product(found, w.column(nil, c.ref, formValues(string(body), c.rest[0])...))
 		}
 	}
 	return found
@@ -96,15 +98,25 @@ func (w *walker) walk(found rows, value []byte, cursors []cursor) rows {
 	case jsonscan.IsArray(value):
 		return append(found, w.array(value, cursors)...)
 	case len(cursors) == 1 && len(cursors[0].rest) == 0:
-		return w.column(found, cursors[0].ref, jsonscan.Text(value))
+		return w.scalar(found, cursors[0].ref, value)
 	}
 	var here rows
 	for _, c := range cursors {
 		if len(c.rest) == 0 {
-			here = w.product(here, w.column(nil, c.ref, jsonscan.Text(value)))
+			here = w.product(here, w.scalar(nil, c.ref, value))
 		}
 	}
 	return append(found, here...)
+}
+
+// scalar appends the rows of a value in a body, which is a list if it is a form's field with such a style.
+func (w *walker) scalar(found rows, ref int, value []byte) rows {
+	for i := range w.styles {
+		if s, r := &w.styles[i], &w.refs[ref]; s.Source == string(Body) && !r.Response && s.Name == r.Field() {
+			return w.column(found, ref, s.Values(jsonscan.Text(value), "")...)
+		}
+	}
+	return w.column(found, ref, jsonscan.Text(value))
 }
 
 // advance returns the cursors whose next segment is the given one, moved past it, and the others.
@@ -133,7 +145,7 @@ func (w *walker) object(found rows, object []byte, cursors []cursor) rows {
 		segment := cursors[0].rest[0]
 		moved, cursors = advance(cursors, segment)
 		for name, value := range jsonscan.Members(object) {
-			if string(name) == segment || segment == "*" {
+			if string(name) == segment || segment == "*" || w.anyCase && strings.EqualFold(string(name), segment) {
 				under = w.walk(under, value, moved)
 			}
 		}

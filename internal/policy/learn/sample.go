@@ -169,19 +169,17 @@ type flattener struct {
 func (s *Sample) flatten(op *operation, e *exchange, x *linkexpr.Exchange) {
 	f := &flattener{Sample: s, op: op, exchange: e}
 	root := f.open()
-	f.ref = linkexpr.Ref{Source: linkexpr.Path}
-	for i, name := range op.parameters[:min(len(op.parameters), len(x.PathValues))] {
-		f.ref.Name = name
-		f.put(op.roots[linkexpr.Path].child(name), root, x.PathValues[i])
+	for _, name := range op.parameters {
+		f.parameter(x, linkexpr.Path, name, root)
 	}
-	if _, query, ok := strings.Cut(x.URI, "?"); ok {
-		f.form(linkexpr.Query, query, root)
+	_, query, _ := strings.Cut(x.URI, "?")
+	pairs, _ := url.ParseQuery(query) // it keeps the pairs that it can read
+	for _, key := range slices.Sorted(maps.Keys(pairs)) {
+		f.parameter(x, linkexpr.Query, strings.TrimSuffix(key, "[]"), root)
 	}
 	if body := x.Body(false); jsonscan.IsObject(body) || jsonscan.IsArray(body) {
 		f.ref = linkexpr.Ref{Source: linkexpr.Body}
 		f.walk(op.roots[linkexpr.Body], body, root)
-	} else if slices.Contains(body, '=') {
-		f.form(linkexpr.Body, string(body), root)
 	}
 	if body := x.Body(true); e.succeeded && (jsonscan.IsObject(body) || jsonscan.IsArray(body)) {
 		f.ref = linkexpr.Ref{Source: linkexpr.Body, Response: true}
@@ -212,19 +210,17 @@ func (f *field) child(name string) *field {
 	return child
 }
 
-var plainField = regexp.MustCompile(`^[\p{L}_@$][\p{L}\d_.@$ -]{0,63}$`)
+var plainField = regexp.MustCompile(`^[\p{L}_@$][\p{L}\d_.@$ -]{0,63}(\[[\p{L}_]+\])?$`)
 
-func (f *flattener) form(source linkexpr.Source, text string, row int32) {
-	pairs, _ := url.ParseQuery(text) // it keeps the pairs that it can read
-	for _, key := range slices.Sorted(maps.Keys(pairs)) {
-		name := strings.TrimSuffix(key, "[]")
-		f.ref = linkexpr.Ref{Source: source, Name: name}
-		if source == linkexpr.Body {
-			f.ref = linkexpr.Ref{Source: source, Pointer: []string{name}}
-		}
-		for _, text := range pairs[key][:min(len(pairs[key]), maxElements)] {
-			f.put(f.op.roots[source].child(name), row, text)
-		}
+func (f *flattener) parameter(x *linkexpr.Exchange, source linkexpr.Source, name string, row int32) {
+	at := f.op.roots[source].child(name)
+	if at == nil {
+		return
+	}
+	f.ref = linkexpr.Ref{Source: source, Name: name}
+	values := x.Parameter(source, name)
+	for _, text := range values[:min(len(values), maxElements)] {
+		f.put(at, row, text)
 	}
 }
 
@@ -267,7 +263,7 @@ func (f *flattener) put(at *field, row int32, text string) {
 	if c := at.column; !c.secret {
 		c.arrays = max(c.arrays, f.arrays)
 		c.numeric = c.numeric && strings.Trim(text, "0123456789") == ""
-		c.cells = append(c.cells, cell{row, f.value(text)})
+		c.cells = append(c.cells, cell{row, f.value(httpmap.CanonicalID(text))})
 		f.op.cells++
 	}
 }

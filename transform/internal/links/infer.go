@@ -61,6 +61,9 @@ type subject struct{ resource, attribute string }
 type consumer struct {
 	op *spec.Operation
 	to linkexpr.Ref
+	// text is that of to, and form that of its values.
+	text string
+	form idForm
 }
 
 // slot is a parameter of an operation, and feed a value that goes into it.
@@ -83,11 +86,14 @@ type inference struct {
 	// inTuple marks the parameters that a written link passes together with others, which a guess must not loosen.
 	inTuple map[slot]bool
 	guesses []*Guess
+	// links counts the targets of the guesses.
+	links int
 }
 
 // Infer guesses links from the names in paths and schemas, leaving out those that are written.
-// Each guess passes one id, so an operation's ids are checked one by one.
-func Infer(api *spec.API, written []Grant) []*Guess {
+// Each guess passes one id, so an operation's ids are checked one by one. Since each source of an id is
+// linked to each of its targets, it stops at a limit.
+func Infer(api *spec.API, written []Grant, limit int) ([]*Guess, error) {
 	in := &inference{consumers: map[subject][]consumer{}, known: map[feed]bool{}, inTuple: map[slot]bool{}}
 	for _, g := range written {
 		for _, id := range g.IDs {
@@ -107,18 +113,22 @@ func Infer(api *spec.API, written []Grant) []*Guess {
 			if op.Succeeds(response) && op.Method != "DELETE" {
 				for _, o := range offers(op, response) {
 					in.addGuesses(op, response, o)
+					if in.links > limit {
+						return nil, &cpn.LimitError{What: "guessed links", Limit: int64(limit), Flag: "max-guesses"}
+					}
 				}
 			}
 		}
 	}
-	return in.guesses
+	return in.guesses, nil
 }
 
 func (in *inference) addGuesses(op *spec.Operation, response *spec.Response, o offer) {
 	byParameter := map[string]*Guess{}
+	from := o.from.String()
 	for _, c := range in.consumers[o.subject] {
-		f := feed{slot{c.op, c.to.String()}, response, o.from.String()}
-		if in.known[f] || in.inTuple[f.slot] || c.op == op && (o.main || c.to.Source != linkexpr.Path) {
+		f := feed{slot{c.op, c.text}, response, from}
+		if !o.form.fits(c.form) || in.known[f] || in.inTuple[f.slot] || c.op == op && (o.main || c.to.Source != linkexpr.Path) {
 			continue
 		}
 		g := byParameter[f.to]
@@ -127,31 +137,81 @@ func (in *inference) addGuesses(op *spec.Operation, response *spec.Response, o o
 			byParameter[f.to], in.guesses = g, append(in.guesses, g)
 		}
 		in.known[f], g.Targets = true, append(g.Targets, c.op)
+		in.links++
 	}
 }
 
 func addConsumers(consumers map[subject][]consumer, op *spec.Operation) {
-	add := func(s subject, to linkexpr.Ref) { consumers[s] = append(consumers[s], consumer{op, to}) }
+	add := func(s subject, to linkexpr.Ref, schema *openapi3.Schema) {
+		c := consumer{op, to, to.String(), formOf(schema)}
+		consumers[s] = append(consumers[s], c)
+		if c.form == uuidForm && s.attribute == "id" {
+			for _, other := range []subject{{s.resource, "uuid"}, {s.resource, "guid"}} {
+				consumers[other] = append(consumers[other], c)
+			}
+		}
+	}
 	// Outside the path, only a name such as "basketId" says clearly enough that it names an object.
-	addForeignKey := func(name string, to linkexpr.Ref) {
+	addForeignKey := func(name string, to linkexpr.Ref, schema *openapi3.Schema) {
 		if resource, id := words.SplitID(name); id != "" && len(resource) > 0 && !words.IsPaging(name) {
-			add(subject{strings.Join(resource, ""), id}, to)
+			add(subject{strings.Join(resource, ""), id}, to, schema)
 		}
 	}
 	for _, ref := range op.Parameters {
 		switch p := ref.Value; {
 		case p.In == openapi3.ParameterInQuery:
-			addForeignKey(p.Name, parameterRef(p))
+			addForeignKey(p.Name, parameterRef(p), p.Schema.Value)
+			members := membersOf(op, parameterRef(p))
+			for _, name := range slices.Sorted(maps.Keys(members)) {
+				addForeignKey(name, memberRef(parameterRef(p), name), members[name])
+			}
 		case p.In == openapi3.ParameterInPath && len(p.Schema.Value.Enum) == 0 && !words.IsPaging(p.Name):
 			before, _, _ := strings.Cut(op.Path, "{"+p.Name+"}")
 			for _, s := range pathSubjects(collection(before), p.Name) {
-				add(s, parameterRef(p))
+				add(s, parameterRef(p), p.Schema.Value)
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(spec.Fields(op.Body))) {
-		addForeignKey(name, bodyField(name))
+	fields := spec.Fields(op.Body)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		addForeignKey(name, bodyField(name), fields[name])
 	}
+}
+
+// idForm is what a schema allows an id to look like. A plain string may hold any, a number's digits too.
+type idForm int
+
+const (
+	anyForm idForm = iota
+	numberForm
+	uuidForm
+	// noIDForm is that of Booleans and dates.
+	noIDForm
+)
+
+func (f idForm) fits(other idForm) bool {
+	return f != noIDForm && other != noIDForm && (f == other || f == anyForm || other == anyForm)
+}
+
+func formOf(schema *openapi3.Schema) idForm {
+	forms := map[idForm]bool{}
+	for _, s := range spec.Parts(schema) {
+		number := s.Type.Includes(openapi3.TypeInteger) || s.Type.Includes(openapi3.TypeNumber)
+		switch {
+		case s.Format == "uuid" || s.Format == "guid":
+			forms[uuidForm] = true
+		case s.Format == "date-time" || s.Type.Is(openapi3.TypeBoolean):
+			forms[noIDForm] = true
+		case s.Type.Includes(openapi3.TypeString):
+			forms[anyForm] = true
+		case number:
+			forms[numberForm] = true
+		}
+	}
+	if all := slices.Collect(maps.Keys(forms)); len(all) == 1 {
+		return all[0]
+	}
+	return anyForm
 }
 
 // pathSubjects returns what a path parameter that follows a collection's name may stand for.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -76,7 +75,7 @@ func (r *resolver) resolve() {
 	var named []string
 	for _, argument := range r.link.Parameters {
 		if to, ok := findParameter(r.Target, argument.Path[0]); ok {
-			r.add(argument.Value, to)
+			r.addParameter(argument.Value, to)
 			named = append(named, to.Name)
 		} else {
 			strays = append(strays, argument)
@@ -108,8 +107,6 @@ func bodyField(path ...string) linkexpr.Ref {
 	return linkexpr.Ref{Source: linkexpr.Body, Pointer: path}
 }
 
-var commaSeparated = regexp.MustCompile(`([^,]+)`)
-
 // findParameter returns what a key of a link's parameters stands for in the target's request.
 func findParameter(target *spec.Operation, name string) (linkexpr.Ref, bool) {
 	location, bare, _ := strings.Cut(name, ".")
@@ -132,6 +129,15 @@ func findParameter(target *spec.Operation, name string) (linkexpr.Ref, bool) {
 			return ref, true
 		}
 	}
+	for _, p := range target.Parameters {
+		object := parameterRef(p.Value)
+		for member := range membersOf(target, object) {
+			if ref := memberRef(object, member); name == ref.Name || name == object.Name+"."+member ||
+				location == p.Value.In && bare == ref.Name {
+				return ref, true
+			}
+		}
+	}
 	switch source, fields := linkexpr.Source(location), spec.Fields(target.Body); {
 	case fields[name] != nil || fields[location] != nil:
 		return bodyField(name), true
@@ -144,11 +150,41 @@ func findParameter(target *spec.Operation, name string) (linkexpr.Ref, bool) {
 }
 
 func parameterRef(p *openapi3.Parameter) linkexpr.Ref {
-	ref := linkexpr.Ref{Source: linkexpr.Source(p.In), Name: p.Name}
-	if p.Schema.Value.Type.Includes(openapi3.TypeArray) {
-		ref.Pattern = commaSeparated
+	return linkexpr.Ref{Source: linkexpr.Source(p.In), Name: p.Name}
+}
+
+// membersOf returns the fields of a parameter that is an object, and none for any other.
+func membersOf(op *spec.Operation, ref linkexpr.Ref) map[string]*openapi3.Schema {
+	if !slices.ContainsFunc(op.Styles, func(s httpmap.Style) bool {
+		return s.Source == string(ref.Source) && s.Name == ref.Name && s.Shape == httpmap.Object
+	}) {
+		return nil
 	}
-	return ref
+	return spec.Fields(op.Parameters.GetByInAndName(string(ref.Source), ref.Name).Schema.Value)
+}
+
+func memberRef(object linkexpr.Ref, name string) linkexpr.Ref {
+	return linkexpr.Ref{Source: object.Source, Name: object.Name + "[" + name + "]"}
+}
+
+// addParameter adds the value of a parameter. Of an object, the members that are named like ids count, or else all.
+func (r *resolver) addParameter(value string, to linkexpr.Ref) {
+	names := slices.Sorted(maps.Keys(membersOf(r.Target, to)))
+	from, err := linkexpr.Parse(value)
+	if err != nil || len(names) == 0 || len(from.Refs) != 1 || from.Refs[0].Source != linkexpr.Body {
+		r.add(value, to)
+		return
+	}
+	if slices.ContainsFunc(names, words.IsID) {
+		names = slices.DeleteFunc(names, func(name string) bool { return !words.IsID(name) })
+	}
+	for _, name := range names {
+		field := from.Refs[0]
+		if len(names) > 1 || !words.IsID(field.Field()) {
+			field.Pointer = append(slices.Clip(field.Pointer), name)
+		}
+		r.add(field.String(), memberRef(to, name))
+	}
 }
 
 // add adds a value to the grant, unless it is broken or a constant that only sets an option.

@@ -3,6 +3,7 @@ package links
 import (
 	"flag"
 	"fmt"
+	"math"
 	"os"
 	"testing"
 
@@ -41,7 +42,10 @@ func TestInferenceFindsWrittenLinks(t *testing.T) {
 	total := len(written)
 	guessed := 0
 	comparable := 0
-	guesses := Infer(api, nil)
+	guesses, err := Infer(api, nil, math.MaxInt)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, g := range guesses {
 		for _, target := range g.Targets {
 			f := feed{slot{target, g.ID.To.String()}, g.Response, g.ID.From.String()}

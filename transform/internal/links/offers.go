@@ -21,6 +21,7 @@ type offer struct {
 	reason string
 	// main is set on an attribute of the object that the response is about.
 	main bool
+	form idForm
 }
 
 // Objects nested deeper than this are mentioned rather than handed out. Wrappers count only towards maxPointer.
@@ -65,7 +66,7 @@ func offers(op *spec.Operation, response *spec.Response) []offer {
 		for _, name := range slices.Sorted(maps.Keys(fields)) {
 			inner := object{fields[name], append(slices.Clip(o.pointer), name), words.Split(name), o.nesting + 1}
 			if len(spec.Fields(inner.schema)) == 0 {
-				all = append(all, o.fieldOffers(kinds,
+				all = append(all, o.fieldOffers(kinds, formOf(inner.schema),
 					linkexpr.Ref{Response: true, Source: linkexpr.Body, Pointer: inner.pointer})...)
 				continue
 			}
@@ -96,11 +97,11 @@ func (o object) kinds() [][]string {
 	return kinds
 }
 
-func (o object) fieldOffers(kinds [][]string, from linkexpr.Ref) []offer {
+func (o object) fieldOffers(kinds [][]string, form idForm, from linkexpr.Ref) []offer {
 	var all []offer
 	name := from.Pointer[len(from.Pointer)-1]
 	add := func(resource []string, attribute string, main bool, reason string) {
-		all = append(all, offer{subject{strings.Join(resource, ""), attribute}, from, reason, main})
+		all = append(all, offer{subject{strings.Join(resource, ""), attribute}, from, reason, main, form})
 	}
 	resource, id := words.SplitID(name)
 	if id == "" || len(resource) == 0 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"go.yaml.in/yaml/v4"
 )
 
 // bodySchema returns the schema of a request body or response: that of its JSON content if it has several kinds.
@@ -14,23 +15,23 @@ func (l *loader) bodySchema(owner node) *openapi3.Schema {
 	content := l.members(l.get(owner, "content"))
 	if len(content) > 0 {
 		at := slices.IndexFunc(content, func(m member) bool { return strings.Contains(m.key, "json") })
-		owner = content[max(at, 0)].value
+		owner = l.resolve(content[max(at, 0)].value)
 	}
-	return l.schema(l.get(owner, "schema"))
+	return l.schema(cmp.Or(l.get(owner, "schema"), l.get(owner, "itemSchema")))
 }
 
 // schema returns the shape of a value, for fillSchemas to complete. It may hold cycles. Its title is the name that
 // references know it by, and all that it combines with allOf, oneOf and anyOf is in AllOf, since any of them may bring
 // a field.
 func (l *loader) schema(written node) *openapi3.Schema {
-	n := l.resolve(written)
+	n := l.shapeOf(written)
 	s := l.schemas[n.Node]
 	if s == nil {
 		s = &openapi3.Schema{Properties: openapi3.Schemas{}}
 		l.schemas[n.Node] = s
 		l.unfilled = append(l.unfilled, n)
 	}
-	if ref := l.get(written, "$ref").text(); ref != "" && n.Node != nil {
+	if ref := l.get(written, "$ref").text(); ref != "" && n.Node != nil && n.Node != written.Node {
 		file, pointer := splitReference(ref)
 		s.Title = strings.TrimSuffix(path.Base(file), path.Ext(file))
 		if len(pointer) > 0 {
@@ -38,6 +39,20 @@ func (l *loader) schema(written node) *openapi3.Schema {
 		}
 	}
 	return s
+}
+
+var shapeKeywords = []string{"properties", "items", "prefixItems", "allOf", "oneOf", "anyOf", "type", "format", "enum"}
+
+// shapeOf follows a schema's references to the first one that says something of its own.
+func (l *loader) shapeOf(written node) node {
+	n := written
+	for hops := l.limits.Nesting; l.refSiblings && hops > 0 && l.get(n, "$ref").text() != ""; hops-- {
+		if slices.ContainsFunc(shapeKeywords, func(key string) bool { return l.get(n, key).Node != nil }) {
+			return n
+		}
+		n, _ = l.find(l.get(n, "$ref"), &hops) // resolve tells of a fault
+	}
+	return l.resolve(written)
 }
 
 // fillSchemas works through a queue, since references can chain schemas deeper than a stack goes.
@@ -48,6 +63,12 @@ func (l *loader) fillSchemas() {
 }
 
 func (l *loader) fillSchema(s *openapi3.Schema, n node) {
+	if ref := cmp.Or(l.get(n, "$ref"), l.get(n, "$dynamicRef")); ref.text() != "" {
+		// Under a node of its own, the reference has no siblings.
+		bare := &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "$ref"}, ref.Node}}
+		s.AllOf = append(s.AllOf, l.schema(node{bare, n.file}).NewRef())
+	}
+	s.Format = l.get(n, "format").text()
 	kind := l.get(n, "type")
 	for _, name := range append(l.items(kind), kind) {
 		if name.text() != "" {
@@ -63,7 +84,7 @@ func (l *loader) fillSchema(s *openapi3.Schema, n node) {
 	if items := l.get(n, "items"); items.Node != nil {
 		s.Items = l.schema(items).NewRef()
 	}
-	for _, key := range []string{"allOf", "oneOf", "anyOf"} {
+	for _, key := range []string{"allOf", "oneOf", "anyOf", "prefixItems"} {
 		for _, part := range l.items(l.get(n, key)) {
 			s.AllOf = append(s.AllOf, l.schema(part).NewRef())
 		}

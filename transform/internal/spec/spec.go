@@ -24,9 +24,9 @@ import (
 // API is a document's operations, in the order written.
 type API struct {
 	Title string
-	// Bases are the base paths of all servers.
-	Bases      []string
-	Operations []*Operation
+	// Bases, Hosts and Keys are as in [httpmap.Map].
+	Bases, Hosts, Keys []string
+	Operations         []*Operation
 }
 
 // Operation is a method on a path.
@@ -34,6 +34,9 @@ type Operation struct {
 	Method, Path, ID, Tag string
 	// Parameters include those of the path item, and any that only the path template names.
 	Parameters openapi3.Parameters
+	Styles     []httpmap.Style
+	// query is the schema of a parameter that is the whole query string.
+	query *openapi3.Schema
 	// Body is the schema of the request body, and nil if the operation takes none.
 	Body *openapi3.Schema
 	// Responses has at least one element.
@@ -60,6 +63,9 @@ type loader struct {
 	api      API
 	schemas  map[*yaml.Node]*openapi3.Schema
 	unfilled []node
+	// refSiblings is set from OpenAPI 3.1 on, where a schema's keywords beside its $ref apply too.
+	refSiblings bool
+	onAnyHost   bool
 	// links and operations are kept until all operations are known, and the links can find their targets.
 	links      []pendingLinks
 	operations map[*yaml.Node]*Operation
@@ -77,15 +83,26 @@ func Load(ctx context.Context, r io.Reader, path string, limits cpn.Limits) (*AP
 	}
 	l.api.Title = l.get(l.get(root, "info"), "title").text()
 	l.addBase(l.get(root, "basePath").text())
+	if len(l.items(l.get(root, "servers"))) == 0 {
+		l.addHost("//" + l.get(root, "host").text())
+	}
 	l.addServers(root)
+	l.addKeys(root)
+	l.refSiblings = l.get(root, "openapi").text() >= "3.1"
 	paths := l.resolve(l.get(root, "paths"))
 	l.warnOfRepeats(paths)
 	for _, item := range l.members(paths) {
 		if !strings.HasPrefix(item.key, "x-") {
-			l.addPathItem(item.key, l.resolve(item.value))
+			l.addPathItem(item.key, item.value)
 		}
 	}
+	if l.onAnyHost {
+		l.api.Hosts = nil
+	}
 	l.fillSchemas()
+	for _, op := range l.api.Operations {
+		op.addStyles()
+	}
 	l.addLinks()
 	if l.err == nil && len(l.api.Operations) == 0 {
 		l.err = errors.New(`the document has no operation under "paths"`)
@@ -111,87 +128,54 @@ func (l *loader) checkVersion(root node) error {
 	return fmt.Errorf("OpenAPI version %s is not supported: cpnx reads 2.0 and 3.x", version)
 }
 
-func (l *loader) addBase(base string) {
-	if base = strings.TrimRight(base, "/"); base != "" && !slices.Contains(l.api.Bases, base) {
-		l.api.Bases = append(l.api.Bases, base)
+func (l *loader) addPathItem(path string, written node) {
+	// What stands beside a path item's $ref adds to what it names.
+	members := l.members(written)
+	item := l.resolve(written)
+	if item.Node != written.Node {
+		members = append(members, l.members(item)...)
+		l.addServers(written)
 	}
-}
-
-// addServers adds each server's base path: with its variables' defaults, then with each other value of each one.
-func (l *loader) addServers(owner node) {
-	for _, n := range l.items(l.get(owner, "servers")) {
-		server := &openapi3.Server{URL: l.get(n, "url").text(), Variables: map[string]*openapi3.ServerVariable{}}
-		add := func() {
-			if base, err := server.BasePath(); err == nil {
-				l.addBase(base)
-			}
-		}
-		variables := l.members(l.get(n, "variables"))
-		for _, v := range variables {
-			server.Variables[v.key] = &openapi3.ServerVariable{Default: l.get(v.value, "default").text()}
-		}
-		add()
-		for _, v := range variables {
-			usual := server.Variables[v.key]
-			for _, choice := range l.items(l.get(v.value, "enum")) {
-				server.Variables[v.key] = &openapi3.ServerVariable{Default: choice.text()}
-				add()
-			}
-			server.Variables[v.key] = usual
-		}
-	}
-}
-
-func (l *loader) addPathItem(path string, item node) {
 	l.addServers(item)
 	l.warnOfRepeats(item)
-	for _, m := range l.members(item) {
-		if !slices.Contains(methods, strings.ToLower(m.key)) {
-			continue
-		}
-		n := l.resolve(m.value)
-		op := &Operation{Method: strings.ToUpper(m.key), Path: path, ID: l.get(n, "operationId").text()}
-		if tags := l.items(l.get(n, "tags")); len(tags) > 0 {
-			op.Tag = tags[0].text()
-		}
-		l.addServers(n)
-		if body := l.get(n, "requestBody"); body.Node != nil {
-			op.Body = l.bodySchema(l.resolve(body))
-		}
-		for _, p := range slices.Concat(l.items(l.get(n, "parameters")), l.items(l.get(item, "parameters"))) {
-			l.addParameter(op, l.resolve(p))
-		}
-		for _, name := range httpmap.PathParameters(path) {
-			if op.Parameters.GetByInAndName(openapi3.ParameterInPath, name) == nil {
-				parameter := openapi3.NewPathParameter(name).WithSchema(openapi3.NewSchema())
-				op.Parameters = append(op.Parameters, &openapi3.ParameterRef{Value: parameter})
+	shared := l.items(cmp.Or(l.get(written, "parameters"), l.get(item, "parameters")))
+	added := map[string]bool{}
+	for _, m := range members {
+		switch {
+		case added[m.key]:
+		case slices.Contains(methods, strings.ToLower(m.key)):
+			l.addOperation(path, m, shared)
+		case m.key == "additionalOperations":
+			for _, other := range l.members(m.value) {
+				l.addOperation(path, other, shared)
 			}
 		}
-		l.addResponses(op, l.resolve(l.get(n, "responses")))
-		l.api.Operations, l.operations[n.Node] = append(l.api.Operations, op), op
+		added[m.key] = true
 	}
 }
 
-// addParameter adds a parameter unless the operation overrides it. Swagger's body and form parameters make the body.
-func (l *loader) addParameter(op *Operation, n node) {
-	name, in := l.get(n, "name").text(), l.get(n, "in").text()
-	schema := l.schema(cmp.Or(l.get(n, "schema"), n))
-	switch in {
-	case "body":
-		op.Body = cmp.Or(op.Body, schema)
-	case "formData":
-		form := openapi3.NewObjectSchema().WithProperty(name, schema)
-		if op.Body != nil {
-			form.AllOf = openapi3.SchemaRefs{op.Body.NewRef()}
-		}
-		op.Body = form
-	case openapi3.ParameterInPath, openapi3.ParameterInQuery, openapi3.ParameterInHeader, openapi3.ParameterInCookie:
-		misplaced := in == openapi3.ParameterInPath && !slices.Contains(httpmap.PathParameters(op.Path), name)
-		if name != "" && !misplaced && op.Parameters.GetByInAndName(in, name) == nil {
-			parameter := &openapi3.Parameter{Name: name, In: in, Schema: schema.NewRef()}
+func (l *loader) addOperation(path string, m member, sharedParameters []node) {
+	n := l.resolve(m.value)
+	op := &Operation{Method: strings.ToUpper(m.key), Path: path, ID: l.get(n, "operationId").text()}
+	if tags := l.items(l.get(n, "tags")); len(tags) > 0 {
+		op.Tag = tags[0].text()
+	}
+	l.addServers(n)
+	if body := l.get(n, "requestBody"); body.Node != nil {
+		op.Body = l.bodySchema(l.resolve(body))
+		l.addEncodings(op, l.resolve(body))
+	}
+	for _, p := range slices.Concat(l.items(l.get(n, "parameters")), sharedParameters) {
+		l.addParameter(op, l.resolve(p))
+	}
+	for _, name := range httpmap.PathParameters(path) {
+		if op.Parameters.GetByInAndName(openapi3.ParameterInPath, name) == nil {
+			parameter := openapi3.NewPathParameter(name).WithSchema(openapi3.NewSchema())
 			op.Parameters = append(op.Parameters, &openapi3.ParameterRef{Value: parameter})
 		}
 	}
+	l.addResponses(op, l.resolve(l.get(n, "responses")))
+	l.api.Operations, l.operations[n.Node] = append(l.api.Operations, op), op
 }
 
 func (l *loader) addResponses(op *Operation, responses node) {

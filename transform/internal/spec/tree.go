@@ -54,6 +54,8 @@ func (n node) text() string {
 	return n.Value
 }
 
+func (n node) isTrue() bool { return strings.EqualFold(n.text(), "true") }
+
 func (n node) child(c *yaml.Node) node { return node{cmp.Or(c.Alias, c), n.file} }
 
 // tree walks the files of a document. A value of the wrong kind reads as an empty one.
@@ -64,6 +66,8 @@ type tree struct {
 	path    string
 	files   map[string]node
 	indexes map[*yaml.Node]map[string]node
+	// names holds, for each file that has been searched, its schemas by their $id, or by # and their $anchor.
+	names map[string]map[string]node
 	// budget bounds the work; err says why the walk stopped.
 	budget      *yamlio.Budget
 	err         error
@@ -74,6 +78,7 @@ type tree struct {
 func newTree(ctx context.Context, r io.Reader, path string, limits cpn.Limits) (*tree, node, error) {
 	t := &tree{
 		ctx: ctx, limits: limits.OrDefaults(), path: path, budget: yamlio.NewBudget(limits),
+		names: map[string]map[string]node{},
 		files: map[string]node{}, indexes: map[*yaml.Node]map[string]node{}, warned: map[cpn.Diagnostic]bool{},
 	}
 	root, err := t.parse(r, "")
@@ -214,9 +219,20 @@ func (t *tree) follow(n node, hops *int) (_ node, err error) {
 // find returns the value that a reference names.
 func (t *tree) find(ref node, hops *int) (node, error) {
 	file, pointer := splitReference(ref.text())
-	n, err := t.open(file, ref.file)
-	if err != nil {
-		return node{}, err
+	var n node
+	var err error
+	if file != "" {
+		n = t.named(ref.file, file)
+	}
+	if n.Node == nil {
+		if n, err = t.open(file, ref.file); err != nil {
+			return node{}, err
+		}
+	}
+	if len(pointer) == 1 && !strings.Contains(ref.text(), "#/") {
+		if anchored := t.named(n.file, "#"+pointer[0]); anchored.Node != nil {
+			return anchored, nil
+		}
 	}
 	for _, segment := range pointer {
 		if t.get(n, segment).Node == nil {
@@ -234,6 +250,35 @@ func (t *tree) find(ref node, hops *int) (node, error) {
 		}
 	}
 	return n, nil
+}
+
+// named returns the first schema in a file that JSON Schema's $id or $anchor gives a name.
+func (t *tree) named(file, name string) node {
+	if t.names[file] == nil {
+		t.names[file] = map[string]node{}
+		t.addNames(t.files[file])
+	}
+	return t.names[file][name]
+}
+
+// addNames does not follow aliases, so it visits each value once.
+func (t *tree) addNames(n node) {
+	for i, c := range n.Content {
+		if n.Kind != yaml.MappingNode || i%2 == 1 {
+			t.addNames(node{c, n.file})
+			continue
+		}
+		var names []string
+		switch name := n.child(n.Content[i+1]).text(); c.Value {
+		case "$anchor", "$dynamicAnchor":
+			names = []string{"#" + name}
+		case "$id":
+			names = []string{name, path.Base(name)} // as a sibling refers to it
+		}
+		for _, name := range names {
+			t.names[n.file][name] = cmp.Or(t.names[n.file][name], n)
+		}
+	}
 }
 
 func splitReference(ref string) (file string, pointer []string) {
