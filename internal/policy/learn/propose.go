@@ -50,6 +50,7 @@ func (l *learner) propose(options Options) *Proposal {
 		}
 	}
 	p.explain()
+	p.doubtUsers(options)
 	return &p.Proposal
 }
 
@@ -181,6 +182,19 @@ func join(rules []*policy.Showing) (joined []policy.Showing) {
 		}
 	}
 	return joined
+}
+
+// doubtUsers tells of callers who may not be who the options take them for.
+func (p *proposer) doubtUsers(options Options) {
+	if options.Opaque && len(p.callerRules) == 0 {
+		p.Note += "\n" + p.counted(doubtful+": each credential counts as a user. If a user can have several, give an "+
+			`identity that names users, or a rule under "caller".`)
+	}
+	for _, name := range options.Trusted {
+		if !p.users[p.values[name]] {
+			p.Note += "\n" + p.counted(fmt.Sprintf("%s: no caller is called %q, who is trusted.", doubtful, name))
+		}
+	}
 }
 
 // explain writes the comments at the start and at the end.

@@ -294,9 +294,12 @@ func (l *learner) kindIn(name []string) *kind {
 }
 
 // namingOf returns the naming in which the ids of some slots are users, if there is one. Small numbers collide, so
-// they need a name that says so, or callers who nearly always pass their own.
+// they need a name that says so, or callers who pass only their own and get no object with an owner.
 func (l *learner) namingOf(slots []*slot, names [][]string) (best *naming) {
 	personal := slices.ContainsFunc(names, isPerson)
+	owned := slices.ContainsFunc(slots, func(s *slot) bool {
+		return slices.ContainsFunc(s.op.columns, (*column).personal)
+	})
 	bestShare := -1.0
 	for _, n := range l.namings {
 		used, own := set{}, shares{}
@@ -307,8 +310,9 @@ func (l *learner) namingOf(slots []*slot, names [][]string) (best *naming) {
 			}
 		}
 		known := overlap(used, n.userOf)
-		fits := most(known, len(used), 0.5) && (personal || !n.numeric) || known >= minCallers && own.mean() >= 0.8 ||
-			personal && known >= minCallers
+		onlyOwn := known >= minCallers && most(known, len(used), 0.9) && len(own.outsiders()) <= l.few &&
+			own.mean() >= 0.8 && !owned
+		fits := most(known, len(used), 0.5) && (personal || !n.numeric) || personal && known >= minCallers || onlyOwn
 		if share := own.mean() + float64(known)/float64(max(len(used), 1)); fits && share > bestShare {
 			best, bestShare = n, share
 		}

@@ -338,7 +338,7 @@ func (l *learner) tryList(k *kind, at *shown) {
 	known, same := l.compare(k, s)
 	objects := phrase.Count(len(s.rights), "object")
 	if s.exclusive() && (known == 0 || most(same, known, 0.98)) {
-		if !k.owns(at.id.last()) && k.idNames == nil {
+		if !k.owns(at.id.last()) && k.idNames == nil && (at.own || !k.hasUsers()) {
 			k.accept(s, "a private list: each of %s was shown to one caller", objects)
 		}
 		return

@@ -58,7 +58,8 @@ var selfPath = regexp.MustCompile(`(?i)/(me|user|self|whoami|profile|account)/?$
 func (l *learner) identify() {
 	var rules []nameRule
 	for c := range l.columns() {
-		named := loginField.MatchString(c.key) || c.bareID() && selfPath.MatchString(c.op.Path)
+		named := loginField.MatchString(c.key) || c.bareID() && selfPath.MatchString(c.op.Path) ||
+			!c.numeric && overlap(c.values(), l.trusted) > 0
 		if !named || c.arrays > 0 || len(c.Pointer) > 2 || !c.op.aboutCaller() {
 			continue
 		}
