@@ -20,21 +20,17 @@ func (p *policyReplay) finish() {
 	case p.bodies == 0 && len(reasons) > 0:
 		reasons = []string{"the log has no response bodies, so no object is seen to have an owner; log them, or " +
 			"name their field with --field responseBody=NAME"}
-	case result.Checked > 0 && anonymous.Checked == result.Checked && len(p.users.byClient) == 1:
+	case result.Checked > 0 && anonymous.Checked == result.Checked && len(p.identities.credentials) == 0:
 		reasons = []string{`no request carries an identity; name the right one under "identity" in the policy`}
 	case result.Checked == 0 && len(reasons) == 0:
 		reasons = []string{"no request in the log names an object that the policy makes private"}
 	}
 	for _, reason := range reasons {
-		if result.Undecided == "" {
-			result.Undecided = reason
-		} else {
-			result.Warnings = append(result.Warnings, reason)
-		}
+		p.undecided("%s", reason)
 	}
-	p.warn("not judged, since the log had not shown whose the object is, or who the caller",
+	p.warnOf("not judged, since the log had not shown whose the object is, or who the caller",
 		func(r *policyRoute) int { return r.unknown })
-	p.warn(`not judged, since the policy has no rule for the id in the path; if anybody may use it, list it under `+
+	p.warnOf(`not judged, since the policy has no rule for the id in the path; if anybody may use it, list it under `+
 		`"public"`, func(r *policyRoute) int {
 		if len(r.pathNames) == 0 || len(r.asks) > 0 || r.public {
 			return 0
@@ -77,8 +73,8 @@ func (p *policyReplay) unjudgedKinds() (reasons []string) {
 	return reasons
 }
 
-// warn lists the operations that have requests of some sort, those with most first.
-func (p *policyReplay) warn(what string, count func(*policyRoute) int) {
+// warnOf lists the operations that have requests of some sort, those with most first.
+func (p *policyReplay) warnOf(what string, count func(*policyRoute) int) {
 	const longest = 5
 	routes := slices.DeleteFunc(slices.Clone(p.routes), func(r *policyRoute) bool { return count(r) == 0 })
 	slices.SortStableFunc(routes, func(a, b *policyRoute) int { return cmp.Compare(count(b), count(a)) })

@@ -120,6 +120,22 @@ func TestBarrenRuleIsNoCleanBill(t *testing.T) {
 	}
 }
 
+func TestCollapsedUsersAreNoCleanBill(t *testing.T) {
+	document, policy := notes(t)
+	net := compile(t, policyNet(t, document, policy))
+	for user, want := range map[string]string{"[REDACTED]": "redacted", "gateway": "one credential"} {
+		log := ""
+		for address := range 3 {
+			log += fmt.Sprintf(`{"user":%q,"ip":"192.0.2.%d","method":"PUT","uri":"/users/gateway/password",`+
+				`"statusCode":204}`+"\n", user, address)
+		}
+		result := replayText(t, net, log, replay.Options{})
+		if result.DataFlow > 0 || !strings.Contains(result.Undecided, want) {
+			t.Errorf("%s: %d attacks, and undecided is %q", user, result.DataFlow, result.Undecided)
+		}
+	}
+}
+
 func TestTheNetIsTheJudge(t *testing.T) {
 	document, policy := notes(t)
 	net := policyNet(t, document, policy)

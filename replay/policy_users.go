@@ -35,10 +35,14 @@ type users struct {
 	byClient   map[*client]*user
 	// byName is nil unless it takes a response to say whose a credential is.
 	byName map[string]*user
+	// redacted makes the requests whose credential the logger hid. They are not anonymous, and cannot be judged.
+	redacted *client
 }
 
 func newUsers(ids *identities, identified bool) *users {
 	u := &users{identities: ids, byClient: map[*client]*user{ids.anonymous: {client: ids.anonymous}}}
+	u.redacted = &client{}
+	u.byClient[u.redacted] = &user{client: u.redacted, nameless: true}
 	if identified {
 		u.byName = map[string]*user{}
 	}
@@ -49,7 +53,17 @@ func (u *users) of(e *httplog.Entry) *user {
 	if u.identities.kind == "" {
 		return u.ofClient(u.identities.ofAddress(e))
 	}
-	return u.ofClient(u.identities.ofCredential(u.identities.presented(e)))
+	ids := u.identities
+	credential := ids.presented(e)
+	if t := ids.doubts.redacted; t.count > 0 && t.last == e.Line && t.lastURI == e.URI {
+		return u.byClient[u.redacted]
+	}
+	// One credential at several addresses is a sign that users have collapsed.
+	const enoughAddresses = 3
+	if len(ids.credentials) <= 1 && len(ids.addresses) < enoughAddresses && len(credential) > 0 {
+		ids.ofAddress(e)
+	}
+	return u.ofClient(ids.ofCredential(credential))
 }
 
 // issuedTo returns the caller of the credential that a response hands out, or the anonymous one.
@@ -83,7 +97,7 @@ func (u *users) identify(e *httplog.Entry, name string) {
 	if holder.client == u.identities.anonymous {
 		holder = u.of(e)
 	}
-	if name == "" || !holder.nameless {
+	if name == "" || !holder.nameless || holder.client == u.redacted {
 		return
 	}
 	c := holder.client
