@@ -273,6 +273,30 @@ func TestAStreamPassesAndDoesNotHoldUpTheEnd(t *testing.T) {
 	}
 }
 
+func TestAnUpgradedConnectionPasses(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		connection, _, _ := http.NewResponseController(w).Hijack()
+		defer connection.Close()
+		io.WriteString(connection, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: echo\r\n\r\n")
+		io.Copy(connection, connection)
+	}))
+	defer server.Close()
+	var log bytes.Buffer
+	url, stop := serve(t, server.URL, &log)
+	request, _ := http.NewRequest("GET", url, nil)
+	setHeaders(request.Header, "Connection: Upgrade\nUpgrade: echo")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	io.WriteString(response.Body.(io.Writer), "hello\n")
+	line, _ := bufio.NewReader(response.Body).ReadString('\n')
+	if err := stop(); err != nil || line != "hello\n" || !strings.Contains(log.String(), `"statusCode":101`) {
+		t.Errorf("%v; the client got %q, and the log %s", err, line, &log)
+	}
+}
+
 func TestAServerThatDoesNotAnswerHasNoStatus(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
 		panic(http.ErrAbortHandler)

@@ -20,8 +20,13 @@ import (
 
 var burpStart = regexp.MustCompile(`^\x{FEFF}?\s*(<\?xml[^>]*>\s*)?(?s:<!--.*?-->\s*)*<(!DOCTYPE\s+)?items[\s>]`)
 
-// IsBurp reports whether a file starts like an export of Burp Suite.
-func IsBurp(head []byte) bool { return burpStart.Match(head) }
+// IsBurp reports whether a file starts like an export of Burp Suite, plain or gzipped.
+func IsBurp(head []byte) bool {
+	if bytes.HasPrefix(head, gzipMagic) {
+		head, _ = decompress(head, "gzip", 1<<10) // a head ends too early
+	}
+	return burpStart.Match(head)
+}
 
 // burpLog turns the XML of Burp Suite's "Save items" into a JSON log, with each entry on the line of its item.
 type burpLog struct {
