@@ -45,7 +45,8 @@ func (f findingKey) fingerprint() string {
 	return hex.EncodeToString(sum[:16])
 }
 
-const emptyBaseline = `# Findings that cpnx does not report again. Remove a field other than "operation" to accept any value of it.
+const emptyBaseline = `# Findings that cpnx does not report again.
+# Remove a field other than "operation" to accept any value of it.
 cpnx-baseline: 1
 accepted: []
 `

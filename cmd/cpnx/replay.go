@@ -23,7 +23,7 @@ func replayCommand() *cli.Command {
 		Name:      "replay",
 		Usage:     "find BOLA attacks in HTTP logs, or check an event log or a simulation report",
 		ArgsUsage: "NET LOG...",
-		Description: `A LOG is JSON (one object a line, or an array) or HAR, a Burp export or an XES event log, plain or gzipped.
+		Description: `A LOG is JSON (lines or an array), HAR, a Burp export or an XES event log, plain or gzipped.
 It may also be a CPN Tools simulation report.
 
 Examples:
