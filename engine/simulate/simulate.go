@@ -28,14 +28,14 @@ type Options struct {
 }
 
 // Stop says why a run ended.
-type Stop = engine.Stop
+type Stop string
 
 // The ends of a run.
 const (
-	Dead      = engine.Dead
-	StepLimit = engine.StepLimit
-	TimeLimit = engine.TimeLimit
-	Failed    = engine.Failed
+	Dead      = Stop(engine.Dead)
+	StepLimit = Stop(engine.StepLimit)
+	TimeLimit = Stop(engine.TimeLimit)
+	Failed    = Stop(engine.Failed)
 )
 
 // Result is the end of a run.
@@ -63,7 +63,7 @@ func Run(ctx context.Context, net *engine.Net, options Options) (*Result, error)
 	if options.RestoreReferences {
 		err = cmp.Or(err, run.Close())
 	}
-	return &Result{Steps: run.Steps(), Stop: stop, Marking: run.Marking()}, err
+	return &Result{Steps: run.Steps(), Stop: Stop(stop), Marking: run.Marking()}, err
 }
 
 func start(ctx context.Context, net *engine.Net, options Options) (*engine.Run, error) {
