@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -136,6 +137,18 @@ func purposeOf(e *httplog.Entry, path string) purpose {
 		return logsIn
 	}
 	return ordinary
+}
+
+// mayRenew is a quick test that most exchanges fail: whether one may issue or use a means to renew a credential.
+func mayRenew(e *httplog.Entry) bool {
+	const refresh = "fresh"
+	if e.Method == http.MethodGet {
+		return strings.Contains(e.URI, refresh)
+	}
+	// A word's first letter may be a capital.
+	return slices.ContainsFunc(renewalWords, func(word string) bool { return strings.Contains(e.URI, word[1:]) }) ||
+		len(e.Cookies(true)) > 0 ||
+		bytes.Contains(e.Body(false), []byte(refresh)) || bytes.Contains(e.Body(true), []byte(refresh))
 }
 
 // refreshToken returns the one that a response issues or a request hands in.

@@ -3,6 +3,7 @@ package replay
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -42,11 +43,11 @@ func (t tally) String() string {
 
 // gaps are what a replay could not check.
 type gaps struct {
-	early, unreadRequests, unreadResponses, below, otherHosts tally
+	early, unreadRequests, unreadResponses, near, otherHosts tally
 	// otherHost is the first of those.
 	otherHost string
-	// sawQuery is set once a request has had one.
-	sawQuery bool
+	// sawQuery and sawStatus are set once a request has had one.
+	sawQuery, sawStatus bool
 	// doubted holds the places on which a client who asked held nothing.
 	doubted map[string]bool
 }
@@ -91,16 +92,35 @@ func (r *replayer) undecided(format string, args ...any) {
 	}
 }
 
-// noteUnmatched looks whether a successful request that matches no operation names an object of one that does.
+// noteUnmatched looks whether a successful request that matches no operation would match one that takes an id, but
+// for its method, or a few segments at the start or the end of its path.
 func (r *replayer) noteUnmatched(e *httplog.Entry) {
-	const deepest = 3
-	path := strings.TrimRight(httpmap.RequestPath(e.URI), "/")
-	for i := 0; i < deepest && path != "" && outcomeOf(e.Status) == Succeeded; i++ {
-		path = path[:strings.LastIndexByte(path, '/')]
-		if index, _ := r.router.Match(e.Method, path); index >= 0 {
-			if route := r.routes[index]; route.summary.InNet && strings.HasSuffix(route.Path, "}") {
-				r.gaps.below.note(e)
-			}
+	const mostSegments = 3
+	if outcomeOf(e.Status) != Succeeded || e.Method == http.MethodOptions {
+		return
+	}
+	fits := func(method, path string) bool {
+		index, ids := r.router.Match(method, "/"+path)
+		// A template that starts with a parameter would fit nearly anything.
+		if index < 0 || len(ids) == 0 || !r.routes[index].summary.InNet ||
+			strings.HasPrefix(r.routes[index].Path, "/{") {
+			return false
+		}
+		r.gaps.near.note(e)
+		r.routes[index].nearly = true
+		return true
+	}
+	start := strings.Trim(httpmap.RequestPath(e.URI), "/")
+	for _, method := range []string{http.MethodGet, http.MethodPut, http.MethodPost, http.MethodDelete} {
+		if fits(method, start) {
+			return
+		}
+	}
+	end := start
+	for range mostSegments {
+		start = start[:max(strings.LastIndexByte(start, '/'), 0)]
+		_, end, _ = strings.Cut(end, "/")
+		if fits(e.Method, start) || fits(e.Method, end) {
 			return
 		}
 	}
@@ -138,9 +158,14 @@ func (r *replayer) tellLogGaps() {
 		r.warn("time stamps go backwards at %s, so an id may seem to be used before it was given; if the stamps have "+
 			"the true order, sort the log by them", g.early)
 	}
-	if g.below.count > 0 {
-		r.warn("the path of %s goes on after an id and matches no operation, so it was not checked; add the "+
-			"operation, or write {name+} if the id has slashes", g.below)
+	if g.near.count > 0 {
+		// Paths that the document leaves out are common, but not an operation that is seen only in this way.
+		tell := r.warn
+		if slices.ContainsFunc(r.routes, func(r *route) bool { return r.nearly && r.summary.Requests == 0 }) {
+			tell = r.undecided
+		}
+		tell("the request in %s matches an operation that takes an id only in part, and was not checked; add the "+
+			"operation or its base path, or write {name+} if the id has slashes", g.near)
 	}
 	if g.otherHosts.count > 0 {
 		r.warn("the host of %s, such as %s, is not under servers, so it was not checked", g.otherHosts,
@@ -173,9 +198,14 @@ func (r *replayer) tellBarrenLinks() {
 		for _, o := range route.outcomes {
 			for i, e := range o.extractors {
 				link := ""
+				if len(e.values) == 0 {
+					continue
+				}
 				if barren := e.barren(); len(barren) > 0 {
 					link = fmt.Sprintf("%s of %s", barren[0], route)
 					all = append(all, link)
+				} else if route.givesNothing && e.yields.tried == 0 {
+					link = fmt.Sprintf("%s of %s, which answers with another status,", e.values[0].From, route)
 				}
 				for _, place := range o.placesOf(i) {
 					filled[place] = filled[place] || !slices.Contains(e.yields.found, false)
@@ -188,8 +218,8 @@ func (r *replayer) tellBarrenLinks() {
 	}
 	for _, place := range slices.Sorted(maps.Keys(r.gaps.doubted)) {
 		if starved[place] != "" && !filled[place] {
-			r.undecided("the link that reads %s never yields a value, so nobody holds an id on %s; correct its "+
-				"expression, or log what it reads", starved[place], place)
+			r.undecided("the link that reads %s never yields a value, so nobody holds an id on %s; correct the "+
+				"link, or log what it reads", starved[place], place)
 			return
 		}
 	}

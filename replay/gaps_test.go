@@ -56,9 +56,17 @@ func TestWhatWasNotCheckedIsUndecided(t *testing.T) {
 			start + logOf("b/B POST /pay 200 <id>7</id>"), "request body of 1 entry (log, line 4)",
 		},
 		"a cut request":     {start + logOf(`b/B POST /pay 200 {"locker":{"id":8}`), "request body of"},
-		"no request bodies": {start + logOf("b/B POST /pay 200"), "has $request.body#/locker/id"},
-		"no queries":        {start + logOf("b/B GET /find 200"), "has $request.query.id"},
-		"a cut response":    {start + logOf(`c GET /mine 200 - {"a":1,"i`, "c GET /lockers/7 200"), "response body"},
+		"no request bodies": {start + logOf("b/B POST /pay 200"), "request body of"},
+		"another field":     {start + logOf(`b/B POST /pay 200 {"id":7}`), "has $request.body#/locker/id"},
+		"another status": {
+			logOf(`a GET /mine 201 - {"id":7}`, "a GET /lockers/8 200"), "answers with another status",
+		},
+		"no status":      {logOf(`a GET /mine null - {"id":7}`, "a GET /lockers/8 null"), "statusCode=NAME"},
+		"another base":   {logOf(mine("a", 7), "a GET /api/v2/lockers/8 200"), "only in part"},
+		"another method": {logOf(mine("a", 7), "a PATCH /lockers/8 200"), "only in part"},
+		"slashes":        {logOf(mine("a", 7), "a GET /lockers/hall/8 200"), "only in part"},
+		"no queries":     {start + logOf("b/B GET /find 200"), "has $request.query.id"},
+		"a cut response": {start + logOf(`c GET /mine 200 - {"a":1,"i`, "c GET /lockers/7 200"), "response body"},
 		"a dead link": {
 			logOf(`a GET /mine 200 - {"key":7}`, "a GET /lockers/8 200"),
 			"$response.body#/id of GET /mine never yields",
@@ -88,7 +96,7 @@ func TestWarnings(t *testing.T) {
 	at := func(line string, second int) string { return fmt.Sprintf(`%s ,"timestamp":%d`, line, second) }
 	for want, lines := range map[string][]string{
 		"go backwards at 1 entry (log, line 3)": {at(mine("a", 7), 9), at(mine("a", 8), 12), at(mine("a", 9), 11)},
-		"goes on after an id":                   {mine("a", 7), "a GET /lockers/8/key 200"},
+		"only in part":                          {mine("a", 7), "a GET /lockers/7 200", "a GET /lockers/8/key 200"},
 		"the whole log is one client":           {mine("a", 7), "a GET /lockers/7 200"},
 		"1 link never found":                    {`a GET /mine 200 - {"key":7}`},
 	} {

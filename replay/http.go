@@ -212,6 +212,7 @@ func (r *replayer) replay(ctx context.Context, entry *httplog.Entry) error {
 		r.gaps.early.note(entry)
 	}
 	r.gaps.sawQuery = r.gaps.sawQuery || strings.Contains(entry.URI, "?")
+	r.gaps.sawStatus = r.gaps.sawStatus || entry.Status > 0
 	r.identities.followSession(entry)
 	r.requests++
 	entry.URI = withoutPrefix(entry.URI, r.options.StripPrefix)
@@ -237,8 +238,8 @@ func (r *replayer) replay(ctx context.Context, entry *httplog.Entry) error {
 	var err error
 	if r.taker != nil {
 		err = r.taker.take(ctx, index)
-	} else if o := route.outcome(entry.Status); o.firing != nil {
-		err = r.judgeExchange(ctx, route, o)
+	} else {
+		err = r.judgeExchange(ctx, route, route.outcome(entry.Status))
 	}
 	if errors.Is(err, linkexpr.ErrTooMany) {
 		return r.skip(entry.Log, entry.Line, err, true)
@@ -248,6 +249,11 @@ func (r *replayer) replay(ctx context.Context, entry *httplog.Entry) error {
 }
 
 func (r *replayer) judgeExchange(ctx context.Context, route *route, o outcome) error {
+	succeeded := outcomeOf(r.exchange.Status) == Succeeded
+	route.givesNothing = route.givesNothing || succeeded && len(o.extractors) == 0
+	if o.firing == nil {
+		return nil
+	}
 	if r.play != nil {
 		r.play.Transition = cpn.MLName(o.transition.Node.Name)
 	}
@@ -255,7 +261,11 @@ func (r *replayer) judgeExchange(ctx context.Context, route *route, o outcome) e
 	if err != nil {
 		return err
 	}
-	route.asks.yields.note(asked, outcomeOf(r.exchange.Status) == Succeeded)
+	route.asks.yields.note(asked, succeeded)
+	// Loggers leave out a body that is too long, which an attacker can arrange.
+	if len(asked) == 0 && route.asks.tuple.ReadsRequestBody() && len(r.exchange.Body(false)) == 0 {
+		r.exchange.UnreadRequest = true
+	}
 	if len(route.Asks) == 0 && o.guarded {
 		asked = [][]string{nil}
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"hash/maphash"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -215,7 +214,7 @@ func (ids *identities) followSession(e *httplog.Entry) {
 	if ids.kind == "cookie" {
 		cookie = ids.issued(e)
 	}
-	if len(cookie) == 0 && e.Method == http.MethodGet && !strings.Contains(e.URI, "efresh") {
+	if len(cookie) == 0 && !mayRenew(e) {
 		return
 	}
 	why := purposeOf(e, httpmap.RequestPath(e.URI))

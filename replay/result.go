@@ -190,6 +190,8 @@ func (r *replayer) nothingToJudge() string {
 		return `no entry has the fields "method" and "uri"; say what this log calls them with --field`
 	case result.Matched == 0:
 		return "nothing in the log matches an operation of the API; check the paths, and the base path under servers"
+	case !r.gaps.sawStatus && result.Grants == 0:
+		return "no entry has a status, so no response is seen to succeed; name its field with --field statusCode=NAME"
 	case r.taker != nil:
 	case result.Grants == 0 && r.bodies == 0:
 		return "the log has no response bodies, so no client is seen to get an id; log them, or name their field " +

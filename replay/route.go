@@ -19,6 +19,9 @@ type route struct {
 	// outcomes has an element for each response. undeclared checks a status that has no transition.
 	outcomes   []outcome
 	undeclared outcome
+	// nearly is set once a request has matched in part, and givesNothing once one has succeeded with a status that
+	// has no link.
+	nearly, givesNothing bool
 }
 
 // outcome is what a status does. Its firing is nil if it neither asks nor gives.

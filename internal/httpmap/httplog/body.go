@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"io"
+	"iter"
 	"mime/multipart"
 	"net/url"
 	"regexp"
@@ -16,14 +17,28 @@ import (
 	"github.com/cpnx/cpnx/internal/httpmap/jsonscan"
 )
 
-// bodySlots are where an entry keeps a body, how it is encoded, and its size.
-type bodySlots struct{ text, encoding, size slot }
+// message says where an entry has the parts of its request or response. The paths are those in a HAR file.
+type message struct {
+	body                    slot
+	encoding, size, cookies []string
+}
 
-func sideOf(response bool) (int, bodySlots) {
+var (
+	messages = [2]message{{
+		requestBodySlot, []string{"request", "postData", "encoding"}, []string{"request", "bodySize"},
+		[]string{"request", "cookies"},
+	}, {
+		responseBodySlot, []string{"response", "content", "encoding"}, []string{"response", "content", "size"},
+		[]string{"response", "cookies"},
+	}}
+	formPath = []string{"request", "postData", "params"}
+)
+
+func sideOf(response bool) (int, *message) {
 	if response {
-		return 1, bodySlots{responseBodySlot, encodingSlot, responseSizeSlot}
+		return 1, &messages[1]
 	}
-	return 0, bodySlots{requestBodySlot, requestEncodingSlot, requestSizeSlot}
+	return 0, &messages[0]
 }
 
 // HasResponseBody reports whether a response body was logged.
@@ -32,19 +47,19 @@ func (e *Entry) HasResponseBody() bool { return isGiven(e.values[responseBodySlo
 // Body returns the response's or the request's body, whether it was logged as a JSON value or in a string.
 // A form, URL-encoded or multipart, is returned as the JSON object that it stands for.
 func (e *Entry) Body(response bool) []byte {
-	side, slots := sideOf(response)
+	side, m := sideOf(response)
 	if e.bodies[side] != nil {
 		return e.bodies[side]
 	}
 	var body []byte
-	if value := e.values[slots.text]; isGiven(value) {
+	if value := e.values[m.body]; isGiven(value) {
 		body = jsonscan.Unquote(value)
-		if e.values[slots.encoding] != nil && e.text(slots.encoding) == "base64" {
+		if string(jsonscan.Scalar(e.harValue(m.encoding))) == "base64" {
 			body = fromBase64(body)
 		}
 		body = bytes.TrimSpace(body)
 	}
-	if !isJSON(body) {
+	if !isJSON(body) && (len(body) > 0 || e.fields.isHAR) {
 		body = e.fromForm(body, response)
 	}
 	e.bodies[side] = body
@@ -53,14 +68,17 @@ func (e *Entry) Body(response bool) []byte {
 
 // IsBodyReadable reports whether the log has all of a body, in a form that has fields. No body at all is readable.
 func (e *Entry) IsBodyReadable(response bool) bool {
-	side, slots := sideOf(response)
+	side, m := sideOf(response)
 	switch body := e.Body(response); {
 	case len(body) == 0:
-		size, _ := strconv.Atoi(e.text(slots.size))
+		size, _ := strconv.Atoi(jsonscan.Text(e.harValue(m.size)))
+		if lengths := e.Header(response, "Content-Length"); size == 0 && len(lengths) > 0 && !response {
+			size, _ = strconv.Atoi(lengths[0])
+		}
 		return size <= 0
 	case !isJSON(body) || e.cut[side]:
 		return false
-	case isJSON(e.values[slots.text]):
+	case isJSON(e.values[m.body]):
 		return true
 	case response: // which may be long, so only its end is looked at
 		return body[len(body)-1] == body[0]+'}'-'{'
@@ -96,7 +114,7 @@ func (e *Entry) fromForm(body []byte, response bool) []byte {
 		}
 	}
 	if len(form.names) == 0 && !response {
-		for _, pair := range jsonscan.Elements(e.values[formSlot]) {
+		for _, pair := range jsonscan.Elements(e.harValue(formPath)) {
 			e.cut[side] = false
 			form.add(unescape(jsonscan.Text(jsonscan.Find(pair, "name"))), jsonscan.Text(jsonscan.Find(pair, "value")))
 		}
@@ -109,7 +127,7 @@ func (e *Entry) fromForm(body []byte, response bool) []byte {
 
 // Pairs yields the names and values in a query or form. Unlike url.ParseQuery it keeps their order, and a pair with a
 // bad escape or a semicolon, since a server may well accept it.
-func Pairs(form string) func(yield func(name, value string) bool) {
+func Pairs(form string) iter.Seq2[string, string] {
 	return func(yield func(name, value string) bool) {
 		for pair := range strings.SplitSeq(form, "&") {
 			name, value, _ := strings.Cut(pair, "=")

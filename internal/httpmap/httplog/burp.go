@@ -34,7 +34,6 @@ type burpLog struct {
 	maxEntry int64
 	ready    bytes.Buffer
 	line     int
-	latest   time.Time
 	// err lasts, since a reader that only peeks drops the first.
 	err error
 }
@@ -65,6 +64,7 @@ func newBurpReader(name string, head []byte, rest io.Reader, maxEntry int64) (*R
 	}
 	log, err := NewReader(name, &burpLog{decoder: decoder, maxEntry: maxEntry, line: 1}, fields, maxEntry)
 	if err == nil {
+		log.isCapture = true
 		log.entry.address = name // an export is what one tester sent, and has no client's address
 	}
 	return log, err
@@ -111,12 +111,6 @@ func (b *burpLog) entry(item burpItem) ([]byte, error) {
 	// A zone's abbreviation is ambiguous, so all count as UTC.
 	if parts := strings.Fields(item.Time); len(parts) == 6 {
 		entry.Time, _ = time.Parse(time.ANSIC, strings.Join(append(parts[:4], parts[5]), " "))
-	}
-	if !entry.Time.IsZero() {
-		if entry.Time.Before(b.latest) {
-			return nil, errors.New("it is older than the one before it; sort the items by time, and save them again")
-		}
-		b.latest = entry.Time
 	}
 	var request, response []byte
 	var requestErr, responseErr error

@@ -66,7 +66,7 @@ func (e *Entry) complete() {
 	if query := strings.TrimPrefix(e.text(querySlot), "?"); query != "" && !strings.Contains(e.URI, "?") {
 		e.URI += "?" + query
 	}
-	e.Method = strings.ToUpper(e.Method)
+	e.Method = strings.ToUpper(strings.TrimSpace(e.Method))
 	e.Status, _ = strconv.Atoi(string(jsonscan.Scalar(e.values[statusSlot])))
 	e.bodies, e.cut = [2][]byte{}, [2]bool{}
 }
@@ -176,10 +176,8 @@ type Cookie struct{ Name, Value string }
 // Cookies returns those that the response sets or the request sends, leaving out empty ones.
 func (e *Entry) Cookies(response bool) (all []Cookie) {
 	header, separator := "Cookie", ";"
-	listed := e.values[requestCookiesSlot]
 	if response {
 		header, separator = "Set-Cookie", "\n"
-		listed = e.values[responseCookiesSlot]
 	}
 	for _, line := range e.Header(response, header) {
 		for cookie := range strings.SplitSeq(line, separator) {
@@ -192,7 +190,8 @@ func (e *Entry) Cookies(response bool) (all []Cookie) {
 	if len(all) > 0 {
 		return all
 	}
-	for _, pair := range jsonscan.Elements(listed) {
+	_, m := sideOf(response)
+	for _, pair := range jsonscan.Elements(e.harValue(m.cookies)) {
 		if value := jsonscan.Text(jsonscan.Find(pair, "value")); value != "" {
 			all = append(all, Cookie{jsonscan.Text(jsonscan.Find(pair, "name")), strings.Trim(value, `"`)})
 		}

@@ -23,13 +23,6 @@ const (
 	responseBodySlot
 	requestHeadersSlot
 	responseHeadersSlot
-	formSlot
-	encodingSlot
-	requestEncodingSlot
-	requestSizeSlot
-	responseSizeSlot
-	requestCookiesSlot
-	responseCookiesSlot
 	// Slots for single headers follow.
 	fixedSlots
 )
@@ -45,6 +38,7 @@ var slotNames = map[string]slot{
 type Fields struct {
 	members []member
 	headers []headerSlot
+	isHAR   bool
 }
 
 // member is a top-level member of an entry, with what lies in it.

@@ -33,19 +33,24 @@ func startsHAR(text []byte) (isHAR, sure bool) {
 }
 
 func harFields() *Fields {
-	f := &Fields{}
+	f := &Fields{isHAR: true}
 	for s, name := range map[slot]string{
 		timeSlot: "startedDateTime", ipSlot: "clientIPAddress", methodSlot: "request.method", uriSlot: "request.url",
-		requestHeadersSlot: "request.headers", requestCookiesSlot: "request.cookies",
-		requestBodySlot: "request.postData.text", requestEncodingSlot: "request.postData.encoding",
-		formSlot: "request.postData.params", requestSizeSlot: "request.bodySize",
-		statusSlot: "response.status", responseHeadersSlot: "response.headers", responseCookiesSlot: "response.cookies",
-		responseBodySlot: "response.content.text", encodingSlot: "response.content.encoding",
-		responseSizeSlot: "response.content.size",
+		requestHeadersSlot: "request.headers", requestBodySlot: "request.postData.text",
+		statusSlot: "response.status", responseHeadersSlot: "response.headers",
+		responseBodySlot: "response.content.text",
 	} {
 		f.add(s, name)
 	}
 	return f
+}
+
+// harValue returns what only a HAR file has. It has no slot, since each slot slows the reading of other logs.
+func (e *Entry) harValue(path []string) []byte {
+	if !e.fields.isHAR {
+		return nil
+	}
+	return jsonscan.Find(e.raw, path...)
 }
 
 // findHAREntries reads up to and including the bracket that opens log.entries.

@@ -79,6 +79,9 @@ func (t *Tuple) Rows(x *Exchange) ([][]string, error) {
 	return slices.DeleteFunc(found, func(row []string) bool { return strings.Join(row, "") == "" }), nil
 }
 
+// ReadsRequestBody reports whether any of the expressions does.
+func (t *Tuple) ReadsRequestBody() bool { return len(t.bodies[0]) > 0 }
+
 // format turns the values of the references into those of the expressions.
 func (t *Tuple) format(values []string) []string {
 	row := make([]string, len(t.exprs))

@@ -128,7 +128,8 @@ func (in *inference) addGuesses(op *spec.Operation, response *spec.Response, o o
 	from := o.from.String()
 	for _, c := range in.consumers[o.subject] {
 		f := feed{slot{c.op, c.text}, response, from}
-		if !o.form.fits(c.form) || in.known[f] || in.inTuple[f.slot] || c.op == op && (o.main || c.to.Source != linkexpr.Path) {
+		if !o.form.fits(c.form) || in.known[f] || in.inTuple[f.slot] ||
+			c.op == op && (o.main || c.to.Source != linkexpr.Path) {
 			continue
 		}
 		g := byParameter[f.to]
