@@ -46,6 +46,14 @@ func (e *Expr) Eval(thread *ml.Thread, frame []ml.Value) (ml.Value, error) {
 	return v, nil
 }
 
+// Within is like Eval for code that the thread is running, which then gets the error.
+func (e *Expr) Within(thread *ml.Thread, frame []ml.Value) ml.Value {
+	if v, known := e.Known(frame); known {
+		return v
+	}
+	return e.code.Within(thread, frame)
+}
+
 // Known returns the value of a constant or a lone variable. It is small enough to be inlined.
 func (e *Expr) Known(frame []ml.Value) (v ml.Value, known bool) {
 	if e.slot != noSlot {

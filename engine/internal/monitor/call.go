@@ -19,13 +19,31 @@ func (s *Set) AfterStep(machine *core.Machine) error {
 	}
 	s.noteStep(machine)
 	s.thread.Step, s.failed = s.state.Steps, nil
-	for _, c := range s.after[s.fired.Index] {
-		s.call(c)
-		if s.failed != nil {
-			return s.failed
-		}
+	if len(s.after[s.fired.Index]) > 0 {
+		s.run(s.callsOfStep)
+	}
+	if s.failed != nil {
+		return s.failed
 	}
 	return s.probe(s.state.Clock)
+}
+
+// run makes many calls in one evaluation, since starting one costs as much as most functions of monitors.
+func (s *Set) run(calls value.Code) {
+	s.evaluating = nil
+	if _, err := s.thread.Run(calls, nil); err != nil && s.evaluating != nil {
+		s.fail(&check.Fault{Where: s.evaluating.Where(), Err: err})
+	} else if err != nil {
+		s.failed = err
+	}
+}
+
+func (s *Set) callAfterStep(*ml.Thread, []ml.Value) ml.Value {
+	calls := s.after[s.fired.Index]
+	for i := 0; i < len(calls) && s.failed == nil; i++ {
+		s.call(calls[i])
+	}
+	return value.Unit
 }
 
 func (s *Set) call(c *check.MonitorCall) {
@@ -33,17 +51,15 @@ func (s *Set) call(c *check.MonitorCall) {
 		s.measure(c.Monitor)
 		return
 	}
-	if !c.Always {
-		if holds, ok := s.evaluate(c.Monitor, c.Pred, c.Element); !ok || !holds.Bool() {
-			return
-		}
+	if !c.Always && !s.evaluate(c.Monitor, c.Pred, c.Element).Bool() {
+		return
 	}
 	if c.Obs == nil {
 		s.breakAt(c.Monitor)
 		return
 	}
-	switch x, ok := s.evaluate(c.Monitor, c.Obs, c.Element); {
-	case !ok:
+	x := s.evaluate(c.Monitor, c.Obs, c.Element)
+	switch {
 	case c.Action != nil:
 		s.frame[0] = x
 		s.evaluate(c.Monitor, c.Action, nil)
@@ -54,8 +70,8 @@ func (s *Set) call(c *check.MonitorCall) {
 	}
 }
 
-// evaluate calls a function of a monitor, with those parts of its argument that it reads.
-func (s *Set) evaluate(m *check.Monitor, f *check.Expr, element *ml.Constructor) (result ml.Value, ok bool) {
+// evaluate calls a function of a monitor within [Set.run], with those parts of its argument that it reads.
+func (s *Set) evaluate(m *check.Monitor, f *check.Expr, element *ml.Constructor) ml.Value {
 	for _, slot := range f.Vars {
 		if slot > 0 {
 			s.frame[slot] = s.markingOf(m.Places[slot-1].Index)
@@ -63,11 +79,8 @@ func (s *Set) evaluate(m *check.Monitor, f *check.Expr, element *ml.Constructor)
 			s.frame[0] = s.bindingElement(element)
 		}
 	}
-	result, err := f.Eval(s.thread, s.frame)
-	if err != nil {
-		s.fail(err.(*check.Fault))
-	}
-	return result, err == nil
+	s.evaluating = f
+	return f.Within(s.thread, s.frame)
 }
 
 func (s *Set) fail(fault *check.Fault) {
@@ -114,7 +127,10 @@ func (s *Set) callEach(ctx context.Context, do func(*check.Monitor)) error {
 	s.failed = nil
 	for _, m := range s.monitors {
 		if !m.Node.Disabled && s.failed == nil {
-			do(m)
+			s.run(func(*ml.Thread, []ml.Value) ml.Value {
+				do(m)
+				return value.Unit
+			})
 		}
 	}
 	return s.failed
@@ -134,11 +150,11 @@ func (s *Set) callOnMarkings(m *check.Monitor, f *check.Expr, measures bool) {
 		}
 		return
 	}
-	switch result, ok := s.evaluate(m, f, nil); {
-	case !ok:
-	case m.Node.Kind == cpn.WriteInFile:
+	result := s.evaluate(m, f, nil)
+	switch m.Node.Kind {
+	case cpn.WriteInFile:
 		s.write(m, result.Str())
-	case m.Node.Kind == cpn.DataCollector:
+	case cpn.DataCollector:
 		if x, ok := lib.Content(result); ok {
 			s.record(m, x)
 		}

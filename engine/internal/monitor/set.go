@@ -12,6 +12,7 @@ import (
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/collector"
+	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // Set is the monitors of one run. They do nothing until they are started.
@@ -34,6 +35,9 @@ type Set struct {
 	outputs []*output
 	arguments
 
+	// callsOfStep is callAfterStep, bound once. evaluating is the function that was last called.
+	callsOfStep value.Code
+	evaluating  *check.Expr
 	// failed is the first error since the monitors were last called.
 	failed error
 }
@@ -52,6 +56,7 @@ type Saved struct {
 func New(state *core.State) *Set {
 	s := &Set{state: state, thread: state.Thread(), monitors: state.Net.Checked.Monitors}
 	s.thread.Host = s
+	s.callsOfStep = s.callAfterStep
 	return s
 }
 

@@ -146,7 +146,18 @@ func keepByCount(t *thread, list, other val, keep func(taken, left int64) int64)
 	return out.List()
 }
 
+var noSingleton = value.NewException("no_singleton", false)
+
+func onlyColor(t *thread, ms val) val {
+	if ms.IsNil() || !ms.Tail().IsNil() {
+		t.Raise(noSingleton, "ms_to_col needs exactly one token")
+	}
+	return ms.Head()
+}
+
 func defineMultisets(m module) {
+	m.exceptions(nil, noSingleton)
+	m.fn1("ms_to_col : 'a list -> 'a", onlyColor)
 	m.intrinsic(value.Copies, "` : int * 'a -> 'a list", func(_ *thread, n, v val) val { return value.Repeat(n.Int(), v, value.Nil) })
 	m.intrinsic(value.Append, "++ : 'a list * 'a list -> 'a list", (*thread).Append)
 	m.fn2("-- : ''a list * ''a list -> ''a list", difference)

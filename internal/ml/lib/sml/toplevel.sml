@@ -1,6 +1,5 @@
 (* Multisets. *)
 type 'a ms = 'a list
-exception no_singleton
 val empty = []
 val size = length
 val ext_col = map
@@ -16,7 +15,6 @@ fun conditions // ms = if mem conditions false then [] else ms
 fun conditions % color = conditions // [color]
 fun list_to_ms (list : 'a list) = list
 val ms_to_list = list_to_ms
-fun ms_to_col [color] = color | ms_to_col _ = raise no_singleton
 fun ext_ms f ms = flatten (map f ms)
 fun legal_ms legal ms = not (predlist (not o legal) ms)
 local
