@@ -45,15 +45,22 @@ func counts(t *testing.T, net *cpn.Net) string {
 // oneTransition makes a net from a guard and input arcs such as "PAIR (x, y)".
 func oneTransition(guard string, arcs ...string) *cpn.Net {
 	markings := map[string]string{
-		"N": "1`1++1`2", "PAIR": "1`(1,1)++1`(1,2)++1`(2,2)", "NEST": "1`((1,1),1)++1`((2,1),2)", "REC": "1`{a=1,b=1}++1`{a=1,b=2}",
+		"N": "1`1++1`2", "PAIR": "1`(1,1)++1`(1,2)++1`(2,2)", "NEST": "1`((1,1),1)++1`((2,1),2)",
+		"REC": "1`{a=1,b=1}++1`{a=1,b=2}",
 		"MSG": "1`ask(1,1)++1`ask(2,1)++1`tell(1,2)++1`tell(2,2)", "L": "1`[1,1]++1`[1,2]", "TWO": "TWO.all()",
 	}
-	page := &cpn.Page{ID: "page", Name: "Page", Transitions: []*cpn.Transition{{ID: "t", Name: "T", Guard: cpn.Label{Text: guard}}}}
+	page := &cpn.Page{
+		ID: "page", Name: "Page", Transitions: []*cpn.Transition{{ID: "t", Name: "T", Guard: cpn.Label{Text: guard}}},
+	}
 	for i, arc := range arcs {
 		set, inscription, _ := strings.Cut(arc, " ")
 		id := fmt.Sprint("p", i)
-		page.Places = append(page.Places, &cpn.Place{ID: id, Name: id, ColorSet: cpn.Label{Text: set}, InitialMarking: cpn.Label{Text: markings[set]}})
-		page.Arcs = append(page.Arcs, &cpn.Arc{ID: "to" + id, Kind: cpn.Input, Place: id, Transition: "t", Inscription: cpn.Label{Text: inscription}})
+		page.Places = append(page.Places, &cpn.Place{
+			ID: id, Name: id, ColorSet: cpn.Label{Text: set}, InitialMarking: cpn.Label{Text: markings[set]},
+		})
+		page.Arcs = append(page.Arcs, &cpn.Arc{
+			ID: "to" + id, Kind: cpn.Input, Place: id, Transition: "t", Inscription: cpn.Label{Text: inscription},
+		})
 	}
 	return &cpn.Net{Pages: []*cpn.Page{page}, Declarations: []*cpn.Declaration{{Kind: cpn.Unparsed, Text: `
 		colset N = int; colset PAIR = product N * N; colset NEST = product PAIR * N; colset L = list N;
@@ -154,7 +161,8 @@ func TestFileRules(t *testing.T) {
 			<place id="ID8"><posattr/><text>Other</text></place>
 			<trans id="ID9"><posattr/><text>Take</text><priority><text>1</text></priority></trans>
 			<arc id="ID10" orientation="PtoT"><transend idref="ID9"/><placeend idref="ID7"/></arc>
-			<arc id="ID11" orientation="Inhibitor"><transend idref="ID9"/><placeend idref="ID8"/><annot><text>1` + "`" + `()</text></annot></arc>
+			<arc id="ID11" orientation="Inhibitor"><transend idref="ID9"/><placeend idref="ID8"/><annot><text>1` + "`" +
+		`()</text></annot></arc>
 			<constraints/>
 		</page>
 		<instances><instance id="ID12" page="ID2"><instance id="ID13" trans="ID5"/></instance></instances>
@@ -195,7 +203,8 @@ func TestFileRules(t *testing.T) {
 		{old: `name="M"`, new: `name="M 1%"`, errors: "broken-monitor", manual: true},
 		{old: `node idref="ID8" pageinstanceidref="ID13"`, new: `node idref="ID5" pageinstanceidref="ID12"`,
 			errors: "broken-monitor", manual: true},
-		{old: "<node ", new: `<node idref="ID3" pageinstanceidref="ID12"/><node idref="ID7" pageinstanceidref="ID13"/><node `,
+		{old: "<node ",
+			new:    `<node idref="ID3" pageinstanceidref="ID12"/><node idref="ID7" pageinstanceidref="ID13"/><node `,
 			errors: "refused-monitor", manual: true},
 		{old: ` type="1"`, new: "", errors: "incomplete-monitor", manual: true},
 		{
@@ -264,14 +273,17 @@ func TestFileRules(t *testing.T) {
 }
 
 func TestRepairRenamesAColorSetEverywhere(t *testing.T) {
-	file := wrap(`<globbox><errordecl>colset Output = int with 1..2; colset Output_ = bool; var o' : Output; val s = "Output";</errordecl></globbox>
+	file := wrap(
+		`<globbox><errordecl>colset Output = int with 1..2; colset Output_ = bool; var o' : Output; val s = "Output";</errordecl></globbox>
 		<page id="ID1"><pageattr name="Net"/><trans id="ID2"><text>T</text><cond><text>[Output.ord o' = 0]</text></cond></trans>
 		<place id="ID3"><text>Output</text><type><text>Output</text></type><initmark><text>Output.all()</text></initmark></place></page>
 		<monitorblock><monitor name="M" type="2"><declaration/><declaration/>
 		<declaration><ml>fun obs () = [] : Output ms</ml></declaration></monitor></monitorblock>`)
 	repaired, _ := repair(t, read(t, file))
 	equal(t, "findings", fmt.Sprint(portable(t, repaired)), "[]")
-	for _, want := range []string{"o&apos; : Output_2; val s = &quot;Output&quot;", "<text>Output</text>", "Output_2.all()", "[] : Output_2 ms"} {
+	for _, want := range []string{
+		"o&apos; : Output_2; val s = &quot;Output&quot;", "<text>Output</text>", "Output_2.all()", "[] : Output_2 ms",
+	} {
 		equal(t, want, strings.Contains(write(t, repaired), want), true)
 	}
 

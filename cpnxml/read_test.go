@@ -45,7 +45,8 @@ func TestReadGivesTheMeaning(t *testing.T) {
 	equal(t, "note", page.Notes[0].Kind, cpn.BoxNote)
 	equal(t, "fusion", fmt.Sprint(len(net.Fusions), net.Fusions[0].Places), "1 [id20]")
 	equal(t, "real time", net.RealTime, true)
-	equal(t, "warnings", codes(diagnostics, cpn.Warning), "duplicate-id ignored-fusion ignored-monitor unreadable-value")
+	equal(t, "warnings", codes(diagnostics, cpn.Warning),
+		"duplicate-id ignored-fusion ignored-monitor unreadable-value")
 }
 
 func TestFormat2IsScaled(t *testing.T) {

@@ -231,7 +231,8 @@ func (d *differ) substitution(where cpn.Location, a, b *cpn.Substitution, names 
 		if s == nil {
 			continue
 		}
-		subpage[side], subpageName[side] = "page "+inFirst(side, s.Subpage, d.pageIDs, names[side]), names[side][s.Subpage]
+		subpage[side], subpageName[side] = "page "+
+			inFirst(side, s.Subpage, d.pageIDs, names[side]), names[side][s.Subpage]
 		var keys, shown []string
 		for _, p := range s.Ports {
 			port := inFirst(side, p.Port, d.placeIDs, names[side])

@@ -41,8 +41,9 @@ func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statesp
 			return err
 		}
 		result.Findings = append(result.Findings, Finding{
-			Tainted: kind.Violation.Tainted, Mixed: kind.Violation.Mixed, Problems: kind.Violation.Problems, States: kind.States,
-			Steps: interactions(model, trace), Marking: markingOf(model, graph.Marking(kind.Witness)), Trace: trace,
+			Tainted: kind.Violation.Tainted, Mixed: kind.Violation.Mixed, Problems: kind.Violation.Problems,
+			States: kind.States,
+			Steps:  interactions(model, trace), Marking: markingOf(model, graph.Marking(kind.Witness)), Trace: trace,
 			Net: model.Net,
 		})
 	}
@@ -78,8 +79,9 @@ func (v *verifier) judge(ctx context.Context, model *roles.Model, graph *statesp
 	ignored, err := s.Ignored(ctx)
 	for _, taint := range ignored {
 		result.Ignored = append(result.Ignored, taint.Parameter)
-		v.warn("ibpf-ignored-taint", "in configuration %q, the tainted %s reaches %s, but nobody validates or keeps it, "+
-			"so the verdict does not cover it; keep it in the step that relies on it",
+		v.warn("ibpf-ignored-taint",
+			"in configuration %q, the tainted %s reaches %s, but nobody validates or keeps it, "+
+				"so the verdict does not cover it; keep it in the step that relies on it",
 			result.Name, taint.Parameter, search.Enumerate(taint.Receivers))
 	}
 	return err

@@ -16,8 +16,9 @@ import (
 // taintEach returns a configuration for each parameter that an untrusted participant sends, on top of base.
 func taintEach(ctx context.Context, model *roles.Model, base Result) ([]Result, error) {
 	if !slices.ContainsFunc(model.Participants, func(p *roles.Participant) bool { return p.Untrusted }) {
-		return nil, errors.New("no participant is untrusted, so there is nothing to taint: mark one in the design, or name " +
-			"it with --untrusted")
+		return nil, errors.New(
+			"no participant is untrusted, so there is nothing to taint: mark one in the design, or name " +
+				"it with --untrusted")
 	}
 	passes := configure.Passes(model.Net.Source())
 	var plan []Result
@@ -34,15 +35,18 @@ func taintEach(ctx context.Context, model *roles.Model, base Result) ([]Result, 
 			if !planned[target] {
 				planned[target] = true
 				plan = append(plan, Result{
-					Name: name, Verdict: Unknown, Setup: Setup{Configuration: base.Setup.Configuration, Taint: []Target{target}},
-					Vulnerability: fmt.Sprintf("%s tampers with %s in %s", model.Owner(t).Name, target.Parameter, target.Step),
+					Name: name, Verdict: Unknown,
+					Setup: Setup{Configuration: base.Setup.Configuration, Taint: []Target{target}},
+					Vulnerability: fmt.Sprintf("%s tampers with %s in %s", model.Owner(t).Name, target.Parameter,
+						target.Step),
 				})
 			}
 		}
 	}
 	if len(plan) == 0 {
-		return nil, errors.New("no arc from an untrusted participant to a channel spells out a parameter with its Boolean, " +
-			"so there is nothing to taint")
+		return nil, errors.New(
+			"no arc from an untrusted participant to a channel spells out a parameter with its Boolean, " +
+				"so there is nothing to taint")
 	}
 	return plan, nil
 }

@@ -39,7 +39,8 @@ func requireWritable(t *testing.T, net *cpn.Net) {
 		if err != nil {
 			t.Fatalf("%s cannot be read back: %v\n%s", name, err, &out)
 		}
-		if replaced := strings.Contains(strings.Join(codes(diagnostics), " "), "illegal-character"); name == "pnml" && !replaced && describe(back) != describe(net) {
+		if replaced := strings.Contains(strings.Join(codes(diagnostics), " "), "illegal-character"); name == "pnml" &&
+			!replaced && describe(back) != describe(net) {
 			t.Fatalf("got\n%s\nwant\n%s", describe(back), describe(net))
 		}
 	}
@@ -58,14 +59,16 @@ func FuzzRead(f *testing.F) {
 }
 
 var termLeaves = []string{
-	`<variable refvariable="vx"/>`, `<variable refvariable="vi"/>`, `<useroperator declaration="s1"/>`, `<useroperator declaration="low"/>`,
+	`<variable refvariable="vx"/>`, `<variable refvariable="vi"/>`, `<useroperator declaration="s1"/>`,
+	`<useroperator declaration="low"/>`,
 	`<all><usersort declaration="site"/></all>`, `<empty><usersort declaration="pair"/></empty>`, `<dotconstant/>`,
 	`<numberconstant value="2"><positive/></numberconstant>`, `<numberconstant value="-1"><integer/></numberconstant>`,
 	`<booleanconstant value="true"/>`, `<stringconstant value="a"/>`, `<emptylist><integer/></emptylist>`,
 	`<finiteintrangeconstant value="1"><finiteintrange start="1" end="2"/></finiteintrangeconstant>`,
 }
 
-var termOperators = strings.Fields(`tuple and or not imply equality inequality lessthan successor ltp partitionelementof lt
+var termOperators = strings.Fields(
+	`tuple and or not imply equality inequality lessthan successor ltp partitionelementof lt
 	addition div lts stringconcatenation stringlength substring makelist listappend listconcatenation listlength memberatindex
 	sublist numberof add subtract scalarproduct cardinality cardinalityof contains`)
 

@@ -89,16 +89,27 @@ func TestDialectsSurviveRoundTrips(t *testing.T) {
 	kept := map[string][]string{
 		"prom": {
 			"//foreign/finalmarkings/marking/place[@idref='end']", "//foreign/toolspecific[@activity='$invisible$']",
-			"//transition[@id='t']/toolspecific[@tool='Counter']/seen", "//arc[@id='a1']/name[text='1']", "//place/name[text='source']",
+			"//transition[@id='t']/toolspecific[@tool='Counter']/seen", "//arc[@id='a1']/name[text='1']",
+			"//place/name[text='source']",
 		},
-		"pipe":  {"//foreign/capacity[value='2']", "//place/name/graphics/offset[@x='3']", "//note[text='A buffer of two']"},
-		"tina":  {"//foreign/delay/interval[@xmlns='http://www.w3.org/1998/Math/MathML']"},
-		"pages": {"//page[@id='outer']/page[@id='inner']/referencePlace[@id='far']", "//fill[@color='#123456']", "//line[@shape='curve']", "//position[@y='20']"},
+		"pipe": {
+			"//foreign/capacity[value='2']", "//place/name/graphics/offset[@x='3']", "//note[text='A buffer of two']",
+		},
+		"tina": {"//foreign/delay/interval[@xmlns='http://www.w3.org/1998/Math/MathML']"},
+		"pages": {
+			"//page[@id='outer']/page[@id='inner']/referencePlace[@id='far']", "//fill[@color='#123456']",
+			"//line[@shape='curve']", "//position[@y='20']",
+		},
 		"symmetric": {
-			"//namedsort[@id='pair'][@name='Site x Round']", "//feconstant[@id='s2'][@name='2']", "//successor", "//subtract", "//lessthan",
-			"//partition[@id='half']/partitionelement[@id='high']/useroperator[@declaration='s3']", "//partitionelementof",
+			"//namedsort[@id='pair'][@name='Site x Round']", "//feconstant[@id='s2'][@name='2']", "//successor",
+			"//subtract", "//lessthan",
+			"//partition[@id='half']/partitionelement[@id='high']/useroperator[@declaration='s3']",
+			"//partitionelementof",
 		},
-		"highlevel": {"//namedoperator[@id='double']//mult", "//parameter/variabledecl[@id='vk']", "//arbitraryoperator[@id='oracle']", "//multisetsort", "//natural", "//listappend", "//contains"},
+		"highlevel": {
+			"//namedoperator[@id='double']//mult", "//parameter/variabledecl[@id='vk']",
+			"//arbitraryoperator[@id='oracle']", "//multisetsort", "//natural", "//listappend", "//contains",
+		},
 	}
 	for name, want := range dialects {
 		t.Run(name, func(t *testing.T) {
@@ -122,7 +133,9 @@ func TestDialectsSurviveRoundTrips(t *testing.T) {
 }
 
 func TestWriteSaysWhatNeedsOurData(t *testing.T) {
-	_, diagnostics := write(t, nettest.Parse(workshop+"\nfun f 0 = 0 | f i = f (i-1);\ncolset I = int;\nvar i: I;\nplace P: I\nP <-> Work: 1`i ++ 1`(f i)"))
+	_, diagnostics := write(t,
+		nettest.Parse(workshop+
+			"\nfun f 0 = 0 | f i = f (i-1);\ncolset I = int;\nvar i: I;\nplace P: I\nP <-> Work: 1`i ++ 1`(f i)"))
 	var got []string
 	for _, d := range diagnostics {
 		got = append(got, fmt.Sprintf("%s %s: %s", d.Severity, d.Where.Part, d.Message))
@@ -147,7 +160,8 @@ func TestBrokenNetsConvertWhole(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			net := nettest.Parse(text)
-			net.Pages[0].Arcs = append(net.Pages[0].Arcs, &cpn.Arc{ID: "loose", Kind: cpn.Input, Place: "P", Transition: "gone"})
+			net.Pages[0].Arcs = append(net.Pages[0].Arcs,
+				&cpn.Arc{ID: "loose", Kind: cpn.Input, Place: "P", Transition: "gone"})
 			lost := &cpn.Substitution{Subpage: "nowhere", Ports: []cpn.PortAssignment{{Port: "Q", Socket: "P"}}}
 			net.Pages[0].Transitions = append(net.Pages[0].Transitions, &cpn.Transition{ID: "Lost", Substitution: lost})
 			net.Fusions = []*cpn.Fusion{{ID: "F", Name: "F", Places: []string{"P", "gone"}}}
@@ -164,7 +178,8 @@ func TestControlCharactersAreReported(t *testing.T) {
 	net := nettest.Parse("place P")
 	net.Pages[0].Places[0].Name = "bell\a"
 	text, diagnostics := write(t, net)
-	if got := readNet(t, text).Pages[0].Places[0].Name; got != "bell\uFFFD" || !slices.Equal(codes(diagnostics), []string{"illegal-character"}) {
+	if got := readNet(t, text).Pages[0].Places[0].Name; got != "bell\uFFFD" ||
+		!slices.Equal(codes(diagnostics), []string{"illegal-character"}) {
 		t.Errorf("got %q and %v", got, diagnostics)
 	}
 }
@@ -174,22 +189,31 @@ func TestEditsToTheStandardPartTakeEffect(t *testing.T) {
 		return func(e *etree.Element) { e.CreateAttr(name, value) }
 	}
 	setText := func(text string) func(*etree.Element) { return func(e *etree.Element) { e.SetText(text) } }
-	const timed = "colset N = int timed; var n, m: N; val k = 3;\nplace P: N\ntransition T\n  guard [n < k]\n  code input (n); output (m); action n + k;\nP -> T: n\nT -> P: 2`m @+ 5"
+	const timed = "colset N = int timed; var n, m: N; val k = 3;\nplace P: N\ntransition T\n  guard [n < k]\n  code " +
+		"input (n); output (m); action n + k;\nP -> T: n\nT -> P: 2`m @+ 5"
 	for _, c := range []struct {
 		net, path string
 		change    func(*etree.Element)
 		want      string
 	}{
 		{workshop, "//place[@id='Done']/name/text", setText("Shipped"), `place Done "Shipped"`},
-		{workshop, "//place[@id='Jobs']/hlinitialMarking//numberconstant", set("value", "4"), "Job = 4`{size = 2, id = 1}"},
+		{
+			workshop, "//place[@id='Jobs']/hlinitialMarking//numberconstant", set("value", "4"),
+			"Job = 4`{size = 2, id = 1}",
+		},
 		{workshop, "//place[@id='Jobs']/hlinitialMarking/text", setText("empty"), "Job = empty"},
 		{workshop, "//namedsort[@id='N']/finiteintrange", set("end", "9"), "colset N = int with 1..9;"},
-		{workshop, "//page[@id='page.Cell']//hlinscription//variable[@refvariable='job_id']", set("refvariable", "job_size"), "[job = {size = job_size, id = job_id}, N.legal"},
+		{
+			workshop, "//page[@id='page.Cell']//hlinscription//variable[@refvariable='job_id']",
+			set("refvariable", "job_size"), "[job = {size = job_size, id = job_id}, N.legal",
+		},
 		{workshop, "//arc[@target='Cell.In']", remove, "input Cell.In Cell.Work: job"},
 		{workshop, "//referencePlace[@id='Cell.Out']", set("ref", "Jobs"), "fusion [Jobs Cell.Out]"},
 		{timed, "//arc[@source='T']//numberconstant", set("value", "7"), "output P T: (7`m) @+ 5"},
 		{timed, "//condition//lt", func(e *etree.Element) { e.Tag = "gt" }, "[n > 3, m = n + 3]"},
-		{timed, "//namedsort/integer", func(e *etree.Element) { e.Tag = "natural" }, "colset N = int with 0..1073741823 timed;\nvar n, m: N; val k = 3;"},
+		{timed, "//namedsort/integer", func(e *etree.Element) {
+			e.Tag = "natural"
+		}, "colset N = int with 0..1073741823 timed;\nvar n, m: N; val k = 3;"},
 	} {
 		net := readNet(t, edit(t, highLevel(t, nettest.Parse(c.net)), c.path, c.change))
 		if got := describe(net); !strings.Contains(got, c.want) {
@@ -209,11 +233,13 @@ func TestEditedCopyIsReported(t *testing.T) {
 
 func TestPlaceTransition(t *testing.T) {
 	net := nettest.Parse(plain)
-	if got, want := explore(t, readNet(t, placeTransition(t, net)), whole), explore(t, net, whole); got != want || want != (counts{5, 5}) {
+	if got, want := explore(t, readNet(t, placeTransition(t, net)), whole), explore(t, net, whole); got != want ||
+		want != (counts{5, 5}) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	for _, more := range []string{
-		"Own -o U", "transition V guard [false]", "transition V delay @+1", "transition V priority 1", "U -> Own: (1+1)`()", "colset UNIT = unit timed;",
+		"Own -o U", "transition V guard [false]", "transition V delay @+1", "transition V priority 1",
+		"U -> Own: (1+1)`()", "colset UNIT = unit timed;",
 		"colset N = int;\nplace C: N",
 	} {
 		net := nettest.Parse(plain + "\n" + more)
@@ -233,14 +259,17 @@ func TestSymmetricRefuses(t *testing.T) {
 		"colset I = int; var i: I;\ntransition U guard [i = 1]": "the variable i is infinite",
 	} {
 		_, err := pnml.WriteSymmetric(ctx, io.Discard, nettest.Parse(ring+"\n"+more), pnml.Options{})
-		if _, invalid := errors.AsType[*cpn.InvalidError](err); !invalid || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "pnml-pt") {
+		if _, invalid := errors.AsType[*cpn.InvalidError](err); !invalid || !strings.Contains(err.Error(), want) ||
+			!strings.Contains(err.Error(), "pnml-pt") {
 			t.Errorf("with %q: got %v, want %q", more, err, want)
 		}
 	}
 }
 
 func TestSymmetricTabulatesGuards(t *testing.T) {
-	net := nettest.Parse(ring + "\ncolset B = bool; colset Bits = list B with 1..2; var bits: Bits;\ntransition Draw guard [hd bits, length bits = 2]")
+	net := nettest.Parse(ring +
+		"\ncolset B = bool; colset Bits = list B with 1..2; var bits: Bits;\ntransition Draw guard [hd bits, " +
+		"length bits = 2]")
 	text := symmetric(t, net)
 	requireContestVocabulary(t, text)
 	if got := explore(t, readNet(t, text), whole); got != (counts{2, 6}) {
@@ -251,7 +280,9 @@ func TestSymmetricTabulatesGuards(t *testing.T) {
 func TestSymmetricRestoresOperators(t *testing.T) {
 	text := symmetric(t, viaCPN(t, readNet(t, dialect(t, "symmetric"))))
 	requireContestVocabulary(t, text)
-	for _, path := range []string{"//arc[@id='a']//tuple//successor", "//arc[@id='b']//subtract//all", "//transition[@id='pass']//lessthan"} {
+	for _, path := range []string{
+		"//arc[@id='a']//tuple//successor", "//arc[@id='b']//subtract//all", "//transition[@id='pass']//lessthan",
+	} {
 		if parseXML(t, text).FindElement(path) == nil {
 			t.Errorf("nothing is at %s in\n%s", path, text)
 		}

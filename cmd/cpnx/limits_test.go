@@ -65,7 +65,10 @@ func TestLimitsHoldUnderACap(t *testing.T) {
 			"1 transition",
 		},
 		{"aliases in a design", "check", "ibpf: 1\n" + aliases, statusUndecided, "alias"},
-		{"a page within itself", "check", cpnFile(t, "transition A subpage Sub\npage Sub\ntransition B subpage Sub"), statusFinding, "itself"},
+		{
+			"a page within itself", "check", cpnFile(t, "transition A subpage Sub\npage Sub\ntransition B subpage Sub"),
+			statusFinding, "itself",
+		},
 		{
 			"many instances", "check", `<workspaceElements><cpnet>` + pages +
 				`<page id="ID40"/></cpnet></workspaceElements>`, statusUndecided, "--max-instances",

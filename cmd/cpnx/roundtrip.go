@@ -45,7 +45,9 @@ func roundtrip(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options := golden.Options{Limits: source.Limits, Dir: source.Dir, MaxStates: c.Int("max-states"), Engine: &compiling}
+	options := golden.Options{
+		Limits: source.Limits, Dir: source.Dir, MaxStates: c.Int("max-states"), Engine: &compiling,
+	}
 	trips, err := golden.RoundTrip(c.Context, source.Net, options)
 	if err != nil {
 		return inFile(path, err)

@@ -33,9 +33,13 @@ Examples:
 			&cli.BoolFlag{Name: "taint-all", Usage: "try each parameter that an untrusted participant sends"},
 			&cli.StringFlag{Name: "traces", Usage: "save each attack in `DIR`, as a simulation report"},
 			&cli.BoolFlag{Name: "markings", Usage: "list every violating marking"},
-			&cli.StringSliceFlag{Name: "terminal", Usage: "take `PLACES` as the terminal places", DefaultText: "inferred"},
+			&cli.StringSliceFlag{
+				Name: "terminal", Usage: "take `PLACES` as the terminal places", DefaultText: "inferred",
+			},
 			&cli.StringSliceFlag{Name: "memory", Usage: "take `PLACES` as the memory places", DefaultText: "inferred"},
-			&cli.StringSliceFlag{Name: "untrusted", Usage: "take `PARTICIPANTS` as the untrusted ones", DefaultText: "inferred"},
+			&cli.StringSliceFlag{
+				Name: "untrusted", Usage: "take `PARTICIPANTS` as the untrusted ones", DefaultText: "inferred",
+			},
 		}, exploreFlags()...)...),
 		Action: verify,
 	}
@@ -81,7 +85,8 @@ func verifyNet(c *cli.Context, path string) (*ibpf.Report, error) {
 	ctx, search, done := exploreOptions(c)
 	defer done()
 	options := ibpf.VerifyOptions{
-		Configuration: c.String("configuration"), TaintAll: c.Bool("taint-all"), Markings: c.Bool("markings"), Search: search,
+		Configuration: c.String("configuration"), TaintAll: c.Bool("taint-all"), Markings: c.Bool("markings"),
+		Search:   search,
 		Terminal: commaList(c, "terminal"), Memory: commaList(c, "memory"), Untrusted: commaList(c, "untrusted"),
 	}
 	if options.Engine, err = engineOptions(c, source); err != nil {

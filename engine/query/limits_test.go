@@ -24,7 +24,8 @@ func (c *countdown) Err() error {
 }
 
 func TestLabellingThatIsCutShortGivesNoWrongAnswer(t *testing.T) {
-	net := nettest.Compile(t, "colset N = int; var n: N;\nplace A: N = 0\ntransition T\nA -> T: n\nT -> A: (n + 1) mod 600")
+	net := nettest.Compile(t,
+		"colset N = int; var n: N;\nplace A: N = 0\ntransition T\nA -> T: n\nT -> A: (n + 1) mod 600")
 	g, err := statespace.Explore(t.Context(), net, statespace.Options{})
 	if err != nil {
 		t.Fatal(err)

@@ -89,19 +89,22 @@ func TestReportVerdicts(t *testing.T) {
 			"0.0 Go; 0.333333333333 Go; 0.666666666667 Go", "replays 3",
 		},
 		{
-			"a draw in a declaration", "val lucky = discrete(1,1000000);\nplace A: N = lucky\ntransition Go\nA -> Go: x",
+			"a draw in a declaration",
+			"val lucky = discrete(1,1000000);\nplace A: N = lucky\ntransition Go\nA -> Go: x",
 			"0 Go x=7", "undecided: .*declaration",
 		},
 		{"unknown delays", wait, "0 Go x=1; 700 Go x=1", "undecided: the steps can occur in this order"},
 		{"do not excuse a wrong value", wait, "0 Go x=1; 700 Go x=2", "data-flow at 2"},
 		{
 			"a recorded draw is believed",
-			"place A: R\ntransition Go code output (r); action uniform(0.0,1.0)\nGo -> A: r\ntransition Use\nA -> Use: r",
+			"place A: R\ntransition Go code output (r); action uniform(0.0,1.0)\nGo -> A: r\ntransition " +
+				"Use\nA -> Use: r",
 			"0 Go r=0.25; 0 Use r=0.25", "replays 2",
 		},
 		{"a wrong output", "transition Go code output (x); action 1+1", "0 Go x=3", "data-flow at 1: .*x = 2"},
 		{
-			"an action of several statements", "globref n = 0;\ntransition Go code output (x); action inc n; inc n; !n;",
+			"an action of several statements",
+			"globref n = 0;\ntransition Go code output (x); action inc n; inc n; !n;",
 			"0 Go x=2; 0 Go x=4", "replays 2",
 		},
 		{
@@ -168,7 +171,8 @@ func TestOurReportsReplayWhereNamesOrGuardsHideTheDraws(t *testing.T) {
 		"one name": "transition _1 delay @+discrete(1,99999)\nA <-> _1: x\ntransition _2 delay " +
 			"@+discrete(1,88888)\nA <-> _2: x",
 		"a drawing guard": "transition Go\n  guard [uniform(0.0,1.0) < 2.0]\n  delay @+discrete(1,99999)\nA <-> Go: x",
-		"and a counter too": "transition Go\n  guard [uniform(0.0,1.0) < 2.0]\n  code action inc n\nA -> Go: x\nGo -> A: " +
+		"and a counter too": "transition Go\n  guard [uniform(0.0,1.0) < 2.0]\n  code action inc n\nA -> Go: " +
+			"x\nGo -> A: " +
 			"!n@+discrete(1,99999)",
 	} {
 		report, _ := simulatedReport(t, nettest.Compile(t, declarations+net), 9, 50)
@@ -201,7 +205,8 @@ func TestOurReportsReplayWhereNamesLeaveTooManyWays(t *testing.T) {
 }
 
 func TestReportMayNumberTiedInstancesEitherWay(t *testing.T) {
-	const net = "place A = 1\nplace B\ntransition %s subpage Sub : In = A\ntransition %s subpage Sub : In = B\npage Sub\nport In\ntransition Go\nIn -> Go"
+	const net = "place A = 1\nplace B\ntransition %s subpage Sub : In = A\ntransition %s subpage Sub : In = B\npage " +
+		"Sub\nport In\ntransition Go\nIn -> Go"
 	report := strings.Replace(reportOf("0 Go"), "1:Top", "2:Sub", 1)
 	if got := reportVerdict(nettest.Compile(t, fmt.Sprintf(net, `"Use.1"`, `"Use.2"`)), report); got != "replays 1" {
 		t.Errorf("with one ML name: %s", got)

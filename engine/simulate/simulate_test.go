@@ -97,7 +97,8 @@ func TestEveryBindingGetsItsTurn(t *testing.T) {
 }
 
 func TestStops(t *testing.T) {
-	const countdown = "colset N = int timed; var n: N;\nplace A: N = 3\ntransition T\n  guard [n > 0]\n  delay @+10\nA -> " +
+	const countdown = "colset N = int timed; var n: N;\nplace A: N = 3\ntransition T\n  guard [n > 0]\n  delay " +
+		"@+10\nA -> " +
 		"T: n\nT -> A: "
 	for _, c := range []struct {
 		next    string
@@ -122,10 +123,11 @@ func TestStops(t *testing.T) {
 func TestCancellationEndsAnEndlessRun(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := simulate.Run(ctx, nettest.Compile(t, "transition T"), simulate.Options{OnStep: func(int64, engine.Step) error {
-		cancel()
-		return nil
-	}})
+	_, err := simulate.Run(ctx, nettest.Compile(t, "transition T"),
+		simulate.Options{OnStep: func(int64, engine.Step) error {
+			cancel()
+			return nil
+		}})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -55,7 +55,8 @@ func rings(count, places, tokens int) string {
 			fmt.Fprintf(&text, "place P%d_%d: UNIT\n", r, p)
 		}
 		for p := range places {
-			fmt.Fprintf(&text, "transition T%d_%d\nP%[1]d_%[2]d -> T%[1]d_%[2]d: ()\nT%[1]d_%[2]d -> P%[1]d_%[3]d: ()\n", r,
+			fmt.Fprintf(&text,
+				"transition T%d_%d\nP%[1]d_%[2]d -> T%[1]d_%[2]d: ()\nT%[1]d_%[2]d -> P%[1]d_%[3]d: ()\n", r,
 				p, (p+1)%places)
 		}
 	}

@@ -14,7 +14,9 @@ import (
 )
 
 // draw writes an unfolding down as a net of one page.
-func draw(ctx context.Context, source *cpn.Net, flat *unfolding.Net, name func(engine.Binding) string) (*cpn.Net, error) {
+func draw(
+	ctx context.Context, source *cpn.Net, flat *unfolding.Net, name func(engine.Binding) string,
+) (*cpn.Net, error) {
 	page := &cpn.Page{ID: "page", Name: cmp.Or(source.Name, "Unfolded")}
 	for i, p := range flat.Places {
 		if ctx.Err() != nil {

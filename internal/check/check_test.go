@@ -58,7 +58,10 @@ func TestPlans(t *testing.T) {
 			"match a; assign b; demand (a,b)",
 		},
 		{"free variables last", "transition T\nT -> Few: c\nFew -> T: a", "match a; enumerate c"},
-		{"not a :: of the model's own", "fun x :: y = x + y;\ntransition T\nFew -> T: a::1", "enumerate a; demand a::1"},
+		{
+			"not a :: of the model's own", "fun x :: y = x + y;\ntransition T\nFew -> T: a::1",
+			"enumerate a; demand a::1",
+		},
 		{"not what an equation gives", "transition T guard [a=b+1]\nT -> Few: a", "enumerate b; assign a"},
 	} {
 		if got := describe(mustCheck(t, places+c.net).Transitions[0].Plan(nil, check.Eager)); got != c.want {
@@ -113,7 +116,9 @@ func TestOverrides(t *testing.T) {
 
 func TestInstancesAreNumberedByTheNamesOfTheirTransitions(t *testing.T) {
 	flat, err := check.Flatten(
-		nettest.Parse("transition Z subpage Mid\ntransition A subpage Mid\npage Mid\ntransition Y subpage Leaf\ntransition B subpage Leaf\npage Leaf"), cpn.Limits{})
+		nettest.Parse(
+			"transition Z subpage Mid\ntransition A subpage Mid\npage Mid\ntransition Y subpage Leaf\ntransition B "+
+				"subpage Leaf\npage Leaf"), cpn.Limits{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -194,7 +199,8 @@ func BenchmarkCheck(b *testing.B) {
 	for _, c := range [][4]string{
 		{"pages", "", "transition S subpage P%[1]d\npage P%[1]d\nplace A: N\ntransition T\nA -> T: a\n", ""},
 		{
-			"transitions", "place A: P\n", "transition T%[1]d guard [a < %[1]d]\nA -> T%[1]d: (a,b)\nT%[1]d -> A: (b,a)\n",
+			"transitions", "place A: P\n",
+			"transition T%[1]d guard [a < %[1]d]\nA -> T%[1]d: (a,b)\nT%[1]d -> A: (b,a)\n",
 			"",
 		},
 		{"arcs", "transition T\n", "place A%[1]d: N\nA%[1]d -> T: a\n", ""},

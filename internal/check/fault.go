@@ -45,7 +45,8 @@ func (f *Fault) Explain(circumstances string) error {
 	case *syntax.Error:
 		d.Code, d.Where = "syntax-error", pointAt(d.Where, err.Span)
 	case *ml.Error:
-		if d.Code = err.Code(); d.Where.Column == 0 {
+		d.Code = err.Code()
+		if d.Where.Column == 0 {
 			d.Where = pointAt(d.Where, err.Span)
 		}
 	}

@@ -70,7 +70,8 @@ func (s *scope) inscription(site *cpn.Location, ast syntax.Expr, set *ml.ColorSe
 
 // staysIn reports whether the term's token is a variable of the colour set itself.
 func (s *scope) staysIn(term *Term, set *ml.ColorSet) bool {
-	return term.Token != nil && term.Token.slot != noSlot && s.variables[term.Token.AST.(*syntax.Ident).Name].ColorSet == set
+	return term.Token != nil && term.Token.slot != noSlot &&
+		s.variables[term.Token.AST.(*syntax.Ident).Name].ColorSet == set
 }
 
 // addTerms types an expression as one token and, failing that, as a multiset; with bare colours and, failing that,
@@ -118,7 +119,8 @@ func (s *scope) wrongType(site *cpn.Location, ast syntax.Expr, set *ml.ColorSet)
 	if err != nil {
 		return err
 	}
-	message := fmt.Sprintf("this has type %s, but the place needs a token or a multiset of the colour set %s, of type %s",
+	message := fmt.Sprintf(
+		"this has type %s, but the place needs a token or a multiset of the colour set %s, of type %s",
 		ml.TypeString(checked.Type()), set.Name, ml.TypeString(set.Type))
 	return &Fault{pointAt(*site, ast.Range()), &ruleError{"type-error", message}}
 }

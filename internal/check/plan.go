@@ -75,7 +75,10 @@ const typicalColors = 4
 
 // PlanFor is [Rule.Plan] for a marking in which the place of each arc holds so many colours.
 func (r *Rule) PlanFor(colors []int, given []bool, strategy Strategy) *Plan {
-	p := &planner{rule: r, colors: colors, strategy: strategy, bound: make([]bool, len(r.Variables)), guard: slices.Clone(r.Guard)}
+	p := &planner{
+		rule: r, colors: colors, strategy: strategy, bound: make([]bool, len(r.Variables)),
+		guard: slices.Clone(r.Guard),
+	}
 	copy(p.bound, given)
 	for i, arc := range r.Arcs {
 		if arc.Takes() {
@@ -130,7 +133,9 @@ func (p *planner) demand(wanted func(*Term) bool) bool {
 
 func (p *planner) test() bool {
 	before := len(p.guard)
-	p.guard = slices.DeleteFunc(p.guard, func(c *Conjunct) bool { return p.known(c.Expr) && p.add(Step{Kind: Test, Expr: c.Expr}) })
+	p.guard = slices.DeleteFunc(p.guard, func(c *Conjunct) bool {
+		return p.known(c.Expr) && p.add(Step{Kind: Test, Expr: c.Expr})
+	})
 	return len(p.guard) < before
 }
 
@@ -169,7 +174,9 @@ func (p *planner) assign(conjunct int) bool {
 func (p *planner) binds(pattern *Pattern) bool {
 	own := pattern.Binds()
 	return !p.known(pattern.Expr) &&
-		!slices.ContainsFunc(pattern.Expr.Vars, func(slot int) bool { return !p.bound[slot] && !slices.Contains(own, slot) })
+		!slices.ContainsFunc(pattern.Expr.Vars, func(slot int) bool {
+			return !p.bound[slot] && !slices.Contains(own, slot)
+		})
 }
 
 // match picks the pattern that is likely to match the fewest colours.

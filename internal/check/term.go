@@ -102,10 +102,13 @@ func (t *Term) canMatch() bool {
 
 // Expand appends the term's tokens, with stamps only if it is Stamped. Its error is a [Fault].
 func (t *Term) Expand(tokens []Token, thread *ml.Thread, frame []ml.Value) ([]Token, error) {
-	first, colors, count := len(tokens), t.colors(), int64(1)
+	first := len(tokens)
+	colors := t.colors()
+	count := int64(1)
 	if t.Count != nil {
 		n, err := t.Count.Eval(thread, frame)
-		if count = n.Int(); err != nil {
+		count = n.Int()
+		if err != nil {
 			return tokens, err
 		}
 	}

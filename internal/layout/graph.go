@@ -139,7 +139,8 @@ func graphOf(page *cpn.Page, tags Tags) graph {
 	places, transitions := make(map[string]*node, len(page.Places)), make(map[string]*node, len(page.Transitions))
 	for _, p := range page.Places {
 		n := &node{
-			shape: &p.Shape, name: p.Name, round: true, start: p.InitialMarking.Text != "", tagSize: tagSize(tags.OfPlace(p)),
+			shape: &p.Shape, name: p.Name, round: true, start: p.InitialMarking.Text != "",
+			tagSize: tagSize(tags.OfPlace(p)),
 		}
 		n.addLabels(&p.InitialMarking, &p.ColorSet)
 		places[p.ID], g.nodes = n, append(g.nodes, n)

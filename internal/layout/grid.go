@@ -76,7 +76,8 @@ func newGrid(g graph, b *budget) *grid {
 		}
 		from, to := e.from.index, e.to.index
 		if !slices.ContainsFunc(a.incident[from], func(l int) bool { return a.links[l].other(from) == to }) {
-			a.incident[from], a.incident[to] = append(a.incident[from], len(a.links)), append(a.incident[to], len(a.links))
+			a.incident[from], a.incident[to] = append(a.incident[from], len(a.links)), append(a.incident[to],
+				len(a.links))
 			a.links = append(a.links, link{from: from, to: to})
 			edges = append(edges, e)
 		}

@@ -104,7 +104,8 @@ func (l *layering) swapNeighbours(onTies bool, work *budget) {
 			for p := 1; p < len(layer); p++ {
 				a, b := &l.items[layer[p-1]], &l.items[layer[p]]
 				work.spend(4 + len(a.up)*len(b.up) + len(a.down)*len(b.down))
-				if saved := l.savedBySwap(a.up, b.up) + l.savedBySwap(a.down, b.down); saved > 0 || saved == 0 && onTies {
+				if saved := l.savedBySwap(a.up, b.up) + l.savedBySwap(a.down, b.down); saved > 0 ||
+					saved == 0 && onTies {
 					layer[p-1], layer[p] = layer[p], layer[p-1]
 					a.position, b.position = p, p-1
 					improved = improved || saved > 0

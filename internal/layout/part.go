@@ -205,7 +205,8 @@ func (g graph) difficulty(b *budget) float64 {
 			upward += crookedSpine * min(1, math.Abs(e.from.center.X-e.to.center.X))
 			leftward += crookedSpine * min(1, math.Abs(e.from.center.Y-e.to.center.Y))
 		}
-		if leaf := min(degree[e.from.index], degree[e.to.index]) == 1; e.oneWay {
+		leaf := min(degree[e.from.index], degree[e.to.index]) == 1
+		if e.oneWay {
 			upward += against(e.from.center.Y-e.to.center.Y, leaf)
 			leftward += against(e.to.center.X-e.from.center.X, leaf)
 		}

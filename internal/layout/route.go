@@ -115,7 +115,8 @@ func (n *node) placeLabels(rightIsFree bool) {
 	}
 	for i := range n.labels {
 		l := &n.labels[i]
-		switch step := l.size.H + 2; {
+		step := l.size.H + 2
+		switch {
 		case rightIsFree:
 			l.center, y = cpn.Point{X: box.Right + labelGap + l.size.W/2, Y: y - step/2}, y-step
 		case i < n.upper:

@@ -83,7 +83,9 @@ func (g graph) spectralSequence() []int {
 			x[i] /= largest
 		}
 	}
-	slices.SortStableFunc(sequence, func(a, b int) int { return cmp.Compare(math.Round(x[a]*1e6), math.Round(x[b]*1e6)) })
+	slices.SortStableFunc(sequence, func(a, b int) int {
+		return cmp.Compare(math.Round(x[a]*1e6), math.Round(x[b]*1e6))
+	})
 	return sequence
 }
 

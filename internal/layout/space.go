@@ -223,7 +223,8 @@ func around(node Box, size Size, gap float64, upper bool) iter.Seq[cpn.Point] {
 	}
 	return func(yield func(cpn.Point) bool) {
 		for _, offset := range [...][2]float64{
-			{0, over}, {side, 0}, {corner / 2, over}, {corner, over}, {side, level}, {-corner, over}, {-side, level}, {-side, 0},
+			{0, over}, {side, 0}, {corner / 2, over}, {corner, over}, {side, level}, {-corner, over},
+			{-side, level}, {-side, 0},
 			{0, -over}, {corner, -over}, {side, -level}, {-corner, -over}, {-side, -level},
 		} {
 			if !yield(cpn.Point{X: c.X + offset[0], Y: c.Y + offset[1]}) {

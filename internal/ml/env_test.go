@@ -67,13 +67,20 @@ func TestEffectsAreFollowedThroughReferences(t *testing.T) {
 			"type t = (unit -> int) ref val t = ref roll fun get r = !r () end", "S.get S.t", value.Random},
 		{"structure S :> sig datatype 'a t = ref of 'a end = struct datatype t = datatype ref end val r = S.ref 1",
 			"case r of S.ref n => n", 0},
-		{"colset N = int; colset S = subset N by (fn n => n < roll ()); colset L = list S", "L.legal [!number]", value.Random},
-		{"val table = let val a = Array.array (1, 0) in Array.update (a, 0, roll ()); a end", "Array.sub (table, 0)", 0},
+		{
+			"colset N = int; colset S = subset N by (fn n => n < roll ()); colset L = list S", "L.legal [!number]",
+			value.Random,
+		},
+		{
+			"val table = let val a = Array.array (1, 0) in Array.update (a, 0, roll ()); a end",
+			"Array.sub (table, 0)", 0,
+		},
 	} {
 		env := ml.NewEnv(t.Context(), ml.Options{})
 		env.Declare(prelude + c.declarations)
 		if got := check(t, env, c.text).Effects() &^ value.StoredCode; got != c.want|value.ReadsRefs {
-			t.Errorf("after %s: %s has the effects %07b, want %07b", c.declarations, c.text, got, c.want|value.ReadsRefs)
+			t.Errorf("after %s: %s has the effects %07b, want %07b", c.declarations, c.text, got,
+				c.want|value.ReadsRefs)
 		}
 	}
 }
@@ -126,7 +133,8 @@ func TestErrorsHaveTheirPlace(t *testing.T) {
 		" 1 div 0 ":        {"1 div 0", "exception"},
 	} {
 		_, err := env.Evaluate(t.Context(), text)
-		if fault, ok := errors.AsType[*ml.Error](err); !ok || [2]string{syntax.Text(text, fault), fault.Code()} != want {
+		if fault, ok := errors.AsType[*ml.Error](err); !ok ||
+			[2]string{syntax.Text(text, fault), fault.Code()} != want {
 			t.Errorf("%s: got %#v, want %q", text, err, want)
 		}
 	}
@@ -134,11 +142,13 @@ func TestErrorsHaveTheirPlace(t *testing.T) {
 
 func TestOverrides(t *testing.T) {
 	overrides := map[string]string{"n": "2 + 1", "inner": "9", "wrong": "1 +"}
-	env := declared(t, ml.Options{Overrides: overrides}, "val n : int = 1; colset C = int with 1..n; val m = let val inner = 1 in inner end;")
+	env := declared(t, ml.Options{Overrides: overrides},
+		"val n : int = 1; colset C = int with 1..n; val m = let val inner = 1 in inner end;")
 	if got := outcome(t, env, "(C.size (), m)"); got != "(3,1)" {
 		t.Errorf("got %s", got)
 	}
-	if faults := env.Declare("val wrong = 1"); faults == nil || !strings.Contains(faults[0].Message, "with --set wrong=1 +: syntax error") {
+	if faults := env.Declare("val wrong = 1"); faults == nil ||
+		!strings.Contains(faults[0].Message, "with --set wrong=1 +: syntax error") {
 		t.Errorf("got %v", faults)
 	}
 	if got := env.UnusedOverrides(); !slices.Equal(got, []string{"inner"}) {
@@ -157,7 +167,8 @@ func TestOverridesOfReferences(t *testing.T) {
 
 func TestDrawsCanBeDictatedAndAssignmentsUndone(t *testing.T) {
 	env := declared(t, ml.Options{}, "globref total = 0;")
-	code := check(t, env, "(total := !total + discrete (10, 15) + bernoulli 0.5 + floor (uniform (0.0, 0.5)); !total)").Compile(nil)
+	code := check(t, env,
+		"(total := !total + discrete (10, 15) + bernoulli 0.5 + floor (uniform (0.0, 0.5)); !total)").Compile(nil)
 	thread := env.NewThread(t.Context())
 	var sizes []int64
 	thread.Draw = func(size int64) (int64, bool) {
@@ -168,7 +179,8 @@ func TestDrawsCanBeDictatedAndAssignmentsUndone(t *testing.T) {
 	if got, err := code.Eval(thread, nil); got.Int() != 16 || !slices.Equal(sizes, []int64{6, 2, 0}) {
 		t.Errorf("got %d, %v after draws among %v", got.Int(), err, sizes)
 	}
-	if thread.Restore(saved); outcome(t, env, "!total") != "0" {
+	thread.Restore(saved)
+	if outcome(t, env, "!total") != "0" {
 		t.Error("the assignment was not undone")
 	}
 }
@@ -177,7 +189,8 @@ func TestTheClockIsTheThreads(t *testing.T) {
 	env := declared(t, ml.Options{}, "fun now () = !CPN'Time.model_time")
 	thread := env.NewThread(t.Context())
 	thread.Clock = value.Int(7)
-	if got, err := check(t, env, "case 1`() @+ 100 of [_ @ stamp] => stamp + 10 * time () + 1000 * now ()").Compile(nil).Eval(thread, nil); got.Int() != 7177 {
+	if got, err := check(t, env, "case 1`() @+ 100 of [_ @ stamp] => stamp + 10 * time () + 1000 * now ()").Compile(
+		nil).Eval(thread, nil); got.Int() != 7177 {
 		t.Errorf("got %d, %v", got.Int(), err)
 	}
 }

@@ -36,7 +36,8 @@ func (g *Generator) addSummands(sum []summand, count int64, t *term.Term, of *co
 	case t.Op == term.UserOperator && t.Decl.Kind == term.PartitionElement:
 		operands = t.Decl.Terms
 	case t.Op == term.Add, len(t.Args) == 1 && (t.Op == term.Tuple || t.Op == term.Subtract || t.Op == term.NumberOf):
-	case (t.Op == term.NumberOf || t.Op == term.ScalarProduct) && isCount(t.Args[0]) && count <= helper.MaxInt/t.Args[0].Int:
+	case (t.Op == term.NumberOf || t.Op == term.ScalarProduct) && isCount(t.Args[0]) &&
+		count <= helper.MaxInt/t.Args[0].Int:
 		count, operands = count*t.Args[0].Int, t.Args[1:]
 	default:
 		return append(sum, summand{count: count, term: t})

@@ -266,7 +266,8 @@ func (b *binder) bindEquality(c *term.Term, free []*term.Decl) (text string, che
 			continue
 		}
 		sides := b.operands(c, of)
-		// CPN Tools must not take the known side for a pattern if that would repeat a variable, or stop its enumeration.
+		// CPN Tools must not take the known side for a pattern if that would repeat a variable, or stop its
+		// enumeration.
 		known := patterns[1-i].Matched()
 		isFree := func(v *term.Decl) bool { return slices.Contains(free, v) }
 		if toolbind.Repeats(known) || slices.ContainsFunc(known, isFree) {
@@ -274,7 +275,8 @@ func (b *binder) bindEquality(c *term.Term, free []*term.Decl) (text string, che
 		}
 		for _, v := range patterns[i].Matched() {
 			b.Bind(v)
-			if own := b.colors(v.Sort); own.bounded() && (side.Op != term.Variable || b.sortOf(other).shape != own.shape) {
+			if own := b.colors(v.Sort); own.bounded() &&
+				(side.Op != term.Variable || b.sortOf(other).shape != own.shape) {
 				checks = append(checks, b.colorSet(own)+".legal "+b.name(v))
 			}
 		}

@@ -151,7 +151,8 @@ func (g *generator) net() {
 	if g.on[Hierarchy] {
 		port, own := places[0], places[1]
 		port.name, own.name = "Port", "Own"
-		g.printf("transition S1 subpage Sub : Port = P0\ntransition S2 subpage Sub : Port = P0\npage Sub\nport Port: %s\nplace Own: %s = %s\n",
+		g.printf("transition S1 subpage Sub : Port = P0\ntransition S2 subpage Sub : Port = P0\npage Sub\nport "+
+			"Port: %s\nplace Own: %s = %s\n",
 			port.setName(), own.setName(), own.markings[0])
 		g.transition("Inner", []place{port, own})
 		if g.number(0, 1) == 1 {

@@ -54,7 +54,10 @@ func (j Judge) Check(rule *check.Rule, where cpn.Location) cpn.Diagnostics {
 
 // analyze collects the moves that a rule's inscriptions offer.
 func (j Judge) analyze(rule *check.Rule, where cpn.Location) *analysis {
-	a := &analysis{Judge: j, rule: rule, where: where, inscriptions: make([]int, len(rule.Variables)), inPattern: make([]bool, len(rule.Variables))}
+	a := &analysis{
+		Judge: j, rule: rule, where: where, inscriptions: make([]int, len(rule.Variables)),
+		inPattern: make([]bool, len(rule.Variables)),
+	}
 	for _, exprs := range inscriptions(rule) {
 		for _, slot := range variablesOf(exprs...) {
 			a.inscriptions[slot]++
@@ -89,7 +92,9 @@ type analysis struct {
 }
 
 func (a *analysis) report(where cpn.Location, code, message, fix string) {
-	a.findings = append(a.findings, cpn.Diagnostic{Severity: cpn.Error, Code: code, Where: where, Message: message, Fix: fix})
+	a.findings = append(a.findings, cpn.Diagnostic{
+		Severity: cpn.Error, Code: code, Where: where, Message: message, Fix: fix,
+	})
 }
 
 // inscriptions returns the expressions of each arc and each condition of the guard.
@@ -115,7 +120,8 @@ func (a *analysis) doubtLocalDeclarations(e *check.Expr) {
 		if let, ok := n.(*syntax.Let); ok && slices.ContainsFunc(let.Decls, isOther) {
 			a.findings = append(a.findings, cpn.Diagnostic{
 				Severity: cpn.Warning, Code: "local-declaration", Where: e.Where(),
-				Message: "CPN Tools' syntax check allows only val in a let inside an inscription", Fix: "move it to the net's declarations",
+				Message: "CPN Tools' syntax check allows only val in a let inside an inscription",
+				Fix:     "move it to the net's declarations",
 			})
 		}
 		return true
@@ -180,7 +186,9 @@ func (j Judge) components(p *check.Pattern) []*check.Pattern {
 	if p.Kind == check.Tuple {
 		parts = p.Parts
 	}
-	if slices.ContainsFunc(parts, func(part *check.Pattern) bool { return len(part.Expr.Vars) > 0 && !j.isPattern(part) }) {
+	if slices.ContainsFunc(parts, func(part *check.Pattern) bool {
+		return len(part.Expr.Vars) > 0 && !j.isPattern(part)
+	}) {
 		return nil
 	}
 	return parts
@@ -294,7 +302,9 @@ func (a *analysis) addEquation(c *check.Conjunct) {
 			})
 		} else if id := repeated(a.rule, side.Expr); id != nil && !binding[1-i] {
 			a.report(side.Expr.Where(), codeRepeated,
-				fmt.Sprintf("one side of the equation has %s twice and neither is a pattern, which is an internal error in CPN Tools", id.Name),
+				fmt.Sprintf(
+					"one side of the equation has %s twice and neither is a pattern, which is an internal error "+
+						"in CPN Tools", id.Name),
 				negateTwiceFix)
 		}
 	}

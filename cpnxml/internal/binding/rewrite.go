@@ -120,7 +120,8 @@ func (r *rewrite) arc(number int, arc *check.Arc) (edits []edit) {
 		}
 		replace, hide := r.binder.Token(number, r.describe(r.rule, term.Pattern, arc.Place.ColorSet))
 		edits = append(edits, r.replace(replace)...)
-		if whole := term.Pattern.Expr; hide {
+		whole := term.Pattern.Expr
+		if hide {
 			edits = append(edits, edit{whole.AST.Range(), "(List.hd [" + whole.Text() + "])"})
 		}
 	}
@@ -233,7 +234,8 @@ func (r *rewrite) variable(stem string, set *ml.ColorSet) string {
 		name := stem + "_" + strconv.Itoa(n)
 		if r.colorSets[name] == nil && r.Env.Resolve(&syntax.Ident{Name: name}).Kind == ml.Unknown {
 			r.colorSets[name] = set
-			r.Declarations = append(r.Declarations, &cpn.Declaration{Kind: cpn.Variables, Text: "var " + name + " : " + set.Name + ";"})
+			r.Declarations = append(r.Declarations,
+				&cpn.Declaration{Kind: cpn.Variables, Text: "var " + name + " : " + set.Name + ";"})
 		}
 		if r.colorSets[name] == set && !r.used[name] {
 			r.used[name] = true

@@ -123,7 +123,9 @@ func (a *analysis) apply(m move, before known) known {
 	var binds []int
 	for _, part := range m.parts {
 		bound := before.count(part)
-		isKey := m.keyed && bound == len(part) && !slices.ContainsFunc(part, func(slot int) bool { return a.inscriptions[slot] < 2 })
+		isKey := m.keyed && bound == len(part) && !slices.ContainsFunc(part, func(slot int) bool {
+			return a.inscriptions[slot] < 2
+		})
 		if bound > 0 && !isKey && !m.rebinds {
 			return nil
 		}
@@ -189,13 +191,16 @@ func (a *analysis) completes(moves []move, state known, tried map[string]bool) b
 func (a *analysis) reportUnbound(v *check.Variable) {
 	why := fmt.Sprintf("it is in no pattern, and its colour set %s has more than %d values",
 		v.ColorSet.Name, toolbind.MostEnumerated)
-	fix := fmt.Sprintf("put %s in a pattern with a constant coefficient on an input arc, or make %[1]s = ... an element of the guard's list", v.Name)
+	fix := fmt.Sprintf(
+		"put %s in a pattern with a constant coefficient on an input arc, or make %[1]s = ... an element of the "+
+			"guard's list", v.Name)
 	if canSupply(v.ColorSet) {
 		fix = fmt.Sprintf("read %s from a place that holds %s.all(), as convert --repair does", v.Name, v.ColorSet.Name)
 	}
 	if a.inPattern[v.Slot] {
 		why = "the tuple or equation that it counts on for that computes with its variables, or depends on itself"
-		fix = "in a tuple, put a new variable for each computed part and state its value in the guard, as convert --repair does"
+		fix = "in a tuple, put a new variable for each computed part and state its value in the guard, as convert " +
+			"--repair does"
 	}
 	a.report(a.where, codeUnbindable, fmt.Sprintf("CPN Tools cannot bind the variable %s: %s", v.Name, why), fix)
 }
@@ -212,5 +217,7 @@ func (a *analysis) reportShared(group []move) {
 		}
 	}
 	a.report(where, codeShared,
-		fmt.Sprintf("two patterns share %s and each brings another variable, so CPN Tools finds no complete binding sequence", name), freshVariableFix)
+		fmt.Sprintf(
+			"two patterns share %s and each brings another variable, so CPN Tools finds no complete binding sequence",
+			name), freshVariableFix)
 }

@@ -86,7 +86,8 @@ func (c *Canvas) Rect(b layout.Box, attributes string) {
 func (c *Canvas) Ellipse(b layout.Box, attributes string) {
 	c.Cover(b)
 	c.Printf(`<ellipse cx="%s" cy="%s" rx="%s" ry="%s"%s/>`,
-		Number(b.Center().X), Number(-b.Center().Y), Number(max(b.Size().W, 0)/2), Number(max(b.Size().H, 0)/2), attributes)
+		Number(b.Center().X), Number(-b.Center().Y), Number(max(b.Size().W, 0)/2),
+		Number(max(b.Size().H, 0)/2), attributes)
 }
 
 // Lettering is how a text is set.
@@ -183,7 +184,8 @@ func (c *Canvas) head(kind Head, tip, from cpn.Point, style cpn.Style) cpn.Point
 	triangle := func(tip cpn.Point, base cpn.Point) {
 		dx, dy := (base.Y-tip.Y)*0.38, (tip.X-base.X)*0.38
 		c.Printf(`<path class="head" d="M%sL%sL%sZ" fill="%s"/>`, Coordinates(tip),
-			Coordinates(cpn.Point{X: base.X + dx, Y: base.Y + dy}), Coordinates(cpn.Point{X: base.X - dx, Y: base.Y - dy}),
+			Coordinates(cpn.Point{X: base.X + dx, Y: base.Y + dy}),
+			Coordinates(cpn.Point{X: base.X - dx, Y: base.Y - dy}),
 			Color(style.LineColor))
 	}
 	switch kind {

@@ -104,7 +104,8 @@ func (s *Sheet) tokens(text string, place cpn.Shape, badge cpn.Point) {
 	size := l.Size(text)
 	box := s.room().Near(layout.BoxOf(place), layout.Size{W: size.W + 6, H: size.H + 3}, badge)
 	tie := box.Nearest(badge)
-	s.Printf(`<path d="M%sL%s" stroke="%s" stroke-width=".7"/>`, canvas.Coordinates(badge), canvas.Coordinates(tie), green)
+	s.Printf(`<path d="M%sL%s" stroke="%s" stroke-width=".7"/>`, canvas.Coordinates(badge),
+		canvas.Coordinates(tie), green)
 	s.Printf(`<g class="tokens" data-x="%s" data-y="%s" data-left="%.2f" data-up="%.2f">`,
 		canvas.Number(tie.X), canvas.Number(-tie.Y), (tie.X-box.Left)/box.Size().W, (box.Top-tie.Y)/box.Size().H)
 	s.Rect(box, ` rx="2"`+tokenPaint)

@@ -142,7 +142,8 @@ func (p *placeHistory) rank() {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, k int) int {
-		return cmp.Or(p.present[i].Value.Compare(p.present[k].Value), cmp.Compare(p.present[i].Stamp, p.present[k].Stamp))
+		return cmp.Or(p.present[i].Value.Compare(p.present[k].Value),
+			cmp.Compare(p.present[i].Stamp, p.present[k].Stamp))
 	})
 	p.Ranks = make([]int, len(order))
 	for rank, i := range order {

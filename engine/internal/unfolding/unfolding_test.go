@@ -59,8 +59,9 @@ func static(t *testing.T, text string) error {
 
 func TestGrowingColoursReachTheLimit(t *testing.T) {
 	for _, c := range [][3]string{{"int", "0", "x + 1"}, {"string", `"a"`, "x ^ x"}} {
-		err := static(t, fmt.Sprintf("colset C = %s; var x: C;\nplace A: C = %s\ntransition T\nA -> T: x\nT -> A: %s", c[0],
-			c[1], c[2]))
+		err := static(t,
+			fmt.Sprintf("colset C = %s; var x: C;\nplace A: C = %s\ntransition T\nA -> T: x\nT -> A: %s", c[0],
+				c[1], c[2]))
 		if limit, ok := errors.AsType[*cpn.LimitError](err); !ok || limit.Flag != "max-unfolded" {
 			t.Errorf("%s: the error is %v", c[2], err)
 		}

@@ -82,7 +82,8 @@ func (c *checker) declarations() {
 		c.needParticipants(channel.From, channel.To)
 		c.needParameters(channel.Name, channel.Carries)
 		if channel.From.Text == channel.To.Text {
-			c.Add(channel.Name.Line, "Definition 2: channel %s is both input and output of %s; use a store", channel.Name,
+			c.Add(channel.Name.Line, "Definition 2: channel %s is both input and output of %s; use a store",
+				channel.Name,
 				channel.To)
 		}
 	}
@@ -147,8 +148,9 @@ func (c *checker) dataFlow(p *Participant, s *Step) {
 	}
 	for _, name := range tested {
 		if !inputs.Has(name.Text) {
-			c.Add(name.Line, "step %s uses %s, but nobody sends it to that step, and it is in no store that the step takes or "+
-				"reads", s.Name, name)
+			c.Add(name.Line,
+				"step %s uses %s, but nobody sends it to that step, and it is in no store that the step takes or "+
+					"reads", s.Name, name)
 		}
 	}
 	if len(c.Mistakes) == before {
@@ -177,20 +179,26 @@ func (c *checker) validations(p *Participant, s *Step) {
 	}
 	for _, name := range s.Own {
 		if owners := c.Parameter(name.Text).Owners; !owners.Has(p.Name.Text) {
-			c.Add(name.Line, "%s cannot own %s, which belongs to %s", p.Name, name, strings.Join(owners.Texts(), " and "))
+			c.Add(name.Line, "%s cannot own %s, which belongs to %s", p.Name, name,
+				strings.Join(owners.Texts(), " and "))
 		}
 	}
 	for i, name := range s.Match {
 		others := slices.Delete(slices.Clone(s.Match), i, i+1)
-		if !slices.ContainsFunc(c.Parameter(name.Text).Owners, func(owner Name) bool { return c.anyOwnedBy(others, owner) }) {
-			c.Add(name.Line, "%s shares no participant with the other parameters under match, so there is nothing to compare",
+		if !slices.ContainsFunc(c.Parameter(name.Text).Owners, func(owner Name) bool {
+			return c.anyOwnedBy(others, owner)
+		}) {
+			c.Add(name.Line,
+				"%s shares no participant with the other parameters under match, so there is nothing to compare",
 				name)
 		}
 	}
 }
 
 func (c *checker) anyOwnedBy(parameters Names, owner Name) bool {
-	return slices.ContainsFunc(parameters, func(name Name) bool { return c.Parameter(name.Text).Owners.Has(owner.Text) })
+	return slices.ContainsFunc(parameters, func(name Name) bool {
+		return c.Parameter(name.Text).Owners.Has(owner.Text)
+	})
 }
 
 func (c *checker) creation(p *Participant, s *Step, creation Creation, inputs Names) {
@@ -207,8 +215,9 @@ func (c *checker) creation(p *Participant, s *Step, creation Creation, inputs Na
 	}
 	for _, owner := range parameter.Owners {
 		if owner.Text != p.Name.Text && !c.anyOwnedBy(inputs, owner) {
-			c.Add(creation.Parameter.Line, "step %s creates %s, which belongs to a session of %s, but nothing that the step "+
-				"gets names one", s.Name, parameter.Name, owner)
+			c.Add(creation.Parameter.Line,
+				"step %s creates %s, which belongs to a session of %s, but nothing that the step "+
+					"gets names one", s.Name, parameter.Name, owner)
 		}
 	}
 }
@@ -221,7 +230,8 @@ func (c *checker) unused() {
 	}
 	for _, channel := range c.Channels {
 		if !c.filled[channel.Name.Text] {
-			c.Add(channel.Name.Line, "Definition 4: no step of %s sends on channel %s, so nobody sends its %s", channel.From,
+			c.Add(channel.Name.Line, "Definition 4: no step of %s sends on channel %s, so nobody sends its %s",
+				channel.From,
 				channel.Name, strings.Join(channel.Carries.Texts(), ", "))
 		}
 		if !c.drained[channel.Name.Text] {

@@ -82,7 +82,8 @@ func (d *decoder) participant(e entry) *Participant {
 		"steps!")
 	names := d.fields(f["names"], "names", "colset", "variable", "prefix", "initial", "terminal", "memory")
 	p := &Participant{
-		Name: d.name(e.key), Untrusted: d.boolean(f["untrusted"]), Flow: d.flow(f["steps"]), stores: map[string]*Store{},
+		Name: d.name(e.key), Untrusted: d.boolean(f["untrusted"]), Flow: d.flow(f["steps"]),
+		stores: map[string]*Store{},
 		Naming: Naming{
 			ColorSet: d.name(names["colset"]), Variable: d.name(names["variable"]), Prefix: d.name(names["prefix"]),
 			Initial: d.name(names["initial"]), Terminal: d.name(names["terminal"]), Memory: d.name(names["memory"]),
@@ -147,8 +148,9 @@ func (d *decoder) step(n *yaml.Node) *Step {
 	s := &Step{
 		Name:    d.name(f["step"]),
 		Receive: d.names(f["receive"]), Take: d.names(f["take"]), Read: d.names(f["read"]),
-		Validate: d.names(f["validate"]), Invalid: d.names(f["invalid"]), Own: d.names(f["own"]), Match: d.names(f["match"]),
-		Send: d.names(f["send"]), Write: d.names(f["write"]), Keep: d.names(f["keep"]),
+		Validate: d.names(f["validate"]), Invalid: d.names(f["invalid"]), Own: d.names(f["own"]),
+		Match: d.names(f["match"]),
+		Send:  d.names(f["send"]), Write: d.names(f["write"]), Keep: d.names(f["keep"]),
 	}
 	for _, item := range items(f["create"]) {
 		parameter, source := d.phrase(item, "for")

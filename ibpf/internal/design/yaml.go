@@ -38,7 +38,8 @@ func loadYAML(r io.Reader, limits cpn.Limits) (*yaml.Node, error) {
 
 func loadError(err error) error {
 	if failed, ok := errors.AsType[*yaml.LoadError](err); ok && failed.Mark.Line > 0 {
-		cause := strings.Replace(failed.Message, "cannot start any token", "cannot start a value, such as a tab, ` or @", 1)
+		cause := strings.Replace(failed.Message, "cannot start any token",
+			"cannot start a value, such as a tab, ` or @", 1)
 		return Mistakes{{failed.Mark.Line, "not valid YAML: " + cause}}
 	}
 	return err

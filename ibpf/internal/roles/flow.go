@@ -123,7 +123,8 @@ func (m *Model) Ends(p *engine.Place) (senders, receivers []*Participant) {
 // IsChannel reports whether one participant can pass tokens to another through the place.
 func (m *Model) IsChannel(p *engine.Place) bool {
 	senders, receivers := m.Ends(p)
-	return len(senders) > 0 && len(receivers) > 0 && (len(senders) > 1 || len(receivers) > 1 || senders[0] != receivers[0])
+	return len(senders) > 0 && len(receivers) > 0 &&
+		(len(senders) > 1 || len(receivers) > 1 || senders[0] != receivers[0])
 }
 
 // IsControl reports whether the place holds the participant's sessions as they run.

@@ -73,7 +73,8 @@ func Infer(net *engine.Net, overrides Overrides) (*Model, error) {
 		}
 	}
 	if len(m.Participants) == 0 {
-		return nil, fmt.Errorf("%w: no session runs from a place without incoming arcs to one without outgoing arcs", ErrNone)
+		return nil, fmt.Errorf("%w: no session runs from a place without incoming arcs to one without outgoing arcs",
+			ErrNone)
 	}
 	m.assignSteps()
 	if terminal == nil && !slices.ContainsFunc(net.Places(), m.IsChannel) {
@@ -161,7 +162,9 @@ func (m *Model) shortName(drawn structure.Node, full fmt.Stringer) string {
 
 func (m *Model) nameParticipants() {
 	for _, p := range m.Participants {
-		i := slices.IndexFunc(m.Manifest.Participants, func(q manifest.Participant) bool { return q.ColorSet == p.colorSet })
+		i := slices.IndexFunc(m.Manifest.Participants, func(q manifest.Participant) bool {
+			return q.ColorSet == p.colorSet
+		})
 		switch {
 		case i >= 0:
 			p.Name = m.Manifest.Participants[i].Name

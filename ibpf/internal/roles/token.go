@@ -39,7 +39,8 @@ func (m *Model) setName(set *engine.ColorSet) string {
 
 // holdsData reports whether a colour set is one of trading parameters, not of sessions.
 func holdsData(set *engine.ColorSet) bool {
-	return set.Kind() == engine.BoolKind || set.Kind() == engine.UnionKind || slices.ContainsFunc(set.Parts(), holdsData)
+	return set.Kind() == engine.BoolKind || set.Kind() == engine.UnionKind ||
+		slices.ContainsFunc(set.Parts(), holdsData)
 }
 
 // Fact is one thing that a token says: that it belongs to a session, or, if Participant is nil, that it is tainted.
@@ -78,7 +79,9 @@ func (m *Model) facts(list []Fact, parameter string, v engine.Value) []Fact {
 // it is the one that starts with the value.
 func (m *Model) SessionOf(v engine.Value) *Participant {
 	name := m.setName(v.ColorSet())
-	candidates := slices.DeleteFunc(slices.Clone(m.Participants), func(p *Participant) bool { return p.colorSet != name })
+	candidates := slices.DeleteFunc(slices.Clone(m.Participants), func(p *Participant) bool {
+		return p.colorSet != name
+	})
 	if len(candidates) == 1 {
 		return candidates[0]
 	}

@@ -45,7 +45,9 @@ func (n *Net) Fuse(p *LBPC) []Fault {
 	var faults []Fault
 	claim := func(holders map[Node]string, node Node, as string) {
 		if other := holders[node]; other != "" {
-			faults = append(faults, Fault{Node: node, Problem: fmt.Sprintf("is %s of both %s and %s", as, other, p.Participant)})
+			faults = append(faults, Fault{
+				Node: node, Problem: fmt.Sprintf("is %s of both %s and %s", as, other, p.Participant),
+			})
 		} else {
 			holders[node] = p.Participant
 		}
@@ -78,7 +80,9 @@ func (n *Net) CheckClosed() []Fault {
 	for _, channel := range n.Channels {
 		switch from, to := n.Sender[channel], n.Receiver[channel]; {
 		case from == "":
-			faults = append(faults, Fault{rule, to, channel, "is an input channel of " + to + ", but nobody sends on it"})
+			faults = append(faults, Fault{
+				rule, to, channel, "is an input channel of " + to + ", but nobody sends on it",
+			})
 		case to == "":
 			faults = append(faults, Fault{
 				rule, from, channel, "is an output channel of " + from + ", but nobody receives on it",

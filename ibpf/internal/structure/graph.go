@@ -50,7 +50,8 @@ func (g graph) checkSpecial(p *LBP) []Fault {
 	for _, n := range slices.Concat(p.Terminal, p.Memory) {
 		if len(g.after[n]) > 0 {
 			faults = append(faults, Fault{
-				Node: n, Problem: "is a terminal or memory place, but " + g.after[n][0].String() + " takes tokens from it",
+				Node: n, Problem: "is a terminal or memory place, but " + g.after[n][0].String() +
+					" takes tokens from it",
 			})
 		}
 	}
@@ -68,7 +69,9 @@ func (g graph) checkConnected(p *LBP) []Fault {
 		if !fromStart[n] {
 			faults = append(faults, Fault{Node: n, Problem: "is on no path from an initial place" + consequence})
 		} else if !toEnd[n] {
-			faults = append(faults, Fault{Node: n, Problem: "is on no path to a terminal or memory place" + consequence})
+			faults = append(faults, Fault{
+				Node: n, Problem: "is on no path to a terminal or memory place" + consequence,
+			})
 		}
 	}
 	return faults

@@ -80,7 +80,8 @@ func (p *LBP) exactlyOne(role string, places []Node) []Fault {
 	var faults []Fault
 	for _, extra := range places[1:] {
 		faults = append(faults, Fault{
-			Node: extra, Problem: fmt.Sprintf("is a second %s place of %s, beside %s", role, p.Participant, places[0].Name),
+			Node: extra, Problem: fmt.Sprintf("is a second %s place of %s, beside %s", role, p.Participant,
+				places[0].Name),
 		})
 	}
 	return faults
@@ -106,15 +107,19 @@ func (p *LBPC) Check() []Fault {
 	for i, channel := range slices.Concat(p.Inputs, p.Outputs) {
 		switch input := i < len(p.Inputs); {
 		case own[channel]:
-			faults = append(faults, Fault{Node: channel, Problem: "is both a channel and an internal place of " + p.Participant})
+			faults = append(faults, Fault{
+				Node: channel, Problem: "is both a channel and an internal place of " + p.Participant,
+			})
 		case input && len(g.before[channel]) > 0:
 			faults = append(faults, Fault{
-				Node: channel, Problem: fmt.Sprintf("is an input channel of %s, whose %s also sends on it", p.Participant,
+				Node: channel,
+				Problem: fmt.Sprintf("is an input channel of %s, whose %s also sends on it", p.Participant,
 					g.before[channel][0]),
 			})
 		case !input && len(g.after[channel]) > 0 && !slices.Contains(p.Inputs, channel):
 			faults = append(faults, Fault{
-				Node: channel, Problem: fmt.Sprintf("is an output channel of %s, whose %s also receives on it", p.Participant,
+				Node: channel,
+				Problem: fmt.Sprintf("is an output channel of %s, whose %s also receives on it", p.Participant,
 					g.after[channel][0]),
 			})
 		}

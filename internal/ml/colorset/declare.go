@@ -68,7 +68,10 @@ func (b *builder) part(name *syntax.Ident) (*Set, error) {
 	b.Effects |= part.Effects
 	b.sequences = max(b.sequences, part.sequences)
 	if b.depth > b.MaxDepth {
-		return nil, &syntax.Error{Span: name.Span, Message: fmt.Sprintf("colour sets are nested more than %d deep", b.MaxDepth), TooDeep: true}
+		return nil, &syntax.Error{
+			Span: name.Span, Message: fmt.Sprintf("colour sets are nested more than %d deep", b.MaxDepth),
+			TooDeep: true,
+		}
 	}
 	return part, nil
 }
@@ -140,7 +143,8 @@ func (b *builder) shape() error {
 	default:
 		b.Type, b.Names = simpleTypes[b.Form], labels
 		for i, name := range labels {
-			b.bound.Define(name, types.ConstructorSymbol(&value.Constructor{Name: name, Tag: i}, nil, b.Type, types.ColorSet))
+			b.bound.Define(name,
+				types.ConstructorSymbol(&value.Constructor{Name: name, Tag: i}, nil, b.Type, types.ColorSet))
 		}
 	}
 	return nil
@@ -149,7 +153,8 @@ func (b *builder) shape() error {
 func (b *builder) datatype(names []string, args []*types.Type) {
 	con := &types.Con{Name: b.Name}
 	for i, name := range names {
-		b.Constructors = append(b.Constructors, con.AddConstructor(name, args[i], len(names), types.ColorSet).Constructor)
+		b.Constructors = append(b.Constructors,
+			con.AddConstructor(name, args[i], len(names), types.ColorSet).Constructor)
 	}
 	b.Type = types.Apply(con)
 }
@@ -194,7 +199,8 @@ func (b *builder) interval(interval *syntax.Interval, want *types.Type) (*Range,
 	}
 	high, err := b.Evaluate(interval.High, want)
 	if err == nil && value.Compare(low, high) > 0 {
-		err = fault(interval.Low, "the range of the colour set %s is empty: its lower bound is above its upper bound", b.Name)
+		err = fault(interval.Low, "the range of the colour set %s is empty: its lower bound is above its upper bound",
+			b.Name)
 	}
 	return &Range{low, high}, err
 }

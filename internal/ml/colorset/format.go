@@ -46,7 +46,8 @@ func (s *Set) format(text []byte, v value.Value) []byte {
 	case syntax.UnionForm:
 		at, arg := s.alternative(v)
 		c := s.Components[at]
-		if text = append(text, c.Label...); c.ColorSet == nil {
+		text = append(text, c.Label...)
+		if c.ColorSet == nil {
 			return text
 		}
 		return append(c.ColorSet.format(append(text, '('), arg), ')')
@@ -71,7 +72,8 @@ func (s *Set) brackets() (open, closing byte) {
 func (s *Set) formatFields(text []byte, v value.Value) []byte {
 	separator, closing := s.brackets()
 	for _, c := range s.Components {
-		if text, separator = append(text, separator), ','; c.Label != "" {
+		text, separator = append(text, separator), ','
+		if c.Label != "" {
 			text = append(append(text, c.Label...), '=')
 		}
 		text = c.ColorSet.format(text, v.Field(c.Index))
@@ -82,7 +84,8 @@ func (s *Set) formatFields(text []byte, v value.Value) []byte {
 func (s *Set) formatList(text []byte, v value.Value) []byte {
 	text = append(text, '[')
 	for ; !v.IsNil() && len(text) <= MaxText; v = v.Tail() {
-		if text = s.Base.format(text, v.Head()); !v.Tail().IsNil() {
+		text = s.Base.format(text, v.Head())
+		if !v.Tail().IsNil() {
 			text = append(text, ',')
 		}
 	}
@@ -102,7 +105,8 @@ func (s *Set) WhyIllegal(t *value.Thread, v value.Value) string {
 		return fmt.Sprintf("Illegal color: %s, index %s not in range %s..%s.",
 			s.Format(v), value.FormatInt(v), value.FormatInt(s.Bounds.Low), value.FormatInt(s.Bounds.High))
 	case s.Bounds != nil && s.Form != syntax.StringForm:
-		return fmt.Sprintf(" Illegal color: %s not in range %s..%s.", s.Format(v), s.Format(s.Bounds.Low), s.Format(s.Bounds.High))
+		return fmt.Sprintf(" Illegal color: %s not in range %s..%s.", s.Format(v), s.Format(s.Bounds.Low),
+			s.Format(s.Bounds.High))
 	case s.Form == syntax.UnionForm:
 		return "Illegal union color: " + s.Format(v) + "."
 	case s.Components != nil:

@@ -111,7 +111,9 @@ func (s *Set) Contains(t *value.Thread, v value.Value) bool {
 		outside := func(c byte) bool { return !s.Bounds.holds(value.Int(int64(c))) }
 		return s.Length.holds(value.Int(int64(len(v.Str())))) && !slices.ContainsFunc([]byte(v.Str()), outside)
 	case syntax.ProductForm, syntax.RecordForm:
-		return !slices.ContainsFunc(s.Components, func(c Component) bool { return !c.ColorSet.Contains(t, v.Field(c.Index)) })
+		return !slices.ContainsFunc(s.Components, func(c Component) bool {
+			return !c.ColorSet.Contains(t, v.Field(c.Index))
+		})
 	case syntax.UnionForm:
 		i, arg := s.alternative(v)
 		return s.Components[i].ColorSet.Contains(t, arg)

@@ -33,7 +33,9 @@ func newMembers(colors []value.Value) *members {
 }
 
 func (m *members) find(v value.Value) (position int, found bool) {
-	at, found := slices.BinarySearchFunc(m.sorted, v, func(i int, v value.Value) int { return value.Compare(m.colors[i], v) })
+	at, found := slices.BinarySearchFunc(m.sorted, v, func(i int, v value.Value) int {
+		return value.Compare(m.colors[i], v)
+	})
 	if !found {
 		return 0, false
 	}
@@ -54,7 +56,8 @@ func (s *Set) filterBase(t *value.Thread) (*members, error) {
 	var colors []value.Value
 	_, err := t.Run(func(t *value.Thread, _ []value.Value) value.Value {
 		for color := range s.Base.All() {
-			if t.Spend(s.partCount / 4); t.Call(s.predicate.Value(), color).Bool() {
+			t.Spend(s.partCount / 4)
+			if t.Call(s.predicate.Value(), color).Bool() {
 				colors = append(colors, color)
 			}
 		}

@@ -100,7 +100,8 @@ func (f *function) enter(proto *value.Proto, callee operand, parts []part, tail 
 	switch {
 	case proto.Unary != nil:
 		fn, arg := proto.Unary, parts[0].code
-		if slot := parts[0].slot; parts[0].form == localForm {
+		slot := parts[0].slot
+		if parts[0].form == localForm {
 			return computed(func(t *thread, fr frame) value.Value { return fn(t, fr[slot]) })
 		}
 		return computed(func(t *thread, fr frame) value.Value { return fn(t, arg(t, fr)) })
@@ -111,7 +112,8 @@ func (f *function) enter(proto *value.Proto, callee operand, parts []part, tail 
 	parts = append([]part{{callee, 0, 1}}, parts...)
 	if len(parts) == 2 && proto.Args == 1 && !tail {
 		fn, arg := callee.code, parts[1].code
-		if known := callee.value; callee.form == constantForm {
+		known := callee.value
+		if callee.form == constantForm {
 			return computed(func(t *thread, fr frame) value.Value {
 				next := t.Push(proto.Frame)
 				next[0], next[1] = known, arg(t, fr)

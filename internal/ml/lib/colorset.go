@@ -53,7 +53,9 @@ func (l *Library) TimedStructure(set, times *colorset.Set) *types.Scope {
 	m.scope.DefineType("cs", &types.TypeName{Type: token})
 	m.define("base", token, value.Tuple(set.Default(), times.Default()))
 	m.effects = set.Effects
-	m.function("legal", token, types.Bool, func(t *thread, v val) val { return value.Bool(set.Contains(t, v.Field(0))) })
+	m.function("legal", token, types.Bool, func(t *thread, v val) val {
+		return value.Bool(set.Contains(t, v.Field(0)))
+	})
 	laterFirst := func(t *thread, a, b val) int {
 		return cmp.Or(set.Order(t, a.Field(0), b.Field(0)), t.Compare(b.Field(1), a.Field(1)))
 	}
@@ -102,7 +104,8 @@ func (m setModule) enumeration() {
 		return *kept.Load()
 	})
 	m.function("ord", set.Type, types.Int, func(t *thread, v val) val {
-		if size(t); !set.Contains(t, v) {
+		size(t)
+		if !set.Contains(t, v) {
 			t.Raise(cpnError, "%.200s is not in the colour set %s", set.Format(v), set.Name)
 		}
 		t.Spend(set.PartCount())
@@ -138,7 +141,8 @@ func (m setModule) components() {
 		multisets = append(multisets, types.List(c.ColorSet.Type))
 		m.define("set_"+cmp.Or(c.Label, strconv.Itoa(i+1)), types.Func(own, types.Func(c.ColorSet.Type, own)),
 			value.Binary(true, func(t *thread, v, part val) val {
-				if t.Spend(int64(len(root.Components) / 4)); !c.ColorSet.Contains(t, part) {
+				t.Spend(int64(len(root.Components) / 4))
+				if !c.ColorSet.Contains(t, part) {
 					t.Raise(cpnError, "%.200s", c.ColorSet.WhyIllegal(t, part))
 				}
 				fields := slices.Clone(v.Fields())
@@ -149,9 +153,13 @@ func (m setModule) components() {
 	switch len(multisets) {
 	case 0:
 	case 1:
-		m.function("mult", multisets[0], types.List(own), func(t *thread, ms val) val { return product(t, root.Components, []val{ms}) })
+		m.function("mult", multisets[0], types.List(own), func(t *thread, ms val) val {
+			return product(t, root.Components, []val{ms})
+		})
 	default:
-		m.function("mult", types.Tuple(multisets...), types.List(own), func(t *thread, all val) val { return product(t, root.Components, all.Fields()) })
+		m.function("mult", types.Tuple(multisets...), types.List(own), func(t *thread, all val) val {
+			return product(t, root.Components, all.Fields())
+		})
 	}
 }
 
@@ -226,7 +234,8 @@ func (c colorText) inputSum(t *thread, stream val) val {
 	for more := !accept("empty"); more; more = accept(c.plus) {
 		digits, _, _ := strings.Cut(unread(t, stream), "`")
 		n, ok := value.ParseInt(strings.TrimSpace(digits), 10)
-		if consume(t, stream, len(digits)); !ok || !n.FitsInt() || !accept("`") {
+		consume(t, stream, len(digits))
+		if !ok || !n.FitsInt() || !accept("`") {
 			t.Raise(cpnError, "expected the coefficient of a multiset, found %.20q", digits)
 		}
 		ms.AddRun(c.input(t, stream), n.Int())
@@ -236,11 +245,17 @@ func (c colorText) inputSum(t *thread, stream val) val {
 
 // ordered defines the functions that compare, print and read colours.
 func (m setModule) ordered(color *types.Type, compare comparison, text colorText) {
-	ms, in, out := types.List(color), types.Apply(instreamCon), types.Apply(outstreamCon)
+	ms := types.List(color)
+	in := types.Apply(instreamCon)
+	out := types.Apply(outstreamCon)
 	m.ofPair("lt", color, color, types.Bool, func(t *thread, a, b val) val { return value.Bool(compare(t, a, b) < 0) })
-	m.ofPair("cmp", color, color, types.Apply(orderCon), func(t *thread, a, b val) val { return order(compare(t, a, b)) })
+	m.ofPair("cmp", color, color, types.Apply(orderCon), func(t *thread, a, b val) val {
+		return order(compare(t, a, b))
+	})
 	m.function("mkstr", color, types.String, func(t *thread, v val) val { return value.String(text.print(t, v)) })
-	m.function("mkstr_ms", ms, types.String, func(t *thread, v val) val { return value.String(text.printSum(t, v, compare, text.plus+"\n")) })
+	m.function("mkstr_ms", ms, types.String, func(t *thread, v val) val {
+		return value.String(text.printSum(t, v, compare, text.plus+"\n"))
+	})
 	m.effects = value.IO | m.set.Effects
 	m.function("input", in, color, text.input)
 	m.function("input_ms", in, ms, text.inputSum)

@@ -58,7 +58,9 @@ func (c *tally) find(t *thread, v val) int {
 	if len(c.terms) < shortTally {
 		return slices.IndexFunc(c.terms, func(term term) bool { return t.Equal(term.color, v) })
 	}
-	if i, found := slices.BinarySearchFunc(c.terms, v, func(term term, v val) int { return t.Compare(term.color, v) }); found {
+	if i, found := slices.BinarySearchFunc(c.terms, v, func(term term, v val) int {
+		return t.Compare(term.color, v)
+	}); found {
 		return i
 	}
 	return -1
@@ -83,7 +85,8 @@ func subtract(t *thread, a, b val, rest *value.ListBuilder) (tail val, ok bool) 
 	for missing.total > 0 && !a.IsNil() {
 		t.Spend(1)
 		v, n, next := a.Run()
-		if taken, _ := missing.take(t, v, n); rest != nil {
+		taken, _ := missing.take(t, v, n)
+		if rest != nil {
 			rest.AddRun(v, n-taken)
 		}
 		a = next
@@ -158,11 +161,15 @@ func onlyColor(t *thread, ms val) val {
 func defineMultisets(m module) {
 	m.exceptions(nil, noSingleton)
 	m.fn1("ms_to_col : 'a list -> 'a", onlyColor)
-	m.intrinsic(value.Copies, "` : int * 'a -> 'a list", func(_ *thread, n, v val) val { return value.Repeat(n.Int(), v, value.Nil) })
+	m.intrinsic(value.Copies, "` : int * 'a -> 'a list", func(_ *thread, n, v val) val {
+		return value.Repeat(n.Int(), v, value.Nil)
+	})
 	m.intrinsic(value.Append, "++ : 'a list * 'a list -> 'a list", (*thread).Append)
 	m.fn2("-- : ''a list * ''a list -> ''a list", difference)
 	m.fn2("** : int * 'a list -> 'a list", scale)
-	m.fn2("== : ''a list * ''a list -> bool", func(t *thread, a, b val) val { return value.Bool(sameElements(t, a, b)) })
+	m.fn2("== : ''a list * ''a list -> bool", func(t *thread, a, b val) val {
+		return value.Bool(sameElements(t, a, b))
+	})
 	m.fn2(">>= : ''a list * ''a list -> bool", func(t *thread, a, b val) val { return value.Bool(includes(t, a, b)) })
 	m.fn2("cf : ''a * ''a list -> int", coefficient)
 	m.fn2("mem : ''a list -> ''a -> bool", member)

@@ -38,7 +38,8 @@ func defineRandom(m module) {
 	})
 	uniform := m.demand("Uniform", "the lower bound is above the upper")
 	m.fn2("uniform : real * real -> real", func(t *thread, low, high val) val {
-		if uniform(t, low.Real() <= high.Real()); low.Real() == high.Real() {
+		uniform(t, low.Real() <= high.Real())
+		if low.Real() == high.Real() {
 			return low
 		}
 		return value.Real(low.Real() + (high.Real()-low.Real())*t.Continuous().Float64())

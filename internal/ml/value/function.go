@@ -86,7 +86,8 @@ func Binary(curried bool, fn func(t *Thread, a, b Value) Value) Value {
 
 // Push reserves a frame, which the [Thread.Enter] or [Thread.TailCall] that follows gives back.
 func (t *Thread) Push(size int) []Value {
-	if t.top += size; t.top > len(t.stack) {
+	t.top += size
+	if t.top > len(t.stack) {
 		t.grow()
 	}
 	return t.stack[t.top-size : t.top]
@@ -134,7 +135,9 @@ const (
 
 // TailCall makes the running function, which must return at once, continue as p with the frame pushed last.
 func (t *Thread) TailCall(p *Proto, frame []Value) Value {
-	t.afterBody, t.tail, t.tailFrame = tailCalling, p, frame
+	t.afterBody = tailCalling
+	t.tail = p
+	t.tailFrame = frame
 	return Unit
 }
 
@@ -195,6 +198,8 @@ func (t *Thread) Call2(fn, a, b Value) Value {
 		return t.Call(fn, Tuple(a, b))
 	}
 	frame := t.Push(f.Frame)
-	frame[0], frame[1], frame[2] = fn, a, b
+	frame[0] = fn
+	frame[1] = a
+	frame[2] = b
 	return t.Enter(f.Proto, frame, libraryWeight)
 }

@@ -58,7 +58,10 @@ const (
 )
 
 func builtIn(name string, k kind, sort term.SortKind, mlType ml.Type) *colors {
-	c := &colors{name: name, kind: k, mlType: mlType, sort: &term.Sort{Kind: sort}, exact: true, low: math.MinInt64, high: math.MaxInt64}
+	c := &colors{
+		name: name, kind: k, mlType: mlType, sort: &term.Sort{Kind: sort}, exact: true, low: math.MinInt64,
+		high: math.MaxInt64,
+	}
 	c.root = c
 	return c
 }
@@ -288,7 +291,9 @@ func (so *sorts) symmetricSort(c *colors) *term.Sort {
 	sort := &term.Sort{Kind: term.CyclicEnumeration}
 	c.kind, c.exact = listedKind, true
 	for i, v := range so.valuesOf(c) {
-		c.constants = append(c.constants, &term.Decl{Kind: term.Constant, ID: fmt.Sprintf("%s_%d", c.name, i+1), Name: c.set.Format(v)})
+		c.constants = append(c.constants, &term.Decl{
+			Kind: term.Constant, ID: fmt.Sprintf("%s_%d", c.name, i+1), Name: c.set.Format(v),
+		})
 	}
 	sort.Constants = c.constants
 	if c.constants == nil {

@@ -144,9 +144,12 @@ func (tr *translator) comparedAs(a, b *node) *colors {
 
 var (
 	finiteOrders = map[term.Op]term.Op{
-		term.Lt: term.LessThan, term.Leq: term.LessThanOrEqual, term.Gt: term.GreaterThan, term.Geq: term.GreaterThanOrEqual,
+		term.Lt: term.LessThan, term.Leq: term.LessThanOrEqual, term.Gt: term.GreaterThan,
+		term.Geq: term.GreaterThanOrEqual,
 	}
-	stringOrders    = map[term.Op]term.Op{term.Lt: term.StringLt, term.Leq: term.StringLeq, term.Gt: term.StringGt, term.Geq: term.StringGeq}
+	stringOrders = map[term.Op]term.Op{
+		term.Lt: term.StringLt, term.Leq: term.StringLeq, term.Gt: term.StringGt, term.Geq: term.StringGeq,
+	}
 	partitionOrders = map[term.Op]term.Op{term.Lt: term.PartitionLess, term.Gt: term.PartitionGreater}
 )
 

@@ -141,7 +141,8 @@ func (g *generator) pieces(p parsed) (pieces []Piece) {
 	var previous term.Declarations
 	for i, decl := range p.decls {
 		decls := g.declare(decl, p.number+i)
-		if at := decl.Range().Start; i > 0 && len(decls)+len(previous) > 0 {
+		at := decl.Range().Start
+		if i > 0 && len(decls)+len(previous) > 0 {
 			pieces, start = append(pieces, Piece{text[start:at], previous}), at
 		}
 		previous = decls
@@ -161,12 +162,14 @@ func (g *generator) declare(decl syntax.Decl, number int) (decls term.Declaratio
 		}
 	case *syntax.VarDecl:
 		for _, name := range d.Names {
-			if v := g.env.Variable(name.Name); v != nil && isLast(name.Name) && !slices.Contains(decls, g.variable(v).decl) {
+			if v := g.env.Variable(name.Name); v != nil && isLast(name.Name) &&
+				!slices.Contains(decls, g.variable(v).decl) {
 				decls = append(decls, g.variable(v).decl)
 			}
 		}
 	case *syntax.FunDecl:
-		if f := d.Funcs[0]; len(d.Funcs) == 1 && len(f.Clauses) == 1 && len(f.Clauses[0].Params) == 1 && isLast(f.Name.Name) {
+		if f := d.Funcs[0]; len(d.Funcs) == 1 && len(f.Clauses) == 1 && len(f.Clauses[0].Params) == 1 &&
+			isLast(f.Name.Name) {
 			if body, typed := f.Clauses[0].Body.(*syntax.Typed); typed {
 				decls = g.operator(f.Name, parameters(f.Clauses[0].Params[0]), body.Type, body.Expr, number)
 			}

@@ -66,7 +66,9 @@ func (ex *expander) library(name string) *node {
 		return curried(func(_, tokens *node) *node { return operation(term.Add, tokens) })
 	case "ext_col":
 		return curried(func(f, tokens *node) *node {
-			return ex.mapTokens(tokens, func(x *node) *node { return operation(term.NumberOf, number(1), ex.apply(f, x)) })
+			return ex.mapTokens(tokens, func(x *node) *node {
+				return operation(term.NumberOf, number(1), ex.apply(f, x))
+			})
 		})
 	case "ext_ms":
 		return curried(func(f, tokens *node) *node {
@@ -79,9 +81,13 @@ func (ex *expander) library(name string) *node {
 func (ex *expander) listFunction(name string) *node {
 	switch name {
 	case "::":
-		return ex.binary(func(x, xs *node) *node { return operation(term.ListConcatenation, operation(term.MakeList, x), xs) })
+		return ex.binary(func(x, xs *node) *node {
+			return operation(term.ListConcatenation, operation(term.MakeList, x), xs)
+		})
 	case "ins":
-		return curried(func(xs, x *node) *node { return operation(term.ListConcatenation, xs, operation(term.MakeList, x)) })
+		return curried(func(xs, x *node) *node {
+			return operation(term.ListConcatenation, xs, operation(term.MakeList, x))
+		})
 	case "hd", "List.hd":
 		return callable(func(xs *node) *node { return member(xs, 0) })
 	case "List.null":

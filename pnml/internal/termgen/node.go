@@ -78,7 +78,8 @@ func (so *sorts) colorsOf(n *node) *colors {
 		return so.integers
 	case term.StringConstant, term.StringConcatenation, term.Substring:
 		return so.strings
-	case term.BoolConstant, term.And, term.Or, term.Not, term.Equality, term.Inequality, term.Lt, term.Leq, term.Gt, term.Geq:
+	case term.BoolConstant, term.And, term.Or, term.Not, term.Equality, term.Inequality, term.Lt, term.Leq,
+		term.Gt, term.Geq:
 		return so.booleans
 	case choice:
 		return so.common(n.args[1:]...)

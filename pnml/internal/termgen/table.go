@@ -44,7 +44,8 @@ func (tr *translator) compile(e syntax.Expr, want ml.Type) *program {
 	for _, v := range checked.Variables() {
 		slots[v.Name], p.variables = len(p.variables), append(p.variables, tr.variable(v))
 	}
-	if p.code = checked.Compile(func(v *ml.Variable) int { return slots[v.Name] }); tr.pins != nil {
+	p.code = checked.Compile(func(v *ml.Variable) int { return slots[v.Name] })
+	if tr.pins != nil {
 		tr.programs[e] = p
 	}
 	return p
@@ -136,7 +137,8 @@ func (tr *translator) selection(variables []*variable, rows []int, size int) *te
 		for end < len(rows) && rows[end]%size/block == at {
 			end++
 		}
-		cases = append(cases, and(tr.equal(tr.use(v), v.set.constantTerms[at]), tr.selection(variables[1:], rows[start:end], block)))
+		cases = append(cases,
+			and(tr.equal(tr.use(v), v.set.constantTerms[at]), tr.selection(variables[1:], rows[start:end], block)))
 		start = end
 	}
 	return or(cases...)

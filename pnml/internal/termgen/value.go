@@ -247,14 +247,18 @@ func (tr *translator) text(n *node) []option {
 }
 
 func (tr *translator) list(n *node, of *colors) []option {
-	switch element := of.parts[0]; {
+	element := of.parts[0]
+	switch {
 	case n.op == term.MakeList && len(n.args) == 0:
 		return only(&term.Term{Op: term.EmptyList, Sort: element.sort})
 	case n.op == term.MakeList:
 		return tr.combine(&term.Term{Op: n.op, Sort: element.sort}, n.args, each(element))
-	case n.op == term.ListConcatenation && n.args[0].op != term.MakeList && n.args[1].op == term.MakeList && len(n.args[1].args) == 1:
+	case n.op == term.ListConcatenation && n.args[0].op != term.MakeList && n.args[1].op == term.MakeList &&
+		len(n.args[1].args) == 1:
 		operands := []*colors{of, element}
-		return tr.combine(term.New(term.ListAppend), []*node{n.args[0], n.args[1].args[0]}, func(i int) *colors { return operands[i] })
+		return tr.combine(term.New(term.ListAppend), []*node{n.args[0], n.args[1].args[0]}, func(i int) *colors {
+			return operands[i]
+		})
 	case n.op == term.ListConcatenation, n.op == term.Sublist:
 		return tr.combine(&term.Term{Op: n.op, Int: n.number, Length: n.span}, n.args, each(of))
 	}

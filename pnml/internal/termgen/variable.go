@@ -44,7 +44,8 @@ func (so *sorts) addParts(v *variable) {
 		if v.set.labels != nil {
 			name = v.name + "_" + v.set.labels[v.set.fields[i]]
 		}
-		part := so.newVariable(&term.Decl{Kind: term.VariableDecl, ID: name, Name: name, ML: term.Spelling{Name: name}}, set)
+		part := so.newVariable(&term.Decl{Kind: term.VariableDecl, ID: name, Name: name, ML: term.Spelling{Name: name}},
+			set)
 		part.whole, v.parts = v, append(v.parts, part)
 	}
 }

@@ -65,7 +65,9 @@ func (l *loader) fillSchemas() {
 func (l *loader) fillSchema(s *openapi3.Schema, n node) {
 	if ref := cmp.Or(l.get(n, "$ref"), l.get(n, "$dynamicRef")); ref.text() != "" {
 		// Under a node of its own, the reference has no siblings.
-		bare := &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "$ref"}, ref.Node}}
+		bare := &yaml.Node{
+			Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "$ref"}, ref.Node},
+		}
 		s.AllOf = append(s.AllOf, l.schema(node{bare, n.file}).NewRef())
 	}
 	s.Format = l.get(n, "format").text()

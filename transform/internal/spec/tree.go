@@ -24,7 +24,8 @@ import (
 
 const (
 	nullTag = "!!null"
-	// visitsPerByte is added to the budget for each byte of text, since reading visits even a plain value several times.
+	// visitsPerByte is added to the budget for each byte of text, since reading visits even a plain value several
+	// times.
 	visitsPerByte = 20
 )
 
