@@ -8,7 +8,10 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
+	"github.com/cpnx/cpnx/internal/httpmap"
 	"github.com/cpnx/cpnx/internal/httpmap/httplog"
 	"github.com/cpnx/cpnx/internal/httpmap/jsonscan"
 )
@@ -82,6 +85,28 @@ func withoutScheme(header []byte) []byte {
 		return nil
 	}
 	return header
+}
+
+// basicLogin returns the user's name in the Authorization header of Basic authentication. With no password, or one
+// letter in its place, the name is a key.
+func basicLogin(header []byte) string {
+	scheme, _, _ := bytes.Cut(bytes.TrimSpace(header), []byte(" "))
+	if !bytes.EqualFold(scheme, []byte("Basic")) {
+		return ""
+	}
+	pair, err := base64.StdEncoding.AppendDecode(nil, withoutScheme(header))
+	name, password, _ := bytes.Cut(pair, []byte(":"))
+	if err != nil || len(password) < 2 {
+		return ""
+	}
+	return httpmap.CanonicalID(string(name))
+}
+
+// isPlainLogin reports whether a name may be shown: it is an email address, or too short for a key.
+func isPlainLogin(name string) bool {
+	const shortestKey = 16
+	return name != "" && (len(name) < shortestKey || strings.Contains(name, "@")) &&
+		!strings.ContainsFunc(name, func(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) })
 }
 
 // claimsOf returns the claims of a JSON Web Token, whose signature is the server's to check.

@@ -106,7 +106,7 @@ type request struct {
 // end asks again about the requests that came before the log showed whose their objects were, or who their callers.
 func (p *policyReplay) end(ctx context.Context) (err error) {
 	for _, r := range p.waiting {
-		if r.caller = p.users.byClient[r.caller.client]; r.caller.nameless {
+		if r.caller = p.users.known(p.users.byClient[r.caller.client]); r.caller.nameless {
 			continue
 		}
 		if p.play != nil {

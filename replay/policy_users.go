@@ -1,7 +1,9 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/cpnx/cpnx/internal/httpmap"
@@ -27,6 +29,9 @@ type user struct {
 	nameless bool
 	// number tells users apart, and is 0 until the net knows the name.
 	number int
+	// login is the name in a Basic credential. loginRead is set once the credential has been searched for one.
+	login     string
+	loginRead bool
 }
 
 // users tells who makes each request. An address never stands in for a credential: without one, a caller is anonymous.
@@ -35,12 +40,15 @@ type users struct {
 	byClient   map[*client]*user
 	// byName is nil unless it takes a response to say whose a credential is.
 	byName map[string]*user
+	// logins has the names that Basic credentials have taken, where no response says whose they are.
+	logins map[string]bool
 	// redacted makes the requests whose credential the logger hid. They are not anonymous, and cannot be judged.
 	redacted *client
 }
 
 func newUsers(ids *identities, identified bool) *users {
 	u := &users{identities: ids, byClient: map[*client]*user{ids.anonymous: {client: ids.anonymous}}}
+	u.logins = map[string]bool{}
 	u.redacted = &client{}
 	u.byClient[u.redacted] = &user{client: u.redacted, nameless: true}
 	if identified {
@@ -49,7 +57,41 @@ func newUsers(ids *identities, identified bool) *users {
 	return u
 }
 
+// of returns who makes a request. A credential that the server turns down is not the user's whom it names.
 func (u *users) of(e *httplog.Entry) *user {
+	holder := u.holderOf(e)
+	if u.identities.kind != "token" || e.Status == http.StatusUnauthorized {
+		return holder
+	}
+	if !holder.loginRead && holder.client != u.identities.anonymous && holder.client != u.redacted {
+		holder = u.readLogin(holder, e)
+	}
+	return u.known(holder)
+}
+
+// readLogin notes the name in a Basic credential. Some APIs have one name for all and a key as the password, so
+// unless responses show who the users are, only the first credential with a name gets it.
+func (u *users) readLogin(holder *user, e *httplog.Entry) *user {
+	holder.loginRead = true
+	holder.login = basicLogin(e.Authorization())
+	if u.byName != nil || !isPlainLogin(holder.login) || u.logins[holder.login] {
+		return holder
+	}
+	u.logins[holder.login] = true
+	holder.Client = "user " + holder.login
+	u.byClient[holder.client] = &user{client: holder.client, name: holder.login, loginRead: true}
+	return u.byClient[holder.client]
+}
+
+// known returns the user whom a nameless credential logs in as, if a response has shown that there is such a user.
+func (u *users) known(holder *user) *user {
+	if holder.nameless {
+		return cmp.Or(u.byName[holder.login], holder)
+	}
+	return holder
+}
+
+func (u *users) holderOf(e *httplog.Entry) *user {
 	if u.identities.kind == "" {
 		return u.ofClient(u.identities.ofAddress(e))
 	}
@@ -95,7 +137,7 @@ func (u *users) nameOf(c *client) string {
 func (u *users) identify(e *httplog.Entry, name string) {
 	holder := u.issuedTo(e)
 	if holder.client == u.identities.anonymous {
-		holder = u.of(e)
+		holder = u.holderOf(e)
 	}
 	if name == "" || !holder.nameless || holder.client == u.redacted {
 		return

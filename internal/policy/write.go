@@ -3,6 +3,7 @@ package policy
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -65,34 +66,66 @@ func oneLine(text string) string {
 	}, text)
 }
 
-func (w *writer) operation(depth int, lead string, op Operation) {
-	note := ""
-	if op.Note != "" {
-		note = "  # " + oneLine(op.Note)
+func (w *writer) noted(depth int, text, note string) {
+	if note != "" {
+		text += "  # " + oneLine(note)
 	}
-	w.line(depth, "%s%s%s", lead, scalar(op.Name), note)
+	w.line(depth, "%s", text)
 }
 
-// rule starts an item of a list, whose further keys go one level deeper.
-func (w *writer) rule(depth int, rule Rule) {
+// width is how long a line may be, without its comment.
+const width = 120
+
+// rule writes an item of a list, on one line if it fits there. Each key comes with its value.
+func (w *writer) rule(depth int, rule Rule, keys ...string) {
 	w.comment(depth, rule.Note)
 	if len(rule.In) == 1 {
-		w.operation(depth, "- in: ", rule.In[0])
-		return
+		op := rule.In[0]
+		whole := fmt.Sprintf("- {in: %s, %s}", inList(op.Name), strings.Join(keys, ", "))
+		if 2*depth+len(whole) <= width {
+			w.noted(depth, whole, op.Note)
+			return
+		}
 	}
-	w.line(depth, "- in:")
-	for _, op := range rule.In {
-		w.operation(depth+1, "- ", op)
+	w.operations(depth, rule.In)
+	for _, key := range keys {
+		w.line(depth+1, "%s", key)
+	}
+}
+
+// operations gives each a line only if there are notes to stand beside them.
+func (w *writer) operations(depth int, in []Operation) {
+	switch {
+	case len(in) == 1:
+		w.noted(depth, "- in: "+scalar(in[0].Name), in[0].Note)
+	case slices.ContainsFunc(in, func(op Operation) bool { return op.Note != "" }):
+		w.line(depth, "- in:")
+		for _, op := range in {
+			w.noted(depth+1, "- "+scalar(op.Name), op.Note)
+		}
+	default:
+		const lead = "- in: ["
+		line := lead + inList(in[0].Name)
+		for _, op := range in[1:] {
+			name := inList(op.Name)
+			if 2*depth+len(line+", "+name+"]") <= width {
+				line += ", " + name
+				continue
+			}
+			w.line(depth, "%s,", line)
+			line = strings.Repeat(" ", len(lead)) + name
+		}
+		w.line(depth, "%s]", line)
 	}
 }
 
 func (w *writer) nameRules(depth int, rules []NameRule) {
 	for _, rule := range rules {
-		w.rule(depth, rule.Rule)
-		w.line(depth+1, "name: %s", value(rule.Name))
+		keys := []string{"name: " + value(rule.Name)}
 		if rule.Of != "" {
-			w.line(depth+1, "of: %s", value(rule.Of))
+			keys = append(keys, "of: "+value(rule.Of))
 		}
+		w.rule(depth, rule.Rule, keys...)
 	}
 }
 
@@ -124,41 +157,43 @@ func (w *writer) kind(k *Kind) {
 }
 
 func (w *writer) showing(s Showing) {
-	w.rule(2, s.Rule)
-	w.line(3, "id: %s", id(s.ID))
-	w.person("owner", s.Owner)
-	w.person("member", s.Member)
+	keys := []string{"id: " + id(s.ID)}
+	if s.Owner != nil {
+		keys = append(keys, "owner: "+person(s.Owner))
+	}
+	if s.Member != nil {
+		keys = append(keys, "member: "+person(s.Member))
+	}
 	if s.Parent != nil {
-		w.line(3, "parent: {%s: %s}", s.Parent.Kind, id(s.Parent.ID))
+		keys = append(keys, fmt.Sprintf("parent: {%s: %s}", s.Parent.Kind, id(s.Parent.ID)))
 	}
 	if s.Public != nil {
-		w.line(3, "public-if: {%s: %s}", value(s.Public.Field), list(s.Public.Values, inList))
+		keys = append(keys, fmt.Sprintf("public-if: {%s: %s}", value(s.Public.Field), list(s.Public.Values, inList)))
 	}
+	w.rule(2, s.Rule, keys...)
 }
 
-func (w *writer) person(key string, p *Person) {
-	switch {
-	case p == nil:
-	case p.Name == "":
-		w.line(3, "%s: caller", key)
-	default:
-		w.line(3, "%s: {%s: %s}", key, p.Naming, value(p.Name))
+func person(p *Person) string {
+	if p.Name == "" {
+		return "caller"
 	}
+	return fmt.Sprintf("{%s: %s}", p.Naming, value(p.Name))
 }
 
 func (w *writer) use(use Use) {
-	if len(use.ID) == 0 && use.When == "" {
-		for _, op := range use.In {
-			w.operation(2, "- ", op)
-		}
-		return
-	}
-	w.rule(2, use.Rule)
+	var keys []string
 	if len(use.ID) > 0 {
-		w.line(3, "id: %s", id(use.ID))
+		keys = append(keys, "id: "+id(use.ID))
 	}
 	if use.When != "" {
-		w.line(3, "when: %s", value(use.When))
+		keys = append(keys, "when: "+value(use.When))
+	}
+	if len(keys) > 0 {
+		w.rule(2, use.Rule, keys...)
+		return
+	}
+	for _, op := range use.In {
+		w.noted(2, "- "+scalar(op.Name), op.Note)
 	}
 }
 

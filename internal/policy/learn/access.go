@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
 	"github.com/cpnx/cpnx/internal/phrase"
 	"github.com/cpnx/cpnx/internal/policy"
+	"github.com/cpnx/cpnx/internal/words"
 )
 
 // standing is what a caller is to an object.
@@ -144,6 +146,18 @@ func (s *slot) destroys() bool {
 	return slices.Contains([]string{"PUT", "PATCH", "DELETE"}, s.op.Method)
 }
 
+// namesOther reports whether a path names a user below something else, as when an owner shares an object with them.
+// Only callers who keep to their own name show such a slot to be private.
+func (s *slot) namesOther() bool {
+	if !s.kind.isUser || !s.inPath {
+		return false
+	}
+	name := strings.TrimPrefix(s.expressions[0], "$request.path.")
+	before, _, _ := strings.Cut(s.op.Path, "{"+name+"}")
+	above := path.Dir(strings.TrimSuffix(before, "/"))
+	return strings.Contains(before, "{") || selfPath.MatchString(above) && !isPerson(words.Split(path.Base(before)))
+}
+
 // evidence counts all callers, suspects too.
 func (l *learner) evidence(s *slot, hidden bool) string {
 	suspects := l.suspects
@@ -178,6 +192,9 @@ func (l *learner) decide(s *slot) {
 		return
 	case !visited && l.closed(t.all):
 		s.access = l.strictest(s, t)
+	case s.destroys() && s.namesOther() && strangers <= l.few:
+		s.note = "the user is not what it acts on: " + l.evidence(s, false)
+		return
 	case s.destroys() && s.inPath && (s.ends && strangers <= l.few || strangers == 0):
 		s.access = policy.Private
 	case k.marked() && (l.closed(t.hidden) || len(t.hidden.outsiders()) == 0):
@@ -196,8 +213,11 @@ func (l *learner) decide(s *slot) {
 	case len(s.uses) == 0:
 		s.note = doubtful + ": not in the log, but it changes the object"
 	case open && (strangers <= 2*l.few || t.all.mean() >= 0.5), !open && rightful < minCallers,
-		!open && reads && s.access != policy.UnlessPublic && strangers > l.few:
+		!open && reads && s.access != policy.UnlessPublic && strangers > l.few,
+		!open && s.namesOther() && strangers > 0:
 		s.note = doubtful + ": " + s.note
+	case !s.destroys() && s.access != policy.UnlessPublic && !open && len(t.visitors) > 0:
+		s.note = fmt.Sprintf("%s: %s; it may be open on public objects", doubtful, s.note)
 	}
 }
 
@@ -243,7 +263,7 @@ func (l *learner) guess(k *kind) {
 		case policy.OwnerOnly, policy.Private:
 			decided = decided || s.op.Method == "GET"
 		case "":
-			if s.inPath && len(l.tally(k, s.uses).all.outsiders()) == 0 {
+			if s.inPath && !s.namesOther() && len(l.tally(k, s.uses).all.outsiders()) == 0 {
 				open = append(open, s)
 			}
 		default:
@@ -255,6 +275,21 @@ func (l *learner) guess(k *kind) {
 			s.access, s.note = policy.Private, doubtful+": the log says little, but the other operations are private"
 		}
 	}
+}
+
+// implied reports whether the rule for the parent, whose id is part of the slot's, already keeps out all that the
+// slot's own would. That is sure only if the id names the parent's owner.
+func (s *slot) implied() bool {
+	k := s.kind
+	if k.parent == nil || !k.parent.nested || k.parent.kind.idNames == nil || k.mark != nil ||
+		s.access != policy.Private && s.access != policy.UnlessPublic {
+		return false
+	}
+	return slices.ContainsFunc(s.op.slots, func(outer *slot) bool {
+		parts := len(outer.expressions)
+		return outer.kind == k.parent.kind && outer.access == s.access && outer.inPath && s.inPath &&
+			parts < len(s.expressions) && slices.Equal(outer.expressions, s.expressions[:parts])
+	})
 }
 
 // split looks for a query parameter with which an open slot is private.

@@ -23,6 +23,8 @@ type column struct {
 	// arrays counts those that the field lies in.
 	arrays          int
 	numeric, secret bool
+	// listed is set if the values are themselves the elements of an array.
+	listed bool
 	// key is the field's name without case or separators. isID is set if it is named like an id, and then resource
 	// has the words before "id".
 	key      string

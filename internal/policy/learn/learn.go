@@ -152,4 +152,11 @@ func (l *learner) findAccess() {
 			l.watchLists(k)
 		}
 	}
+	for _, k := range l.kinds {
+		for _, s := range k.slots {
+			if s.implied() {
+				s.access = ""
+			}
+		}
+	}
 }

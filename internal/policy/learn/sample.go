@@ -243,6 +243,9 @@ func (f *flattener) walk(at *field, json []byte, row int32) {
 			f.walk(at, element, inner)
 			f.close(inner)
 		}
+		if at.column != nil {
+			at.column.listed = true
+		}
 		f.arrays--
 	case len(f.ref.Pointer) > 0:
 		f.put(at, row, jsonscan.Text(json))

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -93,6 +94,10 @@ func (l *learner) findSources(k *kind) {
 func (l *learner) fieldSources(k *kind) (all []*source) {
 	byField := map[string]*source{}
 	add := func(id tuple, ids, c *column, path []string, member bool) {
+		// In a list of things, some count or serial number is bound to equal the numbers of users.
+		if member && c.numeric && c.arrays > 0 && !c.listed && !c.isID && !c.personal() {
+			return
+		}
 		field := words.Key(strings.Join(path, " "))
 		for _, n := range l.namings {
 			if passingWord.MatchString(field) || c.numeric != n.numeric || overlap(c.values(), n.userOf) < 2 {
@@ -130,7 +135,8 @@ func (l *learner) fieldSources(k *kind) (all []*source) {
 			continue
 		}
 		name := (&column{op: s.op}).name()
-		if other := l.kindIn(name); other != nil && len(other.slots) > 0 && !isPerson(name) {
+		if other := cmp.Or(l.kindIn(name), kindCalled(l.kinds, name)); other != nil && len(other.slots) > 0 &&
+			!isPerson(name) {
 			continue
 		}
 		for _, c := range s.op.columns {
@@ -400,12 +406,11 @@ func (l *learner) tryMembers(k *kind, s *source) {
 	}
 	without, with := *k, *k
 	with.sources = append(slices.Clip(k.sources), s)
-	gained := l.gain(&without, &with)
-	if gained == 0 && k.mark == nil {
+	if k.mark == nil {
 		l.findMark(&with)
 		without.mark = with.mark
-		gained = l.gain(&without, &with)
 	}
+	gained := l.gain(&without, &with)
 	if gained >= minCallers || gained >= 2 && s.rank >= namedLikePerson {
 		k.accept(s, "explains what %s did with others' objects", phrase.Count(gained, "caller"))
 	}

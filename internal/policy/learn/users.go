@@ -90,7 +90,13 @@ func (l *learner) identify() {
 			l.callerRules = append(l.callerRules, r)
 		}
 	}
-	if callers := l.named(); !most(overlap(callers, names), len(callers), 0.5) {
+	// A Basic credential comes with its user's name, and needs no rule.
+	renamed := false
+	for credential, name := range maps.Clone(names) {
+		renamed = renamed || credential != name
+		names[name] = cmp.Or(names[name], name)
+	}
+	if callers := l.named(); !renamed || !most(overlap(callers, names), len(callers), 0.5) {
 		l.callerRules = nil
 		return
 	}
