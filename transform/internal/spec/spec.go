@@ -1,8 +1,11 @@
 // Package spec reads what a net needs from an OpenAPI 3 or Swagger 2.0 document: operations, their parameters and
 // schemas as kin-openapi's objects, and links.
 //
-// References are followed here and not by kin-openapi's loader, which gives up at the first one that is broken and
-// loses the order of the document. Real documents are full of both, and each must cost no more than a warning.
+// Here a fault may cost only the part that it is in, so kin-openapi does not read the text. Its loader refuses a whole
+// document for one broken $ref, even an unused one, a repeated key, a "%YAML 1.2" line or a $ref to an $anchor, and
+// knows nothing of our limits. With openapi2conv it refuses Gitea's document, where responses refer to schemas. Nor can
+// it decode the parts alone: a server, parameter, schema or security scheme fails for any field of the wrong type, such
+// as a port's default written as a number, or "required: true" on a property.
 package spec
 
 import (
