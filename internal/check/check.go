@@ -47,6 +47,8 @@ type checker struct {
 	placeOf    []*Place           // by place instance
 	effects    []*ml.Effects
 	domains    map[*ml.ColorSet]*domain
+	// literals holds the inscriptions that are checked once, however often they stand in the net.
+	literals map[literalKey]*Inscription
 	// homesRead tells whose references the inscriptions read.
 	homesRead ml.Effects
 	outlooks
@@ -99,6 +101,7 @@ func check(ctx context.Context, net *cpn.Net, options Options, known map[*cpn.Mo
 	}
 	c.known = known
 	c.ctx, c.domains = ctx, map[*ml.ColorSet]*domain{}
+	c.literals = map[literalKey]*Inscription{}
 	c.Decls = map[*cpn.Place]*PlaceDecl{}
 	c.Rules = map[*cpn.Transition]*Rule{}
 	c.BrokenRules = map[*cpn.Transition]*Rule{}

@@ -44,11 +44,16 @@ func (c *checker) declarePlace(
 	if absent(marking, "INIT MARK") {
 		return decl
 	}
+	key := literalKey{text: marking, set: set, as: asInitialMarking}
+	if decl.Initial = c.literals[key]; decl.Initial != nil {
+		return decl
+	}
 	site, before := part(where, label, spellOut(marking, set)), c.errors
 	if ast := c.parse(site, site.Text); ast != nil {
 		in := (&scope{checker: c}).inscription(site, ast, set, asInitialMarking)
 		if c.errors == before {
 			decl.Initial = in
+			c.share(key, in)
 		}
 	}
 	return decl

@@ -80,6 +80,14 @@ func (r *Rule) PlanFor(colors []int, given []bool, strategy Strategy) *Plan {
 		guard: slices.Clone(r.Guard),
 	}
 	copy(p.bound, given)
+	inputs := 0
+	for _, arc := range r.Arcs {
+		if arc.Takes() {
+			inputs += len(arc.Inscription.Terms)
+		}
+	}
+	p.terms = make([]Step, 0, inputs)
+	p.steps = make([]Step, 0, inputs+len(r.Guard))
 	for i, arc := range r.Arcs {
 		if arc.Takes() {
 			for _, term := range arc.Inscription.Terms {

@@ -52,6 +52,7 @@ func (c *checker) instantiateTransitions() {
 		for _, node := range instance.Page.Transitions {
 			if rule := c.Rules[node]; rule != nil {
 				t := &Transition{Index: len(c.Transitions), Page: instance, Rule: rule}
+				t.Places = make([]*Place, 0, len(rule.Arcs))
 				for _, arc := range rule.Arcs {
 					t.Places = append(t.Places, c.placeOf[c.number(instance, arc.Place.Node)])
 				}
@@ -76,6 +77,8 @@ type ruleBuilder struct {
 func (b *ruleBuilder) build(arcs []drawnArc) bool {
 	before := b.errors
 	b.complete = true
+	b.Arcs = make([]*Arc, 0, len(arcs))
+	b.later = make([]func(), 0, len(arcs))
 	b.readGuard()
 	for _, arc := range arcs {
 		b.readArc(arc)
@@ -138,13 +141,22 @@ func (b *ruleBuilder) readArc(drawn drawnArc) {
 		b.complete = false // the place has its own error
 		return
 	}
-	if !arc.Takes() && !arc.Gives() {
-		b.later = append(b.later, func() { b.Arcs = append(b.Arcs, arc) })
-		return
+	if b.instance != nil {
+		arc.colors = len(b.placeOf[b.number(b.instance, drawn.place)].Tokens)
 	}
-	where := b.page.LocateArc(drawn.node, drawn.place, b.Node)
-	set := arc.Place.ColorSet
-	text := drawn.node.Inscription.Text
+	if arc.Takes() || arc.Gives() {
+		key := literalKey{drawn.node.Inscription.Text, arc.Place.ColorSet, onArc, arc.Takes()}
+		if arc.Inscription = b.literals[key]; arc.Inscription == nil {
+			b.readInscription(arc, key)
+			return
+		}
+	}
+	b.later = append(b.later, func() { b.Arcs = append(b.Arcs, arc) })
+}
+
+func (b *ruleBuilder) readInscription(arc *Arc, key literalKey) {
+	where := b.page.LocateArc(arc.Node, arc.Place.Node, b.Node)
+	set, text := key.set, key.text
 	if syntax.IsBlank(text) || absent(text, "expr") && b.Env.Variable("expr") == nil {
 		text = "1`()"
 		if set.Name != unitName {
@@ -153,15 +165,13 @@ func (b *ruleBuilder) readArc(drawn drawnArc) {
 			return
 		}
 	}
-	if b.instance != nil {
-		arc.colors = len(b.placeOf[b.number(b.instance, drawn.place)].Tokens)
-	}
 	site := part(where, "inscription", spellOut(text, set))
 	b.read(site, site.Text, func(ast syntax.Expr) {
 		if arc.Inscription = b.inscription(site, ast, set, onArc); arc.Inscription == nil {
 			return
 		}
 		b.Arcs, b.Effects = append(b.Arcs, arc), b.Effects|arc.Inscription.Effects
+		b.share(key, arc.Inscription)
 		if !arc.Takes() {
 			return
 		}
@@ -175,6 +185,9 @@ func (b *ruleBuilder) readArc(drawn drawnArc) {
 }
 
 func (b *ruleBuilder) readDelay() {
+	if b.Node.Delay.Text == "" {
+		return
+	}
 	operator, operand := splitOperator(b.Node.Delay.Text)
 	if syntax.IsBlank(operand) {
 		return
@@ -211,6 +224,9 @@ func (b *ruleBuilder) readPriority() {
 }
 
 func (b *ruleBuilder) checkBindable() {
+	if len(b.Variables) == 0 {
+		return
+	}
 	for _, v := range b.Plan(nil, Eager).Unbound {
 		size := "is infinite"
 		if !math.IsInf(v.size, 1) {

@@ -68,6 +68,9 @@ func (c *checker) noteRepeats() {
 				continue
 			}
 			for _, term := range arc.Inscription.Terms {
+				if term.Repeats {
+					continue // it is shared
+				}
 				if key, repeats := term.fewBindings(t.Variables); repeats {
 					serial++
 					term.Repeats = true

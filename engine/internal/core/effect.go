@@ -226,10 +226,11 @@ func (m *Machine) Preview(t *Transition, values []Value) (*Effect, error) {
 	}
 	e, err := m.Effect()
 	for i := 0; i < len(t.Arcs) && err == nil; i++ {
+		var room [4]arcTerm
 		if t.rule.reads[i] {
-			err = m.appendTerms(&e.Read, t.rule.terms[i], 0)
+			err = m.appendTerms(&e.Read, t.rule.appendTerms(room[:0], i), 0)
 		} else if t.Arcs[i].Takes() {
-			err = m.appendTerms(&e.Taken, t.rule.terms[i], 0)
+			err = m.appendTerms(&e.Taken, t.rule.appendTerms(room[:0], i), 0)
 		}
 		if err != nil {
 			return nil, m.describe(err, nil)

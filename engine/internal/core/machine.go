@@ -42,6 +42,7 @@ type Machine struct {
 	err        error
 	// ticks counts the choices tried. lastFound is its value at the start of the search, or at its latest binding.
 	ticks, lastFound int64
+	shortages        int64
 
 	holds      []hold
 	candidates []int32
@@ -100,6 +101,7 @@ func (m *Machine) search(t *Transition, given []Value) error {
 func (m *Machine) mayBeEnabled(t *Transition) bool {
 	for _, f := range t.floors {
 		if m.Bags[f.place].Size < f.count {
+			m.shortages++
 			return false
 		}
 	}
@@ -217,6 +219,7 @@ func (m *Machine) raise(s *step, err error) bool {
 	}
 	m.holds = append(m.holds, holds...)
 	m.Wake = referee.Wake
+	m.shortages += referee.shortages
 	m.err = referee.err
 	return m.err == nil
 }

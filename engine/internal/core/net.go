@@ -98,9 +98,10 @@ func Compile(checked *check.Net, seed uint64) *Net {
 
 func newTransition(checked *check.Transition, r *rule) *Transition {
 	t := &Transition{Transition: checked, rule: r, instance: checked.Page.Number}
+	t.places = make([]int, len(t.Arcs))
 	for i, arc := range t.Arcs {
 		place := t.Places[i].Index
-		t.places = append(t.places, place)
+		t.places[i] = place
 		switch {
 		case arc.Node.Kind == cpn.Inhibitor:
 			t.Inhibitors = append(t.Inhibitors, place)
@@ -120,7 +121,8 @@ func newTransition(checked *check.Transition, r *rule) *Transition {
 		}
 	}
 	for _, places := range []*[]int{&t.Needs, &t.Inhibitors, &t.Feeds, &t.Drains, &t.Resets} {
-		*places = Union(*places)
+		slices.Sort(*places)
+		*places = slices.Compact(*places)
 	}
 	fed := map[int]bool{}
 	for _, term := range r.outputs {

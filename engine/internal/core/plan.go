@@ -14,8 +14,7 @@ type rule struct {
 	*check.Rule
 	// reads is set, by arc, on a double arc that is sure to give back just what it took.
 	reads []bool
-	// terms are by arc. outputs are those of the arcs that give tokens and do not just read.
-	terms   [][]arcTerm
+	// outputs are the terms of the arcs that give tokens and do not just read.
 	outputs []arcTerm
 	// takesEarly is set if an input arc has a delay.
 	takesEarly bool
@@ -61,27 +60,27 @@ func newArcTerm(arc int, term *check.Term) arcTerm {
 }
 
 func newRule(checked *check.Rule) *rule {
-	r := &rule{Rule: checked, plans: [2]map[string]*plan{{}, {}}}
+	r := &rule{Rule: checked, reads: make([]bool, 0, len(checked.Arcs))}
 	resets := slices.ContainsFunc(r.Arcs, func(arc *check.Arc) bool { return arc.Node.Kind == cpn.Reset })
 	for _, arc := range r.Arcs {
 		r.reads = append(r.reads,
 			arc.Takes() && arc.Gives() && !arc.Place.ColorSet.Timed && check.Pure(arc.Inscription.Effects) && !resets)
 		r.takesEarly = r.takesEarly || arc.Takes() && arc.Inscription.Timed
 	}
-	r.terms = make([][]arcTerm, len(r.Arcs))
 	for i, arc := range r.Arcs {
-		if !arc.Gives() && !arc.Takes() {
-			continue
-		}
-		for _, term := range arc.Inscription.Terms {
-			r.terms[i] = append(r.terms[i], newArcTerm(i, term))
-		}
 		if arc.Gives() && !r.reads[i] {
-			r.outputs = append(r.outputs, r.terms[i]...)
+			r.outputs = r.appendTerms(r.outputs, i)
 		}
 	}
 	r.unaided = r.compile(r.Plan(nil, r.strategy()), make(mask, len(r.Variables)), r.strategy())
 	return r
+}
+
+func (r *rule) appendTerms(terms []arcTerm, arc int) []arcTerm {
+	for _, term := range r.Arcs[arc].Inscription.Terms {
+		terms = append(terms, newArcTerm(arc, term))
+	}
+	return terms
 }
 
 // strategy keeps side effects in the order in which they were written.
@@ -103,6 +102,9 @@ func (r *rule) plan(given mask, strategy check.Strategy) *plan {
 		}
 		p = r.compile(r.Plan(flags, strategy), given, strategy)
 		r.mutex.Lock()
+		if r.plans[strategy] == nil {
+			r.plans[strategy] = map[string]*plan{}
+		}
 		r.plans[strategy][string(given)] = p
 		r.mutex.Unlock()
 	}
@@ -110,7 +112,7 @@ func (r *rule) plan(given mask, strategy check.Strategy) *plan {
 }
 
 func (r *rule) compile(order *check.Plan, given mask, strategy check.Strategy) *plan {
-	p := &plan{strategy: strategy, slots: len(r.Variables)}
+	p := &plan{strategy: strategy, slots: len(r.Variables), steps: make([]step, 0, len(order.Steps))}
 	bound := slices.Clone(given)
 	for _, planned := range order.Steps {
 		s := step{Step: planned, bound: bound}

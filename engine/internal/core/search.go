@@ -109,10 +109,13 @@ func (m *Machine) choose(n int, try func(int) bool) bool {
 // Choices returns how many colours and values the machine has tried in all its searches.
 func (m *Machine) Choices() int64 { return m.ticks }
 
+// Shortages returns how often a search has turned back where more tokens of the same colours might have let it go on.
+func (m *Machine) Shortages() int64 { return m.shortages }
+
 // tick reports whether the search may go on.
 func (m *Machine) tick() bool {
 	m.ticks++
-	return m.ticks%4096 != 0 || m.poll()
+	return m.ticks%1024 != 0 || m.poll()
 }
 
 func (m *Machine) poll() bool {
@@ -287,6 +290,7 @@ func (m *Machine) reserve(s *step, item *Item, count int64, early Time) bool {
 			m.Wake = ready
 		}
 	}
+	m.shortages++
 	if m.onMiss != nil {
 		m.onMiss(miss{step: s, item: item, count: item.held, ready: ready})
 	}

@@ -191,9 +191,17 @@ func (s *State) remove(tokens []Token) {
 }
 
 // Sort puts the items of a place in the order of their colours.
-func (s *State) Sort(place int) {
+func (s *State) Sort(place int) { s.SortWhile(place, nil) }
+
+// SortWhile is [State.Sort], but asks goOn before each comparison unless that is nil. After a no, the order is any.
+func (s *State) SortWhile(place int, goOn func() bool) {
 	bag, set := s.Bags[place], s.Net.ColorSet(place)
-	compare := func(a, b Item) int { return set.Compare(a.Value, b.Value) }
+	compare := func(a, b Item) int {
+		if goOn != nil && !goOn() {
+			return 0
+		}
+		return set.Compare(a.Value, b.Value)
+	}
 	bag.settle()
 	if bag.changed {
 		slices.SortFunc(bag.Items, compare)

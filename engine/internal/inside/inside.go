@@ -29,3 +29,8 @@ func Value(v engine.Value) core.Value { return core.Value(v) }
 func Color(net *core.Net, set *ml.ColorSet, raw ml.Value) engine.Value {
 	return engine.Value(core.NewValue(raw, net.Wrap(set)))
 }
+
+// ColorOf is [Color] for a colour set that is at hand.
+func ColorOf(set *engine.ColorSet, raw ml.Value) engine.Value {
+	return engine.Value(core.NewValue(raw, (*core.ColorSet)(set)))
+}

@@ -1,10 +1,11 @@
 package unfolding
 
 import (
+	"cmp"
+
 	"github.com/cpnx/cpnx/engine/internal/core"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
-	"github.com/cpnx/cpnx/internal/ptnet"
 )
 
 // roundsBeforeFollowing spares the many transitions whose colours all appear in a few rounds a second search.
@@ -37,14 +38,14 @@ func (c *closure) addFollowers(t *core.Transition) {
 
 func (c *closure) followFresh() error {
 	for len(c.fresh) > 0 {
-		token := c.places[c.fresh[0]].token
+		p := c.places[c.fresh[0]]
 		c.fresh = c.fresh[1:]
-		for _, f := range c.followers[token.Place] {
+		for _, f := range c.followers[p.coloured] {
 			given := make([]core.Value, len(f.transition.Variables))
-			if !c.bind(f.transition, f.pattern, token.Value, given) {
+			if c.spent(f.transition) || !c.bind(f.transition, f.pattern, p.color, given) {
 				continue
 			}
-			if err := c.search(f.transition, given, func(ptnet.Transition) {}); err != nil {
+			if err := cmp.Or(c.search(f.transition, given, func() {}), c.fill()); err != nil {
 				return err
 			}
 		}

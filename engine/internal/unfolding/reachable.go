@@ -20,6 +20,7 @@ import (
 func Reachable(ctx context.Context, net *engine.Net, markings iter.Seq[*engine.Marking], nodes int) (*Net, error) {
 	d := newDraft(ctx, net, Limits{Nodes: nodes})
 	seen := map[string]bool{}
+	found := make([][]foundStep, len(net.Transitions()))
 	bounds := make([]int64, len(net.Places()))
 	for marking := range markings {
 		for _, p := range net.Places() {
@@ -30,19 +31,26 @@ func Reachable(ctx context.Context, net *engine.Net, markings iter.Seq[*engine.M
 				if err != nil {
 					return nil, d.budget.explain(err)
 				}
-				d.addStep(step, seen)
+				found[t.Index] = d.appendStep(found[t.Index], step, seen)
 			}
 		}
+		d.budget.sorted(workPerPoll)
 		if err := d.budget.Err(); err != nil {
 			return nil, err
 		}
 	}
-	for _, bindings := range d.bindings {
-		slices.SortStableFunc(bindings, func(a, b *draftTransition) int {
-			return slices.CompareFunc(a.binding.Values, b.binding.Values, engine.Value.Compare)
+	d.budget.nodes = len(d.places)
+	for transition, steps := range found {
+		slices.SortStableFunc(steps, func(a, b foundStep) int {
+			return slices.CompareFunc(a.values, b.values, engine.Value.Compare)
 		})
+		for _, step := range steps {
+			d.open.values = append(d.open.values, step.values...)
+			d.addBinding(transition, step.take, step.give)
+		}
+		d.closeBlock(transition)
 	}
-	flat, err := d.finish(ctx)
+	flat, err := d.finish()
 	if err != nil {
 		return nil, err
 	}
@@ -50,18 +58,21 @@ func Reachable(ctx context.Context, net *engine.Net, markings iter.Seq[*engine.M
 	return flat, nil
 }
 
-// addStep adds a transition for a step, unless it was seen before.
-func (d *draft) addStep(step engine.Step, seen map[string]bool) {
-	t := step.Transition
-	taken := d.weights(coreTokens(step.Consumed))
-	key := fmt.Sprint(t.Index, step.Values, taken)
+type foundStep struct {
+	values     []engine.Value
+	take, give []ptnet.Weight
+}
+
+// appendStep appends a step, unless it was seen before.
+func (d *draft) appendStep(steps []foundStep, step engine.Step, seen map[string]bool) []foundStep {
+	taken := ptnet.Sum(d.appendWeights(nil, coreTokens(step.Consumed)))
+	key := fmt.Sprint(step.Transition.Index, step.Values, taken)
 	if seen[key] {
-		return
+		return steps
 	}
 	seen[key] = true
-	arcs := ptnet.Transition{Take: taken, Give: d.weights(coreTokens(step.Produced))}
-	d.bindings[t.Index] = append(d.bindings[t.Index], &draftTransition{arcs, step.Binding})
 	d.budget.nodes++
+	return append(steps, foundStep{step.Values, taken, d.appendWeights(nil, coreTokens(step.Produced))})
 }
 
 func coreTokens(tokens []engine.Token) []core.Token {

@@ -96,5 +96,5 @@ func Static(ctx context.Context, net *engine.Net, limits Limits) (*Net, error) {
 	if err := c.run(); err != nil {
 		return nil, c.budget.explain(err)
 	}
-	return c.finish(ctx)
+	return c.finish()
 }

@@ -59,6 +59,9 @@ func Scan(src string) (tokens []Token, err error) {
 
 // IsBlank reports whether src holds only white space and comments.
 func IsBlank(src string) bool {
+	if src == "" {
+		return true
+	}
 	first, err := parse(Parser{}, src, func(p *parser) Token { return p.tok })
 	return err == nil && first.Kind == EndToken
 }
