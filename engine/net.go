@@ -128,7 +128,9 @@ func Compile(ctx context.Context, net *cpn.Net, options Options) (*Net, cpn.Diag
 		return nil, warnings, errors.Join(err, checked.Env.Close())
 	}
 	n := &Net{
-		compiled: core.Compile(checked, options.Seed), placeByID: map[string]*Place{}, byID: map[string]*Transition{},
+		compiled:  core.Compile(checked, options.Seed),
+		placeByID: make(map[string]*Place, len(checked.Decls)),
+		byID:      make(map[string]*Transition, len(checked.Rules)),
 	}
 	n.compiled.Name = cmp.Or(options.Name, net.Name)
 	n.handle = core.NewHandle(core.Bridge[Step, *Marking]{

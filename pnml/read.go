@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 
 	"github.com/beevik/etree"
@@ -26,11 +27,10 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 	if err != nil {
 		return nil, nil, err
 	}
-	doc, err := xmlio.Parse(data, limits)
+	root, err := xmlio.ParseLarge(data, limits, "toolspecific")
 	if err != nil {
 		return nil, nil, err
 	}
-	root := doc.Root()
 	if root.Tag != "pnml" {
 		return nil, nil, fmt.Errorf("not a PNML file: the root element is <%s>, not <pnml>", root.Tag)
 	}
@@ -49,8 +49,14 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 			return nil, nil, err
 		}
 	}
-	return rd.net, rd.warnings.List(), nil
+	net, warnings := rd.net, rd.warnings.List()
+	if len(data) > largeFile {
+		runtime.GC() // the XML took twice the memory of the net, and what comes next can use that again
+	}
+	return net, warnings, nil
 }
+
+const largeFile = 8 << 20
 
 type reader struct {
 	root *etree.Element
@@ -130,7 +136,11 @@ func (r *reader) collect() {
 	r.grammar = takeAttr(nets[0], "type")
 	r.net.ID, r.net.Name, _ = r.self.identity()
 	r.net.RealTime = r.self.extra("realTime") != nil
-	scope := map[string]*node{}
+	nodes, arcs := countMembers(nets[0])
+	scope := make(map[string]*node, nodes)
+	r.ids = netbuild.IDsFor(nodes + arcs)
+	r.nodes = make([]*node, 0, nodes)
+	r.arcs = make([]*arc, 0, arcs)
 	r.collectMembers(content, &page{Page: &cpn.Page{Name: cmp.Or(r.net.Name, "Net")}, scope: scope})
 	for _, module := range children(r.root, "module") {
 		r.collectPage(module, &page{scope: scope})
@@ -140,6 +150,22 @@ func (r *reader) collect() {
 		r.warnings.Add("several-nets", cpn.Location{}, fmt.Sprintf(
 			"the file holds %d nets; the first is read, and the others are kept without meaning", len(nets)))
 	}
+}
+
+// countMembers counts the usual nodes and arcs, so that the tables of a large net need not grow.
+func countMembers(e *etree.Element) (nodes, arcs int) {
+	for member := range e.ChildElementsSeq() {
+		switch member.Tag {
+		case "place", "transition":
+			nodes++
+		case "arc":
+			arcs++
+		case "page":
+			moreNodes, moreArcs := countMembers(member)
+			nodes, arcs = nodes+moreNodes, arcs+moreArcs
+		}
+	}
+	return nodes, arcs
 }
 
 func (r *reader) collectMembers(content []*etree.Element, p *page) {

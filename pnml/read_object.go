@@ -44,7 +44,7 @@ func (r *reader) checkVersion(specific *etree.Element) {
 
 // members lists the child elements in order, with the content of our tool-specific elements in their place.
 func members(e *etree.Element) []*etree.Element {
-	list := make([]*etree.Element, 0, len(e.Child)/2)
+	list := make([]*etree.Element, 0, len(e.Child))
 	for c := range e.ChildElementsSeq() {
 		if isOurs(c) {
 			list = append(list, c.ChildElements()...)

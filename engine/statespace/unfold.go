@@ -13,7 +13,7 @@ import (
 // expanded, and there decides whether to move to the unfolded one. The decision rests on counts alone, so it is the
 // same on every run and for any number of workers. It does not show in the graph.
 const (
-	// An attempt may make nodes in proportion to the net and the graph so far.
+	// An attempt may make as many nodes as the net has, and more in proportion to the graph so far.
 	leastUnfolding, mostUnfolding = 1 << 12, 1 << 16
 	// It may do a unit of work for each arc so far, and some more. With infinite colour sets it mostly finds new
 	// colours for ever, so it gets little.
@@ -35,7 +35,7 @@ func (s *search) considerUnfolding() {
 	limits := s.unfoldingLimits()
 	pt, err := unfolding.Static(s.ctx, g.net, limits)
 	_, tooLarge := errors.AsType[*cpn.LimitError](err)
-	if errors.Is(err, unfolding.ErrTooMuchWork) || tooLarge && limits.Nodes < mostUnfolding {
+	if errors.Is(err, unfolding.ErrTooMuchWork) || tooLarge && limits.Nodes < s.netSize()+mostUnfolding {
 		s.nextUnfold = g.nodes * unfoldingBackoff
 		return
 	}
@@ -45,7 +45,7 @@ func (s *search) considerUnfolding() {
 	}
 	// A bit for every colour can take far more room than the numbers of the few multisets that occur.
 	mostWords := 3*s.interned.WordsPerState(g.nodes) + 6
-	unfolded, convert := model.NewUnfolded(g.net, pt, g.model, &g.states, mostWords)
+	unfolded, convert := model.NewUnfolded(g.net, pt, s.interned, &g.states, mostWords)
 	if unfolded == nil || !s.hasRoomFor(unfolded.Layout().Words) {
 		return
 	}
@@ -56,13 +56,15 @@ func (s *search) considerUnfolding() {
 
 func (s *search) unfoldingLimits() unfolding.Limits {
 	g := s.graph
-	size := len(g.net.Places()) + len(g.net.Transitions())
+	size := s.netSize()
 	work := int64(infiniteWork)
 	if unfolding.Finite(g.net) {
 		work = finiteWork + workPerNetNode*int64(size)
 	}
-	return unfolding.Limits{Nodes: min(leastUnfolding+size+g.nodes/4, mostUnfolding), Work: work + g.arcCount}
+	return unfolding.Limits{Nodes: size + min(leastUnfolding+g.nodes/4, mostUnfolding), Work: work + g.arcCount}
 }
+
+func (s *search) netSize() int { return len(s.graph.net.Places()) + len(s.graph.net.Transitions()) }
 
 // hasRoomFor reports whether the stored states may grow to so many words. If not, the search goes on as it is.
 func (s *search) hasRoomFor(words int) bool {

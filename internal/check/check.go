@@ -102,8 +102,12 @@ func check(ctx context.Context, net *cpn.Net, options Options, known map[*cpn.Mo
 	c.known = known
 	c.ctx, c.domains = ctx, map[*ml.ColorSet]*domain{}
 	c.literals = map[literalKey]*Inscription{}
-	c.Decls = map[*cpn.Place]*PlaceDecl{}
-	c.Rules = map[*cpn.Transition]*Rule{}
+	transitions := 0
+	for _, page := range net.Pages {
+		transitions += len(page.Transitions)
+	}
+	c.Decls = make(map[*cpn.Place]*PlaceDecl, len(c.Places))
+	c.Rules = make(map[*cpn.Transition]*Rule, transitions)
 	c.BrokenRules = map[*cpn.Transition]*Rule{}
 	c.declare(options)
 	c.thread = c.Env.NewThread(ctx)

@@ -12,7 +12,7 @@ func (b *ruleBuilder) readCode() {
 	if syntax.IsBlank(b.Node.Code.Text) {
 		return
 	}
-	site := part(b.where, "code segment", b.Node.Code.Text)
+	site := part(b.where(), "code segment", b.Node.Code.Text)
 	segment, err := b.Env.Parser().CodeSegment(site.Text)
 	switch {
 	case err != nil:

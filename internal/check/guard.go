@@ -17,7 +17,7 @@ func (b *ruleBuilder) readGuard() {
 			text = "[" + text + "]"
 		}
 	}
-	site := part(b.where, "guard", text)
+	site := part(b.where(), "guard", text)
 	b.read(site, text, func(ast syntax.Expr) {
 		if !b.addElements(site, ast) {
 			b.addConjuncts(site, ast, false)
@@ -43,7 +43,7 @@ func (b *ruleBuilder) addElements(site *cpn.Location, ast syntax.Expr) bool {
 		b.addConjuncts(site, cons.Left, false)
 		return b.addElements(site, cons.Right)
 	}
-	site = part(b.where, "guard", "List.all (fn holds => holds) ("+syntax.Text(site.Text, ast)+")")
+	site = part(b.where(), "guard", "List.all (fn holds => holds) ("+syntax.Text(site.Text, ast)+")")
 	if all := b.parse(site, site.Text); all != nil {
 		b.addConjuncts(site, all, false)
 	}

@@ -17,13 +17,12 @@ func (c *checker) checkPlaces(page *cpn.Page) {
 		if c.stopped() {
 			return
 		}
-		where := page.LocatePlace(place)
 		set, err := c.Env.ColorSet(colorSetName(place.ColorSet.Text))
 		if err != nil {
-			c.errorf(*part(where, "colour set", place.ColorSet.Text), "unknown-color-set", "%v", err)
+			c.errorf(*part(page.LocatePlace(place), "colour set", place.ColorSet.Text), "unknown-color-set", "%v", err)
 			continue
 		}
-		c.Decls[place] = c.declarePlace(where, place, set, "initial marking", place.InitialMarking.Text)
+		c.Decls[place] = c.declarePlace(page, place, set, "initial marking", place.InitialMarking.Text)
 	}
 }
 
@@ -38,7 +37,7 @@ func colorSetName(text string) string {
 }
 
 func (c *checker) declarePlace(
-	where cpn.Location, place *cpn.Place, set *ml.ColorSet, label, marking string,
+	page *cpn.Page, place *cpn.Place, set *ml.ColorSet, label, marking string,
 ) *PlaceDecl {
 	decl := &PlaceDecl{Node: place, ColorSet: set}
 	if absent(marking, "INIT MARK") {
@@ -48,7 +47,7 @@ func (c *checker) declarePlace(
 	if decl.Initial = c.literals[key]; decl.Initial != nil {
 		return decl
 	}
-	site, before := part(where, label, spellOut(marking, set)), c.errors
+	site, before := part(page.LocatePlace(place), label, spellOut(marking, set)), c.errors
 	if ast := c.parse(site, site.Text); ast != nil {
 		in := (&scope{checker: c}).inscription(site, ast, set, asInitialMarking)
 		if c.errors == before {
@@ -131,10 +130,11 @@ func (c *checker) overrideMarking(o Override) {
 	}
 	for _, index := range found {
 		place := c.Places[index]
-		first := place.Members[0]
 		if place.PlaceDecl != nil {
-			place.PlaceDecl = c.declarePlace(first.Page.LocatePlace(first.Node), place.Node, place.ColorSet,
+			decl := c.declarePlace(place.Members[0].Page, place.Members[0].Node, place.ColorSet,
 				"initial marking given with --set", o.Expr)
+			decl.Node = place.Node
+			place.PlaceDecl = decl
 		}
 	}
 }

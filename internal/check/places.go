@@ -30,15 +30,19 @@ type drawnPlace struct {
 
 // mergePlaces makes one [Place] of each class of place instances.
 func (c *checker) mergePlaces() {
-	c.placeIndex = map[*cpn.Place]int{}
-	onPage, anywhere := map[*cpn.Page]map[string]*cpn.Place{}, map[string]drawnPlace{}
+	drawn := 0
+	for _, page := range c.Source.Pages {
+		drawn += len(page.Places)
+	}
+	c.placeIndex = make(map[*cpn.Place]int, drawn)
+	onPage, anywhere := map[*cpn.Page]map[string]*cpn.Place{}, make(map[string]drawnPlace, drawn)
 	for _, page := range c.Source.Pages {
 		onPage[page] = placesByID(page)
 		for i, place := range page.Places {
 			c.placeIndex[place], anywhere[place.ID] = i, drawnPlace{page, place}
 		}
 	}
-	var members []Member
+	members := make([]Member, 0, drawn)
 	instances := map[*cpn.Page][]*PageInstance{}
 	for _, instance := range c.Pages {
 		instance.firstPlace, instances[instance.Page] = len(members), append(instances[instance.Page], instance)

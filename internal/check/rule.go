@@ -18,33 +18,41 @@ type drawnArc struct {
 }
 
 func (c *checker) checkTransitions(page *cpn.Page, instance *PageInstance) {
-	places, transitions := placesByID(page), map[string]*cpn.Transition{}
-	for _, t := range page.Transitions {
-		transitions[t.ID] = t
-	}
-	arcs := map[*cpn.Transition][]drawnArc{}
-	for _, arc := range page.Arcs {
-		switch place, t := places[arc.Place], transitions[arc.Transition]; {
-		case place == nil || t == nil:
-			c.errorf(page.LocateArc(arc, place, t), "dangling-reference", "one end of the arc is not on its page")
-		default:
-			arcs[t] = append(arcs[t], drawnArc{arc, place})
-		}
-	}
-	for _, t := range page.Transitions {
+	arcs := c.arcsByTransition(page)
+	b := &ruleBuilder{scope: scope{c, map[string]*Variable{}}, page: page, instance: instance}
+	for i, t := range page.Transitions {
 		if t.Substitution != nil || c.stopped() {
 			continue
 		}
-		b := &ruleBuilder{
-			scope: scope{c, map[string]*Variable{}}, Rule: &Rule{Node: t}, page: page, instance: instance,
-			where: page.LocateTransition(t),
-		}
-		if b.build(arcs[t]) {
+		if b.build(t, arcs[i]) {
 			c.Rules[t] = b.Rule
 		} else {
 			c.BrokenRules[t] = b.Rule
 		}
 	}
+}
+
+// arcsByTransition returns a list for each of the page's transitions.
+func (c *checker) arcsByTransition(page *cpn.Page) [][]drawnArc {
+	places, transitions := placesByID(page), make(map[string]int, len(page.Transitions))
+	for i, t := range page.Transitions {
+		transitions[t.ID] = i
+	}
+	arcs := make([][]drawnArc, len(page.Transitions))
+	for _, arc := range page.Arcs {
+		place := places[arc.Place]
+		var t *cpn.Transition
+		i, found := transitions[arc.Transition]
+		if found {
+			t = page.Transitions[i]
+		}
+		if place == nil || t == nil {
+			c.errorf(page.LocateArc(arc, place, t), "dangling-reference", "one end of the arc is not on its page")
+		} else {
+			arcs[i] = append(arcs[i], drawnArc{arc, place})
+		}
+	}
+	return arcs
 }
 
 func (c *checker) instantiateTransitions() {
@@ -62,23 +70,23 @@ func (c *checker) instantiateTransitions() {
 	}
 }
 
-// ruleBuilder checks one transition. It parses every inscription first, which tells the variables and their slots,
-// and leaves the typing of each for later.
+// ruleBuilder checks one transition at a time. It parses every inscription first, which tells the variables and
+// their slots, and leaves the typing of each for later.
 type ruleBuilder struct {
 	scope
 	*Rule
 	page     *cpn.Page
 	instance *PageInstance // any one, if the page has any
-	where    cpn.Location
 	later    []func()
 	complete bool
 }
 
-func (b *ruleBuilder) build(arcs []drawnArc) bool {
+func (b *ruleBuilder) build(t *cpn.Transition, arcs []drawnArc) bool {
 	before := b.errors
 	b.complete = true
-	b.Arcs = make([]*Arc, 0, len(arcs))
-	b.later = make([]func(), 0, len(arcs))
+	b.Rule = &Rule{Node: t, Arcs: make([]*Arc, 0, len(arcs))}
+	b.later = b.later[:0]
+	clear(b.variables)
 	b.readGuard()
 	for _, arc := range arcs {
 		b.readArc(arc)
@@ -104,6 +112,8 @@ func (b *ruleBuilder) build(arcs []drawnArc) bool {
 	b.checkBindable()
 	return b.errors == before
 }
+
+func (b *ruleBuilder) where() cpn.Location { return b.page.LocateTransition(b.Node) }
 
 // read parses an inscription, notes its variables, and arranges for typeIt to get its tree.
 func (b *ruleBuilder) read(site *cpn.Location, text string, typeIt func(syntax.Expr)) {
@@ -151,7 +161,11 @@ func (b *ruleBuilder) readArc(drawn drawnArc) {
 			return
 		}
 	}
-	b.later = append(b.later, func() { b.Arcs = append(b.Arcs, arc) })
+	if len(b.later) == 0 {
+		b.Arcs = append(b.Arcs, arc)
+	} else { // the arcs keep their order
+		b.later = append(b.later, func() { b.Arcs = append(b.Arcs, arc) })
+	}
 }
 
 func (b *ruleBuilder) readInscription(arc *Arc, key literalKey) {
@@ -192,7 +206,7 @@ func (b *ruleBuilder) readDelay() {
 	if syntax.IsBlank(operand) {
 		return
 	}
-	site := part(b.where, "delay", b.Node.Delay.Text)
+	site := part(b.where(), "delay", b.Node.Delay.Text)
 	b.read(site, operand, func(ast syntax.Expr) {
 		var err error
 		if b.Delay, err = b.delay(site, operator, ast); err != nil {
@@ -209,7 +223,7 @@ func (b *ruleBuilder) readPriority() {
 	if absent(text, "P_NORMAL") {
 		return
 	}
-	site := part(b.where, "priority", text)
+	site := part(b.where(), "priority", text)
 	ast := b.parse(site, text)
 	if ast == nil {
 		return
@@ -233,7 +247,7 @@ func (b *ruleBuilder) checkBindable() {
 			size = fmt.Sprintf("has more than %d values", MaxEnumerated)
 		}
 		b.report(cpn.Diagnostic{
-			Severity: cpn.Error, Code: "unbindable-variable", Where: b.where,
+			Severity: cpn.Error, Code: "unbindable-variable", Where: b.where(),
 			Message: fmt.Sprintf(
 				"cannot bind the variable %s: no input pattern or guard equation gives it a value, and its "+
 					"colour set %s %s", v.Name, v.ColorSet.Name, size),

@@ -11,6 +11,9 @@ type IDs struct {
 	taken map[string]int
 }
 
+// IDsFor returns IDs with room for so many.
+func IDsFor(n int) IDs { return IDs{make(map[string]int, n)} }
+
 // Add takes an id, and reports whether it was free.
 func (s *IDs) Add(id string) bool {
 	if s.taken == nil {

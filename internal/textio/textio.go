@@ -2,7 +2,9 @@
 package textio
 
 import (
+	"bytes"
 	"io"
+	"os"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -19,11 +21,26 @@ func Decode(r io.Reader) io.Reader {
 // ReadAll reads r to its end, or fails at the input size limit.
 func ReadAll(r io.Reader, limits cpn.Limits) ([]byte, error) {
 	limit := limits.OrDefaults().InputBytes
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	buffer := bytes.NewBuffer(make([]byte, 0, min(sizeOf(r), limit)+bytes.MinRead))
+	_, err := buffer.ReadFrom(io.LimitReader(r, limit+1))
+	data := buffer.Bytes()
 	if int64(len(data)) > limit {
 		return nil, &cpn.LimitError{What: "bytes of input", Limit: limit, Flag: "max-input"}
 	}
 	return data, err
+}
+
+// sizeOf guesses how many bytes are to come, which spares copying a large input as its buffer grows.
+func sizeOf(r io.Reader) int64 {
+	switch r := r.(type) {
+	case *bytes.Reader:
+		return int64(r.Len())
+	case *os.File:
+		if info, err := r.Stat(); err == nil {
+			return info.Size()
+		}
+	}
+	return 0
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")

@@ -70,7 +70,7 @@ func Compile(checked *check.Net, seed uint64) *Net {
 		n.TimedPlaces = append(n.TimedPlaces, p.ColorSet.Timed)
 	}
 	n.Timed = slices.Contains(n.TimedPlaces, true)
-	rules := map[*check.Rule]*rule{}
+	rules := make(map[*check.Rule]*rule, len(checked.Rules))
 	for _, t := range checked.Transitions {
 		if rules[t.Rule] == nil {
 			rules[t.Rule] = newRule(t.Rule)

@@ -29,8 +29,9 @@ type State struct {
 // Empty returns a state with no tokens.
 func (n *Net) Empty() *State {
 	s, bags := &State{Net: n, Store: n.Checked.Env.Store()}, make([]Bag, len(n.TimedPlaces))
+	s.Bags = make([]*Bag, len(bags))
 	for i := range bags {
-		s.Bags = append(s.Bags, &bags[i])
+		s.Bags[i] = &bags[i]
 	}
 	return s
 }

@@ -59,6 +59,7 @@ func newCachingExpander(ctx context.Context, m *Interned) *cachingExpander {
 		ctx: ctx, model: m, worker: m.pins.NewWorker(ctx),
 		sums: make([]sum, 1<<sumBits), probe: make([]pins.ID, m.pins.Slots()),
 	}
+	x.caches = make([]transitionCache, 0, len(m.pins.Groups()))
 	for t, group := range m.pins.Groups() {
 		c := transitionCache{transition: t, priority: group.Priority, tests: group.Tests, essential: group.Essential}
 		c.slots = make([]uint64, firstSlots)

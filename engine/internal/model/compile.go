@@ -18,6 +18,10 @@ func (m *Unfolded) compile() program {
 			rules[label] = &rule{uint32(label), patches[0], patches[1:]}
 		}
 	}
+	if m.watched != nil {
+		p.watch = m.newWatch(rules)
+		return p
+	}
 	windows := m.layout.windows()
 	for rules := range slices.Chunk(rules, 64) {
 		p.blocks = append(p.blocks, p.newBlock(rules, windows))

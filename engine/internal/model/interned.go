@@ -36,6 +36,7 @@ func NewInterned(ctx context.Context, net *engine.Net) *Interned {
 		m.effects.plainExpander = plainExpander{ctx: ctx, model: m, worker: m.pins.NewWorker(ctx)}
 	}
 	m.initial = m.pins.Initial()
+	m.layout.Fields = make([]Field, 0, len(m.initial))
 	for _, id := range m.initial {
 		if m.Repeatable() {
 			m.layout.Fields = append(m.layout.Fields, Field{need: max(firstIDBits, bits.Len32(id))})

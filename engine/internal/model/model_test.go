@@ -32,7 +32,10 @@ func models(t *rapid.T) []Model {
 	if unfolded == nil {
 		return []Model{interned}
 	}
-	return []Model{interned, unfolded}
+	watching, _ := NewUnfolded(net, pt, interned, stateList{interned.Initial()}, 1000)
+	watching.watched, _ = watching.rarestInputs(takeSample(pt, interned, stateList{interned.Initial()}))
+	watching.program = watching.compile()
+	return []Model{interned, unfolded, watching}
 }
 
 // walker keeps one state, as a random walk does.
@@ -88,6 +91,30 @@ func TestAWalkOnTheSeamIsARunOfTheNet(t *testing.T) {
 				if got := m.Actions()[next.Labels[i]].Transition; got != steps[i].Transition.Index {
 					t.Fatalf("%s is labelled as transition %d", steps[i], got)
 				}
+			}
+		}
+	})
+}
+
+func TestAllEncodingsGiveTheSameSuccessors(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		choices := rapid.SliceOfN(rapid.IntRange(0, 99), 6, 6).Draw(t, "choices")
+		var want []string
+		for i, m := range models(t) {
+			var got []string
+			w := newWalker(t, m)
+			for _, choice := range choices {
+				next := w.successors(t)
+				if len(next.Labels) == 0 {
+					break
+				}
+				w.state = next.State(choice % len(next.Labels))
+				got = append(got, fmt.Sprint(len(next.Labels), m.Marking(w.state)))
+			}
+			if i == 0 {
+				want = got
+			} else if !slices.Equal(got, want) {
+				t.Fatalf("encoding %d goes through %q, want %q", i, got, want)
 			}
 		}
 	})

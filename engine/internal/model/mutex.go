@@ -88,12 +88,13 @@ func newMutexSearch(pt *ptnet.Net, sample *sample) *mutexSearch {
 		}
 	}
 	// The initial marking is the first witness, so a mutex starts with at most one token.
-	stride := 1 + sample.states.Len()/(64*witnessWords)
-	for i := 0; i*stride < sample.states.Len(); i++ {
-		for _, w := range sample.marked(sample.states.State(i * stride)) {
+	i := 0
+	for marked := range sample.spread() {
+		for _, w := range marked {
 			s.seen[w.Place][i/64] |= 1 << (i % 64)
 			s.barred[w.Place] = s.barred[w.Place] || w.Count > 1
 		}
+		i++
 	}
 	return s
 }

@@ -52,7 +52,7 @@ func (m *Unfolded) AppendTokens(tokens []engine.Token, state []uint64, place int
 	}
 	for i := range size.shared {
 		shared := &size.shared[i]
-		if code := fields[shared.field].Get(state); shared.here[code] != 0 {
+		if code := fields[shared.field].Get(state); shared.has(code) {
 			ranks = append(ranks, m.order.ranks[m.cells[shared.field][code]])
 		}
 	}

@@ -17,6 +17,8 @@ type program struct {
 	borders   []uint64
 	blocks    []block
 	commuting [][]uint64 // see [commutingBefore]
+	// watch, if set, takes the place of the blocks.
+	watch *watch
 }
 
 // block holds up to 64 rules. Its windows rule out nearly all that are not enabled, without a branch.
@@ -72,6 +74,9 @@ func (p *program) Expand(state []uint64, out *successor.List) error {
 }
 
 func (p *program) ExpandAfter(arrival successor.Arrival, state []uint64, out *successor.List) (skipped int, err error) {
+	if p.watch != nil {
+		return 0, p.fireWatchers(state, out)
+	}
 	var known []uint64
 	if arrival != successor.NoArrival {
 		known = p.commuting[arrival]

@@ -28,6 +28,7 @@ type Unfolded struct {
 	sizes     []placeSize
 	program   program
 	commuting [][]uint64
+	watched   []int // see [Unfolded.chooseWatched]
 	order     cellOrder
 }
 
@@ -49,14 +50,19 @@ type placeSize struct {
 	shared   []sharedSize
 }
 
+// sharedSize gives the values of a field for which the token is on a place.
 type sharedSize struct {
-	field int
-	here  []uint8 // for each value, 1 if the token is on the place
+	field        int
+	first, count uint64
 }
+
+func (s *sharedSize) has(value uint64) bool { return value-s.first < s.count }
 
 // NewUnfolded returns the model of an unfolding, or nil if it cannot run it in states of at most maxWords. It learns
 // from the first states of a search with another model, which the conversion turns into its own.
-func NewUnfolded(net *engine.Net, pt *unfolding.Net, old Model, states States, maxWords int) (*Unfolded, Conversion) {
+func NewUnfolded(
+	net *engine.Net, pt *unfolding.Net, old *Interned, states States, maxWords int,
+) (*Unfolded, Conversion) {
 	if slices.ContainsFunc(pt.Transitions, unsupported) ||
 		slices.ContainsFunc(pt.Initial, func(count int64) bool { return count > maxWeight }) {
 		return nil, nil
@@ -70,6 +76,7 @@ func NewUnfolded(net *engine.Net, pt *unfolding.Net, old Model, states States, m
 	}
 	m.measurePlaces()
 	m.commuting = commutingBefore(&pt.Net)
+	m.watched = m.chooseWatched(sample)
 	m.program = m.compile()
 	return m, func(to, from []uint64) { m.encode(to, sample.marked(from)) }
 }
@@ -141,9 +148,9 @@ func (m *Unfolded) measurePlaces() {
 				continue
 			}
 			if len(size.shared) == 0 || size.shared[len(size.shared)-1].field != field {
-				size.shared = append(size.shared, sharedSize{field, make([]uint8, len(cells))})
+				size.shared = append(size.shared, sharedSize{field: field, first: uint64(code)})
 			}
-			size.shared[len(size.shared)-1].here[code] = 1
+			size.shared[len(size.shared)-1].count++
 		}
 	}
 }
@@ -267,8 +274,9 @@ func (m *Unfolded) Size(state []uint64, place int) int64 {
 		total += int64(fields[field].Get(state))
 	}
 	for i := range size.shared {
-		shared := &size.shared[i]
-		total += int64(shared.here[fields[shared.field].Get(state)])
+		if shared := &size.shared[i]; shared.has(fields[shared.field].Get(state)) {
+			total++
+		}
 	}
 	return total
 }

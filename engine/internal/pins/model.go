@@ -90,6 +90,7 @@ func GroupsOf(net *engine.Net) (groups []Group) {
 	if slices.ContainsFunc(transitions, func(t *core.Transition) bool { return t.Effects&value.WritesRefs != 0 }) {
 		stateful |= value.ReadsRefs
 	}
+	groups = make([]Group, 0, len(transitions))
 	for _, t := range transitions {
 		tests, writes := core.Union(t.Needs, t.Inhibitors), core.Union(t.Feeds, t.Drains)
 		groups = append(groups, Group{

@@ -40,6 +40,7 @@ type loadedPlace struct {
 // NewWorker returns a worker with references and files of its own, as the declarations left them.
 func (m *Model) NewWorker(ctx context.Context) *Worker {
 	w := &Worker{model: m, loaded: make([]loadedPlace, len(m.places)), edits: make([][]Entry, len(m.places))}
+	w.next = make([]ID, m.Slots())
 	bags := make([]*core.Bag, len(m.places))
 	for i := range bags {
 		bags[i] = &w.loaded[i].bag
@@ -71,16 +72,19 @@ func (w *Worker) Close() error { return w.machine.Thread.Store.Files.Close() }
 // false. The order depends on the colours alone. next is valid only during the call.
 func (w *Worker) Successors(state []ID, yield func(transition int, next []ID) bool) error {
 	w.begin(state, yield)
+	copy(w.next, state)
 	for place := range w.loaded {
 		w.load(place)
 	}
 	return cmp.Or(w.machine.Enabled(w.visit), w.err)
 }
 
-// Fire is like [Worker.Successors] for one transition, at the state's clock and priorities aside.
+// Fire is like [Worker.Successors] for one transition, at the state's clock and priorities aside. In next, only
+// the transition's own places mean anything.
 func (w *Worker) Fire(transition int, state []ID, yield func(transition int, next []ID) bool) error {
 	w.begin(state, yield)
 	for _, place := range w.model.groups[transition].Reads {
+		w.next[place] = state[place]
 		w.load(place)
 	}
 	return cmp.Or(w.machine.Search(w.model.net.Transitions[transition], nil, w.visit), w.err)
@@ -90,7 +94,7 @@ func (w *Worker) Fire(transition int, state []ID, yield func(transition int, nex
 func (w *Worker) Step() engine.Step { return inside.Step(w.model.public, w.machine, w.effect) }
 
 func (w *Worker) begin(state []ID, yield func(int, []ID) bool) {
-	w.state, w.next = state, append(w.next[:0], state...)
+	w.state = state
 	w.yield, w.err = yield, nil
 	w.machine.Since = w.model.Clock(state)
 	w.machine.SetNow(w.machine.Since)

@@ -131,6 +131,53 @@ func TestUnfoldingEndsWithItsContext(t *testing.T) {
 	}
 }
 
+// asked counts the calls of Err, and ends at the last.
+type asked struct {
+	context.Context
+	calls, last int
+}
+
+func (a *asked) Err() error {
+	if a.calls++; a.calls == a.last {
+		var cancel func()
+		a.Context, cancel = context.WithCancel(a.Context)
+		cancel()
+	}
+	return a.Context.Err()
+}
+
+const pairs = "colset P = product N * N; var j: N;\nplace A: N = N.all()\nplace B: P\n" +
+	"transition T\nA -> T: 1`j ++ 1`k\nT -> B: (k, j)\ntransition U\nB -> U: (j, k)\nU -> A: j"
+
+func TestUnfoldingCanEndWheneverItAsksItsContext(t *testing.T) {
+	net, whole := counter(t, pairs, 30), &asked{Context: t.Context()}
+	unfolded, err := Static(whole, net, Limits{Nodes: 10_000})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if each := len(unfolded.Transitions) / whole.calls; each < 10 || each > 200 {
+		t.Errorf("it asks once in %d bindings", each)
+	}
+	for last := 1; last <= whole.calls; last++ {
+		ctx := &asked{Context: t.Context(), last: last}
+		if _, err := Static(ctx, net, Limits{Nodes: 10_000}); !errors.Is(err, context.Canceled) {
+			t.Errorf("ended at call %d, the error is %v", last, err)
+		}
+	}
+}
+
+func BenchmarkPairs(b *testing.B) {
+	net, bindings := counter(b, pairs, 300), 0
+	for b.Loop() {
+		unfolded, err := Static(b.Context(), net, Limits{Nodes: 1 << 20})
+		if err != nil {
+			b.Fatal(err)
+		}
+		bindings += len(unfolded.Bindings)
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(bindings), "ns/binding")
+}
+
 // BenchmarkCounter shows that ten times the colours take about ten times as long.
 func BenchmarkCounter(b *testing.B) {
 	for _, top := range []int{2000, 20_000} {
