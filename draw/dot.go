@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/draw/internal/instances"
-	"github.com/cpnx/cpnx/draw/internal/sheet"
 	"github.com/cpnx/cpnx/internal/layout"
+	"github.com/cpnx/cpnx/internal/picture/instances"
+	"github.com/cpnx/cpnx/internal/picture/sheet"
 )
 
 // Graphviz reads backslash codes and HTML entities in labels.

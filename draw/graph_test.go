@@ -56,7 +56,7 @@ func TestPictureOfAStateSpace(t *testing.T) {
 	picture := parse(t, export(t, graphOf(t, nettest.Compile(t, choice), 0), draw.SVG))
 	want(t, texts(picture, "state"), "1|Ready: 1|↻ Wait", "2|Chosen: 1")
 	want(t, texts(picture, "arc"), `Choose {s="&amp;"}|Choose {s="a\"}`)
-	want(t, []int{len(picture.FindElements("//rect[@stroke='#f00']"))}, 1)
+	want(t, []int{len(picture.FindElements("//g[@class='state']/rect[@stroke='#f00']"))}, 1)
 }
 
 // Whole or cut short, a graph's export has the arcs that its header counts, and its picture has every node.

@@ -123,7 +123,7 @@ func parse(t nettest.Fataler, svg []byte) *etree.Element {
 func texts(picture *etree.Element, class string) (all []string) {
 	for _, group := range picture.FindElements("//g[@class='" + class + "']") {
 		var lines []string
-		for _, text := range slices.Concat(group.FindElements("text/tspan"), group.FindElements("g/text/tspan")) {
+		for _, text := range group.FindElements("text/tspan") {
 			lines = append(lines, text.Text())
 		}
 		all = append(all, strings.Join(lines, "|"))

@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/draw/internal/canvas"
-	"github.com/cpnx/cpnx/draw/internal/sheet"
 	"github.com/cpnx/cpnx/draw/internal/viewer"
+	"github.com/cpnx/cpnx/internal/picture/canvas"
+	"github.com/cpnx/cpnx/internal/picture/instances"
+	"github.com/cpnx/cpnx/internal/picture/outline"
+	"github.com/cpnx/cpnx/internal/picture/sheet"
 )
 
 // Options say how to draw a net. The zero value gives an SVG of every page.
@@ -44,7 +46,7 @@ func Net(ctx context.Context, w io.Writer, net *cpn.Net, options Options) error 
 		return d.writeTikZ(ctx, w, format == LaTeX)
 	}
 	if options.Format == HTML {
-		v, err := d.viewer(ctx, nil)
+		v, err := d.viewer(ctx, nil, nil)
 		if err != nil {
 			return err
 		}
@@ -64,7 +66,7 @@ func Net(ctx context.Context, w io.Writer, net *cpn.Net, options Options) error 
 // drawing is a net that is ready to be drawn.
 type drawing struct {
 	net      *cpn.Net
-	title    string
+	options  Options
 	arranged *sheet.Arrangement
 	// pages holds the indices of the chosen pages.
 	pages []int
@@ -79,27 +81,26 @@ func newDrawing(ctx context.Context, net *cpn.Net, options Options) (*drawing, e
 		return nil, err
 	}
 	arranged, err := sheet.Arrange(ctx, net, options.Rearrange)
-	return &drawing{net, options.Title, arranged, pages}, err
+	return &drawing{net, options, arranged, pages}, err
 }
 
-// viewer holds every page, with room for the tokens of the playback unless that is nil.
-func (d *drawing) viewer(ctx context.Context, playback *viewer.Playback) (*viewer.Viewer, error) {
-	v := viewer.OfNet(d.net, d.title)
-	v.Run = playback
-	for i, page := range d.net.Pages {
+// viewer holds every page. With a playback, index is that of its net, and the pages have room for its tokens.
+func (d *drawing) viewer(ctx context.Context, playback *viewer.Playback, index *instances.Index) (*viewer.Viewer, error) {
+	v := &viewer.Viewer{Title: d.options.Title, Outline: outline.Of(d.net, index), Run: playback}
+	for i := range d.net.Pages {
 		s, err := d.arranged.Sheet(ctx, i)
 		if err == nil && playback != nil {
-			err = s.Mark(ctx, func(place int) sheet.Content { return playback.Fullest(i, place) })
+			err = playback.MakeRoom(ctx, s, i)
 		}
 		if err != nil {
 			return nil, err
 		}
-		v.Add(sheet.PageName(page), s.Canvas)
+		v.Add(s.Canvas)
 	}
 	if len(d.pages) == 0 {
-		v.AddListed("No pages", canvas.New())
-	} else {
-		v.First = d.pages[0]
+		v.Outline.Top = v.AddPage("No pages", canvas.New())
+	} else if d.options.Page != "" {
+		v.Outline.Top = d.net.Pages[d.pages[0]].ID
 	}
 	return v, nil
 }

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cpnx/cpnx/draw/internal/canvas"
 	"github.com/cpnx/cpnx/draw/internal/chart"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/ibpf"
 	"github.com/cpnx/cpnx/internal/phrase"
+	"github.com/cpnx/cpnx/internal/picture/canvas"
 )
 
 func sequenceOf(ctx context.Context, trace *engine.Trace) (*canvas.Canvas, error) {

@@ -58,14 +58,24 @@ func writeStates(ctx context.Context, w io.Writer, g states.Graph, options State
 	if err := options.Format.checkPicture(); err != nil {
 		return err
 	}
-	picture, err := g.Picture(ctx)
+	guide, err := g.Guide(ctx)
 	if err != nil {
 		return err
 	}
 	if options.Format != HTML {
+		picture, err := g.Picture(ctx, guide.Path())
+		if err != nil {
+			return err
+		}
+		guide.DrawLegend(picture)
+		picture.Notice(g.Notice())
 		return picture.WriteSVG(w, options.Title)
 	}
-	v := viewer.Viewer{Title: options.Title}
-	v.AddListed("State space", picture)
+	picture, err := g.Picture(ctx, nil)
+	if err != nil {
+		return err
+	}
+	v := viewer.Viewer{Title: options.Title, Notice: g.Notice(), States: guide}
+	v.Outline.Top = v.AddPage("State space", picture)
 	return v.Write(w)
 }

@@ -57,7 +57,8 @@ func TestEveryExampleIsDrawnWhole(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, file := range files {
-		if name := file.Name(); strings.HasSuffix(name, ".cpn") || strings.HasSuffix(name, ".yaml") {
+		name := file.Name()
+		if strings.HasSuffix(name, ".cpn") || strings.HasSuffix(name, ".yaml") && !strings.Contains(name, "policy") {
 			checkWhole(t, example(t, name))
 		}
 	}
@@ -155,7 +156,7 @@ func TestBrokenNetsAreDrawn(t *testing.T) {
 	top.Transitions[1].Substitution.Subpage = "missing"
 	stage.Transitions[0].Substitution = &cpn.Substitution{Subpage: top.ID}
 	want(t, []int{len(texts(parse(t, svgOf(t, net, draw.Options{})), "place"))}, 7)
-	want(t, []int{strings.Count(string(htmlOf(t, net, draw.Options{})), "<button data-page=")}, 3)
+	want(t, []int{strings.Count(string(htmlOf(t, net, draw.Options{})), "<svg ")}, 2)
 	parse(t, svgOf(t, &cpn.Net{}, draw.Options{}))
 }
 

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/cpnx/cpnx/draw/internal/sheet"
+	"github.com/cpnx/cpnx/internal/picture/sheet"
 )
 
 // texPackages must be in the preamble: a library that one figure loads is lost at its end, and is not loaded again.

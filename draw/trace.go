@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/cpnx/cpnx/draw/internal/canvas"
-	"github.com/cpnx/cpnx/draw/internal/instances"
-	"github.com/cpnx/cpnx/draw/internal/sheet"
 	"github.com/cpnx/cpnx/draw/internal/viewer"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/ibpf"
+	"github.com/cpnx/cpnx/internal/picture/canvas"
+	"github.com/cpnx/cpnx/internal/picture/instances"
+	"github.com/cpnx/cpnx/internal/picture/sheet"
 )
 
 // TraceOptions say how to draw a trace. The zero value gives an SVG of the marking in which it starts.
@@ -65,19 +65,22 @@ func writePlayer(
 	if err != nil {
 		return err
 	}
-	playback, err := viewer.PlaybackOf(ctx, trace, options.Step)
+	index, err := instances.Of(trace.Start.Net())
 	if err != nil {
 		return err
 	}
-	v, err := d.viewer(ctx, playback)
+	playback, err := viewer.PlaybackOf(ctx, trace, index, options.Step)
+	if err != nil {
+		return err
+	}
+	v, err := d.viewer(ctx, playback, index)
 	if err != nil {
 		return err
 	}
 	if sequence != nil {
-		if options.Page == "" {
-			v.First = len(v.Pictures)
+		if id := v.AddPage("Sequence diagram", sequence); options.Page == "" {
+			v.Outline.Top = id
 		}
-		v.AddListed("Sequence diagram", sequence)
 	}
 	return v.Write(w)
 }

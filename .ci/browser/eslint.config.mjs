@@ -3,14 +3,14 @@ import js from "@eslint/js";
 export default [
   js.configs.recommended,
   {
-    languageOptions: { sourceType: "script" },
     rules: {
-      // A page's scripts share one scope. ESLint sees one file at a time, so it is tsc that finds unknown names.
+      // It is tsc that knows the browser's names, and finds unknown ones.
       "no-undef": "off",
-      "no-unused-vars": ["error", { vars: "local" }],
+      "no-unused-vars": ["error", { argsIgnorePattern: "^_" }],
       eqeqeq: "error",
       "no-eval": "error",
       "no-var": "error",
+      "prefer-const": "error",
       "no-restricted-properties": [
         "error",
         ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map(property => ({

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/draw/internal/canvas"
 	"github.com/cpnx/cpnx/internal/layout"
 	"github.com/cpnx/cpnx/internal/phrase"
+	"github.com/cpnx/cpnx/internal/picture/canvas"
 )
 
 // Chart is an exchange of messages, in words that are ready to be shown.
@@ -55,7 +55,7 @@ func (chart *Chart) Picture(ctx context.Context) (*canvas.Canvas, error) {
 			return nil, err
 		}
 		x, top := column(step.Participant), y
-		rows.Printf(`<g class="step" data-step="%d">`, i+1)
+		rows.Printf(`<g class="step" data-id="%d">`, i+1)
 		// Each arrow leaves the box below its own text, so the box is as tall as they need.
 		levels := make([]float64, len(step.Sends))
 		for k, m := range step.Sends {

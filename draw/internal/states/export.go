@@ -7,8 +7,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/cpnx/cpnx/draw/internal/instances"
 	"github.com/cpnx/cpnx/engine/statespace"
+	"github.com/cpnx/cpnx/internal/picture/instances"
 )
 
 // Graphviz reads backslash codes and HTML entities in labels.

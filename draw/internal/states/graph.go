@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cpnx/cpnx/draw/internal/instances"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
+	"github.com/cpnx/cpnx/internal/picture/instances"
 )
 
 // Graph is a state space to draw or export.
@@ -77,9 +77,11 @@ func (g Graph) labeller() (labeller, error) {
 	return l, err
 }
 
-// heading numbers nodes from 1, as the state space report does.
+// number counts nodes from 1, as the state space report does.
+func number(n statespace.Node) string { return strconv.Itoa(int(n) + 1) }
+
 func (l labeller) heading(n statespace.Node) string {
-	heading := strconv.Itoa(int(n) + 1)
+	heading := number(n)
 	if l.dead[n] && len(l.Net().Source().FinalMarkings) > 0 && l.Marking(n).IsFinal() {
 		heading += " (final)"
 	}

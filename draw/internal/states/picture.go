@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/draw/internal/canvas"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
 	"github.com/cpnx/cpnx/internal/layout"
+	"github.com/cpnx/cpnx/internal/picture/canvas"
 )
 
 // How much a picture shows of a marking and of the bindings on an arrow. A tooltip has the rest.
@@ -26,11 +26,11 @@ var (
 
 // state is a node's text.
 type state struct {
-	heading, body, tooltip string
+	id, heading, body, tooltip string
 }
 
-// Picture draws the graph. The arcs from one node to another share an arrow.
-func (g Graph) Picture(ctx context.Context) (*canvas.Canvas, error) {
+// Picture draws the graph. The arcs from one node to another share an arrow, which is bold if it is on the path.
+func (g Graph) Picture(ctx context.Context, path map[Ends]bool) (*canvas.Canvas, error) {
 	l, err := g.labeller()
 	if err != nil {
 		return nil, err
@@ -40,6 +40,7 @@ func (g Graph) Picture(ctx context.Context) (*canvas.Canvas, error) {
 	var boxes []cpn.Shape
 	var edges []layout.Edge
 	var tooltips []string
+	var ends []Ends
 	for from, n := range g.shown {
 		arcs, err := l.arcs(ctx, n)
 		if err != nil {
@@ -51,7 +52,7 @@ func (g Graph) Picture(ctx context.Context) (*canvas.Canvas, error) {
 			loops = append(loops, "↻ "+label)
 		}
 		s := state{
-			heading: l.heading(n),
+			id: number(n), heading: l.heading(n),
 			body: strings.TrimSpace(canvas.Excerpt(l.marking(n, varying), markingLines, graphColumns) + "\n" +
 				canvas.Excerpt(loops, arrowLines, graphColumns)),
 			tooltip: strings.Join(slices.Concat(l.marking(n, g.Net().Places()), loops), "\n"),
@@ -69,6 +70,7 @@ func (g Graph) Picture(ctx context.Context) (*canvas.Canvas, error) {
 						Text: canvas.Excerpt(labels[target], arrowLines, graphColumns),
 					},
 				})
+				ends = append(ends, Ends{number(n), number(target)})
 				tooltips = append(tooltips, strings.Join(labels[target], "\n"))
 			}
 		}
@@ -82,14 +84,19 @@ func (g Graph) Picture(ctx context.Context) (*canvas.Canvas, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		c.Printf(`<g class="arc"><title>%s</title>`, canvas.Escape(tooltips[i]))
-		c.Arrow(e.Line, canvas.NoHead, canvas.ArrowHead, cpn.Style{})
+		c.Printf(`<g class="arc" data-id="%[1]s&gt;%[2]s" data-from="%[1]s" data-to="%[2]s"><title>%[3]s</title>`,
+			ends[i].From, ends[i].To, canvas.Escape(tooltips[i]))
+		style := cpn.Style{}
+		if path[ends[i]] {
+			style = pathStyle
+		}
+		c.Arrow(e.Line, canvas.NoHead, canvas.ArrowHead, style)
 		e.Label.Style.TextColor = "Navy"
 		c.Label(e.Label)
 		c.Printf("</g>\n")
 	}
 	for at, n := range g.shown {
-		states[at].draw(c, layout.BoxOf(boxes[at]), l.paint(n))
+		states[at].draw(c, layout.BoxOf(boxes[at]), l.look(n).paint())
 	}
 	return c, nil
 }
@@ -131,24 +138,31 @@ func (g Graph) varyingPlaces(ctx context.Context) []*engine.Place {
 	return slices.DeleteFunc(slices.Clone(places), func(p *engine.Place) bool { return !varies[p.Index] })
 }
 
-func (l labeller) paint(n statespace.Node) string {
+// look is what a node's outline and colour say.
+type look struct{ initial, dead, open, centre bool }
+
+func (l labeller) look(n statespace.Node) look {
+	return look{initial: n == 0, dead: l.dead[n], open: !l.dead[n] && !l.whole(n), centre: l.highlighted(n)}
+}
+
+func (l look) paint() string {
 	style, fill := cpn.Style{}, "#fff"
-	if n == 0 {
+	if l.initial {
 		style.Thickness = 3
 	}
-	if l.dead[n] {
+	if l.dead {
 		style.LineColor, fill = "Red", "#fde8e8"
-	} else if !l.whole(n) {
+	} else if l.open {
 		style.Line = "Dashed"
 	}
-	if l.highlighted(n) {
+	if l.centre {
 		fill = "#fff3b0"
 	}
 	return ` rx="8" fill="` + fill + `"` + canvas.Stroke(style)
 }
 
 func (s state) draw(c *canvas.Canvas, box layout.Box, paint string) {
-	c.Printf(`<g class="state">`)
+	c.Printf(`<g class="state" data-id="%s">`, s.id)
 	if s.tooltip != "" {
 		c.Printf(`<title>%s</title>`, canvas.Escape(s.tooltip))
 	}

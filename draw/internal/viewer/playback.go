@@ -7,26 +7,37 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cpnx/cpnx/draw/internal/canvas"
-	"github.com/cpnx/cpnx/draw/internal/instances"
-	"github.com/cpnx/cpnx/draw/internal/sheet"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/layout"
+	"github.com/cpnx/cpnx/internal/phrase"
+	"github.com/cpnx/cpnx/internal/picture/canvas"
+	"github.com/cpnx/cpnx/internal/picture/instances"
+	"github.com/cpnx/cpnx/internal/picture/sheet"
 )
 
 // Playback is a trace as the viewer's script reads it. It holds each token's text once, and for each step only what
 // moves, so that its size follows the length of the trace.
 type Playback struct {
-	Instances [][]instances.Instance `json:"instances"`
-	Places    []*placeHistory        `json:"places"`
-	Start     []move                 `json:"start"`
-	Steps     []firing               `json:"steps"`
-	First     int                    `json:"first"`
+	// Spots has the room of each place that is ever marked, by the IDs of its page and itself.
+	Spots    map[string]map[string]sheet.Spot `json:"spots"`
+	Findings []Finding                        `json:"findings,omitempty"`
+	Places   []*placeHistory                  `json:"places"`
+	Start    []move                           `json:"start"`
+	Steps    []firing                         `json:"steps"`
+	First    int                              `json:"first"`
 
 	Lines   int `json:"lines"`
 	Columns int `json:"columns"`
 
-	net *engine.Net
+	net   *engine.Net
+	index *instances.Index
+}
+
+// Finding is something of note at a step.
+type Finding struct {
+	Step  int    `json:"step"`
+	Title string `json:"title"`
+	Text  string `json:"text"`
 }
 
 // placeHistory lists the tokens that are ever on a place.
@@ -55,24 +66,21 @@ type move struct {
 // firing is a step of the trace.
 type firing struct {
 	Name       string `json:"name"`
-	Page       int    `json:"page"`
+	Page       string `json:"page"`
 	Instance   int    `json:"instance"`
-	Transition int    `json:"transition"`
+	Transition string `json:"transition"`
 	Time       string `json:"time,omitempty"`
+	Caption    string `json:"caption,omitempty"`
 	Binding    string `json:"binding"`
 	Moves      []move `json:"moves"`
 }
 
 // PlaybackOf prepares a trace, to be shown first after so many steps.
-func PlaybackOf(ctx context.Context, trace *engine.Trace, first int) (*Playback, error) {
+func PlaybackOf(ctx context.Context, trace *engine.Trace, index *instances.Index, first int) (*Playback, error) {
 	net := trace.Start.Net()
-	index, err := instances.Of(net)
-	if err != nil {
-		return nil, err
-	}
 	b := &Playback{
-		Instances: index.OfPage, Places: []*placeHistory{}, Start: []move{}, Steps: []firing{}, First: first,
-		Lines: sheet.TokenLines, Columns: sheet.TokenColumns, net: net,
+		Spots: map[string]map[string]sheet.Spot{}, Places: []*placeHistory{}, Start: []move{}, Steps: []firing{},
+		First: first, Lines: sheet.TokenLines, Columns: sheet.TokenColumns, net: net, index: index,
 	}
 	for _, p := range net.Places() {
 		b.Places = append(b.Places, &placeHistory{
@@ -86,9 +94,9 @@ func PlaybackOf(ctx context.Context, trace *engine.Trace, first int) (*Playback,
 		}
 		t := step.Transition
 		next := firing{
-			Name: index.TransitionName(t), Page: index.Pages[t.Page], Instance: t.Number - 1,
-			Transition: index.Transitions[t.Node],
-			Binding:    strings.Join(instances.Assignments(step.Binding), "\n"),
+			Name: cmp.Or(phrase.OneLine(t.Node.Name), t.Node.ID), Page: t.Page.ID, Instance: t.Number - 1,
+			Transition: t.Node.ID,
+			Binding:    strings.Join(instances.Assignments(step.Binding), ", "),
 			Moves:      b.record(b.record([]move{}, step.Consumed, -1), step.Produced, +1),
 		}
 		if net.Timed() {
@@ -151,10 +159,21 @@ func (p *placeHistory) rank() {
 	}
 }
 
-// Fullest returns a content that needs as much room as a place of a page ever does, in any instance.
-func (b *Playback) Fullest(page, place int) (c sheet.Content) {
+// MakeRoom finds the spots for the tokens on the sheet of a page.
+func (b *Playback) MakeRoom(ctx context.Context, s *sheet.Sheet, page int) error {
+	marked, err := s.Marking(ctx, func(place int) sheet.Content { return b.fullest(page, place) })
+	spots := map[string]sheet.Spot{}
+	for _, t := range marked {
+		spots[t.Place] = t.Spot
+	}
+	b.Spots[b.net.Source().Pages[page].ID] = spots
+	return err
+}
+
+// fullest returns a content that needs as much room as a place of a page ever does, in any instance.
+func (b *Playback) fullest(page, place int) (c sheet.Content) {
 	widest, colors := "", 0
-	for _, instance := range b.Instances[page] {
+	for _, instance := range b.index.OfPage[page] {
 		p := b.Places[instance.Places[place]]
 		c.Count = max(c.Count, p.mostSize)
 		if !p.Plain {

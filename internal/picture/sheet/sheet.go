@@ -4,75 +4,51 @@ package sheet
 import (
 	"cmp"
 	"context"
-	"maps"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/draw/internal/canvas"
 	"github.com/cpnx/cpnx/internal/layout"
 	"github.com/cpnx/cpnx/internal/phrase"
+	"github.com/cpnx/cpnx/internal/picture/canvas"
 )
 
-// Arrangement is a copy of a net with all positions filled in, and inscriptions as they are shown.
-type Arrangement struct {
-	pages []*cpn.Page
-	tags  layout.Tags
-	// numbers gives the index of each page by its ID, for links to subpages.
-	numbers map[string]int
-	// unfolded has the whole text of each inscription that is shown in part.
-	unfolded map[*cpn.Label]string
-}
-
-// Arrange leaves the net as it is. With afresh, it ignores stored positions.
-func Arrange(ctx context.Context, net *cpn.Net, afresh bool) (*Arrangement, error) {
-	net = net.Clone()
-	if afresh {
-		layout.Forget(net)
-	}
-	a := &Arrangement{net.Pages, layout.TagsOf(net), PageNumbers(net), map[*cpn.Label]string{}}
-	for _, page := range net.Pages {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		layout.ForgetAbsurd(page)
-		layout.Abbreviate(page)
-		for _, arc := range page.Arcs {
-			if arc.Kind == cpn.Inhibitor || arc.Kind == cpn.Reset {
-				arc.Inscription.Text = ""
-			}
-		}
-		if page.Kept.Of("cpn") == nil {
-			layout.Loosen(ctx, page, a.tags)
-		}
-		maps.Copy(a.unfolded, layout.Fold(page))
-	}
-	return a, layout.Arrange(ctx, net)
-}
-
-// Sheet is the picture of one page. Each node and arc is a group whose data attributes hold indices into the page.
+// Sheet is the picture of one page, in layers: boxes among the notes, arcs, nodes, tags, arrowheads, and text on top.
+// Each part of an object is a group with the object's ID in data-id.
 type Sheet struct {
 	*canvas.Canvas
 	*Arrangement
 	page  *cpn.Page
 	lines [][]cpn.Point
 	space *layout.Space
+	// tagLayer, headLayer and textLayer are drawn over the nodes.
+	tagLayer, headLayer, textLayer *canvas.Canvas
+	spots                          map[int]Spot
 }
 
 // Sheet draws the page with the given index.
 func (a *Arrangement) Sheet(ctx context.Context, index int) (*Sheet, error) {
 	page := a.pages[index]
-	s := &Sheet{Canvas: canvas.New(), Arrangement: a, page: page, lines: layout.Lines(page)}
+	s := &Sheet{
+		Canvas: canvas.New(), Arrangement: a, page: page, lines: layout.Lines(page),
+		tagLayer: canvas.New(), headLayer: canvas.New(), textLayer: canvas.New(), spots: map[int]Spot{},
+	}
 	for _, note := range page.Notes {
 		s.note(note)
 	}
-	s.arcs(ctx)
+	for i := 0; i < len(page.Arcs) && ctx.Err() == nil; i++ {
+		s.arc(page.Arcs[i], s.lines[i])
+	}
 	for i := 0; i < len(page.Transitions) && ctx.Err() == nil; i++ {
-		s.transition(i, page.Transitions[i])
+		s.transition(page.Transitions[i])
 	}
 	for i := 0; i < len(page.Places) && ctx.Err() == nil; i++ {
-		s.place(i, page.Places[i])
+		s.place(page.Places[i])
 	}
+	s.Overlay(s.tagLayer)
+	s.Overlay(s.headLayer)
+	s.Overlay(s.textLayer)
 	return s, ctx.Err()
 }
 
@@ -84,12 +60,17 @@ func (s *Sheet) room() *layout.Space {
 	return s.space
 }
 
-func (s *Sheet) inscription(l *cpn.Label) {
-	if whole, ok := s.unfolded[l]; ok {
-		s.Printf(`<g><title>%s</title>`, canvas.Escape(whole))
-		defer s.Printf(`</g>`)
+// inscription draws a label. Its part is named as in diagnostics.
+func (s *Sheet) inscription(id, part string, l *cpn.Label) {
+	if l.Center == nil || strings.TrimSpace(l.Text) == "" {
+		return
 	}
-	s.Label(*l)
+	s.textLayer.Printf(`<g class="inscription" data-id="%s" data-part="%s">`, canvas.Escape(id), part)
+	if whole, ok := s.unfolded[l]; ok {
+		s.textLayer.Printf(`<title>%s</title>`, canvas.Escape(whole))
+	}
+	s.textLayer.Label(*l)
+	s.textLayer.Printf("</g>\n")
 }
 
 // fill tints a filled shape that has a name, so that the name stays legible.
@@ -104,20 +85,22 @@ func fill(style cpn.Style, name, otherwise string) string {
 }
 
 func (s *Sheet) note(note *cpn.Note) {
-	style := note.Shape.Style
-	s.Printf(`<g class="note">`)
+	c, style := s.Canvas, note.Shape.Style
+	if note.Kind == cpn.TextNote {
+		c = s.textLayer
+	}
+	c.Printf(`<g class="note" data-id="%s">`, canvas.Escape(note.ID))
 	box := layout.BoxOf(note.Shape)
 	switch note.Kind {
 	case cpn.BoxNote:
-		s.Rect(box, fill(style, note.Text, "none")+canvas.Stroke(style))
+		c.Rect(box, fill(style, note.Text, "none")+canvas.Stroke(style))
 	case cpn.EllipseNote:
-		s.Ellipse(box, fill(style, note.Text, "none")+canvas.Stroke(style))
+		c.Ellipse(box, fill(style, note.Text, "none")+canvas.Stroke(style))
 	case cpn.LineNote:
-		s.Arrow([]cpn.Point{{X: box.Left, Y: box.Top}, {X: box.Right, Y: box.Bottom}}, canvas.NoHead,
-			canvas.NoHead, style)
+		c.Line([]cpn.Point{{X: box.Left, Y: box.Top}, {X: box.Right, Y: box.Bottom}}, style)
 	}
-	s.Text(note.Text, *note.Shape.Center, canvas.Lettering{Style: style})
-	s.Printf("</g>\n")
+	c.Text(note.Text, *note.Shape.Center, canvas.Lettering{Style: style})
+	c.Printf("</g>\n")
 }
 
 // heads are the heads of each kind of arc, at its transition and at its place.
@@ -129,44 +112,41 @@ var heads = map[cpn.ArcKind][2]canvas.Head{
 	cpn.Reset:     {canvas.DoubleArrowHead, canvas.NoHead},
 }
 
-func (s *Sheet) arcs(ctx context.Context) {
-	places, transitions := map[string]int{}, map[string]int{}
-	for i, p := range s.page.Places {
-		places[p.ID] = i
+func (s *Sheet) arc(a *cpn.Arc, line []cpn.Point) {
+	if line == nil {
+		return
 	}
-	for i, t := range s.page.Transitions {
-		transitions[t.ID] = i
-	}
-	for i, a := range s.page.Arcs {
-		if s.lines[i] != nil && ctx.Err() == nil {
-			s.Printf(`<g class="arc" data-place="%d" data-transition="%d">`, places[a.Place], transitions[a.Transition])
-			s.Arrow(s.lines[i], heads[a.Kind][0], heads[a.Kind][1], a.Style)
-			s.inscription(&a.Inscription)
-			s.Printf("</g>\n")
-		}
-	}
+	id := canvas.Escape(a.ID)
+	s.headLayer.Printf(`<g class="heads" data-id="%s">`, id)
+	line = s.headLayer.Heads(line, heads[a.Kind][0], heads[a.Kind][1], a.Style)
+	s.headLayer.Printf("</g>\n")
+	s.Printf(`<g class="arc" data-id="%s" data-place="%s" data-transition="%s">`,
+		id, canvas.Escape(a.Place), canvas.Escape(a.Transition))
+	s.Line(line, a.Style)
+	s.Printf("</g>\n")
+	s.inscription(a.ID, "inscription", &a.Inscription)
 }
 
-func (s *Sheet) place(i int, p *cpn.Place) {
+func (s *Sheet) place(p *cpn.Place) {
 	box, style := layout.BoxOf(p.Shape), p.Shape.Style
-	s.Printf(`<g class="place" data-place="%d">`, i)
+	s.Printf(`<g class="place" data-id="%s">`, canvas.Escape(p.ID))
 	s.Ellipse(box, fill(style, p.Name, "#fff")+canvas.Stroke(style))
 	if p.Port != cpn.NoPort {
 		s.Ellipse(box.Grow(-2-max(style.Thickness, 1)),
 			` fill="none"`+canvas.Stroke(cpn.Style{LineColor: style.LineColor}))
 	}
 	s.name(p.Name, p.Shape)
-	s.inscription(&p.ColorSet)
-	s.inscription(&p.InitialMarking)
-	s.tag(s.tags.OfPlace(p), box, p.Kept)
+	s.inscription(p.ID, "colour set", &p.ColorSet)
+	s.inscription(p.ID, "initial marking", &p.InitialMarking)
+	s.tag(p.ID, s.tags.OfPlace(p), box, p.Kept)
 	s.Printf("</g>\n")
 }
 
-func (s *Sheet) transition(i int, t *cpn.Transition) {
+func (s *Sheet) transition(t *cpn.Transition) {
 	box, style := layout.BoxOf(t.Shape), t.Shape.Style
-	s.Printf(`<g class="transition" data-transition="%d"`, i)
-	if subpage, ok := SubpageOf(t, s.numbers); ok {
-		s.Printf(` data-subpage="%d"`, subpage)
+	s.Printf(`<g class="transition" data-id="%s"`, canvas.Escape(t.ID))
+	if t.Substitution != nil {
+		s.Printf(` data-subpage="%s"`, canvas.Escape(t.Substitution.Subpage))
 	}
 	s.Printf(">")
 	if t.Silent {
@@ -178,10 +158,11 @@ func (s *Sheet) transition(i int, t *cpn.Transition) {
 			` fill="none"`+canvas.Stroke(cpn.Style{LineColor: style.LineColor}))
 	}
 	s.name(t.Name, t.Shape)
-	for _, l := range []*cpn.Label{&t.Guard, &t.Delay, &t.Priority, &t.Code} {
-		s.inscription(l)
-	}
-	s.tag(s.tags.OfTransition(t), box, t.Kept)
+	s.inscription(t.ID, "guard", &t.Guard)
+	s.inscription(t.ID, "delay", &t.Delay)
+	s.inscription(t.ID, "priority", &t.Priority)
+	s.inscription(t.ID, "code segment", &t.Code)
+	s.tag(t.ID, s.tags.OfTransition(t), box, t.Kept)
 	s.Printf("</g>\n")
 }
 
@@ -197,7 +178,7 @@ func (s *Sheet) nameCenter(name string, shape cpn.Shape) cpn.Point {
 	return *shape.Center
 }
 
-func (s *Sheet) tag(text string, node layout.Box, kept cpn.Kept) {
+func (s *Sheet) tag(id, text string, node layout.Box, kept cpn.Kept) {
 	if text == "" {
 		return
 	}
@@ -208,8 +189,10 @@ func (s *Sheet) tag(text string, node layout.Box, kept cpn.Kept) {
 		box = stored
 		s.room().Take(box)
 	}
-	s.Rect(box, ` fill="#fff" stroke="#000080" stroke-width=".7"`)
-	s.Text(text, box.Center(), canvas.Lettering{Style: cpn.Style{TextColor: "Navy"}, Small: true})
+	s.tagLayer.Printf(`<g class="tag" data-id="%s">`, canvas.Escape(id))
+	s.tagLayer.Rect(box, ` fill="#fff" stroke="#000080" stroke-width=".7"`)
+	s.tagLayer.Text(text, box.Center(), canvas.Lettering{Style: cpn.Style{TextColor: "Navy"}, Small: true})
+	s.tagLayer.Printf("</g>\n")
 }
 
 // storedTag returns the centre that a .cpn file gave a node's tag.
@@ -230,23 +213,6 @@ func storedTag(kept cpn.Kept, otherwise cpn.Point) cpn.Point {
 		}
 	}
 	return otherwise
-}
-
-// PageNumbers gives the index of each page by its ID.
-func PageNumbers(net *cpn.Net) map[string]int {
-	numbers := map[string]int{}
-	for i, page := range net.Pages {
-		numbers[page.ID] = i
-	}
-	return numbers
-}
-
-// SubpageOf returns the index of the page that a transition stands for, if there is one.
-func SubpageOf(t *cpn.Transition, numbers map[string]int) (page int, ok bool) {
-	if t.Substitution != nil {
-		page, ok = numbers[t.Substitution.Subpage]
-	}
-	return page, ok
 }
 
 // PageName is what a picture calls a page.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
-	"github.com/cpnx/cpnx/draw/internal/canvas"
 	"github.com/cpnx/cpnx/internal/layout"
+	"github.com/cpnx/cpnx/internal/picture/canvas"
 )
 
 const (

@@ -160,12 +160,24 @@ const (
 
 // Arrow draws a line with rounded bends, and a head at either end.
 func (c *Canvas) Arrow(line []cpn.Point, start, end Head, style cpn.Style) {
+	c.Line(c.Heads(line, start, end, style), style)
+}
+
+// Heads draws the heads of an arrow, and returns the line that is left between them.
+func (c *Canvas) Heads(line []cpn.Point, start, end Head, style cpn.Style) []cpn.Point {
 	line = slices.Compact(slices.Clone(line))
+	if last := len(line) - 1; last > 0 {
+		line[0], line[last] = c.head(start, line[0], line[1], style), c.head(end, line[last], line[last-1], style)
+	}
+	return line
+}
+
+// Line draws a line with rounded bends.
+func (c *Canvas) Line(line []cpn.Point, style cpn.Style) {
 	last := len(line) - 1
 	if last < 1 {
 		return
 	}
-	line[0], line[last] = c.head(start, line[0], line[1], style), c.head(end, line[last], line[last-1], style)
 	c.Printf(`<path d="M%s`, Coordinates(line[0]))
 	for i := 1; i < last; i++ {
 		radius := min(12, layout.Distance(line[i], line[i-1])/2, layout.Distance(line[i], line[i+1])/2)
@@ -227,7 +239,15 @@ func (c *Canvas) frame(margin float64) layout.Box {
 
 const margin = 12
 
-// WriteSVG writes the canvas as an svg element with a white background.
+// SVG returns what WriteSVG writes.
+func (c *Canvas) SVG(title string) string {
+	var svg strings.Builder
+	c.WriteSVG(&svg, title) // a Builder never fails
+	return svg.String()
+}
+
+// WriteSVG writes the canvas as an svg element with a white background. The browser code counts on its first three
+// lines, and on each group having a line to itself.
 func (c *Canvas) WriteSVG(w io.Writer, title string) error {
 	b := c.frame(margin)
 	x, y := Number(math.Floor(b.Left)), Number(math.Floor(-b.Top))

@@ -28,8 +28,8 @@ type Instance struct {
 	Name string `json:"name"`
 	// Places has the index of the compiled place for each place on the page.
 	Places []int `json:"places"`
-	// Below has, for the index of each substitution transition, that of its subpage's instance.
-	Below map[int]int `json:"below"`
+	// Below has, for the ID of each substitution transition, the index of its subpage's instance.
+	Below map[string]int `json:"below"`
 }
 
 // Of makes the index of a net.
@@ -54,14 +54,14 @@ func Of(net *engine.Net) (*Index, error) {
 	for _, use := range flat.Pages {
 		page := x.Pages[use.Page]
 		x.OfPage[page] = append(x.OfPage[page], Instance{
-			Places: make([]int, len(use.Page.Places)), Below: map[int]int{},
+			Places: make([]int, len(use.Page.Places)), Below: map[string]int{},
 		})
 	}
 	for _, use := range flat.Pages {
 		if use.Parent != nil {
 			via := x.name(use.Parent.Page, use.Parent.Number, use.Via.Name, use.Via.ID)
 			x.instance(use.Page, use.Number).Name = fmt.Sprintf("%d: %s", use.Number, via)
-			x.instance(use.Parent.Page, use.Parent.Number).Below[x.Transitions[use.Via]] = use.Number - 1
+			x.instance(use.Parent.Page, use.Parent.Number).Below[use.Via.ID] = use.Number - 1
 		}
 	}
 	for _, p := range net.Places() {
