@@ -87,7 +87,11 @@ func (s *scope) addTerms(in *Inscription, site *cpn.Location, p delayed, set *ml
 	if delay == nil && (set.Timed || as == onArc) {
 		wanted = append(wanted, s.Env.TimedOf(set.Type), ml.ListOf(s.Env.TimedOf(set.Type)))
 	}
+	_, _, multiset := s.operands(p.tokens, "++", "`")
 	for i, want := range wanted {
+		if i == 0 && multiset && set.Root().Form != syntax.ListForm {
+			continue // it would fail, but only at the end of what may be a long sum
+		}
 		checked, err := s.Env.Check(p.tokens, want)
 		if err != nil {
 			continue

@@ -22,10 +22,11 @@ func count(net ptnet.Net, depth int) (counts nettest.Counts) {
 		var below []ptnet.Marking
 		for _, marking := range level {
 			for _, t := range net.Transitions {
-				next := slices.Clone(marking)
-				if !t.Enabled(next) || !t.Fire(next) {
+				if !t.Enabled(marking) {
 					continue
 				}
+				next := slices.Clone(marking)
+				t.Fire(next)
 				counts.Arcs++
 				if key := fmt.Sprint(next); !seen[key] {
 					seen[key] = true
