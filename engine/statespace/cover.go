@@ -59,12 +59,16 @@ func (s *search) findCover(last int) error {
 		return nil
 	}
 	frontier := last - g.parents.Parent(last)
+	var sizes [][]int64 // for each node of a path, by place
 	for i := range min(coverPaths, frontier) {
 		path := g.path(last-i*frontier/min(coverPaths, frontier), 64+last/256)
-		sizes := make([][]int64, len(path))
 		for i, n := range path {
-			for p := range g.net.Places() {
-				sizes[i] = append(sizes[i], g.model.Size(g.states.State(n), p))
+			if i == len(sizes) {
+				sizes = append(sizes, make([]int64, len(g.net.Places())))
+			}
+			state := g.states.State(n)
+			for p := range sizes[i] {
+				sizes[i][p] = g.model.Size(state, p)
 			}
 		}
 		for to := max(len(path)-coverEnds, 1); to < len(path); to++ {
