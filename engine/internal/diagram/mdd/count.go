@@ -44,7 +44,7 @@ func (c *Counter) size(level int32, n Node) *big.Int {
 
 func (c *Counter) add(sum, part *big.Int) bool {
 	sum.Add(sum, part)
-	return c.f.spend(2 + len(part.Bits())/16)
+	return c.f.Spend(2 + len(part.Bits())/16)
 }
 
 // Applications counts the pairs of a vector in a set at the top level and an event that applies to it, without

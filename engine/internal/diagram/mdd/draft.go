@@ -34,7 +34,7 @@ func (f *Forest) add(d *draft, value int32, child Node) {
 
 func (f *Forest) widen(d *draft, value int32) bool {
 	if value > MaxValue {
-		f.fail(ErrValue)
+		f.Fail(ErrValue)
 	}
 	size := min(2*int(value)+2, MaxValue+1)
 	if !f.claim(8 * size) {

@@ -73,12 +73,11 @@ type Forest struct {
 	stamp     uint32
 }
 
-// New returns a forest that claims its memory from ctx. It calls pause after each little while of work, and fails
-// with the error that pause returns.
-func New(ctx context.Context, levels int, pause func() error) *Forest {
+// New returns a forest that claims its memory from ctx.
+func New(ctx context.Context, levels int) *Forest {
 	limit := sysmem.Limit(ctx)
 	return &Forest{
-		ctx: ctx, pause: pause, credit: pauseEvery, levels: int32(levels),
+		ctx: ctx, pause: ctx.Err, credit: pauseEvery, levels: int32(levels),
 		starts:    make([]uint32, end+2),
 		unique:    make([]uint64, firstSize),
 		cache:     cache{entries: make([]entry, firstSize), room: limit / 4},
@@ -91,7 +90,8 @@ func New(ctx context.Context, levels int, pause func() error) *Forest {
 // Err returns why the operations fail, or nil.
 func (f *Forest) Err() error { return f.err }
 
-// Resume forgets a failure, and sets the function to call from now on.
+// Resume forgets a failure. From now on the forest calls pause, in place of the context's Err, after each little
+// while of work, and fails with its error.
 func (f *Forest) Resume(pause func() error) {
 	f.err = nil
 	f.pause = pause
@@ -107,14 +107,15 @@ func (f *Forest) nodeBytes() int64 {
 	return 4*int64(cap(f.starts)) + 8*int64(cap(f.edges)) + 8*int64(len(f.unique))
 }
 
-func (f *Forest) fail(err error) {
+// Fail makes the operations fail, unless the error is nil or they already do.
+func (f *Forest) Fail(err error) {
 	if f.err == nil {
 		f.err = err
 	}
 }
 
-// spend accounts for some work, and reports whether it may go on.
-func (f *Forest) spend(work int) bool {
+// Spend accounts for some work, and reports whether it may go on.
+func (f *Forest) Spend(work int) bool {
 	if f.credit -= work; f.credit < 0 {
 		f.rest()
 	}
@@ -132,7 +133,7 @@ func (f *Forest) rest() {
 
 // claim reports whether there is room for so many bytes more.
 func (f *Forest) claim(bytes int) bool {
-	f.fail(sysmem.Claim(f.ctx, int64(bytes)))
+	f.Fail(sysmem.Claim(f.ctx, int64(bytes)))
 	return f.err == nil
 }
 
@@ -187,7 +188,7 @@ func hashOf(edges []edge) uint64 {
 func (f *Forest) growEdges(more int) bool {
 	size := 2 * (len(f.edges) + more)
 	if len(f.edges)+more > maxEdges/2 {
-		f.fail(errEdges)
+		f.Fail(errEdges)
 	}
 	if !f.claim(8 * size) {
 		return false

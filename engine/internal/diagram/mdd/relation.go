@@ -105,7 +105,7 @@ func (f *Forest) relateSorted(events []Event) (r Relation) {
 		r = f.intern(branch{ended: ended})
 		events = events[ended:]
 	}
-	for len(events) > 0 && f.spend(10) {
+	for len(events) > 0 && f.Spend(10) {
 		b := branch{level: events[0][0].Level, exact: true, rest: r}
 		for len(events) > 0 && events[0][0].Level == b.level {
 			first := events[0][0]
@@ -151,7 +151,7 @@ func (f *Forest) intern(b branch) Relation {
 		rs.branches = append(rs.branches, b)
 	}
 	if r >= maxRelations {
-		f.fail(errEdges)
+		f.Fail(errEdges)
 	}
 	return r
 }
@@ -170,7 +170,7 @@ func (f *Forest) Stuck(r Relation, level int32, n Node) Node {
 		return result
 	}
 	edges := f.edgesOf(n)
-	if !f.spend(2 * len(edges)) {
+	if !f.Spend(2 * len(edges)) {
 		return Empty
 	}
 	height := len(f.stack)
@@ -189,3 +189,6 @@ func (f *Forest) Stuck(r Relation, level int32, n Node) Node {
 	}
 	return f.remember(k, f.pop(height))
 }
+
+// Level returns the highest level that a relation looks at.
+func (f *Forest) Level(r Relation) int32 { return f.relations.branches[r].level }

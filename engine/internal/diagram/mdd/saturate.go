@@ -26,7 +26,7 @@ func (f *Forest) saturating(r Relation) *search {
 func (f *Forest) Reachable(r Relation, start Vector) Node {
 	s := f.saturating(r)
 	n := end
-	for level := int32(1); level <= f.levels && f.spend(1); level++ {
+	for level := int32(1); level <= f.levels && f.Spend(1); level++ {
 		d := &f.drafts[level]
 		f.add(d, start[level], n)
 		for s.sweep(level, anything) {
@@ -67,7 +67,7 @@ func (s *search) saturate(level int32, n, within Node) Node {
 		return result
 	}
 	edges := s.edgesOf(n)
-	if !s.spend(2 * len(edges)) {
+	if !s.Spend(2 * len(edges)) {
 		return Empty
 	}
 	for _, e := range edges {
@@ -95,7 +95,7 @@ func (s *search) fire(r Relation, level int32, n, within Node) Node {
 		return result
 	}
 	edges := s.edgesOf(n)
-	if !s.spend(2 * len(edges)) {
+	if !s.Spend(2 * len(edges)) {
 		return Empty
 	}
 	d := &s.drafts[level]
@@ -144,7 +144,7 @@ func (s *search) settle(level int32, within Node) Node {
 func (s *search) sweep(level int32, within Node) bool {
 	d := &s.drafts[level]
 	count := len(d.pending)
-	if count == 0 || s.begin[level] == nil || !s.spend(count) {
+	if count == 0 || s.begin[level] == nil || !s.Spend(count) {
 		return false
 	}
 	for i := range count {

@@ -54,7 +54,7 @@ func (f *Forest) Union(a, b Node) Node {
 		return result
 	}
 	left, right := f.edgesOf(a), f.edgesOf(b)
-	if !f.spend(len(left) + len(right)) {
+	if !f.Spend(len(left) + len(right)) {
 		return Empty
 	}
 	height := len(f.stack)
@@ -104,7 +104,7 @@ func (f *Forest) narrow(k key, apply func(a, b Node) Node) Node {
 		return result
 	}
 	left, right := f.edgesOf(k.a), f.edgesOf(k.b)
-	if !f.spend(len(left) + len(right)) {
+	if !f.Spend(len(left) + len(right)) {
 		return Empty
 	}
 	height := len(f.stack)

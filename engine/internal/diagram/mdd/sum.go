@@ -72,7 +72,7 @@ func (f *Forest) rangeOf(sum Sum, level int32, n Node) Range {
 		return f.ranges[n].Range
 	}
 	edges := f.edgesOf(n)
-	if !f.spend(len(edges)) {
+	if !f.Spend(len(edges)) {
 		return Range{}
 	}
 	term, rest := sum.split(level)
@@ -123,7 +123,7 @@ func (c comparison) atMost(sum Sum, limit int64, level int32, n Node) Node {
 		return result
 	}
 	edges := c.edgesOf(n)
-	if !c.spend(4 + 2*len(edges)) {
+	if !c.Spend(4 + 2*len(edges)) {
 		return Empty
 	}
 	term, rest := sum.split(level)

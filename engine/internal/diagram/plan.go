@@ -1,0 +1,143 @@
+package diagram
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/cpnx/cpnx/engine/internal/diagram/order"
+	"github.com/cpnx/cpnx/engine/internal/diagram/shrink"
+	"github.com/cpnx/cpnx/engine/internal/effort"
+	"github.com/cpnx/cpnx/engine/internal/invariant"
+	"github.com/cpnx/cpnx/internal/ptnet"
+)
+
+// plan proposes layouts for a net, the most promising first.
+type plan struct {
+	net            *ptnet.Net
+	changes, fires []bool
+	meter          *effort.Meter
+	// choices are the ways to make variables of the places, which take turns.
+	choices  []*choice
+	proposed int
+}
+
+type choice struct {
+	variables []variable
+	// orders are those that are left, once ordered.
+	orders  []order.Order
+	ordered bool
+}
+
+func newPlan(ctx context.Context, net *ptnet.Net) (*plan, error) {
+	changes, fires := shrink.Moving(net)
+	p := &plan{net: net, changes: changes, fires: fires, meter: effort.New(ctx)}
+	groups, err := p.groups(ctx)
+	if err != nil {
+		return nil, context.Cause(ctx)
+	}
+	if len(groups) > 0 {
+		p.choices = append(p.choices, &choice{variables: p.variables(groups)})
+	}
+	p.choices = append(p.choices, &choice{variables: p.variables(nil)})
+	return p, nil
+}
+
+// next returns another layout, if there is one. It is a valid one even if the context has ended.
+func (p *plan) next() (*layout, bool) {
+	if len(p.choices) == 0 {
+		return nil, false
+	}
+	// Fewer variables are mostly better, so the first choice has three turns in four.
+	at := 0
+	if p.proposed++; p.proposed%4 == 0 {
+		at = len(p.choices) - 1
+	}
+	c := p.choices[at]
+	if !c.ordered {
+		c.orders, c.ordered = order.Candidates(p.meter, len(c.variables), p.edges(c.variables)), true
+	}
+	bottomUp := make([]variable, len(c.variables))
+	for i, v := range c.orders[0] {
+		bottomUp[i] = c.variables[v]
+	}
+	if c.orders = c.orders[1:]; len(c.orders) == 0 {
+		p.choices = slices.Delete(p.choices, at, at+1)
+	}
+	return newLayout(p.net, p.fires, bottomUp), true
+}
+
+// variables returns some groups of places, and one variable for each other place that changes, by their first places.
+func (p *plan) variables(groups []variable) []variable {
+	all := slices.Clone(groups)
+	wanted := slices.Clone(p.changes)
+	for _, place := range slices.Concat(groups...) {
+		wanted[place] = false
+	}
+	for place := range wanted {
+		if wanted[place] {
+			all = append(all, variable{place})
+		}
+	}
+	slices.SortFunc(all, func(a, b variable) int { return cmp.Compare(a[0], b[0]) })
+	return all
+}
+
+// invariantEffort bounds the search for invariants.
+const invariantEffort = 1 << 23
+
+// groups returns disjoint sets of places that never hold more than one token between them.
+func (p *plan) groups(ctx context.Context) ([]variable, error) {
+	if !shrink.Ordinary(p.net) {
+		return nil, nil
+	}
+	invariants, err := invariant.Places(ctx, p.net, invariantEffort)
+	if err != nil {
+		return nil, err
+	}
+	var sets []variable
+	for _, vector := range invariants.Positive {
+		if tokens, fits := vector.In(p.net.Initial); fits && tokens == 1 {
+			var set variable
+			for _, w := range vector {
+				set = append(set, w.Place)
+			}
+			sets = append(sets, set)
+		}
+	}
+	slices.SortStableFunc(sets, func(a, b variable) int { return cmp.Compare(len(b), len(a)) })
+	free := slices.Clone(p.changes)
+	var groups []variable
+	for _, set := range sets {
+		if set = slices.DeleteFunc(set, func(place int) bool { return !free[place] }); len(set) > 1 {
+			groups = append(groups, set)
+			for _, place := range set {
+				free[place] = false
+			}
+		}
+	}
+	return groups, nil
+}
+
+// edges lists the variables that each transition touches.
+func (p *plan) edges(variables []variable) (edges [][]int) {
+	index := make([]int, len(p.changes))
+	for v, places := range variables {
+		for _, place := range places {
+			index[place] = v
+		}
+	}
+	for t := range p.net.Transitions {
+		if !p.fires[t] {
+			continue
+		}
+		edge := slices.DeleteFunc(shrink.Touched(&p.net.Transitions[t]), func(place int) bool { return !p.changes[place] })
+		for i, place := range edge {
+			edge[i] = index[place]
+		}
+		slices.Sort(edge)
+		edges = append(edges, slices.Compact(edge))
+		p.meter.Spend(16 * len(edge))
+	}
+	return edges
+}
