@@ -51,6 +51,7 @@ func (r *reader) foreignNode(c *cursor, n *node) {
 			fmt.Sprintf("another node has the id %q", id), "")
 	} else if id != "" {
 		*n.id() = r.freeID(id)
+		r.foreignIDs[id] = true
 	}
 }
 

@@ -255,18 +255,25 @@ func spellLooks(own look, labels []namedLabel) string {
 func (w *writer) layout(s *sheet) {
 	var lines []string
 	for _, n := range s.nodes {
-		text := ""
-		if n.place != nil {
-			text = spellLooks(shapeLook(&n.place.Shape), placeLabels(n.place))
-		} else {
-			text = spellLooks(shapeLook(&n.transition.Shape), transitionLabels(n.transition))
-		}
-		if text != "" {
+		if text := n.looks(); text != "" {
 			lines = append(lines, spell(n.handle)+text)
 		}
 	}
-	arcs := s.arcLines(func(arc *cpn.Arc) string { return spellLooks(arcLook(arc), arcLabels(arc)) })
-	w.section("layout", append(lines, arcs...))
+	w.section("layout", append(lines, s.arcLines(arcLooks)...))
+}
+
+func (n *spot) looks() string {
+	if n.place != nil {
+		return spellLooks(shapeLook(&n.place.Shape), placeLabels(n.place))
+	}
+	return spellLooks(shapeLook(&n.transition.Shape), transitionLabels(n.transition))
+}
+
+func arcLooks(arc *cpn.Arc) string { return spellLooks(arcLook(arc), arcLabels(arc)) }
+
+func spellNote(note *cpn.Note) string {
+	head := strings.TrimSpace("note " + string(note.Kind))
+	return head + " " + strconv.Quote(note.Text) + shapeLook(&note.Shape).String()
 }
 
 // notes writes those that have a text, and with positions also the bare shapes.
@@ -275,8 +282,7 @@ func (w *writer) notes(s *sheet) {
 	for _, note := range s.Notes {
 		switch {
 		case w.options.Positions:
-			head := strings.TrimSpace("note " + string(note.Kind))
-			w.line(0, head, " ", strconv.Quote(note.Text), shapeLook(&note.Shape).String())
+			w.line(0, spellNote(note))
 		case strings.TrimSpace(note.Text) != "":
 			w.line(0, "note ", strconv.Quote(note.Text))
 		}

@@ -56,6 +56,8 @@ type reader struct {
 	// listedTops are the pages that "instances" makes top pages.
 	listedTops map[*page]bool
 	ids        map[string]bool
+	// foreignIDs are those that the text gives.
+	foreignIDs map[string]bool
 	// mentions counts the lines about arcs that have the same ends and kind, which take those arcs in turn.
 	mentions map[mention]int
 	// given has the items that a net has at most once.
@@ -90,6 +92,7 @@ func newReader(ctx context.Context, limits cpn.Limits) *reader {
 	return &reader{
 		ctx: ctx, limits: limits.OrDefaults(), net: &cpn.Net{}, byName: map[string]*page{}, given: map[string]bool{},
 		listedTops: map[*page]bool{}, ids: map[string]bool{}, mentions: map[mention]int{},
+		foreignIDs: map[string]bool{},
 	}
 }
 

@@ -160,9 +160,13 @@ var portWords = map[cpn.PortKind]string{
 	cpn.NoPort: "place ", cpn.PortIn: "port in ", cpn.PortOut: "port out ", cpn.PortInOut: "port ",
 }
 
+func (w *writer) needsPageLine(s *sheet) bool {
+	return len(w.sheets) > 1 || s.name != firstPage || len(s.nodes) == 0
+}
+
 func (w *writer) page(index int, s *sheet) {
 	w.gap()
-	if len(w.sheets) > 1 || s.name != firstPage || len(s.nodes) == 0 {
+	if w.needsPageLine(s) {
 		w.line(0, "page ", s.naming.String())
 	}
 	w.notes(s)
@@ -213,7 +217,7 @@ func (w *writer) transition(n *spot) {
 	}
 	var implied []*cpn.Arc
 	if n.subpage != nil {
-		implied = w.substitution(n)
+		implied = w.substitution(n, 1)
 	}
 	for _, arc := range n.arcs {
 		w.labelled(1, n.sheet.ends(arc), " :", arc.Inscription.Text)
@@ -222,7 +226,7 @@ func (w *writer) transition(n *spot) {
 }
 
 // substitution writes the subpage and ports, and takes from the transition's arcs those that they imply.
-func (w *writer) substitution(n *spot) (implied []*cpn.Arc) {
+func (w *writer) substitution(n *spot, depth int) (implied []*cpn.Arc) {
 	const widest = 80
 	var pairs, sockets []string
 	kinds := map[string][]cpn.ArcKind{}
@@ -253,11 +257,11 @@ func (w *writer) substitution(n *spot) (implied []*cpn.Arc) {
 	}
 	switch joined := strings.Join(pairs, ", "); {
 	case pairs == nil:
-		w.line(1, head)
+		w.line(depth, head)
 	case len(joined) <= widest:
-		w.line(1, head, " : ", joined)
+		w.line(depth, head, " : ", joined)
 	default:
-		w.line(1, head, " :\n  ", strings.Join(pairs, ",\n  "))
+		w.line(depth, head, " :\n  ", strings.Join(pairs, ",\n  "))
 	}
 	if unconnected {
 		return nil
@@ -307,30 +311,38 @@ func (s *sheet) arcLines(say func(*cpn.Arc) string) []string {
 func (w *writer) fusions() {
 	w.gap()
 	for _, fusion := range w.net.Fusions {
-		var members []string
-		for _, id := range fusion.Places {
-			if path := w.placePath(id, fmt.Sprintf("fusion set %q", fusion.Name)); path != "" {
-				members = append(members, path)
-			}
-		}
-		w.line(0, "fusion ", spell(fusion.Name), " : ", strings.Join(members, ", "))
+		w.fusion(fusion)
 	}
+}
+
+func (w *writer) fusion(fusion *cpn.Fusion) {
+	var members []string
+	for _, id := range fusion.Places {
+		if path := w.placePath(id, fmt.Sprintf("fusion set %q", fusion.Name)); path != "" {
+			members = append(members, path)
+		}
+	}
+	w.line(0, "fusion ", spell(fusion.Name), " : ", strings.Join(members, ", "))
 }
 
 func (w *writer) finalMarkings() {
 	w.gap()
 	for _, marking := range w.net.FinalMarkings {
-		var parts []string
-		for _, tokens := range marking {
-			path := w.placePath(tokens.Place, "final marking")
-			if path != "" && tokens.Count == 1 {
-				parts = append(parts, path)
-			} else if path != "" {
-				parts = append(parts, path+" = "+strconv.Itoa(tokens.Count))
-			}
-		}
-		w.line(0, "final ", strings.Join(parts, ", "))
+		w.finalMarking(marking)
 	}
+}
+
+func (w *writer) finalMarking(marking cpn.FinalMarking) {
+	var parts []string
+	for _, tokens := range marking {
+		path := w.placePath(tokens.Place, "final marking")
+		if path != "" && tokens.Count == 1 {
+			parts = append(parts, path)
+		} else if path != "" {
+			parts = append(parts, path+" = "+strconv.Itoa(tokens.Count))
+		}
+	}
+	w.line(0, "final ", strings.Join(parts, ", "))
 }
 
 // placePath spells a place for use on any page. If there is none, it warns at the user of the id, and gives "".
