@@ -173,7 +173,7 @@ func TestCrowdedNodesStaySmall(t *testing.T) {
 	}
 	page := &cpn.Page{Places: []*cpn.Place{place(0), place(42), place(400)}}
 	arrange(t, &cpn.Net{Pages: []*cpn.Page{page}})
-	for i, want := range []float64{30, 30, fittingSize("a rather long name", true).W} {
+	for i, want := range []float64{30, 30, FittingSize("a rather long name", true).W} {
 		if got := page.Places[i].Shape.Width; got != want {
 			t.Errorf("place %d is %v wide, want %v", i, got, want)
 		}
@@ -287,7 +287,7 @@ func TestOnePairOfNodesOnASpotDoesNotKeepTheRestCrowded(t *testing.T) {
 		})
 	}
 	Loosen(t.Context(), page, Tags{})
-	if gap := page.Places[3].Shape.Center.X - page.Places[2].Shape.Center.X; gap < fittingSize("a long name", true).W {
+	if gap := page.Places[3].Shape.Center.X - page.Places[2].Shape.Center.X; gap < FittingSize("a long name", true).W {
 		t.Errorf("the places are %v apart", gap)
 	}
 }

@@ -18,7 +18,7 @@ func sizeNodes(ctx context.Context, g graph) {
 	degree := g.degrees()
 	for i, n := range g.nodes {
 		if n.shape.Center == nil {
-			size, heads := fittingSize(n.name, n.round), even(min(5*degree[i], 80)) // many arrowheads need an outline
+			size, heads := FittingSize(n.name, n.round), even(min(5*degree[i], 80)) // many arrowheads need an outline
 			n.resize(Size{max(size.W, heads), max(size.H, heads)})
 			continue
 		}
@@ -45,7 +45,7 @@ func sizeNodes(ctx context.Context, g graph) {
 			}
 			size, margin := Size{side, side}, max(0, min(side-20, arrowRoom/2))
 			if side == 0 {
-				size, margin = fittingSize(n.name, n.round), arrowRoom
+				size, margin = FittingSize(n.name, n.round), arrowRoom
 			}
 			size = Size{cmp.Or(n.shape.Width, size.W), cmp.Or(n.shape.Height, size.H)}
 			if sizes[i] == (Size{}) || s.free(size.At(n.center).Grow(margin), n.index) {
@@ -131,7 +131,7 @@ func placeNotes(page *cpn.Page, above Box) {
 		}
 		size := LabelSize(cpn.Label{Text: note.Text, Style: note.Shape.Style})
 		if note.Kind != cpn.TextNote {
-			(&node{shape: &note.Shape}).resize(fittingSize(note.Text, note.Kind == cpn.EllipseNote))
+			(&node{shape: &note.Shape}).resize(FittingSize(note.Text, note.Kind == cpn.EllipseNote))
 			size = Size{max(size.W, note.Shape.Width), max(size.H, note.Shape.Height)}
 		}
 		note.Shape.Center = new(whole(cpn.Point{X: above.Left + size.W/2, Y: y - size.H/2}))

@@ -94,7 +94,7 @@ func Loosen(ctx context.Context, page *cpn.Page, tags Tags) {
 
 func (n *node) wantedSize() Size {
 	if n.shape.Width == 0 || n.shape.Height == 0 {
-		return fittingSize(n.name, n.round)
+		return FittingSize(n.name, n.round)
 	}
 	return n.size()
 }

@@ -50,8 +50,8 @@ func advance(r rune) int {
 	return 700
 }
 
-// fittingSize returns the size of an ellipse or a box that holds a name.
-func fittingSize(name string, round bool) Size {
+// FittingSize returns the size of an ellipse or a box that holds a name.
+func FittingSize(name string, round bool) Size {
 	text := TextSize(name)
 	if !round {
 		return Size{even(max(text.W+16, 40)), even(max(text.H+14, 30))}

@@ -1,0 +1,183 @@
+package document
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/layout"
+)
+
+// AddPlace adds a place. An empty name stands for a free one.
+type AddPlace struct {
+	Page string    `json:"page"`
+	At   cpn.Point `json:"at"`
+	Name string    `json:"name"`
+}
+
+// AddTransition adds a transition, likewise.
+type AddTransition AddPlace
+
+// AddNote adds a text that has no effect on the net.
+type AddNote struct {
+	Page string    `json:"page"`
+	At   cpn.Point `json:"at"`
+	Text string    `json:"text"`
+}
+
+// roomyShape returns a shape that holds the name, and is no smaller than a new node of CPN Tools.
+func roomyShape(at cpn.Point, name string, round bool) cpn.Shape {
+	size := layout.FittingSize(name, round)
+	return cpn.Shape{Center: &at, Width: max(size.W, 60), Height: max(size.H, 40)}
+}
+
+func (e AddPlace) apply(d *draft) error {
+	o, err := d.get(aPage, e.Page)
+	if err := cmp.Or(err, checkPoints(e.At)); err != nil {
+		return err
+	}
+	name := cmp.Or(e.Name, freeName("P", nodeNames(o.page)))
+	o.page.Places = append(o.page.Places, &cpn.Place{ID: d.create(), Name: name, Shape: roomyShape(e.At, name, true)})
+	return nil
+}
+
+func (e AddTransition) apply(d *draft) error {
+	o, err := d.get(aPage, e.Page)
+	if err := cmp.Or(err, checkPoints(e.At)); err != nil {
+		return err
+	}
+	name := cmp.Or(e.Name, freeName("T", nodeNames(o.page)))
+	t := &cpn.Transition{ID: d.create(), Name: name, Shape: roomyShape(e.At, name, false)}
+	o.page.Transitions = append(o.page.Transitions, t)
+	return nil
+}
+
+func (e AddNote) apply(d *draft) error {
+	o, err := d.get(aPage, e.Page)
+	if err := cmp.Or(err, checkPoints(e.At)); err != nil {
+		return err
+	}
+	note := &cpn.Note{ID: d.create(), Text: cmp.Or(e.Text, "Note"), Shape: cpn.Shape{Center: &e.At}}
+	o.page.Notes = append(o.page.Notes, note)
+	return nil
+}
+
+// Connect adds an arc between a place and a transition. Without a kind, it runs from one to the other.
+type Connect struct {
+	From string      `json:"from"`
+	To   string      `json:"to"`
+	Kind cpn.ArcKind `json:"kind"`
+}
+
+func checkArcKind(kind cpn.ArcKind) error {
+	if !slices.Contains([]cpn.ArcKind{cpn.Input, cpn.Output, cpn.Double, cpn.Inhibitor, cpn.Reset}, kind) {
+		return fmt.Errorf("there is no kind of arc %q", kind)
+	}
+	return nil
+}
+
+func (e Connect) apply(d *draft) error {
+	from, fromErr := d.get(aNode, e.From)
+	to, toErr := d.get(aNode, e.To)
+	if err := cmp.Or(fromErr, toErr); err != nil {
+		return err
+	}
+	place, t, kind := from, to, cmp.Or(e.Kind, cpn.Input)
+	if from.place == nil {
+		place, t, kind = to, from, cmp.Or(e.Kind, cpn.Output)
+	}
+	if place.place == nil || t.transition == nil || place.page != t.page {
+		return errors.New("an arc joins a place and a transition of one page")
+	}
+	if err := checkArcKind(kind); err != nil {
+		return err
+	}
+	t.page.Arcs = append(t.page.Arcs, &cpn.Arc{ID: d.create(), Kind: kind, Place: place.id, Transition: t.id})
+	d.assignByName(t)
+	return nil
+}
+
+// SetArcKind changes what an arc does, or its direction.
+type SetArcKind struct {
+	ID   string      `json:"id"`
+	Kind cpn.ArcKind `json:"kind"`
+}
+
+func hasInscription(kind cpn.ArcKind) bool { return kind != cpn.Inhibitor && kind != cpn.Reset }
+
+func (e SetArcKind) apply(d *draft) error {
+	o, err := d.get(anArc, e.ID)
+	if err := cmp.Or(err, checkArcKind(e.Kind)); err != nil {
+		return err
+	}
+	o.arc.Kind = e.Kind
+	if !hasInscription(e.Kind) {
+		o.arc.Inscription.Text = ""
+	}
+	return nil
+}
+
+// Duplicate copies nodes and notes, and the arcs between those nodes, to a position that is By away.
+type Duplicate struct {
+	IDs []string  `json:"ids"`
+	By  cpn.Point `json:"by"`
+}
+
+func (e Duplicate) apply(d *draft) error {
+	chosen, page, err := d.getOnPage(e.IDs)
+	if err != nil {
+		return err
+	}
+	copied := (&cpn.Net{Pages: []*cpn.Page{page}}).Clone().Pages[0]
+	names := nodeNames(page)
+	copyIDs := map[string]string{}
+	var added []string
+	for _, o := range objectsOn(copied) {
+		if o.arc != nil && (copyIDs[o.arc.Place] == "" || copyIDs[o.arc.Transition] == "") ||
+			o.arc == nil && !chosen.has[o.id] {
+			continue
+		}
+		copyIDs[o.id] = d.create()
+		added = append(added, copyIDs[o.id])
+		addCopy(page, o, copyIDs)
+		if name, _ := o.name(); name != nil {
+			renameNode(o, freeName(*name, names))
+			names = append(names, *name)
+		}
+		for _, l := range o.labels() {
+			d.floating[inscription{copyIDs[o.id], l.part}] = d.floating[inscription{o.id, l.part}]
+		}
+	}
+	d.objects = indexOf(d.net)
+	return Move{IDs: added, By: e.By}.apply(d)
+}
+
+// addCopy puts a copy on the page as a new object, which has nothing from a file and refers to the other copies.
+func addCopy(page *cpn.Page, o object, ids map[string]string) {
+	switch {
+	case o.place != nil:
+		p := o.place
+		p.ID, p.Kept, p.Original = ids[o.id], nil, cpn.Original{}
+		page.Places = append(page.Places, p)
+	case o.transition != nil:
+		t := o.transition
+		t.ID, t.Kept, t.Original = ids[o.id], nil, cpn.Original{}
+		if s := t.Substitution; s != nil {
+			s.Ports = slices.DeleteFunc(s.Ports, func(pair cpn.PortAssignment) bool { return ids[pair.Socket] == "" })
+			for i := range s.Ports {
+				s.Ports[i].Socket = ids[s.Ports[i].Socket]
+			}
+		}
+		page.Transitions = append(page.Transitions, t)
+	case o.arc != nil:
+		arc := o.arc
+		arc.ID, arc.Kept, arc.Original = ids[o.id], nil, cpn.Original{}
+		arc.Place, arc.Transition = ids[arc.Place], ids[arc.Transition]
+		page.Arcs = append(page.Arcs, arc)
+	default:
+		o.note.ID, o.note.Kept = ids[o.id], nil
+		page.Notes = append(page.Notes, o.note)
+	}
+}
