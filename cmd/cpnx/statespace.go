@@ -21,9 +21,11 @@ func statespaceCommand() *cli.Command {
 
 Examples:
    cpnx statespace philosophers.cpn
-   cpnx statespace large.pnml --count-only --max-memory 8GiB --json`,
+   cpnx statespace large.pnml --count-only --max-memory 8GiB --json
+   cpnx statespace philosophers.cpn --set seats=1000 --symbolic`,
 		Flags: runFlags(append(exploreFlags(),
 			&cli.BoolFlag{Name: "count-only", Usage: "keep no arcs, and report only counts and dead markings"},
+			&cli.BoolFlag{Name: "symbolic", Usage: "count on a decision diagram, and report only counts and bounds"},
 			jsonFlag(),
 		)...),
 		Action: reportStateSpace,
@@ -35,6 +37,9 @@ func reportStateSpace(c *cli.Context) error {
 		return err
 	}
 	path := c.Args().First()
+	if c.Bool("symbolic") {
+		return reportSymbolically(c, path)
+	}
 	ctx, graph, err := exploreNet(c, path, func(options *statespace.Options) {
 		options.CountOnly = c.Bool("count-only")
 	})

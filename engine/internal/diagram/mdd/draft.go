@@ -5,8 +5,10 @@ import "slices"
 // draft is a node whose children can still grow, in any order. A level has one at a time.
 type draft struct {
 	cells []cell
-	// values are those whose cells have a child, and pending those whose child has grown since it was looked at.
-	values, pending []int32
+	// values are those whose cells have a child.
+	values []int32
+	// pending has, in order, those whose child has grown since it was looked at.
+	pending []int32
 }
 
 type cell struct {
@@ -26,10 +28,16 @@ func (f *Forest) add(d *draft, value int32, child Node) {
 		return
 	}
 	c.child = child
-	if !c.pending {
-		c.pending = true
-		d.pending = append(d.pending, value)
+	if c.pending {
+		return
 	}
+	c.pending = true
+	at := len(d.pending)
+	for d.pending = append(d.pending, value); at > 0 && d.pending[at-1] > value; at-- {
+		d.pending[at] = d.pending[at-1]
+	}
+	d.pending[at] = value
+	f.credit -= (len(d.pending) - at) / 16
 }
 
 func (f *Forest) widen(d *draft, value int32) bool {

@@ -35,9 +35,10 @@ var (
 	errEdges = fmt.Errorf("the set is %w", ErrTooLarge)
 )
 
+// PauseEvery is the work between two pauses, in edges visited. It takes about 50 microseconds.
+const PauseEvery = 2000
+
 const (
-	// pauseEvery is about 50 microseconds, in edges visited.
-	pauseEvery = 2000
 	maxEdges   = 1 << 31
 	firstSize  = 1 << 8
 )
@@ -77,7 +78,7 @@ type Forest struct {
 func New(ctx context.Context, levels int) *Forest {
 	limit := sysmem.Limit(ctx)
 	return &Forest{
-		ctx: ctx, pause: ctx.Err, credit: pauseEvery, levels: int32(levels),
+		ctx: ctx, pause: ctx.Err, credit: PauseEvery, levels: int32(levels),
 		starts:    make([]uint32, end+2),
 		unique:    make([]uint64, firstSize),
 		cache:     cache{entries: make([]entry, firstSize), room: limit / 4},
@@ -124,7 +125,7 @@ func (f *Forest) Spend(work int) bool {
 
 func (f *Forest) rest() {
 	for f.credit < 0 {
-		f.credit += pauseEvery
+		f.credit += PauseEvery
 		if f.err == nil {
 			f.err = f.pause()
 		}

@@ -29,7 +29,7 @@ func (f *Forest) Reachable(r Relation, start Vector) Node {
 	for level := int32(1); level <= f.levels && f.Spend(1); level++ {
 		d := &f.drafts[level]
 		f.add(d, start[level], n)
-		for s.sweep(level, anything) {
+		for s.advance(level, anything) {
 			if f.Crowded() {
 				f.collectAround(d)
 			}
@@ -135,23 +135,22 @@ func (s *search) below(within Node, value int32) Node {
 
 // settle saturates the draft of a level, and returns its node.
 func (s *search) settle(level int32, within Node) Node {
-	for s.begin != nil && s.sweep(level, within) {
+	for s.begin != nil && s.advance(level, within) {
 	}
 	return s.finish(&s.drafts[level])
 }
 
-// sweep applies the events of a level to each child of its draft that has grown, and reports whether there was one.
-func (s *search) sweep(level int32, within Node) bool {
+// advance applies the events of a level to a child of its draft that has grown, and reports whether there was one.
+// The greatest value goes first: tokens then drain to the lower levels in one pass, which halves the work.
+func (s *search) advance(level int32, within Node) bool {
 	d := &s.drafts[level]
-	count := len(d.pending)
-	if count == 0 || s.begin[level] == nil || !s.Spend(count) {
+	last := len(d.pending) - 1
+	if last < 0 || s.begin[level] == nil || !s.Spend(1) {
 		return false
 	}
-	for i := range count {
-		value := d.pending[i]
-		d.cells[value].pending = false
-		s.move(s.begin[level], edge{value, d.cells[value].child}, within)
-	}
-	d.pending = d.pending[:copy(d.pending, d.pending[count:])]
+	value := d.pending[last]
+	d.pending = d.pending[:last]
+	d.cells[value].pending = false
+	s.move(s.begin[level], edge{value, d.cells[value].child}, within)
 	return true
 }
