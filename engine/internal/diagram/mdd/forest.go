@@ -39,8 +39,8 @@ var (
 const PauseEvery = 2000
 
 const (
-	maxEdges   = 1 << 31
-	firstSize  = 1 << 8
+	maxEdges  = 1 << 31
+	firstSize = 1 << 8
 )
 
 type edge struct {
