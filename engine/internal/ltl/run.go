@@ -40,8 +40,12 @@ func NewRun(f *logic.Formula) *Run {
 
 // Visit adds the next marking. The first is the initial one.
 func (r *Run) Visit(state logic.State) error {
+	return r.visit(func(p *logic.Formula) (bool, error) { return p.Holds(state) })
+}
+
+func (r *Run) visit(evaluate func(*logic.Formula) (bool, error)) error {
 	for _, p := range r.predicates {
-		holds, err := p.Holds(state)
+		holds, err := evaluate(p)
 		if err != nil {
 			return err
 		}

@@ -41,7 +41,9 @@ func (a *Automaton) reduce(ctx context.Context) (err error) {
 // that is known only of a state and itself.
 type relation [][]bool
 
-func (r relation) state(better, worse int) bool { return better == worse || r != nil && r[better][worse] }
+func (r relation) state(better, worse int) bool {
+	return better == worse || r != nil && r[better][worse]
+}
 
 // edge does not look at the guards.
 func (r relation) edge(better, worse Edge) bool {
