@@ -1,28 +1,31 @@
 package draw
 
 import (
-	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cpnx/cpnx/draw/internal/chart"
-	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/ibpf"
 	"github.com/cpnx/cpnx/internal/phrase"
 	"github.com/cpnx/cpnx/internal/picture/canvas"
 )
 
-func sequenceOf(ctx context.Context, trace *engine.Trace) (*canvas.Canvas, error) {
-	diagram, err := ibpf.Sequence(trace.Start.Net(), trace)
-	if err != nil {
-		return nil, err
+// attackOf names the vulnerability that a diagram shows, as far as it is known, and who is not trusted.
+func attackOf(diagram *ibpf.Diagram) string {
+	var sentences []string
+	if diagram.Vulnerability != "" {
+		sentences = append(sentences, "Vulnerability: "+strings.TrimSuffix(diagram.Vulnerability, ".")+".")
 	}
-	return chartOf(diagram).Picture(ctx)
+	if len(diagram.Untrusted) > 0 {
+		sentences = append(sentences, "Untrusted: "+strings.Join(diagram.Untrusted, ", ")+".")
+	}
+	return phrase.OneLine(strings.Join(sentences, " "))
 }
 
 // chartOf words the steps. Each says whose messages it takes, since an attack often lies in taking the wrong one.
 func chartOf(diagram *ibpf.Diagram) *chart.Chart {
-	c := &chart.Chart{Participants: diagram.Participants}
+	c := &chart.Chart{Title: attackOf(diagram), Participants: diagram.Participants, Untrusted: diagram.Untrusted}
 	waiting := senders{}
 	for i, step := range diagram.Steps {
 		s := chart.Step{Participant: step.Participant, Notes: step.Remarks}

@@ -75,7 +75,8 @@ func writeStates(ctx context.Context, w io.Writer, g states.Graph, options State
 	if err != nil {
 		return err
 	}
-	v := viewer.Viewer{Title: options.Title, Notice: g.Notice(), States: guide}
+	v := viewer.Viewer{Title: options.Title, States: guide}
+	v.Notify(g.Notice())
 	v.Outline.Top = v.AddPage("State space", picture)
 	return v.Write(w)
 }

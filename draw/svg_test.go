@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -203,4 +204,13 @@ func TestDrawingEndsWithItsContext(t *testing.T) {
 			t.Errorf("call %d returns %v", i, err)
 		}
 	}
+}
+
+func TestTextAndArrowheadsLieOverNodesAndTags(t *testing.T) {
+	var layers []string
+	picture := parse(t, svgOf(t, nettest.Parse(relay), draw.Options{Page: "Stage"}))
+	for _, group := range picture.SelectElements("g") {
+		layers = append(layers, group.SelectAttrValue("class", ""))
+	}
+	want(t, slices.Compact(layers), "arc", "transition", "place", "tag", "heads", "inscription")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/cpnx/cpnx/internal/picture/canvas"
 	"github.com/cpnx/cpnx/internal/picture/instances"
 	"github.com/cpnx/cpnx/internal/picture/sheet"
+	"github.com/cpnx/cpnx/replay"
 )
 
 // TraceOptions say how to draw a trace. The zero value gives an SVG of the marking in which it starts.
@@ -24,6 +25,11 @@ type TraceOptions struct {
 	// Sequence asks for the sequence diagram of an IBPF net, which SVG then shows alone. For other nets the error is
 	// [ibpf.ErrNotIBPF]. HTML has the diagram wherever there is one.
 	Sequence bool
+	// Notice stands above the picture. It is for what the reader must not miss, such as why the trace ends early.
+	Notice string
+	// Violations are those of the HTTP logs that the net plays. HTML lists them, each at its step, and SVG tells those
+	// of the step that it shows.
+	Violations []replay.Violation
 }
 
 // Trace draws the net that a trace runs on, with a marking on each page instance. HTML can step through the trace.
@@ -38,28 +44,38 @@ func Trace(ctx context.Context, w io.Writer, trace *engine.Trace, options TraceO
 	if err := options.Format.checkPicture(); err != nil {
 		return err
 	}
-	var picture *canvas.Canvas
+	var diagram *ibpf.Diagram
 	var err error
 	if options.Sequence || options.Format == HTML && len(trace.Steps) > 0 {
-		picture, err = sequenceOf(ctx, trace)
+		diagram, err = ibpf.Sequence(trace.Start.Net(), trace)
 	}
 	if err != nil && (options.Sequence || !errors.Is(err, ibpf.ErrNotIBPF)) {
 		return err
 	}
 	if options.Format == HTML {
-		return writePlayer(ctx, w, trace, picture, options)
+		return writePlayer(ctx, w, trace, diagram, options)
 	}
-	if !options.Sequence {
-		if picture, err = markedPages(ctx, trace, options); err != nil {
-			return err
+	var picture *canvas.Canvas
+	if options.Sequence {
+		picture, err = chartOf(diagram).Picture(ctx)
+	} else {
+		picture, err = markedPages(ctx, trace, options)
+	}
+	if err != nil {
+		return err
+	}
+	for _, f := range findingsOfLog(trace, options.Violations) {
+		if f.Step == options.Step {
+			picture.Notice(f.Text)
 		}
 	}
+	picture.Notice(options.Notice)
 	return picture.WriteSVG(w, options.Title)
 }
 
 // writePlayer writes a viewer that steps through the trace, and has its sequence diagram unless that is nil.
 func writePlayer(
-	ctx context.Context, w io.Writer, trace *engine.Trace, sequence *canvas.Canvas, options TraceOptions,
+	ctx context.Context, w io.Writer, trace *engine.Trace, diagram *ibpf.Diagram, options TraceOptions,
 ) error {
 	d, err := newDrawing(ctx, trace.Start.Net().Source(), options.Options)
 	if err != nil {
@@ -73,14 +89,24 @@ func writePlayer(
 	if err != nil {
 		return err
 	}
+	playback.Findings = findingsOfLog(trace, options.Violations)
 	v, err := d.viewer(ctx, playback, index)
 	if err != nil {
 		return err
 	}
-	if sequence != nil {
-		if id := v.AddPage("Sequence diagram", sequence); options.Page == "" {
+	v.Notify(options.Notice)
+	if diagram != nil {
+		sequence := chartOf(diagram)
+		v.Notify(sequence.Title, sequence.Notes...)
+		sequence.Title = ""
+		picture, err := sequence.Picture(ctx)
+		if err != nil {
+			return err
+		}
+		if id := v.AddPage("Sequence diagram", picture); options.Page == "" {
 			v.Outline.Top = id
 		}
+		playback.Findings = append(playback.Findings, findingsOfAttack(diagram)...)
 	}
 	return v.Write(w)
 }

@@ -18,6 +18,10 @@ type Diagram struct {
 	Steps []Interaction
 	// Problems is as in a [Finding], if the trace ends in a violating state.
 	Problems []string
+	// Untrusted names the participants that may tamper with what they send.
+	Untrusted []string
+	// Vulnerability is as in a [Result], if there are problems.
+	Vulnerability string
 }
 
 // Interaction is one step of one session. Participant and Session are empty where they are not known.
@@ -51,6 +55,14 @@ func Sequence(net *engine.Net, trace *engine.Trace) (*Diagram, error) {
 	diagram := &Diagram{Steps: interactions(model, trace), Problems: search.JudgeEnd(model, trace).Problems}
 	for _, p := range model.Participants {
 		diagram.Participants = append(diagram.Participants, p.Name)
+		if p.Untrusted {
+			diagram.Untrusted = append(diagram.Untrusted, p.Name)
+		}
+	}
+	for _, c := range model.Manifest.Configurations {
+		if c.Name == model.Manifest.Applied && len(diagram.Problems) > 0 {
+			diagram.Vulnerability = c.Vulnerability
+		}
 	}
 	return diagram, nil
 }

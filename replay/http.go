@@ -255,7 +255,7 @@ func (r *replayer) judgeExchange(ctx context.Context, route *route, o outcome) e
 		return nil
 	}
 	if r.play != nil {
-		r.play.Transition = cpn.MLName(o.transition.Node.Name)
+		route.nameIn(r.play, r.exchange.Status)
 	}
 	asked, err := route.asks.rows(&r.exchange)
 	if err != nil {

@@ -3,11 +3,14 @@ package replay
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/httpmap"
 	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
+	"github.com/cpnx/cpnx/transform"
 )
 
 // route is an operation, tied to its transitions.
@@ -19,6 +22,10 @@ type route struct {
 	// outcomes has an element for each response. undeclared checks a status that has no transition.
 	outcomes   []outcome
 	undeclared outcome
+	// stem starts the names that such statuses get in a net that plays a log.
+	stem string
+	// transitions has those of the whole net, by name.
+	transitions map[string]*engine.Transition
 	// nearly is set once a request has matched in part, and givesNothing once one has succeeded with a status that
 	// has no link.
 	nearly, givesNothing bool
@@ -66,6 +73,7 @@ func newRoutes(net *engine.Net, m *httpmap.Map) (routes []*route, warnings []str
 		transitions[cpn.MLName(t.Node.Name)] = t
 	}
 	delete(transitions, "")
+	stems := map[string]bool{}
 	for _, op := range m.Operations {
 		r, err := newRoute(net, op, transitions)
 		if err != nil {
@@ -78,6 +86,14 @@ func newRoutes(net *engine.Net, m *httpmap.Map) (routes []*route, warnings []str
 						response.Transition, op, response.Status))
 			}
 		}
+		if r.undeclared.firing != nil {
+			name := cpn.MLName(r.undeclared.transition.Node.Name)
+			r.stem = name[:strings.LastIndex(name, "_")+1]
+			for r.stem == "" || stems[r.stem] {
+				r.stem += name + "_"
+			}
+			stems[r.stem] = true
+		}
 		routes = append(routes, r)
 	}
 	return routes, warnings, nil
@@ -86,6 +102,7 @@ func newRoutes(net *engine.Net, m *httpmap.Map) (routes []*route, warnings []str
 func newRoute(net *engine.Net, op *httpmap.Operation, transitions map[string]*engine.Transition) (_ *route, err error) {
 	r := &route{
 		Operation: op, summary: OperationSummary{Operation: op.String()}, pathNames: httpmap.PathParameters(op.Path),
+		transitions: transitions,
 	}
 	if r.asks, err = newExtractor(op.Asks); err != nil {
 		return nil, err
@@ -119,6 +136,21 @@ func (r *route) outcome(status int) outcome {
 		return r.outcomes[i]
 	}
 	return r.undeclared
+}
+
+// nameIn says which transition a play tries. A status that has none gets its own, lest it pass for another.
+func (r *route) nameIn(play *transform.Play, status int) {
+	play.Transition = cpn.MLName(r.outcome(status).transition.Node.Name)
+	if i := r.Response(status); i >= 0 && r.outcomes[i].firing != nil {
+		return
+	}
+	play.Like, play.Transition = play.Transition, r.stem+"nostatus"
+	if status > 0 {
+		play.Transition = r.stem + strconv.Itoa(status)
+	}
+	for r.transitions[play.Transition] != nil {
+		play.Transition += "_undeclared"
+	}
 }
 
 // request shows a request without its query, and without its path if that holds a secret.

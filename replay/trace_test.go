@@ -111,3 +111,25 @@ func TestLogGoesOnlyIntoAnUneditedNet(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnUndeclaredStatusFiresATransitionOfItsOwn(t *testing.T) {
+	net := shopNet(t)
+	log := logOf(`a POST /api/login 200 - {"token":"t","basketId":6}`, `a GET /api/baskets/6 503`,
+		`a GET /api/baskets/6 200`, `a GET /api/baskets/7 401`)
+	trace, err := replayText(t, net, log, replay.Options{MaxPlays: 100}).Trace(t.Context(), net, cpn.Limits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var steps []string
+	for _, step := range trace.Steps {
+		if name := cpn.MLName(step.Transition.Node.Name); name != "Read" {
+			steps = append(steps, name)
+		}
+	}
+	if got := strings.Join(steps, " "); got != "login_200 getBasket_503 getBasket_200 Violation" {
+		t.Errorf("got %s", got)
+	}
+	if last := trace.Steps[len(trace.Steps)-1].Value("e").String(); !strings.Contains(last, `"getBasket_401"`) {
+		t.Errorf("the refused attack is %s", last)
+	}
+}

@@ -21,6 +21,9 @@ type Play struct {
 	// Transition is a name as [cpn.MLName] gives it.
 	Transition  string
 	Asks, Gives []Claim
+	// Like is set if the entry has a status for which the net has no transition. Transition is then a new one, which
+	// asks for what the transition of this name does, and gives nothing.
+	Like string
 }
 
 // Claim is a token (client, id, ...) on a place, whose name is as [cpn.MLName] gives it.
@@ -35,7 +38,7 @@ const (
 	nextPlace           = "Next"
 	requestPlace        = "Request"
 	readTransition      = "Read"
-	violationsPlace     = "Violations"
+	violationsPlace     = httpmap.ViolationsPlace
 	violationTransition = "Violation"
 	logValue            = "entries"
 	ownedFunction       = "owned"
@@ -65,6 +68,7 @@ func WithLog(net *cpn.Net, plays []Play) (*cpn.Net, error) {
 		d.tried[play.Transition], d.first = true, strconv.Itoa(play.Entry)
 	}
 	for _, page := range d.net.Pages {
+		d.addUndeclared(page, plays)
 		if err := d.rewire(page); err != nil {
 			return nil, err
 		}
@@ -82,6 +86,28 @@ type logDrawing struct {
 	lengths map[int]bool
 	// first is the number of the first entry.
 	first string
+}
+
+// addUndeclared adds the transitions for statuses that the document does not declare.
+func (d *logDrawing) addUndeclared(page *cpn.Page, plays []Play) {
+	named := map[string]*cpn.Transition{}
+	for _, t := range page.Transitions {
+		named[cpn.MLName(t.Name)] = t
+	}
+	for _, play := range plays {
+		like := named[play.Like]
+		if play.Like == "" || like == nil || named[play.Transition] != nil {
+			continue
+		}
+		t := d.addTransition(page, play.Transition)
+		t.Guard, t.Code, t.Delay, t.Priority = like.Guard, like.Code, like.Delay, like.Priority
+		named[play.Transition] = t
+		for _, a := range page.Arcs {
+			if a.Transition == like.ID && a.Kind != cpn.Output {
+				page.Arcs = append(page.Arcs, &cpn.Arc{ID: d.newID(), Kind: a.Kind, Place: a.Place, Transition: t.ID})
+			}
+		}
+	}
 }
 
 // rewire keeps the transitions that the log tries, and makes their arcs take their tokens from the entry.

@@ -167,6 +167,16 @@ func drawRun(c *cli.Context, path string, format draw.Format) error {
 	options := draw.TraceOptions{
 		Options: drawOptions(c, format), Step: c.Int("step"), Instance: c.Int("instance"), Sequence: c.Bool("sequence"),
 	}
+	if options.Notice = whyCut(result); options.Notice != "" {
+		fmt.Fprintf(c.App.ErrWriter, "%s: %s\n", displayName(c.String("trace")), options.Notice)
+		options.Notice = filepath.Base(displayName(c.String("trace"))) + ": " + options.Notice
+	}
+	if played := callOf(c).played; played != nil {
+		options.Violations = played.Violations
+		if played.Undecided != "" {
+			options.Notice = strings.TrimSpace(options.Notice + "\nThere may be more violations: " + played.Undecided)
+		}
+	}
 	if format == draw.SVG && !c.IsSet("step") {
 		options.Step = len(result.Trace.Steps)
 	}
@@ -196,18 +206,20 @@ func replayForDrawing(c *cli.Context, net *engine.Net) (*replay.ReportResult, er
 	}
 	defer report.Close()
 	result, err := replay.Report(c.Context, net, report, limits(c))
-	if err != nil {
-		return nil, inFile(path, err)
+	return result, inFile(path, err)
+}
+
+// whyCut says why a trace ends before its report does, and is empty if it does not.
+func whyCut(result *replay.ReportResult) string {
+	replayed := len(result.Trace.Steps)
+	if replayed >= result.Entries {
+		return ""
 	}
 	why := result.Undecided
 	if m := result.Mismatch; m != nil {
 		why = fmt.Sprintf("line %d: %s cannot occur: %s", m.Line, m.Transition, strings.Join(m.Reasons, "; "))
 	}
-	if replayed := len(result.Trace.Steps); replayed < result.Entries {
-		fmt.Fprintf(c.App.ErrWriter, "%s: the trace is cut after %d of %s: %s\n", displayName(path), replayed,
-			phrase.Count(result.Entries, "step"), why)
-	}
-	return result, nil
+	return fmt.Sprintf("the trace is cut after %d of %s: %s", replayed, phrase.Count(result.Entries, "step"), why)
 }
 
 // runOfLog returns the one run of a net that plays a log, which has a step for each entry.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/sysmem"
+	"github.com/cpnx/cpnx/replay"
 )
 
 // grace is how long a command may take to give its partial result, once it has been told to stop.
@@ -43,6 +44,8 @@ type call struct {
 	end chan error
 	// interrupt, while it is set, is what the next Ctrl-C ends instead.
 	interrupt atomic.Pointer[context.CancelCauseFunc]
+	// played is the result of the logs of --log.
+	played *replay.Result
 }
 
 // interruptible returns a context for a part of the command that Ctrl-C ends alone. A second Ctrl-C ends all.

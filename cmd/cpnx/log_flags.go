@@ -117,6 +117,7 @@ func playLogs(c *cli.Context, source *cpnx.Source) error {
 		result, err := source.PlayLogs(c.Context, logs, options)
 		if result != nil {
 			printReplayDoubts(c, result)
+			callOf(c).played = result
 		}
 		if errors.Is(err, cpnx.ErrUndecided) {
 			return statusUndecided

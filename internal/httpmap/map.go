@@ -85,3 +85,6 @@ var secretName = regexp.MustCompile(`(?i)token|secret|passw|authoriz|api.?key|jw
 
 // IsSecret reports whether a field or header is named like a credential.
 func IsSecret(name string) bool { return secretName.MatchString(name) }
+
+// ViolationsPlace collects the numbers of the offending entries, in a net that plays a log.
+const ViolationsPlace = "Violations"

@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
@@ -118,6 +119,14 @@ func clip(line []cpn.Point, from Box, fromRound bool, to Box, toRound bool) []cp
 		line = line[1:]
 	}
 	last := len(line) - 1
+	// A bend within an ellipse would put the arrowhead there too.
+	if last > 1 && toRound && inEllipse(to, line[last-1]) {
+		line, last = line[:last], last-1
+	}
 	line[0], line[last] = border(from, fromRound, line[0], line[1]), border(to, toRound, line[last], line[last-1])
 	return line
+}
+
+func inEllipse(b Box, p cpn.Point) bool {
+	return math.Hypot((p.X-b.Center().X)/b.Size().W, (p.Y-b.Center().Y)/b.Size().H) < 0.5
 }

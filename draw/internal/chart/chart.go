@@ -13,8 +13,12 @@ import (
 
 // Chart is an exchange of messages, in words that are ready to be shown.
 type Chart struct {
+	// Title stands above the participants.
+	Title        string
 	Participants []string
-	Steps        []Step
+	// Untrusted are marked as such.
+	Untrusted []string
+	Steps     []Step
 	// Notes stand at the end.
 	Notes []string
 }
@@ -41,7 +45,11 @@ var (
 	messageLettering = canvas.Lettering{Small: true}
 )
 
-const gap = 10
+const (
+	gap         = 10
+	noteColumns = 64
+	alarm       = ` fill="#fde8e8" stroke="#f00"`
+)
 
 // Picture draws a lifeline for each participant, a box on it for each step, and an arrow for each message.
 func (chart *Chart) Picture(ctx context.Context) (*canvas.Canvas, error) {
@@ -81,20 +89,32 @@ func (chart *Chart) Picture(ctx context.Context) (*canvas.Canvas, error) {
 		c.Printf(`<g class="participant">`)
 		lifeline := []cpn.Point{head, {X: head.X, Y: y}}
 		c.Arrow(lifeline, canvas.NoHead, canvas.NoHead, cpn.Style{LineColor: "Gray", Line: "Dashed"})
-		c.Rect(layout.Size{W: widestBox, H: 3 * gap}.At(head), ` fill="#e4e7ec" stroke="#000"`)
-		c.Text(phrase.OneLine(name), head, headingLettering)
+		paint := ` fill="#e4e7ec" stroke="#000"`
+		if slices.Contains(chart.Untrusted, name) {
+			paint = alarm
+		}
+		c.Rect(layout.Size{W: widestBox, H: 3 * gap}.At(head), paint)
+		c.Text(chart.heading(name), head, headingLettering)
 		c.Printf("</g>\n")
 	}
 	c.Overlay(rows)
 	if len(chart.Notes) > 0 {
 		drawNotes(c, chart.Notes, cpn.Point{X: c.Bounds.Left, Y: y - gap})
 	}
+	c.Notice(chart.Title)
 	return c, nil
+}
+
+func (chart *Chart) heading(participant string) string {
+	if slices.Contains(chart.Untrusted, participant) {
+		return phrase.OneLine(participant) + " (untrusted)"
+	}
+	return phrase.OneLine(participant)
 }
 
 func (chart *Chart) widths() (box, message float64) {
 	for _, name := range chart.Participants {
-		box = max(box, headingLettering.Size(name).W+2*gap)
+		box = max(box, headingLettering.Size(chart.heading(name)).W+2*gap)
 	}
 	for _, step := range chart.Steps {
 		box = max(box, step.size().W)
@@ -109,12 +129,12 @@ func (chart *Chart) widths() (box, message float64) {
 func drawNotes(c *canvas.Canvas, notes []string, corner cpn.Point) (bottom float64) {
 	l, text := canvas.Lettering{Style: cpn.Style{TextColor: "Maroon"}}, ""
 	for _, note := range notes {
-		text += phrase.OneLine(note) + "\n"
+		text += canvas.Wrap(phrase.OneLine(note), noteColumns) + "\n"
 	}
 	size := l.Size(text)
 	box := layout.Box{Left: corner.X, Top: corner.Y, Right: corner.X + size.W + 16, Bottom: corner.Y - size.H - 12}
 	c.Printf(`<g class="note">`)
-	c.Rect(box, ` rx="3" fill="#fde8e8" stroke="#f00"`)
+	c.Rect(box, ` rx="3"`+alarm)
 	c.Text(text, box.Center(), l)
 	c.Printf("</g>\n")
 	return box.Bottom

@@ -125,8 +125,8 @@ func (g Graph) Notice() (notice string) {
 		notice = fmt.Sprintf("This is %d of %s. ", len(g.Part), phrase.Count(g.Nodes(), "marking"))
 	}
 	if !g.Complete() {
-		notice += fmt.Sprintf("The state space is partial: the search stopped after %s (%v). "+
-			"A dead marking may lie beyond any dashed node.", phrase.Count(g.Nodes(), "marking"), g.Stopped())
+		notice += fmt.Sprintf("The state space is partial, so a dead marking may lie beyond any dashed node. "+
+			"The search stopped: %v.", g.Stopped())
 	}
 	return phrase.OneLine(notice)
 }

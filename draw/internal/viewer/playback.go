@@ -37,6 +37,8 @@ type Playback struct {
 type Finding struct {
 	Step  int    `json:"step"`
 	Title string `json:"title"`
+	// Brief stands under the title in a list, and Text beside the step.
+	Brief string `json:"brief"`
 	Text  string `json:"text"`
 }
 
@@ -70,7 +72,6 @@ type firing struct {
 	Instance   int    `json:"instance"`
 	Transition string `json:"transition"`
 	Time       string `json:"time,omitempty"`
-	Caption    string `json:"caption,omitempty"`
 	Binding    string `json:"binding"`
 	Moves      []move `json:"moves"`
 }

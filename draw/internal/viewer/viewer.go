@@ -20,13 +20,28 @@ var assets embed.FS
 type Viewer struct {
 	Title   string          `json:"title"`
 	Outline outline.Outline `json:"outline"`
-	// Notice says why what is shown is not the whole.
-	Notice string        `json:"notice,omitempty"`
-	Run    *Playback     `json:"run,omitempty"`
-	States *states.Guide `json:"states,omitempty"`
+	Notices []notice        `json:"notices,omitempty"`
+	Run     *Playback       `json:"run,omitempty"`
+	States  *states.Guide   `json:"states,omitempty"`
 
 	// pictures has one for each page of the outline.
 	pictures []template.HTML
+}
+
+// notice stands above the picture.
+type notice struct {
+	Text    string   `json:"text"`
+	Details []string `json:"details,omitempty"`
+}
+
+// Notify adds a notice, unless it is empty. The reader can fold its details away.
+func (v *Viewer) Notify(text string, details ...string) {
+	if text == "" && len(details) > 0 {
+		text, details = details[0], details[1:]
+	}
+	if text != "" {
+		v.Notices = append(v.Notices, notice{text, details})
+	}
 }
 
 // Add adds the picture of the outline's next page.

@@ -25,6 +25,7 @@ type Index struct {
 
 // Instance is one use of a page.
 type Instance struct {
+	// Name is its number, and the name of its substitution transition.
 	Name string `json:"name"`
 	// Places has the index of the compiled place for each place on the page.
 	Places []int `json:"places"`
@@ -54,12 +55,15 @@ func Of(net *engine.Net) (*Index, error) {
 	for _, use := range flat.Pages {
 		page := x.Pages[use.Page]
 		x.OfPage[page] = append(x.OfPage[page], Instance{
-			Places: make([]int, len(use.Page.Places)), Below: map[string]int{},
+			Name: fmt.Sprint(use.Number), Places: make([]int, len(use.Page.Places)), Below: map[string]int{},
 		})
 	}
 	for _, use := range flat.Pages {
 		if use.Parent != nil {
-			via := x.name(use.Parent.Page, use.Parent.Number, use.Via.Name, use.Via.ID)
+			via := cmp.Or(Printable(use.Via.Name), Printable(use.Via.ID))
+			if len(x.OfPage[x.Pages[use.Parent.Page]]) > 1 {
+				via += fmt.Sprintf(" in %s %d", Printable(use.Parent.Page.Name), use.Parent.Number)
+			}
 			x.instance(use.Page, use.Number).Name = fmt.Sprintf("%d: %s", use.Number, via)
 			x.instance(use.Parent.Page, use.Parent.Number).Below[use.Via.ID] = use.Number - 1
 		}

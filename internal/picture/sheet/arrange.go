@@ -19,13 +19,21 @@ type Arrangement struct {
 	unfolded map[*cpn.Label]string
 }
 
-// Arrange leaves the net as it is. With afresh, it ignores stored positions.
+// Arrange leaves the net as it is. With afresh, it ignores stored positions. Without, it still moves inscriptions that
+// could not be read where they are.
 func Arrange(ctx context.Context, net *cpn.Net, afresh bool) (*Arrangement, error) {
 	net = net.Clone()
 	if afresh {
 		layout.Forget(net)
 	}
-	return arrange(ctx, net, true)
+	a, err := arrange(ctx, net, true)
+	if err != nil {
+		return nil, err
+	}
+	for _, page := range a.pages {
+		layout.ClutterOf(ctx, page, layout.Lines(page)).Nudge()
+	}
+	return a, ctx.Err()
 }
 
 // Of draws one page of a net with the positions that it has, and moves none of them, as an editor needs. It lays

@@ -4,8 +4,6 @@ package sheet
 import (
 	"cmp"
 	"context"
-	"math"
-	"strconv"
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
@@ -22,9 +20,9 @@ type Sheet struct {
 	page  *cpn.Page
 	lines [][]cpn.Point
 	space *layout.Space
-	// tagLayer, headLayer and textLayer are drawn over the nodes.
-	tagLayer, headLayer, textLayer *canvas.Canvas
-	spots                          map[int]Spot
+	// headLayer and textLayer are drawn over the nodes.
+	headLayer, textLayer *canvas.Canvas
+	spots                map[int]Spot
 }
 
 // Sheet draws the page with the given index.
@@ -32,7 +30,7 @@ func (a *Arrangement) Sheet(ctx context.Context, index int) (*Sheet, error) {
 	page := a.pages[index]
 	s := &Sheet{
 		Canvas: canvas.New(), Arrangement: a, page: page, lines: layout.Lines(page),
-		tagLayer: canvas.New(), headLayer: canvas.New(), textLayer: canvas.New(), spots: map[int]Spot{},
+		headLayer: canvas.New(), textLayer: canvas.New(), spots: map[int]Spot{},
 	}
 	for _, note := range page.Notes {
 		s.note(note)
@@ -46,7 +44,7 @@ func (a *Arrangement) Sheet(ctx context.Context, index int) (*Sheet, error) {
 	for i := 0; i < len(page.Places) && ctx.Err() == nil; i++ {
 		s.place(page.Places[i])
 	}
-	s.Overlay(s.tagLayer)
+	s.drawTags(ctx)
 	s.Overlay(s.headLayer)
 	s.Overlay(s.textLayer)
 	return s, ctx.Err()
@@ -138,7 +136,6 @@ func (s *Sheet) place(p *cpn.Place) {
 	s.name(p.Name, p.Shape)
 	s.inscription(p.ID, "colour set", &p.ColorSet)
 	s.inscription(p.ID, "initial marking", &p.InitialMarking)
-	s.tag(p.ID, s.tags.OfPlace(p), box, p.Kept)
 	s.Printf("</g>\n")
 }
 
@@ -162,7 +159,6 @@ func (s *Sheet) transition(t *cpn.Transition) {
 	s.inscription(t.ID, "delay", &t.Delay)
 	s.inscription(t.ID, "priority", &t.Priority)
 	s.inscription(t.ID, "code segment", &t.Code)
-	s.tag(t.ID, s.tags.OfTransition(t), box, t.Kept)
 	s.Printf("</g>\n")
 }
 
@@ -176,43 +172,6 @@ func (s *Sheet) nameCenter(name string, shape cpn.Shape) cpn.Point {
 		return s.room().Beside(layout.BoxOf(shape), size).Center()
 	}
 	return *shape.Center
-}
-
-func (s *Sheet) tag(id, text string, node layout.Box, kept cpn.Kept) {
-	if text == "" {
-		return
-	}
-	box := layout.TagBox(node, text)
-	// A stored position is of no use far from the node, or on its name.
-	stored := box.Size().At(storedTag(kept, box.Center()))
-	if stored.Overlaps(node.Grow(3*layout.LineHeight)) && !stored.Overlaps(layout.Size{W: 2, H: 2}.At(node.Center())) {
-		box = stored
-		s.room().Take(box)
-	}
-	s.tagLayer.Printf(`<g class="tag" data-id="%s">`, canvas.Escape(id))
-	s.tagLayer.Rect(box, ` fill="#fff" stroke="#000080" stroke-width=".7"`)
-	s.tagLayer.Text(text, box.Center(), canvas.Lettering{Style: cpn.Style{TextColor: "Navy"}, Small: true})
-	s.tagLayer.Printf("</g>\n")
-}
-
-// storedTag returns the centre that a .cpn file gave a node's tag.
-func storedTag(kept cpn.Kept, otherwise cpn.Point) cpn.Point {
-	element := kept.Of("cpn")
-	if element == nil {
-		return otherwise
-	}
-	for _, path := range []string{"port/posattr", "fusioninfo/posattr", "subst/subpageinfo/posattr"} {
-		if position := element.FindElement(path); position != nil {
-			coordinate := func(name string, otherwise float64) float64 {
-				if v, err := strconv.ParseFloat(position.SelectAttrValue(name, ""), 64); err == nil && !math.IsNaN(v) {
-					return v
-				}
-				return otherwise
-			}
-			return cpn.Point{X: coordinate("x", otherwise.X), Y: coordinate("y", otherwise.Y)}
-		}
-	}
-	return otherwise
 }
 
 // PageName is what a picture calls a page.

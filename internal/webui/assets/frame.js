@@ -5,7 +5,8 @@ import { el, fill } from "./dom.js";
 /** @typedef {"left" | "right" | "lower"} Side The lower dock lies below the right one. */
 /** @typedef {{side: Side, tab: HTMLButtonElement, element: HTMLElement}} Panel */
 
-const narrow = matchMedia("(max-width: 860px)");
+/** Matches on a screen that has room for one dock only. */
+export const narrow = matchMedia("(max-width: 860px)");
 
 export class Frame {
   bar = el("header", { className: "bar" });

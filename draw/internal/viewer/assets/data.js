@@ -3,7 +3,8 @@
 /** @import { Outline } from "/webui/outline.js" */
 /** @import { Spot } from "/webui/marking.js" */
 
-/** @typedef {{title: string, outline: Outline, notice?: string, run?: Playback, states?: Guide}} Data */
+/** @typedef {{title: string, outline: Outline, notices?: Notice[], run?: Playback, states?: Guide}} Data */
+/** @typedef {{text: string, details?: string[]}} Notice */
 
 /**
  * @typedef {object} Playback
@@ -25,11 +26,10 @@
  * @property {number} instance
  * @property {string} transition
  * @property {string} [time]
- * @property {string} [caption]
  * @property {string} binding
  * @property {Move[]} moves
  */
-/** @typedef {{step: number, title: string, text: string}} Finding */
+/** @typedef {{step: number, title: string, brief: string, text: string}} Finding */
 
 /** @typedef {{states: State[], ways: Record<string, Way>, legend: Key[], chosen?: string}} Guide */
 /** @typedef {{id: string, heading: string, marking?: string[], dead?: boolean, open?: boolean, arcs?: Arc[]}} State */

@@ -3,7 +3,7 @@
 import { Canvas } from "/webui/canvas.js";
 import { iconButton, icons } from "/webui/controls.js";
 import { el } from "/webui/dom.js";
-import { Frame } from "/webui/frame.js";
+import { Frame, narrow } from "/webui/frame.js";
 import { onHash } from "/webui/hash.js";
 import { showShortcuts } from "/webui/keys.js";
 import { Search } from "/webui/search.js";
@@ -15,7 +15,10 @@ const frame = new Frame();
 const canvas = new Canvas();
 document.body.append(frame.element);
 frame.stage.append(canvas.element);
-if (data.notice) canvas.element.before(el("p", { className: "notice", role: "note" }, data.notice));
+for (const { text, details } of data.notices ?? []) {
+  canvas.element.before(!details ? el("p", { className: "notice" }, text) :
+    el("details", { className: "notice", open: !narrow.matches }, el("summary", {}, text), details.join("\n")));
+}
 
 const view = data.states ? new StatesView(frame, canvas, data.states) : new NetView(frame, canvas);
 const search = new Search({

@@ -1,5 +1,6 @@
 // The pages of a net, with a run on them if there is one.
 
+import { el } from "/webui/dom.js";
 import { pushHash, readHash, replaceHash } from "/webui/hash.js";
 import { shortcut } from "/webui/keys.js";
 import { Navigator } from "/webui/navigator.js";
@@ -27,6 +28,7 @@ export class NetView {
   #canvas;
   #navigator = new Navigator((at, reveal) => this.#go({ at, reveal }));
   #declarations = new Declarations(data.outline.declarations);
+  #empty = el("p", { className: "empty" }, "There is nothing on this page.");
   /** @type {RunView | undefined} */
   #run;
 
@@ -38,6 +40,7 @@ export class NetView {
     this.#frame = frame;
     this.#canvas = canvas;
     frame.stage.prepend(this.#navigator.trail);
+    canvas.element.append(this.#empty);
     this.#navigator.set(data.outline.pages);
     if (data.run) this.#run = new RunView(frame, canvas, data.run, destination => this.#go(destination));
     frame.add("left", "Pages", this.#navigator.tree);
@@ -91,6 +94,7 @@ export class NetView {
     const turned = at.page !== this.#navigator.at.page;
     this.#navigator.select(at);
     if (turned) this.#canvas.show(at.page, pictureOf(at.page));
+    this.#empty.hidden = this.#canvas.picture.element.hasChildNodes();
     if (turned || pick) this.#pick(pick);
     this.#run?.show(this.#navigator.at, step);
     if (pick ?? reveal) this.#canvas.reveal(pick ?? reveal);

@@ -36,7 +36,7 @@ export class Player {
         lead: String(step),
         title: firing.name,
         aside: firing.time && `@${firing.time}`,
-        detail: firing.caption || [whereIs(firing), firing.binding].filter(Boolean).join(" · "),
+        detail: [whereIs(firing), firing.binding].filter(Boolean).join(" · "),
         className: flagged.has(step) ? "flagged" : "",
       },
       choose: (_, step) => go(step),
@@ -45,10 +45,14 @@ export class Player {
     this.findings = new List({
       label: "Findings",
       tall: true,
-      row: ({ step, title, text }) => ({ lead: String(step), title, detail: text, className: "flagged" }),
-      choose: ({ step }) => go(step),
+      row: ({ step, title, brief }) => ({ lead: String(step), title, detail: brief, className: "flagged" }),
+      choose: ({ step }, index) => {
+        go(step);
+        this.findings.select(index); // a step may have several
+      },
     });
     this.findings.set(findings);
+    this.#current.classList.toggle("roomy", findings.length > 0);
 
     /** @type {(key: string, label: string, icon: string, action: () => void) => HTMLElement} */
     const control = (key, label, icon, action) => {
@@ -83,8 +87,7 @@ export class Player {
       el("div", {},
         el("strong", { className: "name" }, firing?.name ?? "Initial marking"),
         where && el("span", { className: "muted where" }, ` · ${where}`)),
-      ...found.map(({ title, text }) => el("p", { className: "notice bad" }, el("strong", {}, title), " ", text)),
-      found.length === 0 && firing?.caption && el("div", {}, firing.caption),
+      ...found.map(({ text }) => el("p", { className: "notice bad" }, text)),
       firing?.binding && el("pre", { className: "binding" }, firing.binding));
   }
 }

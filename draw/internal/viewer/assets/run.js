@@ -106,8 +106,7 @@ export class RunView {
     const drawn = this.#whereDrawn();
     return [
       ...findings.map(({ step, title, text }) => ({ name: title, text, where: `finding · ${step}`, go: goTo(step) })),
-      ...steps.map(({ name, caption = "", binding }, i) =>
-        ({ name, text: `${caption} ${binding}`, where: `step ${i + 1}`, go: goTo(i + 1) })),
+      ...steps.map(({ name, binding }, i) => ({ name, text: binding, where: `step ${i + 1}`, go: goTo(i + 1) })),
       ...[...this.#history.arrivals()].map(({ place, token, step }) => {
         const { at, id, name } = drawn.get(place);
         const where = `token · ${name} · step ${step}`;

@@ -57,7 +57,7 @@ export class StatesView {
       el("span", { className: "path" }, "Path to the chosen node"),
       el("span", { className: "onward" }, "Arcs from it")));
     canvas.show(data.outline.top, pictureOf(data.outline.top));
-    canvas.tool = { click: ({ id, kind }) => id && this.#go(kind === "arc" ? id.split(">")[1] : id) };
+    canvas.tool = { click: ({ id, kind }) => id && this.#go(kind === "arc" ? id.split(">")[1] : id, 0) };
     shortcut("Escape", "Leave the search; clear the path", () => this.#go(""));
   }
 
@@ -83,10 +83,13 @@ export class StatesView {
     ]);
   }
 
-  /** @param {string} id */
-  #go(id) {
+  /**
+   * @param {string} id
+   * @param {number} [leastScale]
+   */
+  #go(id, leastScale) {
     this.#show(id);
-    this.#canvas.reveal(id);
+    this.#canvas.reveal(id, leastScale);
     pushHash({ node: id });
   }
 
