@@ -47,6 +47,15 @@ func Watch(parent context.Context, limit int64) (ctx context.Context, g *Guard, 
 	})
 }
 
+// Branch returns a context for one of several jobs under a watch. A [Claim] that would take the process beyond the
+// given limit ends that job alone, as does a call of end.
+func Branch(parent context.Context, limit int64) (ctx context.Context, g *Guard, end context.CancelCauseFunc) {
+	g = &Guard{limit: Limit(parent)}
+	g.Reserve(g.limit - limit)
+	g.ctx, g.cancel = context.WithCancelCause(context.WithValue(parent, guardKey{}, g))
+	return g.ctx, g, g.cancel
+}
+
 // Limit returns the limit of the watch that a context is under, or else [DefaultLimit].
 func Limit(ctx context.Context) int64 {
 	if g, ok := ctx.Value(guardKey{}).(*Guard); ok {

@@ -14,6 +14,13 @@ func Net(net *engine.Net) *core.Net { return core.Of(net).Net }
 // Marking takes over a state.
 func Marking(net *engine.Net, state *core.State) *engine.Marking { return core.Of(net).Marking(state) }
 
+// Apart returns the initial marking, with references and files that no other marking shares.
+func Apart(net *engine.Net) *engine.Marking {
+	state := Net(net).Initial()
+	state.Store = Net(net).NewStore()
+	return Marking(net, state)
+}
+
 // State returns what a marking holds.
 func State(marking *engine.Marking) *core.State { return core.Of(marking.Net()).State(marking) }
 

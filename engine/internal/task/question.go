@@ -62,6 +62,8 @@ type Question struct {
 	// Listen hears each finding that is news, one at a time. Of a bound's end it hears as Bounded or Unbounded.
 	Listen func(Finding)
 
+	// parent is the question for whose sake this one is asked, if any.
+	parent *Question
 	closed atomic.Bool
 	// hearing keeps findings in order. Listen may close other questions, but reports to none below this one.
 	hearing          sync.Mutex
@@ -70,8 +72,22 @@ type Question struct {
 	guide            atomic.Pointer[[]int64]
 }
 
+// Derive returns a copy that is closed with q, for the caller to adapt to another net. What is found out about it, but
+// for simpler formulas, goes on to q with some more techniques, if translate agrees. That may change the finding.
+func (q *Question) Derive(techniques []string, translate func(*Finding) bool) *Question {
+	return &Question{
+		Kind: q.Kind, Formula: q.Formula, Sum: q.Sum, Groups: q.Groups, WantsPath: q.WantsPath, parent: q,
+		Listen: func(finding Finding) {
+			finding.Techniques = Both(finding.Techniques, techniques)
+			if finding.News != Simplified && translate(&finding) {
+				q.Hear(finding)
+			}
+		},
+	}
+}
+
 // Closed reports whether the question is answered, or no longer of interest. It is cheap.
-func (q *Question) Closed() bool { return q.closed.Load() }
+func (q *Question) Closed() bool { return q.closed.Load() || q.parent != nil && q.parent.Closed() }
 
 // Close ends all work on the question.
 func (q *Question) Close() { q.closed.Store(true) }
@@ -109,6 +125,10 @@ func (q *Question) TakeSuggestion() []int64 {
 
 // Hear takes in a finding, and passes it on if it is news.
 func (q *Question) Hear(finding Finding) {
+	// The listener of a last finding may be waiting for its turn, with the lock held.
+	if q.Closed() {
+		return
+	}
 	q.hearing.Lock()
 	defer q.hearing.Unlock()
 	if q.Closed() || q.WantsPath && finding.Witness == nil && q.reaches(finding) {
@@ -133,6 +153,8 @@ func (q *Question) note(finding *Finding) bool {
 	switch finding.News {
 	case Simplified:
 		if !finding.Formula.IsConstant() {
+			_, earlier := q.Simplest()
+			finding.Techniques = Both(earlier, finding.Techniques)
 			q.simpler.Store(new(*finding))
 			return true
 		}
