@@ -24,10 +24,14 @@ func exploreFlags() []cli.Flag {
 			Category: category, Name: "max-states", DefaultText: "3000000000", Action: atLeastOne("max-states"),
 			Usage: "stop at `N` markings",
 		},
-		&cli.UintFlag{
-			Category: category, Name: "workers", DefaultText: "all", Action: atLeastOne("workers"),
-			Usage: "search on `N` cores",
-		},
+		workersFlag(),
+	}
+}
+
+func workersFlag() cli.Flag {
+	return &cli.UintFlag{
+		Category: "State space", Name: "workers", DefaultText: "all", Action: atLeastOne("workers"),
+		Usage: "search on `N` cores",
 	}
 }
 
@@ -50,6 +54,9 @@ func exploreOptions(c *cli.Context) (ctx context.Context, options statespace.Opt
 		options.MaxDepth = new(c.Int("max-depth"))
 	}
 	line := progressLine{start: time.Now()}
+	if c.Command.Name == "query" && !c.Bool("any-trace") {
+		line.advice = "; --any-trace may be quicker"
+	}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		options.Progress = line.show
 	}
@@ -58,14 +65,15 @@ func exploreOptions(c *cli.Context) (ctx context.Context, options statespace.Opt
 
 // progressLine is the last line of a terminal, rewritten while a search runs.
 type progressLine struct {
-	start time.Time
-	width int
+	start  time.Time
+	advice string
+	width  int
 }
 
 func (l *progressLine) show(p statespace.Progress) {
 	if elapsed := time.Since(l.start); elapsed > time.Second {
-		l.print(fmt.Sprintf("%d states, %d arcs, depth %d, %.0f states/s, %s",
-			p.Nodes, p.Arcs, p.Depth, float64(p.Nodes)/elapsed.Seconds(), byteSize(p.Memory)))
+		l.print(fmt.Sprintf("%d states, %d arcs, depth %d, %.0f states/s, %s%s",
+			p.Nodes, p.Arcs, p.Depth, float64(p.Nodes)/elapsed.Seconds(), byteSize(p.Memory), l.advice))
 	}
 }
 

@@ -18,7 +18,7 @@ func commands() []*cli.Command {
 		convertCommand(), fmtCommand(), checkCommand(), roundtripCommand(), diffCommand(), evalCommand(),
 		simulateCommand(), experimentCommand(), statespaceCommand(), nodesCommand(),
 		compareCommand(), replayCommand(), learnCommand(), recordCommand(),
-		queryCommand(), verifyCommand(),
+		queryCommand(), contestCommand(), verifyCommand(),
 		drawCommand(), exampleCommand(), completionCommand(),
 	}
 }

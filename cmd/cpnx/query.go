@@ -47,12 +47,19 @@ Examples:
 			},
 			&cli.StringSliceFlag{Category: category, Name: "fireable", Usage: "look for a way to fire `TRANSITION`"},
 			&cli.StringSliceFlag{Category: category, Name: "ctl", Usage: "check a CTL `FORMULA`"},
+			&cli.StringSliceFlag{Category: category, Name: "ltl", Usage: "check an LTL `FORMULA`"},
+			&cli.StringSliceFlag{
+				Category: category, Name: "fair",
+				Usage: "for --ltl, assume that `TRANSITION`, or each with \"all\", fires if it stays enabled",
+			},
 			&cli.BoolFlag{Category: category, Name: "sound", Usage: "check that the net is a sound workflow net"},
 			&cli.StringFlag{
 				Category: category, Name: "formulas", TakesFile: true,
 				Usage: "answer a Model Checking Contest formula `FILE`",
 			},
 			useFlag(),
+			&cli.BoolFlag{Name: "any-trace", Usage: "let all techniques race, for traces that need not be shortest"},
+			techniqueFlag(),
 			outputFlag{&cli.StringFlag{
 				Name:  "trace",
 				Usage: "save the trace of the one question in `FILE`, as a simulation report",
@@ -61,6 +68,17 @@ Examples:
 		}, exploreFlags())...),
 		Action: runQuery,
 	}
+}
+
+func techniqueFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name: "technique", DefaultText: "all",
+		Usage: "use only the techniques in `NAME,...`: " + strings.Join(query.Techniques(), ", "),
+	}
+}
+
+func techniquesOf(c *cli.Context) []string {
+	return strings.FieldsFunc(c.String("technique"), func(r rune) bool { return r == ',' })
 }
 
 func useFlag() cli.Flag {
@@ -107,6 +125,12 @@ func questionsOf(c *cli.Context) (questions []query.Question, err error) {
 			questions = append(questions, kind.ask(text).Using(declarations...))
 		}
 	}
+	if c.IsSet("fair") && !c.IsSet("ltl") {
+		return nil, usageError(c, "--fair goes with --ltl")
+	}
+	for _, text := range c.StringSlice("ltl") {
+		questions = append(questions, assumingFairness(c, query.LTL(text)).Using(declarations...))
+	}
 	if c.Bool("sound") {
 		questions = append(questions, query.Question{Text: "sound"})
 	}
@@ -118,19 +142,35 @@ func questionsOf(c *cli.Context) (questions []query.Question, err error) {
 	case path != "" && declarations != nil:
 		return nil, usageError(c, "--formulas has no ML, so it takes no --use")
 	case path != "":
-		file, err := openInput(c, path)
-		if err != nil {
+		if questions, err = readFormulas(c, path); err != nil {
 			return nil, err
-		}
-		defer file.Close()
-		if questions, err = query.ReadFormulas(file, limits(c)); err != nil {
-			return nil, inFile(path, err)
 		}
 	}
 	if c.IsSet("trace") && len(questions) > 1 {
 		return nil, usageError(c, "--trace needs a single question")
 	}
 	return questions, nil
+}
+
+func assumingFairness(c *cli.Context, question query.Question) query.Question {
+	for _, name := range c.StringSlice("fair") {
+		if name == "all" {
+			question = question.Fair()
+		} else {
+			question = question.Fair(name)
+		}
+	}
+	return question
+}
+
+func readFormulas(c *cli.Context, path string) ([]query.Question, error) {
+	file, err := openInput(c, path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	questions, err := query.ReadFormulas(file, limits(c))
+	return questions, inFile(path, err)
 }
 
 func runQuery(c *cli.Context) error {
@@ -208,16 +248,24 @@ func printAnswers(c *cli.Context, questions []query.Question, result *query.Resu
 		case answer.Verdict == query.Unknown:
 			fmt.Fprintln(w, "FORMULA", text, "CANNOT_COMPUTE")
 			fmt.Fprintf(c.App.ErrWriter, "cpnx: %s: %s\n", text, inWords(answer))
-		case answer.Bound == nil:
-			fmt.Fprintln(w, "FORMULA", text, strings.ToUpper(string(answer.Verdict)))
-		case answer.Verdict == query.False:
-			fmt.Fprintln(w, "FORMULA", text, "+inf")
 		default:
-			fmt.Fprintln(w, "FORMULA", text, answer.Bound.Max)
+			fmt.Fprintln(w, "FORMULA", text, contestValue(answer))
 		}
 	}
 	if !c.IsSet("formulas") {
+		printEffort(w, questions, result)
+	}
+}
+
+// printEffort names the technique of each answer, after all of them, where it is not the plain search.
+func printEffort(w io.Writer, questions []query.Question, result *query.Result) {
+	if result.Nodes > 0 {
 		fmt.Fprintf(w, "Markings searched: %d\n", result.Nodes)
+	}
+	for i, answer := range result.Answers {
+		if answer.Technique != "" && answer.Technique != "breadth-first" {
+			fmt.Fprintf(w, "Answered by %s: %s\n", strings.ReplaceAll(answer.Technique, " ", ", "), questions[i].Text)
+		}
 	}
 }
 
@@ -286,19 +334,20 @@ type queryJSON struct {
 }
 
 type answerJSON struct {
-	Question string        `json:"question"`
-	Verdict  query.Verdict `json:"verdict"`
-	Reason   string        `json:"reason,omitempty"`
-	Min      *int64        `json:"min,omitempty"`
-	Max      *int64        `json:"max,omitempty"`
-	Trace    []string      `json:"trace,omitzero"`
-	Loop     int           `json:"loop,omitempty"`
+	Question  string        `json:"question"`
+	Verdict   query.Verdict `json:"verdict"`
+	Reason    string        `json:"reason,omitempty"`
+	Technique string        `json:"technique,omitempty"`
+	Min       *int64        `json:"min,omitempty"`
+	Max       *int64        `json:"max,omitempty"`
+	Trace     []string      `json:"trace,omitzero"`
+	Loop      int           `json:"loop,omitempty"`
 }
 
 func queryJSONOf(questions []query.Question, result *query.Result) queryJSON {
 	out := queryJSON{Nodes: result.Nodes, Arcs: result.Arcs}
 	for i, answer := range result.Answers {
-		a := answerJSON{Question: questions[i].Text, Verdict: answer.Verdict, Loop: answer.Loop}
+		a := answerJSON{Question: questions[i].Text, Verdict: answer.Verdict, Loop: answer.Loop, Technique: answer.Technique}
 		if answer.Reason != nil {
 			a.Reason = answer.Reason.Error()
 		}

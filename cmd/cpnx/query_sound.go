@@ -12,17 +12,20 @@ import (
 	"github.com/cpnx/cpnx/mining"
 )
 
-// askAll is [query.Ask], but with --sound the last question is soundness, which has a search of its own.
+// askAll is [query.AskWith], but with --sound the last question is soundness, which has a search of its own.
 func askAll(
 	ctx context.Context, c *cli.Context, net *engine.Net, options statespace.Options, questions []query.Question,
 ) (*query.Result, error) {
+	ctx, release := withTimeLimit(ctx, c)
+	defer release()
+	portfolio := query.Options{Search: options, AnyTrace: c.Bool("any-trace"), Techniques: techniquesOf(c)}
 	if !c.Bool("sound") {
-		return query.Ask(ctx, net, options, questions...)
+		return query.AskWith(ctx, net, portfolio, questions...)
 	}
 	result := &query.Result{}
 	if others := questions[:len(questions)-1]; len(others) > 0 {
 		var err error
-		if result, err = query.Ask(ctx, net, options, others...); err != nil {
+		if result, err = query.AskWith(ctx, net, portfolio, others...); err != nil {
 			return nil, err
 		}
 	}

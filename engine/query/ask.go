@@ -4,245 +4,188 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"runtime"
 	"slices"
+	"strings"
+	"sync"
+	"time"
 
+	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/checker"
+	"github.com/cpnx/cpnx/engine/internal/portfolio"
+	"github.com/cpnx/cpnx/engine/internal/task"
 	"github.com/cpnx/cpnx/engine/statespace"
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
-// firstLook is the number of nodes at which nested formulas are first tried on the partial graph.
+// firstLook is the number of nodes at which nested formulas are first tried on the partial graph, and at which the
+// other techniques join a search for shortest traces.
 const firstLook = 1 << 17
+
+var errUndecided = errors.New("none of the techniques could decide it")
+
+// Options control [AskWith].
+type Options struct {
+	// Search limits the breadth-first search. Its MaxMemory, MaxStates and Workers hold for all techniques.
+	Search statespace.Options
+	// AnyTrace lets all techniques race on all cores, which can be far quicker. Traces are then not the shortest, and
+	// they and the technique may differ from run to run. The verdicts do not.
+	AnyTrace bool
+	// Brief is AnyTrace for those who want no trace at all, and of a bound only the greatest value.
+	Brief bool
+	// Techniques, unless empty, names those of [Techniques] that may be used.
+	Techniques []string
+	// Answered hears of each answer as soon as it is known, one at a time. Of a [Size] it may hear part by part.
+	Answered func(question int, answer Answer)
+}
+
+// Techniques returns the names of the techniques that can be chosen.
+func Techniques() []string {
+	return slices.Sorted(slices.Values(append(checker.Techniques(), breadthFirst)))
+}
 
 // Result is what [Ask] found.
 type Result struct {
 	// Answers are in the order of the questions.
 	Answers []Answer
-	// Nodes and Arcs count the part of the state space that was built.
+	// Nodes and Arcs count the part of the state space that the breadth-first search built.
 	Nodes int
 	Arcs  int64
 }
 
-// Ask answers the questions in one search, which ends as soon as all are decided. It sets the options Visit,
-// CountOnly and StopUnbounded itself. A limit, or the end of ctx, leaves answers [Unknown] and is no error.
-// A fault in a predicate or in the net is a [cpn.InvalidError]. A [FormulaError] is the reason of an unknown answer,
-// unless every question has one.
+// Ask answers the questions in one breadth-first search, which ends as soon as all are decided. If that grows large,
+// techniques that can prove an answer take turns with it. It sets the options Visit, CountOnly and StopUnbounded
+// itself. A limit, or the end of ctx, leaves answers [Unknown] and is no error. A fault in a predicate or in the net
+// is a [cpn.InvalidError]. A [FormulaError] is the reason of an unknown answer, unless every question has one.
 func Ask(ctx context.Context, net *engine.Net, options statespace.Options, questions ...Question) (*Result, error) {
+	return AskWith(ctx, net, Options{Search: options}, questions...)
+}
+
+// AskWith is [Ask] with more options. Without a deadline in ctx, it ends when only random walks are left to try.
+func AskWith(ctx context.Context, net *engine.Net, options Options, questions ...Question) (*Result, error) {
 	return ask(ctx, net, options, firstLook, questions)
 }
 
-func ask(
-	ctx context.Context, net *engine.Net, options statespace.Options, firstLook int, questions []Question,
-) (*Result, error) {
-	ctx, guard, release := sysmem.Watch(ctx, options.MaxMemory)
+// panel is all the work on some questions.
+type panel struct {
+	Options
+	ctx       context.Context
+	abort     context.CancelCauseFunc
+	net       *engine.Net
+	scheduler *portfolio.Scheduler
+	inquiries []*inquiry
+	// convene starts the techniques other than the breadth-first search.
+	convene func()
+
+	// mutex guards what follows, and the answers.
+	mutex sync.Mutex
+	// searching is set while the breadth-first search may still bring a trace.
+	searching bool
+	failures  []error
+}
+
+func ask(ctx context.Context, net *engine.Net, options Options, firstLook int, questions []Question) (*Result, error) {
+	for _, name := range options.Techniques {
+		if !slices.Contains(Techniques(), name) {
+			return nil, fmt.Errorf("there is no technique %q, only %s", name, strings.Join(Techniques(), ", "))
+		}
+	}
+	options.AnyTrace = options.AnyTrace || options.Brief || !options.allows(breadthFirst)
+	ctx, _, release := sysmem.Watch(ctx, options.Search.MaxMemory)
 	defer release()
-	s := &search{ctx: ctx, guard: guard, nextLook: firstLook}
-	options.Visit = s.visit
-	options.CountOnly, options.StopUnbounded = true, true
-	c := newCompiler(ctx, net)
-	for _, question := range questions {
-		if question.compile == nil {
-			return nil, errors.New("a question must come from one of this package's functions")
-		}
-		scope, err := c.after(ctx, question.using)
-		if err != nil {
-			return nil, err
-		}
-		goal, err := question.compile(scope)
-		if _, ok := errors.AsType[*FormulaError](err); ok {
-			s.tasks = append(s.tasks, &task{answer: Answer{Verdict: Unknown, Reason: err}})
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		t := newTask(goal)
-		s.tasks = append(s.tasks, t)
-		s.open = append(s.open, t)
-		options.CountOnly = options.CountOnly && t.need < needOwnArcs
-		options.StopUnbounded = options.StopUnbounded && goal.measure != nil
-	}
-	if len(s.open) == 0 && len(s.tasks) > 0 {
-		return nil, s.tasks[0].answer.Reason
-	}
-	g, err := statespace.Explore(ctx, net, options)
-	if err != nil {
+	p := &panel{Options: options, net: net}
+	p.ctx, p.abort = context.WithCancelCause(ctx)
+	defer p.abort(nil)
+	if err := p.compile(questions); err != nil {
 		return nil, err
 	}
-	if s.err == nil {
-		s.err = s.decide(g, true)
+	p.scheduler = portfolio.New(p.ctx, cmp.Or(options.Search.Workers, runtime.GOMAXPROCS(0)), !options.AnyTrace)
+	p.convene = sync.OnceFunc(p.startChecker)
+	s := newSearch(p, firstLook)
+	p.searching = len(s.open) > 0 && options.allows(breadthFirst)
+	if p.searching {
+		p.scheduler.Start(&portfolio.Team{Needed: func(time.Duration) bool { return s.needed() }}, s.job())
 	}
+	if options.AnyTrace || !p.searching || slices.ContainsFunc(p.inquiries, (*inquiry).isLTL) {
+		p.convene()
+	}
+	failures := p.scheduler.Wait()
 	if s.err != nil && ctx.Err() == nil {
 		return nil, s.err
 	}
-	result := &Result{Nodes: g.Nodes(), Arcs: g.Arcs()}
-	for _, t := range s.tasks {
-		if err := t.finish(ctx, g, cmp.Or(context.Cause(ctx), g.Stopped(), s.noRoom)); err != nil {
-			return nil, err
+	return p.result(s, slices.Concat(p.failures, failures))
+}
+
+func (o *Options) allows(technique string) bool {
+	return len(o.Techniques) == 0 || slices.Contains(o.Techniques, technique)
+}
+
+func (p *panel) compile(questions []Question) error {
+	c := newCompiler(p.ctx, p.net)
+	unread := 0
+	for i, question := range questions {
+		if question.compile == nil {
+			return errors.New("a question must come from one of this package's functions")
 		}
-		result.Answers = append(result.Answers, t.answer)
+		scope, err := c.after(p.ctx, question.using)
+		if err != nil {
+			return err
+		}
+		goal, err := question.goalIn(scope)
+		if _, ok := errors.AsType[*FormulaError](err); ok {
+			p.inquiries = append(p.inquiries, unreadable(err))
+			unread++
+			continue
+		} else if err != nil {
+			return err
+		}
+		p.inquiries = append(p.inquiries, p.newInquiry(i, goal))
+	}
+	if unread > 0 && unread == len(questions) {
+		return p.inquiries[0].answer.Reason
+	}
+	return nil
+}
+
+func (p *panel) startChecker() {
+	var questions []*task.Question
+	for _, in := range p.inquiries {
+		questions = append(questions, in.questions...)
+	}
+	options := checker.Options{
+		Only: p.Techniques, ProofsOnly: !p.AnyTrace, MaxStates: p.Search.MaxStates, Fail: p.fail,
+	}
+	if err := checker.Start(p.ctx, p.scheduler, p.net, options, questions); err != nil {
+		p.fail(err)
+	}
+}
+
+// fail notes why a technique has given up.
+func (p *panel) fail(err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.failures = append(p.failures, err)
+}
+
+func (p *panel) result(s *search, failures []error) (*Result, error) {
+	result := &Result{Nodes: s.nodes, Arcs: s.arcs}
+	for _, in := range p.inquiries {
+		if !in.settled.Load() && in.traceless != nil {
+			p.settle(in, *in.traceless)
+		}
+		answer := in.answer
+		if !in.settled.Load() {
+			for _, err := range failures {
+				if _, faulty := errors.AsType[*cpn.InvalidError](err); faulty {
+					return nil, err
+				}
+			}
+			answer.Reason = cmp.Or(slices.Concat([]error{context.Cause(p.ctx), answer.Reason}, failures)...)
+			answer.Reason = cmp.Or(answer.Reason, errUndecided)
+		}
+		result.Answers = append(result.Answers, answer)
 	}
 	return result, nil
-}
-
-type search struct {
-	ctx         context.Context
-	tasks, open []*task
-	guard       *sysmem.Guard
-	nextLook    int
-	// noRoom is set if the last look was left out for want of memory.
-	noRoom error
-	err    error
-}
-
-func (s *search) visit(g *statespace.Graph, _ statespace.Node) statespace.Verdict {
-	look := g.Nodes() >= s.nextLook
-	if look {
-		s.nextLook *= 4
-	}
-	if s.err = s.decide(g, look); s.err != nil || len(s.open) == 0 {
-		return statespace.Stop
-	}
-	return statespace.Expand
-}
-
-// decide shows the new nodes to the open tasks. With look, it also evaluates the nested formulas.
-func (s *search) decide(g *statespace.Graph, look bool) error {
-	for _, t := range s.open {
-		if t.need == needPaths {
-			continue
-		}
-		if err := t.scan(g); err != nil {
-			return err
-		}
-	}
-	if look {
-		if err := s.look(g); err != nil {
-			return err
-		}
-	}
-	s.open = slices.DeleteFunc(s.open, func(t *task) bool { return t.answer.Verdict != Unknown })
-	return nil
-}
-
-// look evaluates the nested formulas, if there is memory for that.
-func (s *search) look(g *statespace.Graph) error {
-	nested := slices.DeleteFunc(slices.Clone(s.open), func(t *task) bool {
-		return t.need != needPaths || t.answer.Verdict != Unknown
-	})
-	if len(nested) == 0 || s.ctx.Err() != nil {
-		return nil
-	}
-	if s.noRoom = s.guard.Room(labellerBytes(g)); s.noRoom != nil {
-		return nil
-	}
-	l, err := newLabeller(s.ctx, g)
-	if err != nil {
-		return err
-	}
-	for _, t := range nested {
-		answer, err := l.answer(t.formula)
-		if err != nil {
-			return err
-		}
-		t.answer, t.fault = answer, l.fault
-	}
-	return nil
-}
-
-// task is the work on one question.
-type task struct {
-	goal
-	need   need
-	answer Answer
-
-	// target is set if the formula only asks whether a marking is reachable, or with negated, that it is not.
-	target  *formula
-	negated bool
-	// at is the next node to scan, and best the one that shows the answer.
-	at   state
-	best statespace.Node
-	// fault is an exception that kept the last look from a verdict.
-	fault error
-}
-
-func newTask(g goal) *task {
-	t := &task{goal: g, answer: Answer{Verdict: Unknown}, need: needPaths}
-	if g.measure != nil {
-		t.need = g.measure.need
-	} else if t.target, t.negated = g.formula.target(); t.target != nil {
-		t.need = t.target.need
-	}
-	return t
-}
-
-// scan goes on through the nodes in order, so that the first find is a nearest one.
-func (t *task) scan(g *statespace.Graph) error {
-	s := &t.at
-	s.graph = g
-	for ; int(s.node) < g.Nodes() && (t.need == needMarking || g.Expanded(s.node)); s.advance() {
-		if t.measure == nil {
-			if holds, err := t.target.holds(s); err != nil {
-				return err
-			} else if holds {
-				t.answer.Verdict, t.best = verdictOf(!t.negated), s.node
-				return nil
-			}
-			continue
-		}
-		count, err := t.measure.value(s)
-		if err != nil {
-			return err
-		}
-		if t.answer.Bound == nil {
-			t.answer.Bound = &Range{count, count}
-		}
-		t.answer.Bound.Min = min(t.answer.Bound.Min, count)
-		if count > t.answer.Bound.Max {
-			t.answer.Bound.Max, t.best = count, s.node
-		}
-	}
-	return nil
-}
-
-// finish completes the answer once the search has ended, for the given reason if it did not run to its end.
-func (t *task) finish(ctx context.Context, g *statespace.Graph, stopped error) (err error) {
-	a := &t.answer
-	if a.Reason != nil { // it could not be compiled
-		return nil
-	}
-	found := t.target != nil && a.Verdict != Unknown
-	if t.need != needPaths && !found && g.Complete() && int(t.at.node) == g.Nodes() {
-		a.Verdict = verdictOf(t.negated || t.measure != nil)
-	}
-	if a.Verdict == Unknown {
-		a.Reason = stopped
-		if stopped == nil {
-			return t.fault
-		}
-	}
-	proof, unbounded := errors.AsType[*statespace.UnboundedError](stopped)
-	measured := func(p *engine.Place) bool { return slices.Contains(t.measure.places, p.Index) }
-	if unbounded && slices.ContainsFunc(proof.Places, measured) {
-		a.Verdict, a.Loop = False, len(proof.Transitions)
-		t.best = proof.To
-	}
-	if !found && a.Bound == nil {
-		return nil
-	}
-	if a.Trace, err = g.TraceContext(ctx, t.best); err != nil {
-		a.Loop = 0
-		return unlessEnded(ctx, err)
-	}
-	if !found || t.fires == nil {
-		return nil
-	}
-	return extend(ctx, a.Trace, g, move{t.best, t.at.arcOf(t.fires)})
-}
-
-// unlessEnded drops an error that only says that the context has ended. An answer stands without its trace.
-func unlessEnded(ctx context.Context, err error) error {
-	if errors.Is(err, context.Cause(ctx)) {
-		return nil
-	}
-	return err
 }

@@ -89,7 +89,7 @@ func TestCTLFollowsItsDefinition(t *testing.T) {
 		text, holds := k.draw(t, 3)
 		net := nettest.Compile(t, k.net())
 		for limit := range len(k) + 1 {
-			result, err := ask(t.Context(), net, statespace.Options{MaxStates: limit}, 2, []Question{CTL(text)})
+			result, err := ask(t.Context(), net, Options{Search: statespace.Options{MaxStates: limit}}, 2, []Question{CTL(text)})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/bitset"
+	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/statespace"
 )
 
@@ -46,15 +47,15 @@ func extend(ctx context.Context, trace *engine.Trace, g *statespace.Graph, moves
 }
 
 // evidence returns a path from n that shows why f has the given verdict there, or nil if it takes more than a path.
-func (l *labeller) evidence(f *formula, n statespace.Node, verdict Verdict) *path {
+func (l *labeller) evidence(f *logic.Formula, n statespace.Node, verdict Verdict) *path {
 	switch {
-	case f.need != needPaths:
+	case f.Need != logic.NeedPaths:
 		return nil
-	case f.op == opNot:
-		return l.evidence(f.args[0], n, verdictOf(verdict == False))
-	case f.op == opAnd:
+	case f.Op == logic.OpNot:
+		return l.evidence(f.Args[0], n, verdictOf(verdict == False))
+	case f.Op == logic.OpAnd || f.Op == logic.OpOr:
 		var shortest *path
-		for _, arg := range f.args {
+		for _, arg := range f.Args {
 			if l.labels[arg].at(n) != verdict {
 				continue
 			}
@@ -65,10 +66,10 @@ func (l *labeller) evidence(f *formula, n statespace.Node, verdict Verdict) *pat
 		return shortest
 	case verdict == False:
 		return nil
-	case f.op == opEG:
+	case f.Op == logic.OpEG:
 		return l.lasso(n, l.labels[f].sure)
 	}
-	last := f.args[len(f.args)-1]
+	last := f.Args[len(f.Args)-1]
 	moves, end := l.reach(f, n, l.labels[last].sure)
 	if rest := l.evidence(last, end, True); rest != nil {
 		return &path{append(moves, rest.moves...), rest.loop}
@@ -76,9 +77,22 @@ func (l *labeller) evidence(f *formula, n statespace.Node, verdict Verdict) *pat
 	return &path{moves: moves}
 }
 
+// mayHaveEvidence reports whether a path could show a verdict, in some graph.
+func mayHaveEvidence(f *logic.Formula, verdict Verdict) bool {
+	switch {
+	case f.IsPredicate():
+		return false
+	case f.Op == logic.OpNot:
+		return mayHaveEvidence(f.Args[0], verdictOf(verdict == False))
+	case f.Op == logic.OpAnd || f.Op == logic.OpOr:
+		return slices.ContainsFunc(f.Args, func(arg *logic.Formula) bool { return mayHaveEvidence(arg, verdict) })
+	}
+	return verdict == True
+}
+
 // reach returns the moves that an EX or EU formula which holds at n takes to its goal.
-func (l *labeller) reach(f *formula, n statespace.Node, goal bitset.Set) ([]move, statespace.Node) {
-	if f.op == opEX {
+func (l *labeller) reach(f *logic.Formula, n statespace.Node, goal bitset.Set) ([]move, statespace.Node) {
+	if f.Op == logic.OpEX {
 		for arc, target := range l.successors(n) {
 			if goal.Has(int(target)) {
 				return []move{{n, arc}}, target
@@ -100,7 +114,7 @@ func (l *labeller) lasso(n statespace.Node, within bitset.Set) *path {
 		if distance >= len(best.moves) {
 			return false
 		}
-		if (&state{graph: l.graph, node: entry}).dead() {
+		if (&state{graph: l.graph, node: entry}).Dead() {
 			best = &path{moves: stem.movesTo(entry)}
 			return false
 		}

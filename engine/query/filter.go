@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/statespace"
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
@@ -12,7 +13,7 @@ import (
 // Filter picks the nodes of a state space in which a predicate or a CTL formula holds. It serves one goroutine.
 type Filter struct {
 	compiler *compiler
-	formula  *formula
+	formula  *logic.Formula
 }
 
 // NewFilter checks a predicate or a formula, as for [CTL], so that a fault shows before any search.
@@ -21,7 +22,7 @@ func NewFilter(ctx context.Context, net *engine.Net, text string, using ...Decla
 	if err != nil {
 		return nil, err
 	}
-	f, err := c.parse(text, func(f *formula) *formula { return f })
+	f, err := c.parse(text, func(f *logic.Formula) *logic.Formula { return f })
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +36,7 @@ func (f *Filter) Nodes(ctx context.Context, g *statespace.Graph) (nodes []states
 	if err != nil {
 		return nil, 0, err
 	}
-	l.labels = map[*formula]truth{}
+	l.labels = map[*logic.Formula]truth{}
 	if err := l.label(f.formula); err != nil {
 		return nil, 0, err
 	}
@@ -59,9 +60,9 @@ func (f *Filter) labeller(ctx context.Context, g *statespace.Graph) (*labeller, 
 	switch {
 	case g.Net() != f.compiler.net:
 		return nil, errors.New("the state space is not that of the filter's net")
-	case g.CountOnly() && f.formula.need >= needOwnArcs:
+	case g.CountOnly() && f.formula.Need >= logic.NeedOwnArcs:
 		return nil, errors.New("the formula looks at arcs, and the state space was built without them")
-	case f.formula.need < needPaths:
+	case f.formula.Need < logic.NeedPaths:
 		return &labeller{ctx: ctx, graph: g, nodes: statespace.Node(g.Nodes())}, nil
 	}
 	if err := sysmem.Claim(ctx, labellerBytes(g)); err != nil {

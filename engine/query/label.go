@@ -9,6 +9,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine/internal/bitset"
+	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/statespace"
 )
 
@@ -38,7 +39,9 @@ type labeller struct {
 	starts  []int
 	sources []statespace.Node
 
-	labels map[*formula]truth
+	// brief says that no trace is wanted.
+	brief  bool
+	labels map[*logic.Formula]truth
 	// fault is the first exception that a predicate raised.
 	fault error
 }
@@ -99,13 +102,13 @@ func (l *labeller) predecessors(n statespace.Node) []statespace.Node {
 }
 
 // answer evaluates a formula in the initial marking.
-func (l *labeller) answer(f *formula) (Answer, error) {
-	l.labels, l.fault = map[*formula]truth{}, nil
+func (l *labeller) answer(f *logic.Formula) (Answer, error) {
+	l.labels, l.fault = map[*logic.Formula]truth{}, nil
 	if err := l.label(f); err != nil {
 		return Answer{}, err
 	}
 	answer := Answer{Verdict: l.labels[f].at(0)}
-	if answer.Verdict == Unknown {
+	if answer.Verdict == Unknown || l.brief {
 		return answer, nil
 	}
 	shown := l.evidence(f, 0, answer.Verdict)
@@ -119,41 +122,43 @@ func (l *labeller) answer(f *formula) (Answer, error) {
 	return answer, unlessEnded(l.ctx, err)
 }
 
-func (l *labeller) label(f *formula) error {
+func (l *labeller) label(f *logic.Formula) error {
 	if _, done := l.labels[f]; done {
 		return nil
 	}
-	if f.need != needPaths {
+	if f.Need != logic.NeedPaths {
 		return l.labelEach(f)
 	}
 	var sure, possible []bitset.Set
-	for _, arg := range f.args {
+	for _, arg := range f.Args {
 		if err := l.label(arg); err != nil {
 			return err
 		}
 		sure, possible = append(sure, l.labels[arg].sure), append(possible, l.labels[arg].possible)
 	}
-	if f.op == opNot {
+	if f.Op == logic.OpNot {
 		sure, possible = possible, sure
 	}
-	t := truth{sure: l.apply(f.op, sure, false)}
+	t := truth{sure: l.apply(f.Op, sure, false)}
 	t.possible = t.sure
 	if l.fault != nil || !l.graph.Expanded(l.nodes-1) {
-		t.possible = l.apply(f.op, possible, true)
+		t.possible = l.apply(f.Op, possible, true)
 	}
 	l.labels[f] = t
 	return context.Cause(l.ctx)
 }
 
 // labelEach evaluates a formula that looks at no path, node by node.
-func (l *labeller) labelEach(f *formula) error {
+func (l *labeller) labelEach(f *logic.Formula) error {
 	t := truth{bitset.New(int(l.nodes)), bitset.New(int(l.nodes))}
+	s := &state{graph: l.graph}
 	for n := range l.each {
-		if f.need != needMarking && !l.graph.Expanded(n) {
+		s.moveTo(n)
+		if f.Need != logic.NeedMarking && !l.graph.Expanded(n) {
 			t.possible.Add(int(n))
 			continue
 		}
-		holds, err := f.holds(&state{graph: l.graph, node: n})
+		holds, err := f.Holds(s)
 		if _, raised := errors.AsType[*cpn.InvalidError](err); raised {
 			// The formula may guard the predicate, as in "size P = 0 orelse EF (hd P = 1)".
 			l.fault = cmp.Or(l.fault, err)
@@ -170,20 +175,24 @@ func (l *labeller) labelEach(f *formula) error {
 }
 
 // apply computes an operator. If optimistic, whatever is wanted lies beyond each node that is not expanded.
-func (l *labeller) apply(op operator, args []bitset.Set, optimistic bool) bitset.Set {
+func (l *labeller) apply(op logic.Op, args []bitset.Set, optimistic bool) bitset.Set {
 	switch op {
-	case opNot:
+	case logic.OpNot:
 		return args[0].Complement(int(l.nodes))
-	case opEX:
+	case logic.OpEX:
 		return l.next(args[0], optimistic)
-	case opEU:
+	case logic.OpEU:
 		return l.until(args[0], args[1], optimistic)
-	case opEG:
+	case logic.OpEG:
 		return l.globally(args[0], optimistic)
 	}
 	all := slices.Clone(args[0])
 	for _, arg := range args[1:] {
-		all.Intersect(arg)
+		if op == logic.OpAnd {
+			all.Intersect(arg)
+		} else {
+			all.Unite(arg)
+		}
 	}
 	return all
 }

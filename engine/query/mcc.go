@@ -12,13 +12,15 @@ import (
 	"github.com/beevik/etree"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine/internal/logic"
+	"github.com/cpnx/cpnx/engine/internal/task"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/textio"
 	"github.com/cpnx/cpnx/internal/xmlio"
 )
 
-// ReadFormulas reads a reachability, upper bound or CTL file of the Model Checking Contest. A question's Text is the
-// property's id. A fault within a formula shows when it is asked, as a [FormulaError].
+// ReadFormulas reads a reachability, upper bound, CTL or LTL file of the Model Checking Contest. A question's Text is
+// the property's id. A fault within a formula shows when it is asked, as a [FormulaError].
 func ReadFormulas(r io.Reader, limits cpn.Limits) ([]Question, error) {
 	data, err := textio.ReadAll(r, limits)
 	if err != nil {
@@ -71,10 +73,40 @@ func (c *compiler) contestGoal(body *etree.Element) (goal, error) {
 	}
 	if e.Tag == "place-bound" {
 		places, err := contestNodes(e, c.places)
-		return goal{measure: tokenCount(places)}, err
+		return goal{kind: task.Bound, measure: tokenCount(places)}, err
 	}
-	f, err := c.contestFormula(e)
-	return goal{formula: f}, err
+	if inner, err := onlyChild(e); err == nil && e.Tag == "all-paths" && isLinear(inner) {
+		f, err := contestReader{c, true}.formula(inner)
+		return goal{kind: task.LTL, formula: f}, err
+	}
+	f, err := contestReader{c, false}.formula(e)
+	return goal{kind: task.CTL, formula: f}, err
+}
+
+// isLinear reports whether what stands under "all-paths" is LTL. So is a lone X, F, G or U, which CTL has too, if
+// the property's id says so: the two differ on X at a dead marking.
+func isLinear(e *etree.Element) bool {
+	if e.FindElement(".//all-paths") != nil || e.FindElement(".//exists-path") != nil ||
+		e.Tag == "all-paths" || e.Tag == "exists-path" {
+		return false
+	}
+	if id := e.FindElement("../../../id"); id != nil && strings.Contains(id.Text(), "LTL") {
+		return true
+	}
+	nested := func(tag string) bool { return e.FindElement(".//"+tag) != nil }
+	return !slices.Contains(temporalTags, e.Tag) || slices.ContainsFunc(temporalTags, nested)
+}
+
+var temporalTags = []string{"next", "finally", "globally", "until"}
+
+var linearOperators = map[string]func(*logic.Formula) *logic.Formula{
+	"next": logic.Next, "finally": logic.Finally, "globally": logic.Globally,
+}
+
+// contestReader compiles the formulas of one logic.
+type contestReader struct {
+	*compiler
+	linear bool
 }
 
 func onlyChild(e *etree.Element) (*etree.Element, error) {
@@ -86,66 +118,77 @@ func onlyChild(e *etree.Element) (*etree.Element, error) {
 }
 
 // contestOperand compiles the one formula within e.
-func (c *compiler) contestOperand(e *etree.Element) (*formula, error) {
+func (c contestReader) operand(e *etree.Element) (*logic.Formula, error) {
 	child, err := onlyChild(e)
 	if err != nil {
 		return nil, err
 	}
-	return c.contestFormula(child)
+	return c.formula(child)
 }
 
-func (c *compiler) contestFormula(e *etree.Element) (*formula, error) {
+func (c contestReader) formula(e *etree.Element) (*logic.Formula, error) {
 	switch e.Tag {
 	case "true":
-		return and(), nil
+		return logic.True, nil
 	case "false":
-		return or(), nil
+		return logic.False, nil
 	case "deadlock":
-		return deadAtom(), nil
+		return logic.Dead, nil
 	case "is-fireable":
 		transitions, err := contestNodes(e, c.transitions)
-		return enabledAtom(transitions), err
+		return logic.Enabled(transitions), err
 	case "integer-le":
 		return c.contestComparison(e)
 	case "exists-path":
-		return c.contestPath(e, "E")
+		return c.path(e, "E")
 	case "all-paths":
-		return c.contestPath(e, "A")
+		return c.path(e, "A")
 	case "negation":
-		p, err := c.contestOperand(e)
+		p, err := c.operand(e)
 		if err != nil {
 			return nil, err
 		}
-		return not(p), nil
+		return logic.Not(p), nil
 	case "conjunction", "disjunction":
-		var args []*formula
+		var args []*logic.Formula
 		for _, child := range e.ChildElements() {
-			arg, err := c.contestFormula(child)
+			arg, err := c.formula(child)
 			if err != nil {
 				return nil, err
 			}
 			args = append(args, arg)
 		}
 		if e.Tag == "conjunction" {
-			return and(args...), nil
+			return logic.And(args...), nil
 		}
-		return or(args...), nil
+		return logic.Or(args...), nil
 	case "next", "finally", "globally", "until":
-		return nil, fmt.Errorf("<%s> has no path quantifier of its own: LTL is not supported", e.Tag)
+		if !c.linear {
+			return nil, fmt.Errorf("<%s> has no path quantifier of its own, in a formula that is not LTL", e.Tag)
+		}
+		return c.temporal(e, "")
 	}
 	return nil, fmt.Errorf("<%s> is not a formula", e.Tag)
 }
 
-func (c *compiler) contestPath(quantifier *etree.Element, letter string) (*formula, error) {
+func (c contestReader) path(quantifier *etree.Element, letter string) (*logic.Formula, error) {
 	e, err := onlyChild(quantifier)
 	if err != nil {
 		return nil, err
 	}
+	return c.temporal(e, letter)
+}
+
+// temporal compiles an operator under the path quantifier of the given letter, or in LTL under none.
+func (c contestReader) temporal(e *etree.Element, letter string) (*logic.Formula, error) {
 	switch e.Tag {
 	case "next", "finally", "globally":
-		p, err := c.contestOperand(e)
+		p, err := c.operand(e)
 		if err != nil {
 			return nil, err
+		}
+		if c.linear {
+			return linearOperators[e.Tag](p), nil
 		}
 		return prefixOperators[letter+map[string]string{"next": "X", "finally": "F", "globally": "G"}[e.Tag]](p), nil
 	case "until":
@@ -153,20 +196,23 @@ func (c *compiler) contestPath(quantifier *etree.Element, letter string) (*formu
 		if before == nil || reach == nil {
 			return nil, errors.New("<until> needs <before> and <reach>")
 		}
-		p, err := c.contestOperand(before)
+		p, err := c.operand(before)
 		if err != nil {
 			return nil, err
 		}
-		q, err := c.contestOperand(reach)
+		q, err := c.operand(reach)
 		if err != nil {
 			return nil, err
+		}
+		if c.linear {
+			return logic.Until(p, q), nil
 		}
 		return untilOperators[letter+"U"](p, q), nil
 	}
-	return nil, fmt.Errorf("<%s> holds <%s>, not a temporal operator: LTL is not supported", quantifier.Tag, e.Tag)
+	return nil, fmt.Errorf("<%s> holds <%s>, not a temporal operator", e.Parent().Tag, e.Tag)
 }
 
-func (c *compiler) contestComparison(e *etree.Element) (*formula, error) {
+func (c *compiler) contestComparison(e *etree.Element) (*logic.Formula, error) {
 	sides := e.ChildElements()
 	if len(sides) != 2 {
 		return nil, fmt.Errorf("<%s> holds %d elements, not two", e.Tag, len(sides))
@@ -176,15 +222,7 @@ func (c *compiler) contestComparison(e *etree.Element) (*formula, error) {
 	if err := cmp.Or(c.addTerm(&difference, sides[0], true), c.addTerm(&difference, sides[1], false)); err != nil {
 		return nil, err
 	}
-	return atom(needMarking, func(s *state) (bool, error) {
-		return difference.constant+s.count(difference.added) <= s.count(difference.subtracted), nil
-	}), nil
-}
-
-// linearSum is a constant, plus the tokens on some places, minus those on others.
-type linearSum struct {
-	constant          int64
-	added, subtracted []int
+	return logic.AtMost(difference.sum, -difference.constant), nil
 }
 
 // addTerm adds an integer expression to the sum, or subtracts it.
@@ -192,11 +230,11 @@ func (c *compiler) addTerm(sum *linearSum, e *etree.Element, plus bool) error {
 	switch e.Tag {
 	case "tokens-count":
 		places, err := contestNodes(e, c.places)
-		if plus {
-			sum.added = append(sum.added, places...)
-		} else {
-			sum.subtracted = append(sum.subtracted, places...)
+		tokens := logic.Tokens(places)
+		if !plus {
+			tokens = tokens.Times(-1)
 		}
+		sum.sum = sum.sum.Plus(tokens)
 		return err
 	case "integer-constant":
 		n, err := strconv.ParseInt(strings.TrimSpace(e.Text()), 10, 62)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/inside"
+	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/types"
 )
@@ -29,12 +30,14 @@ func Number(ctx context.Context, net *engine.Net, text string) (func(*engine.Mar
 		if err != nil {
 			continue
 		}
-		if x.need > needMarking {
+		if x.need > logic.NeedMarking {
 			return nil, x.faultAt(x.root, errors.New(`"enabled" and "dead" are known only in a state space`))
 		}
-		s := &state{node: 1} // any but the initial one
+		var s *logic.Marked
 		return func(marking *engine.Marking) (float64, error) {
-			s.marking = marking
+			if s == nil || s.Marking() != marking {
+				s = logic.NewMarked(ctx, marking)
+			}
 			c.thread.Store = inside.State(marking).Store
 			v, err := x.eval(s)
 			if err != nil {

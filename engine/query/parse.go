@@ -4,18 +4,22 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/inside"
+	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 )
 
 var (
-	prefixOperators = map[string]func(*formula) *formula{"EX": ex, "EF": ef, "EG": eg, "AX": ax, "AF": af, "AG": ag}
-	untilOperators  = map[string]func(p, q *formula) *formula{"EU": eu, "AU": au}
+	prefixOperators = map[string]func(*logic.Formula) *logic.Formula{
+		"EX": logic.EX, "EF": logic.EF, "EG": logic.EG, "AX": logic.AX, "AF": logic.AF, "AG": logic.AG,
+	}
+	untilOperators = map[string]func(p, q *logic.Formula) *logic.Formula{"EU": logic.EU, "AU": logic.AU}
 )
 
 // compiler resolves questions against one net.
@@ -26,6 +30,8 @@ type compiler struct {
 	env                 *ml.Env
 	thread              *ml.Thread
 	places, transitions *check.Directory
+	// lock lets one goroutine at a time evaluate ML.
+	lock *sync.Mutex
 	// running is the expression that is being evaluated, for the Mark that declarations see. It is nil without any.
 	running **expression
 	// children are the compilers that also know some declarations.
@@ -33,7 +39,7 @@ type compiler struct {
 }
 
 func newCompiler(ctx context.Context, net *engine.Net) *compiler {
-	c := &compiler{net: net, checked: inside.Net(net).Checked}
+	c := &compiler{net: net, checked: inside.Net(net).Checked, lock: new(sync.Mutex)}
 	c.env = c.checked.Env
 	c.children = map[Declarations]*compiler{}
 	c.thread = c.env.NewThread(ctx)
@@ -92,7 +98,7 @@ func (src *source) faultAt(at syntax.Node, err error) error {
 }
 
 // parse compiles a formula, and puts it under an operator.
-func (c *compiler) parse(text string, under func(*formula) *formula) (*formula, error) {
+func (c *compiler) parse(text string, under func(*logic.Formula) *logic.Formula) (*logic.Formula, error) {
 	src, e, err := c.read(text)
 	if err != nil {
 		return nil, err
@@ -117,10 +123,14 @@ func (c *compiler) parseMeasure(text string) (*measure, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &measure{need: x.need, value: func(s *state) (int64, error) {
+	m := &measure{need: x.need, value: func(s logic.ColoredState) (int64, error) {
 		v, err := x.eval(s)
 		return v.Int(), err
-	}}, nil
+	}}
+	if linear, ok := x.translation(placeView{}).number(x.root); ok {
+		m.linear = &linear
+	}
+	return m, nil
 }
 
 func isTemporal(id *syntax.Ident) bool {
@@ -162,16 +172,16 @@ func spine(e syntax.Expr) (chain []syntax.Expr) {
 }
 
 // formula leaves each largest part without temporal operators to ML, so that andalso and orelse guard as usual there.
-func (src *source) formula(e syntax.Expr) (*formula, error) {
+func (src *source) formula(e syntax.Expr) (*logic.Formula, error) {
 	operator := temporalIn(e)
 	if operator == nil {
 		return src.predicate(e)
 	}
 	switch e := e.(type) {
 	case *syntax.AndAlso:
-		return src.pair(e.Left, e.Right, func(p, q *formula) *formula { return and(p, q) })
+		return src.pair(e.Left, e.Right, func(p, q *logic.Formula) *logic.Formula { return logic.And(p, q) })
 	case *syntax.OrElse:
-		return src.pair(e.Left, e.Right, func(p, q *formula) *formula { return or(p, q) })
+		return src.pair(e.Left, e.Right, func(p, q *logic.Formula) *logic.Formula { return logic.Or(p, q) })
 	case *syntax.Apply:
 		return src.chain(spine(e))
 	}
@@ -184,7 +194,7 @@ func (src *source) misplaced(operator *syntax.Ident) error {
 		"put its operand in parentheses, as in EF (size P > 1)"))
 }
 
-func (src *source) pair(left, right syntax.Expr, operator func(p, q *formula) *formula) (*formula, error) {
+func (src *source) pair(left, right syntax.Expr, operator func(p, q *logic.Formula) *logic.Formula) (*logic.Formula, error) {
 	p, err := src.formula(left)
 	if err != nil {
 		return nil, err
@@ -197,7 +207,7 @@ func (src *source) pair(left, right syntax.Expr, operator func(p, q *formula) *f
 }
 
 // chain reads "AG EF enabled T", which ML groups to the left, as prefix operators.
-func (src *source) chain(chain []syntax.Expr) (*formula, error) {
+func (src *source) chain(chain []syntax.Expr) (*logic.Formula, error) {
 	if len(chain) == 1 {
 		return src.formula(chain[0])
 	}
@@ -224,18 +234,15 @@ func (src *source) chain(chain []syntax.Expr) (*formula, error) {
 		return nil, err
 	}
 	if head.Name == "not" {
-		return not(p), nil
+		return logic.Not(p), nil
 	}
 	return prefixOperators[head.Name](p), nil
 }
 
-func (src *source) predicate(e syntax.Expr) (*formula, error) {
+func (src *source) predicate(e syntax.Expr) (*logic.Formula, error) {
 	x, err := src.compile(e, ml.Bool)
 	if err != nil {
 		return nil, err
 	}
-	return atom(x.need, func(s *state) (bool, error) {
-		v, err := x.eval(s)
-		return v.Bool(), err
-	}), nil
+	return logic.Test(x.need, x), nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/inside"
+	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/spacelib"
 	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/ml"
@@ -20,21 +21,32 @@ import (
 type expression struct {
 	*source
 	root    syntax.Expr
-	need    need
+	need    logic.Need
 	locals  []*ml.Variable
-	readers []func(*state) ml.Value
+	readers []func(logic.ColoredState) ml.Value
+
+	// meanings has the parts that read the marking.
+	meanings map[syntax.Expr]meaning
 
 	// usesMark is set if it names CPN Tools' Mark functions, which look at the state current.
 	usesMark bool
-	current  *state
+	current  logic.ColoredState
 
 	code       *ml.Code
 	readsClock bool
 	slots      []ml.Value
 }
 
+// meaning is what a part of an expression stands for: an atom, or the number or the colours of the tokens on some places.
+type meaning struct {
+	atom              *logic.Formula
+	countOn, colorsOn []int
+	// local is the variable that holds the colours, if the part is no more than that.
+	local *ml.Variable
+}
+
 func (src *source) compile(e syntax.Expr, want ml.Type) (*expression, error) {
-	x := &expression{source: src, root: e}
+	x := &expression{source: src, root: e, meanings: map[syntax.Expr]meaning{}}
 	env := src.env
 	x.usesMark = x.namesMark(e)
 	if x.usesMark {
@@ -62,7 +74,9 @@ func (src *source) compile(e syntax.Expr, want ml.Type) (*expression, error) {
 	return x, nil
 }
 
-func (x *expression) eval(s *state) (ml.Value, error) {
+func (x *expression) eval(s logic.ColoredState) (ml.Value, error) {
+	x.lock.Lock()
+	defer x.lock.Unlock()
 	x.current = s
 	if x.running != nil {
 		*x.running = x
@@ -71,14 +85,14 @@ func (x *expression) eval(s *state) (ml.Value, error) {
 		x.slots[i] = read(s)
 	}
 	if x.readsClock {
-		x.thread.Clock = x.checked.TimeValue(s.whole().Time())
+		x.thread.Clock = x.checked.TimeValue(s.Marking().Time())
 	}
 	v, err := x.code.Eval(x.thread, x.slots)
 	if err != nil {
 		circumstances := ", in the initial marking"
 		if x.ofRun {
 			circumstances = ""
-		} else if s.node > 0 {
+		} else if numberOf(s) > 1 {
 			circumstances = ", in a reachable marking"
 		}
 		return v, (&check.Fault{Where: x.where(), Err: err}).Explain(circumstances)
@@ -86,21 +100,27 @@ func (x *expression) eval(s *state) (ml.Value, error) {
 	return v, nil
 }
 
+// Holds makes an expression of type bool a [logic.Predicate].
+func (x *expression) Holds(s logic.ColoredState) (bool, error) {
+	v, err := x.eval(s)
+	return v.Bool(), err
+}
+
 // bind makes id stand for something read from the marking. The blank keeps its new name from any that ML can spell.
-func (x *expression) bind(id *syntax.Ident, t ml.Type, read func(*state) ml.Value) {
+func (x *expression) bind(id *syntax.Ident, t ml.Type, read func(logic.ColoredState) ml.Value) {
 	id.Path, id.Name = nil, id.Name+" "+strconv.Itoa(len(x.locals))
 	x.locals, x.readers = append(x.locals, &ml.Variable{Name: id.Name, Type: t}), append(x.readers, read)
 }
 
 // bindApplication makes a whole application stand for something read from the marking.
-func (x *expression) bindApplication(apply *syntax.Apply, t ml.Type, read func(*state) ml.Value) {
+func (x *expression) bindApplication(apply *syntax.Apply, t ml.Type, read func(logic.ColoredState) ml.Value) {
 	f, arg := &syntax.Ident{Span: apply.Span, Name: "f"}, &syntax.Ident{Span: apply.Span, Name: "x"}
 	pass := value.Unary(func(_ *ml.Thread, v ml.Value) ml.Value { return v })
 	// A count may be too large for an int, which only matters if ML goes on to compute with it.
 	if t == ml.Int && x.root != apply {
 		pass = value.Unary(func(thread *ml.Thread, n ml.Value) ml.Value { return thread.Checked(n.Int()) })
 	}
-	x.bind(f, ml.FuncOf(t, t), func(*state) ml.Value { return pass })
+	x.bind(f, ml.FuncOf(t, t), func(logic.ColoredState) ml.Value { return pass })
 	x.bind(arg, t, read)
 	apply.Func, apply.Arg = f, arg
 }
@@ -144,16 +164,18 @@ func (x *expression) resolveName(id *syntax.Ident) error {
 		}
 	case len(id.Path) > 0:
 	case name == "dead":
-		x.need = max(x.need, needExpansion)
-		x.bind(id, ml.Bool, func(s *state) ml.Value { return value.Bool(s.dead()) })
+		x.need = max(x.need, logic.NeedExpansion)
+		x.meanings[id] = meaning{atom: logic.Dead}
+		x.bind(id, ml.Bool, func(s logic.ColoredState) ml.Value { return value.Bool(s.Dead()) })
 	case name == x.node && (x.usesMark || x.running != nil && !x.places.Knows(name)):
-		x.bind(id, ml.Int, func(s *state) ml.Value { return value.Int(int64(s.node) + 1) })
+		x.bind(id, ml.Int, func(s logic.ColoredState) ml.Value { return value.Int(int64(numberOf(s))) })
 	case x.places.Knows(name):
 		places, err := x.places.Find(name)
 		if err != nil {
 			return x.faultAt(id, err)
 		}
 		x.bind(id, x.multisetType(places), colorsOn(places))
+		x.meanings[id] = meaning{colorsOn: places, local: x.locals[len(x.locals)-1]}
 	}
 	return nil
 }
@@ -177,16 +199,20 @@ func (x *expression) resolveApplication(apply *syntax.Apply, free map[*syntax.Id
 	switch {
 	case head.Name == "enabled" && name != "":
 		if found, err = x.transitions.Find(name); err == nil {
-			x.need = needOwnArcs
-			x.bindApplication(apply, ml.Bool, func(s *state) ml.Value { return value.Bool(s.arcOf(found) >= 0) })
+			x.need = logic.NeedOwnArcs
+			x.meanings[apply] = meaning{atom: logic.Enabled(found)}
+			x.bindApplication(apply, ml.Bool, func(s logic.ColoredState) ml.Value { return value.Bool(s.Enabled(found)) })
 		}
 	case head.Name == "place" && literal != nil:
 		if found, err = x.places.Find(name); err == nil {
 			x.bindApplication(apply, x.multisetType(found), colorsOn(found))
+			x.meanings[apply] = meaning{colorsOn: found}
 		}
 	case head.Name == "size" && free[id] && x.places.Knows(name):
 		if found, err = x.places.Find(name); err == nil {
-			x.bindApplication(apply, ml.Int, func(s *state) ml.Value { return value.Int(s.count(found)) })
+			sum := logic.Tokens(found)
+			x.meanings[apply] = meaning{countOn: found}
+			x.bindApplication(apply, ml.Int, func(s logic.ColoredState) ml.Value { return value.Int(sum.In(s)) })
 		}
 	default:
 		return false, nil
@@ -201,11 +227,11 @@ func (x *expression) multisetType(places []int) ml.Type {
 	return ml.ListOf(x.checked.Places[places[0]].ColorSet.Type)
 }
 
-func colorsOn(places []int) func(*state) ml.Value {
-	return func(s *state) ml.Value {
+func colorsOn(places []int) func(logic.ColoredState) ml.Value {
+	return func(s logic.ColoredState) ml.Value {
 		var list value.ListBuilder
 		for _, p := range places {
-			for _, token := range s.tokens(p) {
+			for _, token := range s.Tokens(p) {
 				list.AddRun(inside.Value(token.Value).Raw(), token.Count)
 			}
 		}
@@ -231,13 +257,13 @@ func (x *expression) namesMark(e syntax.Expr) (found bool) {
 // marked gives Mark the tokens of the current node, or of the first.
 func (x *expression) marked(t *ml.Thread, node ml.Value, place int) []engine.Token {
 	s := x.current
-	switch {
-	case node.Is(1) && x.ofRun:
-		s = &state{marking: x.net.Initial()}
+	switch inGraph, _ := s.(*state); {
+	case node.Is(1) && inGraph == nil:
+		return x.net.Initial().Tokens(x.net.Places()[place])
 	case node.Is(1):
-		s = &state{graph: s.graph}
-	case !node.Is(int(s.node) + 1):
+		s = &state{graph: inGraph.graph}
+	case !node.Is(numberOf(s)):
 		t.Raise(spacelib.IllegalID, "Mark takes the node %s, or 1 for the initial marking", x.node)
 	}
-	return s.tokens(place)
+	return s.Tokens(place)
 }

@@ -186,7 +186,7 @@ func TestABoundMayBeTooLargeForML(t *testing.T) {
 
 func TestSearchEndsWhenAllIsDecided(t *testing.T) {
 	questions := []Question{Reachable("size Heap = 7"), CTL("EF EX (size Heap = 20)")}
-	result, err := ask(t.Context(), nettest.Compile(t, endless), statespace.Options{}, 8, questions)
+	result, err := ask(t.Context(), nettest.Compile(t, endless), Options{}, 8, questions)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -202,7 +202,7 @@ func TestUnboundedPlace(t *testing.T) {
 		t.Fatal(err)
 	}
 	if heap, other := result.Answers[0], result.Answers[1]; heap.Verdict != False || heap.Loop == 0 ||
-		other.Verdict != Unknown {
+		summary(other) != "true 0..0 by" {
 		t.Errorf("got %s and %s", summary(heap), summary(other))
 	}
 }
@@ -286,9 +286,9 @@ func TestBadContestFormulas(t *testing.T) {
 		"<pnml/>":         "not a formula file",
 		"<property-set/>": "no <property>",
 		contestFile(""):   "property f0: <formula> holds 0 elements",
-		contestFile("<place-bound><place>Nowhere</place></place-bound>"):                   `no place "Nowhere"`,
-		contestFile("<all-paths><globally><next><true/></next></globally></all-paths>"):    "LTL is not supported",
-		contestFile("<integer-le><integer-constant>x</integer-constant><a/></integer-le>"): `"x" is not an integer`,
+		contestFile("<place-bound><place>Nowhere</place></place-bound>"):                    `no place "Nowhere"`,
+		contestFile("<exists-path><globally><next><true/></next></globally></exists-path>"): "no path quantifier",
+		contestFile("<integer-le><integer-constant>x</integer-constant><a/></integer-le>"):  `"x" is not an integer`,
 	} {
 		questions, err := ReadFormulas(strings.NewReader(text), cpn.Limits{})
 		if err == nil {

@@ -1,6 +1,6 @@
 // Package query answers questions about the markings that a net can reach: deadlock, reachability, invariants,
-// bounds and CTL. An answer comes with a shortest trace where one path can show it, and is [Unknown] where a limit
-// leaves it open.
+// bounds, CTL and LTL. An answer comes with a trace where one path can show it, and is [Unknown] where a limit leaves
+// it open.
 //
 // A predicate is a CPN ML expression that sees the net's declarations and these forms:
 //
@@ -10,48 +10,57 @@
 //	dead                                   whether none can
 package query
 
-import "github.com/cpnx/cpnx/engine"
+import (
+	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/logic"
+	"github.com/cpnx/cpnx/engine/internal/task"
+)
 
 // Question is something to [Ask]. It belongs to no net: its names are looked up when it is asked.
 type Question struct {
 	// Text is the question in words, or its id in a formula file.
 	Text string
 
-	compile func(*compiler) (goal, error)
-	using   []Declarations
+	compile   func(*compiler) (goal, error)
+	using     []Declarations
+	fair      []string
+	fairToAll bool
 }
 
 // goal is a compiled question: a formula or a measure.
 type goal struct {
-	formula *formula
+	kind task.Kind
+	// groups are as in [task.Question].
+	groups  [][]int
+	formula *logic.Formula
 	measure *measure
 	// fires is set if the trace goes on to fire one of these transitions.
 	fires []int
 }
 
-func formulaQuestion(text string, compile func(*compiler) (*formula, error)) Question {
+func formulaQuestion(text string, compile func(*compiler) (*logic.Formula, error)) Question {
 	return Question{Text: text, compile: func(c *compiler) (goal, error) {
 		f, err := compile(c)
-		return goal{formula: f}, err
+		return goal{kind: task.CTL, formula: f}, err
 	}}
 }
 
 // Deadlock asks whether a marking is reachable in which nothing can fire.
 func Deadlock() Question {
-	return formulaQuestion("deadlock", func(*compiler) (*formula, error) { return ef(deadAtom()), nil })
+	return formulaQuestion("deadlock", func(*compiler) (*logic.Formula, error) { return logic.EF(logic.Dead), nil })
 }
 
 // Reachable asks whether the predicate holds in some reachable marking.
 func Reachable(predicate string) Question {
-	return formulaQuestion("reachable "+predicate, func(c *compiler) (*formula, error) {
-		return c.parse(predicate, ef)
+	return formulaQuestion("reachable "+predicate, func(c *compiler) (*logic.Formula, error) {
+		return c.parse(predicate, logic.EF)
 	})
 }
 
 // Invariant asks whether the predicate holds in every reachable marking.
 func Invariant(predicate string) Question {
-	return formulaQuestion("invariant "+predicate, func(c *compiler) (*formula, error) {
-		return c.parse(predicate, ag)
+	return formulaQuestion("invariant "+predicate, func(c *compiler) (*logic.Formula, error) {
+		return c.parse(predicate, logic.AG)
 	})
 }
 
@@ -59,7 +68,7 @@ func Invariant(predicate string) Question {
 func Fireable(transition string) Question {
 	return Question{Text: "fireable " + transition, compile: func(c *compiler) (goal, error) {
 		transitions, err := c.transitions.Find(transition)
-		return goal{formula: ef(enabledAtom(transitions)), fires: transitions}, err
+		return goal{kind: task.CTL, formula: logic.EF(logic.Enabled(transitions)), fires: transitions}, err
 	}}
 }
 
@@ -67,8 +76,8 @@ func Fireable(transition string) Question {
 // with EX, EF, EG, AX, AF and AG, and with E[p U q] and A[p U q], also written EU (p, q) and AU (p, q). A path ends at
 // a dead marking, so there EX p is false, AX p is true, and EG p and AF p both mean p.
 func CTL(text string) Question {
-	return formulaQuestion(text, func(c *compiler) (*formula, error) {
-		return c.parse(text, func(f *formula) *formula { return f })
+	return formulaQuestion(text, func(c *compiler) (*logic.Formula, error) {
+		return c.parse(text, func(f *logic.Formula) *logic.Formula { return f })
 	})
 }
 
@@ -77,7 +86,7 @@ func CTL(text string) Question {
 func Bound(place string) Question {
 	return Question{Text: "bound " + place, compile: func(c *compiler) (goal, error) {
 		m, err := c.parseMeasure(place)
-		return goal{measure: m}, err
+		return goal{kind: task.Bound, measure: m}, err
 	}}
 }
 
@@ -110,6 +119,10 @@ type Answer struct {
 	Trace *engine.Trace
 	// Loop is the number of steps at the end of Trace that can repeat for ever.
 	Loop int
+	// Technique names what found the answer, in words such as "random-walk" with blanks between them.
+	Technique string
+	// Counts is set if the [Size] was asked for, and some of it is known.
+	Counts *Counts
 }
 
 // Range is the least and the greatest value of a count.

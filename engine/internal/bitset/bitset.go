@@ -47,6 +47,13 @@ func (b Set) Intersect(other Set) {
 	}
 }
 
+// Unite adds the members of a set of the same size.
+func (b Set) Unite(other Set) {
+	for i := range b {
+		b[i] |= other[i]
+	}
+}
+
 // Has reports whether i is in the set.
 func (b Set) Has(i int) bool { return i>>6 < len(b) && b[i>>6]>>(i&63)&1 != 0 }
 

@@ -73,13 +73,13 @@ type Question struct {
 }
 
 // Derive returns a copy that is closed with q, for the caller to adapt to another net. What is found out about it, but
-// for simpler formulas, goes on to q with some more techniques, if translate agrees. That may change the finding.
+// for simpler formulas, goes on to q with some more techniques. A translate that is not nil may change or refuse it.
 func (q *Question) Derive(techniques []string, translate func(*Finding) bool) *Question {
 	return &Question{
 		Kind: q.Kind, Formula: q.Formula, Sum: q.Sum, Groups: q.Groups, WantsPath: q.WantsPath, parent: q,
 		Listen: func(finding Finding) {
 			finding.Techniques = Both(finding.Techniques, techniques)
-			if finding.News != Simplified && translate(&finding) {
+			if finding.News != Simplified && (translate == nil || translate(&finding)) {
 				q.Hear(finding)
 			}
 		},
@@ -159,7 +159,7 @@ func (q *Question) note(finding *Finding) bool {
 			return true
 		}
 		*finding = Finding{News: Decided, Holds: finding.Formula == logic.True, Techniques: finding.Techniques}
-		if q.Kind == Reach && finding.Holds {
+		if q.Kind == Reach && finding.Holds || q.Kind == LTL && !finding.Holds {
 			finding.Witness = Firing(nil)
 		}
 	case Attained:
