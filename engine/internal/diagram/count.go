@@ -2,7 +2,6 @@ package diagram
 
 import (
 	"context"
-	"encoding/binary"
 	"math/big"
 
 	"github.com/cpnx/cpnx/engine/internal/diagram/shrink"
@@ -27,7 +26,7 @@ func stopped(ctx context.Context) error {
 }
 
 func (c *census) explore(net *ptnet.Net) (*space, error) {
-	key := fingerprint(net)
+	key := shrink.Fingerprint(net)
 	if s, known := c.spaces[key]; known {
 		return s, stopped(c.ctx)
 	}
@@ -38,31 +37,6 @@ func (c *census) explore(net *ptnet.Net) (*space, error) {
 	s.Resume(func() error { return stopped(c.ctx) })
 	c.spaces[key] = s
 	return s, nil
-}
-
-// fingerprint is the same only for equal nets.
-func fingerprint(net *ptnet.Net) string {
-	var text []byte
-	write := func(number int64) { text = binary.AppendVarint(text, number) }
-	for _, tokens := range net.Initial {
-		write(tokens)
-	}
-	for _, t := range net.Transitions {
-		for _, weights := range [][]ptnet.Weight{t.Take, t.Give} {
-			write(-1)
-			for _, w := range weights {
-				write(int64(w.Place))
-				write(w.Count)
-			}
-		}
-		for _, places := range [][]int{t.Inhibitors, t.Resets} {
-			write(-1)
-			for _, place := range places {
-				write(int64(place))
-			}
-		}
-	}
-	return string(text)
 }
 
 // markings counts the reachable markings of a net by way of a reduced one.

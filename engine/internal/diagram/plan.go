@@ -16,6 +16,7 @@ import (
 type plan struct {
 	net            *ptnet.Net
 	changes, fires []bool
+	invariants     []invariant.Vector
 	meter          *effort.Meter
 	// choices are the ways to make variables of the places, which take turns.
 	choices  []*choice
@@ -32,11 +33,14 @@ type choice struct {
 func newPlan(ctx context.Context, net *ptnet.Net) (*plan, error) {
 	changes, fires := shrink.Moving(net)
 	p := &plan{net: net, changes: changes, fires: fires, meter: effort.New(ctx)}
-	groups, err := p.groups(ctx)
-	if err != nil {
-		return nil, context.Cause(ctx)
+	if shrink.Ordinary(net) {
+		invariants, err := invariant.Places(ctx, net, invariantEffort)
+		if err != nil {
+			return nil, context.Cause(ctx)
+		}
+		p.invariants = invariants.Positive
 	}
-	if len(groups) > 0 {
+	if groups := p.groups(); len(groups) > 0 {
 		p.choices = append(p.choices, &choice{variables: p.variables(groups)})
 	}
 	p.choices = append(p.choices, &choice{variables: p.variables(nil)})
@@ -55,7 +59,7 @@ func (p *plan) next() (*layout, bool) {
 	}
 	c := p.choices[at]
 	if !c.ordered {
-		c.orders, c.ordered = order.Candidates(p.meter, len(c.variables), p.edges(c.variables)), true
+		c.orders, c.ordered = p.orders(c.variables), true
 	}
 	bottomUp := make([]variable, len(c.variables))
 	for i, v := range c.orders[0] {
@@ -87,27 +91,15 @@ func (p *plan) variables(groups []variable) []variable {
 const invariantEffort = 1 << 23
 
 // groups returns disjoint sets of places that never hold more than one token between them.
-func (p *plan) groups(ctx context.Context) ([]variable, error) {
-	if !shrink.Ordinary(p.net) {
-		return nil, nil
-	}
-	invariants, err := invariant.Places(ctx, p.net, invariantEffort)
-	if err != nil {
-		return nil, err
-	}
+func (p *plan) groups() (groups []variable) {
 	var sets []variable
-	for _, vector := range invariants.Positive {
+	for _, vector := range p.invariants {
 		if tokens, fits := vector.In(p.net.Initial); fits && tokens == 1 {
-			var set variable
-			for _, w := range vector {
-				set = append(set, w.Place)
-			}
-			sets = append(sets, set)
+			sets = append(sets, support(vector))
 		}
 	}
 	slices.SortStableFunc(sets, func(a, b variable) int { return cmp.Compare(len(b), len(a)) })
 	free := slices.Clone(p.changes)
-	var groups []variable
 	for _, set := range sets {
 		if set = slices.DeleteFunc(set, func(place int) bool { return !free[place] }); len(set) > 1 {
 			groups = append(groups, set)
@@ -116,28 +108,42 @@ func (p *plan) groups(ctx context.Context) ([]variable, error) {
 			}
 		}
 	}
-	return groups, nil
+	return groups
 }
 
-// edges lists the variables that each transition touches.
-func (p *plan) edges(variables []variable) (edges [][]int) {
+func support(vector invariant.Vector) []int {
+	places := make([]int, len(vector))
+	for i, w := range vector {
+		places[i] = w.Place
+	}
+	return places
+}
+
+// orders keeps together the variables of each transition, and those of each invariant, which depend on each other.
+func (p *plan) orders(variables []variable) []order.Order {
 	index := make([]int, len(p.changes))
 	for v, places := range variables {
 		for _, place := range places {
 			index[place] = v
 		}
 	}
-	for t := range p.net.Transitions {
-		if !p.fires[t] {
-			continue
+	variablesOf := func(places []int) []int {
+		p.meter.Spend(16 * len(places))
+		places = slices.DeleteFunc(places, func(place int) bool { return !p.changes[place] })
+		for i, place := range places {
+			places[i] = index[place]
 		}
-		edge := slices.DeleteFunc(shrink.Touched(&p.net.Transitions[t]), func(place int) bool { return !p.changes[place] })
-		for i, place := range edge {
-			edge[i] = index[place]
-		}
-		slices.Sort(edge)
-		edges = append(edges, slices.Compact(edge))
-		p.meter.Spend(16 * len(edge))
+		slices.Sort(places)
+		return slices.Compact(places)
 	}
-	return edges
+	var edges, bonds [][]int
+	for t := range p.net.Transitions {
+		if p.fires[t] {
+			edges = append(edges, variablesOf(shrink.Touched(&p.net.Transitions[t])))
+		}
+	}
+	for _, vector := range p.invariants {
+		bonds = append(bonds, variablesOf(support(vector)))
+	}
+	return order.Candidates(p.meter, len(variables), edges, bonds)
 }

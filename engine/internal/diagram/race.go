@@ -1,6 +1,7 @@
 package diagram
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -19,6 +20,10 @@ type attempt struct {
 	stop func()
 	// rank counts the attempts before it, and steps its own.
 	rank, steps int
+	// progress has about how many markings it had found after 1, 2, 4 and so on turns.
+	progress []float64
+	// standing counts the attempts that had found more after as many turns.
+	standing int
 }
 
 var errGivenUp = errors.New("the attempt is given up")
@@ -37,15 +42,22 @@ func newAttempt(ctx context.Context, l *layout, rank int) *attempt {
 	return a
 }
 
-const (
-	// turnSteps is how long an attempt runs while its tables are in the processor's caches.
-	turnSteps = 16
-	// firstShare makes the share of an attempt fall slowly with its rank.
-	firstShare = 3
-)
+// turnSteps is how long an attempt runs while its tables are in the processor's caches.
+const turnSteps = 16
 
-// due says when an attempt has its next turn.
-func due(rank, steps int) int { return (steps + turnSteps) * (rank + firstShare) }
+// due says when an attempt has its next turn. The best gets almost half of all turns, and none is starved.
+func (a *attempt) due() int64 {
+	return int64(a.steps+turnSteps) * int64((a.standing+1)*(a.standing+4)) / 4
+}
+
+// isBehind reports whether another attempt had found more with the effort that this one was last measured at.
+func (a *attempt) isBehind(other *attempt) bool {
+	last := len(a.progress) - 1
+	if last < 0 || last >= len(other.progress) {
+		return false
+	}
+	return cmp.Or(cmp.Compare(a.progress[last], other.progress[last]), other.rank-a.rank) < 0
+}
 
 // race saturates under several layouts in turns, since none is good for every net, and most are hopeless for some.
 type race struct {
@@ -54,6 +66,8 @@ type race struct {
 	// nextLayout has no more if it is nil.
 	nextLayout func() (*layout, bool)
 	started    int
+	// setUp is about the steps that an attempt takes before it finds its first marking.
+	setUp int
 	// room is the memory for all attempts, as long as there are several.
 	room int64
 }
@@ -64,13 +78,16 @@ func explore(ctx context.Context, net *ptnet.Net) (*space, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &race{ctx: ctx, nextLayout: plan.next, room: sysmem.Limit(ctx) / 4}
+	r := &race{ctx: ctx, nextLayout: plan.next, setUp: setUpSteps(net), room: sysmem.Limit(ctx) / 4}
+	return r.finish(newPump(net))
+}
+
+func (r *race) finish(pump *pump) (_ *space, err error) {
 	defer func() {
 		for _, a := range r.attempts {
 			a.stop()
 		}
 	}()
-	pump := newPump(net)
 	for turn := 1; ; turn++ {
 		a := r.choose()
 		if a == nil {
@@ -85,7 +102,7 @@ func explore(ctx context.Context, net *ptnet.Net) (*space, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if pump.provesUnbounded(ctx, turn) {
+		if pump.provesUnbounded(r.ctx, turn) {
 			return nil, ErrUnbounded
 		}
 		r.makeRoom()
@@ -95,11 +112,11 @@ func explore(ctx context.Context, net *ptnet.Net) (*space, error) {
 // choose returns the attempt whose turn it is, which may be a new one, or nil if none is left.
 func (r *race) choose() (first *attempt) {
 	for _, a := range r.attempts {
-		if first == nil || due(a.rank, a.steps) < due(first.rank, first.steps) {
+		if first == nil || a.due() < first.due() {
 			first = a
 		}
 	}
-	if r.nextLayout == nil || first != nil && due(first.rank, first.steps) <= due(r.started, 0) {
+	if r.nextLayout == nil || first != nil && first.due() <= int64((r.started+1)*(turnSteps+r.setUp)) {
 		return first
 	}
 	l, more := r.nextLayout()
@@ -123,12 +140,37 @@ func (r *race) run(a *attempt) (ended bool, err error) {
 			return true, a.Err()
 		}
 	}
+	if a.steps == turnSteps<<len(a.progress) {
+		a.progress = append(a.progress, a.Largest())
+		r.updateStandings()
+	}
 	return false, nil
+}
+
+func (r *race) updateStandings() {
+	for _, a := range r.attempts {
+		a.standing = 0
+		for _, other := range r.attempts {
+			if a.isBehind(other) {
+				a.standing++
+			}
+		}
+	}
+}
+
+func setUpSteps(net *ptnet.Net) int {
+	const workPerArc = 24
+	arcs := 0
+	for _, t := range net.Transitions {
+		arcs += len(t.Take) + len(t.Give)
+	}
+	return arcs * workPerArc / mdd.PauseEvery
 }
 
 func (r *race) drop(a *attempt) {
 	a.stop()
 	r.attempts = slices.DeleteFunc(r.attempts, func(other *attempt) bool { return other == a })
+	r.updateStandings()
 }
 
 // makeRoom gives up the least promising attempt if all take too much. The last may take what there is.
@@ -138,7 +180,7 @@ func (r *race) makeRoom() {
 		bytes += a.Bytes()
 	}
 	if bytes > r.room && len(r.attempts) > 1 {
-		r.drop(r.attempts[len(r.attempts)-1])
+		r.drop(slices.MinFunc(r.attempts, func(a, b *attempt) int { return cmp.Or(a.steps-b.steps, b.rank-a.rank) }))
 		r.nextLayout = nil
 	}
 }

@@ -93,3 +93,27 @@ func (f *Forest) Greatest(layers [][]Node) Vector {
 	}
 	return greatest
 }
+
+// Largest estimates the number of vectors in the largest set made so far. While [Forest.Reachable] pauses, that says
+// how far it has come.
+func (f *Forest) Largest() float64 {
+	if f.estimates == nil {
+		f.estimates = []float64{Empty: 0, end: 1}
+	}
+	for n := Node(len(f.estimates)); int(n) < f.Size(); n++ {
+		var size float64
+		for _, e := range f.edgesOf(n) {
+			size += f.estimates[e.child]
+		}
+		f.estimates = append(f.estimates, size)
+		f.largest = max(f.largest, size)
+	}
+	for i := range f.drafts {
+		var size float64
+		for _, value := range f.drafts[i].values {
+			size += f.estimates[f.drafts[i].cells[value].child]
+		}
+		f.largest = max(f.largest, size)
+	}
+	return f.largest
+}

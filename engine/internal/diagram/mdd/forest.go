@@ -70,8 +70,12 @@ type Forest struct {
 
 	relations relations
 	drafts    []draft
-	ranges    []stampedRange
-	stamp     uint32
+	// ranges are those of the sum with the present stamp.
+	ranges []stampedRange
+	stamp  uint32
+	// estimates has about how many vectors each of the first nodes has, and largest the most so far.
+	estimates []float64
+	largest   float64
 }
 
 // New returns a forest that claims its memory from ctx.
@@ -105,7 +109,7 @@ func (f *Forest) Size() int { return len(f.starts) - 1 }
 func (f *Forest) Bytes() int64 { return f.nodeBytes() + entryBytes*int64(len(f.cache.entries)) }
 
 func (f *Forest) nodeBytes() int64 {
-	return 4*int64(cap(f.starts)) + 8*int64(cap(f.edges)) + 8*int64(len(f.unique))
+	return 4*int64(cap(f.starts)) + 8*int64(cap(f.edges)+len(f.unique)+cap(f.estimates))
 }
 
 // Fail makes the operations fail, unless the error is nil or they already do.

@@ -11,7 +11,7 @@ import (
 // Order lists each vertex once.
 type Order []int
 
-// graph is a hypergraph without loops or double edges.
+// graph is a hypergraph without loops.
 type graph struct {
 	*effort.Meter
 	edges [][]int
@@ -21,10 +21,7 @@ type graph struct {
 }
 
 func newGraph(meter *effort.Meter, vertices int, edges [][]int) *graph {
-	g := &graph{Meter: meter, at: make([][]int, vertices)}
-	edges = slices.DeleteFunc(slices.Clone(edges), func(edge []int) bool { return len(edge) < 2 })
-	slices.SortFunc(edges, slices.Compare)
-	g.edges = slices.CompactFunc(edges, slices.Equal)
+	g := &graph{Meter: meter, edges: edges, at: make([][]int, vertices)}
 	for e, edge := range g.edges {
 		g.pins += len(edge)
 		for _, v := range edge {
@@ -35,9 +32,10 @@ func newGraph(meter *effort.Meter, vertices int, edges [][]int) *graph {
 	return g
 }
 
-// Candidates returns some different orders, the most promising first. Each edge is sorted.
-func Candidates(meter *effort.Meter, vertices int, edges [][]int) []Order {
-	g := newGraph(meter, vertices, edges)
+// Candidates returns some different orders, the most promising first. Bonds are further sets of vertices that may
+// have to lie close together even more than those of an edge. Each edge and each bond is sorted.
+func Candidates(meter *effort.Meter, vertices int, edges, bonds [][]int) []Order {
+	g := newGraph(meter, vertices, distinct(edges))
 	given := make(Order, vertices)
 	for v := range given {
 		given[v] = v
@@ -49,10 +47,18 @@ func Candidates(meter *effort.Meter, vertices int, edges [][]int) []Order {
 	for _, start := range orders {
 		orders = append(orders, g.force(start))
 	}
-	// The given order often follows the design of a net, which the lengths of the edges do not show.
 	orders = g.ranked(orders)
+	// The given order often follows the design of a net, which the lengths of the edges do not show.
+	first := append(g.ranked([]Order{g.sift(orders[0]), g.sift(orders[1])})[:1], given)
+	if bonded := g.bonded(distinct(bonds)); bonded != nil {
+		tight := []Order{bonded.force(first[0]), bonded.force(orders[1]), bonded.greedy()}
+		for i, o := range tight {
+			tight[i] = bonded.sift(o)
+		}
+		first = append(first, bonded.ranked(tight)[0])
+	}
 	var candidates []Order
-	for _, o := range slices.Insert(orders, 1, given) {
+	for _, o := range slices.Concat(first, orders) {
 		for _, o := range []Order{o, o.reversed()} {
 			if !slices.ContainsFunc(candidates, func(other Order) bool { return slices.Equal(o, other) }) {
 				candidates = append(candidates, o)
@@ -104,4 +110,25 @@ func (g *graph) span(positions []int) (sum int) {
 		sum += last - first
 	}
 	return sum
+}
+
+// distinct drops the loops and the double edges.
+func distinct(edges [][]int) [][]int {
+	edges = slices.DeleteFunc(slices.Clone(edges), func(edge []int) bool { return len(edge) < 2 })
+	slices.SortFunc(edges, slices.Compare)
+	return slices.CompactFunc(edges, slices.Equal)
+}
+
+// bonded returns the graph with bonds that together outweigh its edges, or nil if they are none or too many.
+func (g *graph) bonded(bonds [][]int) *graph {
+	const mostPins = 100_000
+	pins := 0
+	for _, bond := range bonds {
+		pins += len(bond)
+	}
+	copies := 1 + 2*len(g.edges)/max(len(bonds), 1)
+	if pins == 0 || pins > (mostPins-g.pins)/copies {
+		return nil
+	}
+	return newGraph(g.Meter, len(g.at), slices.Concat(g.edges, slices.Repeat(bonds, copies)))
 }

@@ -51,7 +51,8 @@ func (r *Reduced) modest() bool {
 // transitionStep is about what it costs to rewrite a transition.
 const transitionStep = 64
 
-// dropIdle drops the transitions that never fire or change nothing, and the arcs of places that never change.
+// dropIdle drops the transitions that never fire, change nothing or are like another, and the arcs of places that
+// never change.
 func (r *Reduced) dropIdle(meter *effort.Meter) {
 	changes, fires := Moving(&r.Net)
 	index := newClasses(len(changes))
@@ -61,9 +62,13 @@ func (r *Reduced) dropIdle(meter *effort.Meter) {
 		}
 	}
 	var kept []ptnet.Transition
+	var text []byte
+	seen := map[string]bool{}
 	for i := range r.Transitions {
 		meter.Spend(2 * transitionStep)
-		if t := &r.Transitions[i]; fires[i] && !slices.Equal(t.Take, t.Give) {
+		t := &r.Transitions[i]
+		if text = appendTransition(text[:0], t); fires[i] && !slices.Equal(t.Take, t.Give) && !seen[string(text)] {
+			seen[string(text)] = true
 			kept = append(kept, renumbered(t, index))
 		}
 	}
