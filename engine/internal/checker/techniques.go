@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/cpnx/cpnx/engine/internal/diagram"
 	"github.com/cpnx/cpnx/engine/internal/reduce"
 	"github.com/cpnx/cpnx/engine/internal/task"
 	"github.com/cpnx/cpnx/engine/internal/walk"
@@ -37,6 +38,11 @@ var techniques = []technique{
 		stages: onUnfolded, each: true, weight: 2, onlyFinds: true, endless: true,
 	},
 	{name: "random-walk", run: walk.Run, kinds: []task.Kind{task.Count}, stages: onUnfolded, weight: 0.1, endless: true},
+	{name: "decision-diagrams", run: diagram.Run, kinds: []task.Kind{task.Count}, stages: onUnfolded, weight: 3},
+	{
+		name: "decision-diagrams", run: diagram.Run, kinds: []task.Kind{task.Reach, task.Bound, task.Live, task.CTL},
+		stages: onUnfolded, weight: 3,
+	},
 }
 
 // The shares of the work that prepares cases.

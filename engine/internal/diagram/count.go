@@ -34,7 +34,6 @@ func (c *census) explore(net *ptnet.Net) (*space, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Resume(func() error { return stopped(c.ctx) })
 	c.spaces[key] = s
 	return s, nil
 }

@@ -95,6 +95,7 @@ func (r *race) finish(pump *pump) (_ *space, err error) {
 		}
 		var ended bool
 		if ended, err = r.run(a); ended && err == nil {
+			a.Resume(func() error { return stopped(r.ctx) })
 			return a.space, nil
 		}
 		if errors.Is(err, mdd.ErrTooLarge) {

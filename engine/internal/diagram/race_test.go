@@ -10,7 +10,7 @@ import (
 )
 
 func TestTheRaceGoesOnWithOneAttemptWhenMemoryIsShort(t *testing.T) {
-	net := cycle(5, 60)
+	net := cycle(4, 200)
 	plan, err := newPlan(t.Context(), net)
 	if err != nil {
 		t.Fatal(err)
@@ -20,7 +20,7 @@ func TestTheRaceGoesOnWithOneAttemptWhenMemoryIsShort(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := s.Counter(nil).Size(s.reachable).Int64(); got != 635376 || r.started < 2 || len(r.attempts) != 1 {
+	if got := s.Counter(nil).Size(s.reachable).Int64(); got != 203*202*201/6 || r.started < 2 || len(r.attempts) != 1 {
 		t.Errorf("%d of %d attempts are left, and found %d markings", len(r.attempts), r.started, got)
 	}
 }
