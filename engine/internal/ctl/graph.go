@@ -72,7 +72,7 @@ func (g *graph) kept(s space.State) (targets []space.State, known bool) {
 }
 
 func (g *graph) keep(s space.State, targets []space.State) {
-	if g.net == nil || len(targets) > mostKept || len(g.targets) >= mostArcs {
+	if g.net == nil || len(targets) > mostKept || len(g.targets) >= mostArcs || g.spans.at(s) != 0 {
 		return
 	}
 	if g.ok(space.Grow(g.meter, &g.targets, len(targets))) {

@@ -138,6 +138,9 @@ func (l *lane) runNext(n *node, s *search, deadline int64) (ended bool) {
 			}
 			return true
 		}
+		if s.frames[0].rest == space.NoMove {
+			s.share = max(s.share, (deadline-l.meter.Work())/int64(len(s.pending)+1))
+		}
 		switch l.ask(s, n.goal, s.candidate, false, deadline) {
 		case yes:
 			n.verdicts.set(s.root, yes)
