@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/cpnx/cpnx/engine/internal/ctl"
 	"github.com/cpnx/cpnx/engine/internal/diagram"
 	"github.com/cpnx/cpnx/engine/internal/reduce"
+	"github.com/cpnx/cpnx/engine/internal/stubborn"
 	"github.com/cpnx/cpnx/engine/internal/task"
 	"github.com/cpnx/cpnx/engine/internal/walk"
 )
@@ -43,6 +45,20 @@ var techniques = []technique{
 		name: "decision-diagrams", run: diagram.Run, kinds: []task.Kind{task.Reach, task.Bound, task.Live, task.CTL},
 		stages: onUnfolded, weight: 3,
 	},
+	{
+		name: "stubborn-sets", run: stubborn.Reach, kinds: []task.Kind{task.Reach, task.Bound},
+		stages: onUnfolded, weight: 1.5,
+	},
+	{
+		name: "stubborn-sets", run: stubborn.Reach, kinds: []task.Kind{task.Reach, task.Bound},
+		stages: onUnfolded, each: true, weight: 2,
+	},
+	{
+		name: "terminal-components", run: stubborn.Live, kinds: []task.Kind{task.Live},
+		stages: onColored | onUnfolded, weight: 3,
+	},
+	{name: "ctl-on-the-fly", run: ctl.Check, kinds: []task.Kind{task.CTL}, stages: onColored | onUnfolded, weight: 2},
+	{name: "ctl-on-the-fly", run: ctl.Check, kinds: []task.Kind{task.CTL}, stages: onUnfolded, each: true, weight: 4},
 }
 
 // The shares of the work that prepares cases.
