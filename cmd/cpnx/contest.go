@@ -36,7 +36,8 @@ printed as soon as it is known. The exit code is 3 if a question is left open.
 The examinations are StateSpace, ReachabilityDeadlock, OneSafe, QuasiLiveness, Liveness, StableMarking, UpperBounds,
 and Reachability, CTL or LTL followed by Cardinality or Fireability.
 
-Example:
+Examples:
+   cpnx contest StateSpace
    cpnx contest LTLFireability Philosophers-COL-000005 --timeout 1m`,
 		Flags:  append([]cli.Flag{workersFlag(), techniqueFlag()}, limitFlags()...),
 		Action: runContest,
