@@ -49,11 +49,9 @@ func reduceAndSearch(ctx context.Context, c *task.Case) error {
 func TestReductionsKeepEveryAnswer(t *testing.T) {
 	kinds := []task.Kind{task.Reach, task.Bound, task.CTL, task.LTL}
 	for _, questions := range []int{1, 2} {
-		for _, net := range []tasktest.Generator{tasktest.Net, tasktest.Processes} {
-			tasktest.Hold(t, tasktest.Trial{
-				Technique: reduceAndSearch, Net: net, Kinds: kinds, Questions: questions, Share: 0.4, LTL: ltltest.Holds,
-			})
-		}
+		tasktest.Hold(t, tasktest.Trial{
+			Technique: reduceAndSearch, Kinds: kinds, Questions: questions, Share: 0.4, LTL: ltltest.Holds,
+		})
 	}
 }
 
@@ -68,9 +66,7 @@ func TestReductionsKeepDeadlocksAndLiveness(t *testing.T) {
 		}
 		return reduceAndSearch(ctx, c)
 	}
-	for _, net := range []tasktest.Generator{tasktest.Net, tasktest.Processes} {
-		tasktest.Hold(t, tasktest.Trial{Technique: whole, Net: net, Kinds: []task.Kind{task.Reach, task.Live}, Share: 0.6})
-	}
+	tasktest.Hold(t, tasktest.Trial{Technique: whole, Kinds: []task.Kind{task.Reach, task.Live}, Share: 0.6})
 }
 
 func TestAChainShrinksToItsEnds(t *testing.T) {

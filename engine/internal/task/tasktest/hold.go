@@ -34,7 +34,8 @@ func Hold(t *testing.T, trial Trial) {
 	t.Helper()
 	asked, settled := 0, 0
 	rapid.Check(t, func(t *rapid.T) {
-		c := &task.Case{Net: Net(t), Technique: "TRIAL"}
+		draw := []func(*rapid.T) *ptnet.Net{Net, chains, Net, Processes}[below(t, 4)]
+		c := &task.Case{Net: draw(t), Technique: "TRIAL"}
 		j := judge{t, trial, c.Net, Explore(c.Net)}
 		for range max(trial.Questions, 1) {
 			q := Question(t, c.Net, trial.Kinds[below(t, len(trial.Kinds))])
