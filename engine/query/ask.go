@@ -20,8 +20,7 @@ import (
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
-// firstLook is the number of nodes at which nested formulas are first tried on the partial graph, and at which the
-// other techniques join a search for shortest traces.
+// firstLook is the number of nodes at which nested formulas are first tried on the partial graph.
 const firstLook = 1 << 17
 
 var errUndecided = errors.New("none of the techniques could decide it")

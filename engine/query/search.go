@@ -19,6 +19,9 @@ import (
 
 const breadthFirst = "breadth-first"
 
+// headStart is the node at which the other techniques join a search for shortest traces.
+const headStart = 1 << 13
+
 // search is the breadth-first search, which takes turns with the other techniques.
 type search struct {
 	*panel
@@ -176,7 +179,7 @@ func (s *search) visit(g *statespace.Graph, n statespace.Node) statespace.Verdic
 	if s.err = s.decide(g, look); s.err != nil || len(s.open) == 0 {
 		return statespace.Stop
 	}
-	if look {
+	if look || n == headStart {
 		s.convene()
 	}
 	return statespace.Expand
