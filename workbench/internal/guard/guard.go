@@ -20,14 +20,18 @@ type Guard struct {
 	port, token string
 	invitation  atomic.Pointer[string]
 	inner       http.Handler
+	public      *http.ServeMux
 }
 
 // New guards a handler that is served at a port of 127.0.0.1.
 func New(port int, inner http.Handler) *Guard {
-	g := &Guard{port: strconv.Itoa(port), token: rand.Text()}
+	g := &Guard{port: strconv.Itoa(port), token: rand.Text(), public: http.NewServeMux()}
 	g.inner = http.StripPrefix("/"+g.token, inner)
 	return g
 }
+
+// Publish serves what is the same for everyone, such as code, without the secret.
+func (g *Guard) Publish(pattern string, handler http.Handler) { g.public.Handle(pattern, handler) }
 
 // URL is the address of the handler's root.
 func (g *Guard) URL() string { return g.below(g.token) }
@@ -50,6 +54,7 @@ func (g *Guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Cross-Origin-Resource-Policy", "same-origin")
 	header.Set("Cache-Control", "no-store")
 	secret, _, hasSlash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
+	_, published := g.public.Handler(r)
 	switch {
 	case !g.isOwnHost(r.Host):
 		http.Error(w, "The workbench answers only at 127.0.0.1 and localhost.", http.StatusForbidden)
@@ -59,6 +64,8 @@ func (g *Guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		g.inner.ServeHTTP(w, r)
 	case same(secret, g.token) || g.accept(secret):
 		http.Redirect(w, r, "/"+g.token+"/", http.StatusSeeOther)
+	case published != "":
+		g.public.ServeHTTP(w, r)
 	default:
 		http.Error(w, `Use the whole address that "cpnx open" printed. It changes with each start.`,
 			http.StatusForbidden)

@@ -2,9 +2,9 @@ package jobs
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -126,9 +126,9 @@ func (g *game) changing(do func() error) error {
 
 func (g *game) show(context.Context, none) (none, error) { return none{}, nil }
 
-func (g *game) restart(ctx context.Context, args struct{ Seed json.Number }) (none, error) {
-	var seed uint64
-	if err := json.Unmarshal([]byte(args.Seed), &seed); err != nil {
+func (g *game) restart(ctx context.Context, args struct{ Seed string }) (none, error) {
+	seed, err := strconv.ParseUint(args.Seed, 10, 64)
+	if err != nil {
 		return none{}, fmt.Errorf("the seed must be a whole number from 0 on, not %q", args.Seed)
 	}
 	return none{}, g.begin(ctx, seed)
@@ -146,6 +146,14 @@ func (g *game) goTo(ctx context.Context, args struct {
 	return none{}, g.changing(func() error { return g.seek(ctx, target) })
 }
 
+// next goes a step forward, which is a random one where the run ends.
+func (g *game) next(ctx context.Context, _ none) (none, error) {
+	if g.at() == len(g.steps) {
+		return g.runOn(ctx, span{Steps: 1})
+	}
+	return none{}, g.changing(func() error { return g.seek(ctx, g.at()+1) })
+}
+
 func (g *game) mark(_ context.Context, args struct {
 	ID string
 	On bool
@@ -160,8 +168,10 @@ func (g *game) mark(_ context.Context, args struct {
 
 var errMarked = errors.New("a marked transition has fired")
 
+type span struct{ Steps int }
+
 // runOn fires at random, and shows the marking now and then.
-func (g *game) runOn(ctx context.Context, args struct{ Steps int }) (none, error) {
+func (g *game) runOn(ctx context.Context, args span) (none, error) {
 	const betweenFrames = 200 * time.Millisecond
 	watch := func(step engine.Step) error {
 		if g.marked[step.Transition.Node.ID] {

@@ -42,9 +42,8 @@ type growth struct {
 // part is a picture of some nodes, and all about one of them.
 type part struct {
 	SVG string `json:"svg"`
-	// Nodes are in the order of the picture. Full is set if others found no room in it.
-	Nodes []node `json:"nodes"`
-	Full  bool   `json:"full"`
+	// Full is set if some nodes found no room in the picture.
+	Full bool `json:"full"`
 
 	Node     node          `json:"node"`
 	Places   []markedPlace `json:"places"`
@@ -80,7 +79,7 @@ func (d *Desk) drawPart(ctx context.Context, g growth) (*part, error) {
 	shown, full := d.around(opened)
 	var picture strings.Builder
 	err = draw.Nodes(ctx, &picture, d.graph, shown, draw.StateSpaceOptions{Brief: g.Brief})
-	out.SVG, out.Nodes, out.Full = picture.String(), numbered(shown), full
+	out.SVG, out.Full = picture.String(), full
 	return out, err
 }
 

@@ -37,6 +37,7 @@ var methods = map[string]method{
 	"play.show":    move((*game).show),
 	"play.fire":    move((*game).fire),
 	"play.go":      move((*game).goTo),
+	"play.next":    move((*game).next),
 	"play.run":     move((*game).runOn),
 	"play.restart": move((*game).restart),
 	"play.mark":    move((*game).mark),
@@ -126,23 +127,24 @@ func (d *Desk) compile(ctx context.Context) error {
 	return nil
 }
 
-// Checked is what compiling a net has found.
-type Checked struct {
+// findings is what compiling a net has found.
+type findings struct {
 	Diagnostics cpn.Diagnostics `json:"diagnostics"`
-	// Instances has those of each page, by its ID. It is nil if the net cannot run.
+	Runs        bool            `json:"runs"`
+	// Instances has those of each page, by its ID, if the net runs.
 	Instances map[string][]instances.Instance `json:"instances"`
 }
 
-func (d *Desk) check(ctx context.Context, _ struct{}) (Checked, error) {
+func (d *Desk) check(ctx context.Context, _ none) (findings, error) {
 	err := d.compile(ctx)
-	checked := Checked{Diagnostics: slices.Concat(d.model.Source.Diagnostics, d.warnings)}
+	checked := findings{Diagnostics: slices.Concat(d.model.Source.Diagnostics, d.warnings)}
 	if invalid, ok := errors.AsType[*cpn.InvalidError](err); ok {
 		checked.Diagnostics = slices.Concat(invalid.Diagnostics, checked.Diagnostics)
 		return checked, nil
 	} else if err != nil {
 		return checked, err
 	}
-	checked.Instances = map[string][]instances.Instance{}
+	checked.Runs, checked.Instances = true, map[string][]instances.Instance{}
 	for i, page := range d.net.Source().Pages {
 		checked.Instances[page.ID] = d.index.OfPage[i]
 	}

@@ -32,6 +32,7 @@ func New(command []string, limits Limits) *Worker {
 }
 
 // Call runs a job after those before it. When the context ends the job is told to stop, and may still give a result.
+// progress may be nil.
 func (w *Worker) Call(ctx context.Context, job Job, progress func(json.RawMessage)) (json.RawMessage, error) {
 	select {
 	case w.turn <- struct{}{}:
@@ -170,7 +171,9 @@ func (p *process) receive(progress func(json.RawMessage)) (reply, error) {
 		if err := p.replies.Decode(&next); err != nil || next.Done {
 			return next, err
 		}
-		progress(next.Progress)
+		if progress != nil {
+			progress(next.Progress)
+		}
 	}
 }
 
