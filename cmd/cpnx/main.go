@@ -19,7 +19,7 @@ func commands() []*cli.Command {
 		simulateCommand(), experimentCommand(), statespaceCommand(), nodesCommand(),
 		compareCommand(), replayCommand(), learnCommand(), recordCommand(),
 		queryCommand(), contestCommand(), verifyCommand(),
-		drawCommand(), exampleCommand(), completionCommand(),
+		drawCommand(), openCommand(), exampleCommand(), completionCommand(),
 	}
 }
 
