@@ -68,7 +68,7 @@ func testRuns(t *testing.T, open opener) {
 	p.WantText(".transition.breakpoint", "Finish")
 	p.Click(".player button >> Run")
 	p.WantText(".play-note", "Breakpoint: Station'Finish")
-	p.WantText(".position", "Step 3 · time 5")
+	p.WantText(".position", "Step 3 · time 10")
 
 	p.Click("button >> Breakpoints, seed")
 	shoot(t, p, "options")

@@ -101,7 +101,7 @@ func testProblems(t *testing.T, open opener) {
 
 	write(t, filepath.Join(b.folder, "net.cpnx"), strings.Replace(sound, "5 * size", "5.0 * size", 1))
 	p.WantCount(".picture .error >> j + 1", 0)
-	p.WantText(".diagnostics", "5.0")
+	p.WantText(".diagnostics", "has type real")
 	write(t, filepath.Join(b.folder, "net.cpnx"), sound)
 	p.WantText(".marking", "1`ann")
 	p.WantCount(".notice", 0)
