@@ -17,9 +17,9 @@ type checker struct {
 	asked *task.Case
 	// forward and backward fire any transition. They are zero until they are needed.
 	forward, backward mdd.Relation
-	// guards has the relation of each atom that asks what is enabled, and lives the formulas of each Live question.
-	guards map[*logic.Formula]mdd.Relation
-	lives  map[*task.Question][]*logic.Formula
+	// tests has the predicates as compiled, and lives the formulas of each Live question.
+	tests map[*logic.Formula]*test
+	lives map[*task.Question][]*logic.Formula
 	// labels has the reachable markings in which a formula holds, and rings those at each distance from the start.
 	labels map[*logic.Formula]mdd.Node
 	rings  []ring
@@ -27,7 +27,7 @@ type checker struct {
 
 func newChecker(ctx context.Context, c *task.Case, s *space) *checker {
 	return &checker{
-		space: s, ctx: ctx, asked: c, guards: map[*logic.Formula]mdd.Relation{},
+		space: s, ctx: ctx, asked: c, tests: map[*logic.Formula]*test{},
 		lives: map[*task.Question][]*logic.Formula{}, labels: map[*logic.Formula]mdd.Node{},
 	}
 }

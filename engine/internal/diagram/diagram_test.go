@@ -38,6 +38,9 @@ func TestEveryLayoutAnswersAlikeThoughInterrupted(t *testing.T) {
 		}
 		formula := tasktest.Question(t, net, task.CTL).Formula
 		goal := tasktest.Predicate(t, net, 2)
+		if below(t, 2) == 0 {
+			formula, goal = formula.Comparing(net), goal.Comparing(net)
+		}
 		plan, err := newPlan(context.Background(), net)
 		if err != nil {
 			t.Fatal(err)

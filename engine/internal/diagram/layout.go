@@ -98,11 +98,13 @@ func (l *layout) guard(transition int) (event mdd.Event, possible bool) {
 	// Two demands on one level, for two tokens of one or for some and none, cannot both be met.
 	slices.SortFunc(event, topDown)
 	demands := len(event)
-	event = slices.CompactFunc(event, func(a, b mdd.Change) bool { return a.Level == b.Level })
+	event = slices.CompactFunc(event, sameLevel)
 	return event, len(event) == demands
 }
 
 func topDown(a, b mdd.Change) int { return cmp.Compare(b.Level, a.Level) }
+
+func sameLevel(a, b mdd.Change) bool { return a.Level == b.Level }
 
 // firing returns the event that fires a transition in a reachable marking.
 func (l *layout) firing(transition int) (event mdd.Event, possible bool) {

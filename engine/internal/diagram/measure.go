@@ -60,7 +60,7 @@ func (c *census) measure(net *ptnet.Net, groupOf []int, groups int) (*Measures, 
 
 // measure has all places in one group.
 func (s *space) measure() (*Measures, error) {
-	guards := s.relate(s.everyTransition(), s.guard)
+	guards := s.relate(s.guard)
 	dead := s.Stuck(guards, s.top(), s.reachable)
 	counter := s.Counter(nil)
 	m := &Measures{

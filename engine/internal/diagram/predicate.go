@@ -1,7 +1,6 @@
 package diagram
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/cpnx/cpnx/engine/internal/diagram/mdd"
@@ -23,79 +22,40 @@ func (c *checker) occurs(f *logic.Formula) bool {
 	case !f.IsPredicate():
 		return c.label(f) != mdd.Empty
 	}
-	level := c.highestRead(f)
-	return slices.ContainsFunc(c.restrict(f, level, c.layers[level]), func(n mdd.Node) bool { return n != mdd.Empty })
+	test := c.compile(f)
+	found := c.restrict(test, test.level, c.layers[test.level])
+	return slices.ContainsFunc(found, func(n mdd.Node) bool { return n != mdd.Empty })
 }
 
-func (c *checker) highestRead(p *logic.Formula) (level int32) {
-	for part := range p.Parts() {
-		for _, w := range part.Sum {
-			level = max(level, c.homes[w.Place].level)
-		}
-		if part.Op == logic.OpEnabled || part.Op == logic.OpDead {
-			level = max(level, c.Level(c.guardsOf(part)))
-		}
-	}
-	return level
-}
-
-// guardsOf returns the relation that applies where one of an atom's transitions is enabled.
-func (c *checker) guardsOf(atom *logic.Formula) mdd.Relation {
-	r, known := c.guards[atom]
-	if known {
-		return r
-	}
-	transitions := atom.Transitions
-	if atom.Op == logic.OpDead {
-		transitions = c.everyTransition()
-	}
-	if r = c.relate(transitions, c.guard); c.Err() == nil {
-		c.guards[atom] = r
-	}
-	return r
-}
-
-// restrict returns, in place of each of some sets of one level, the part in which a predicate holds. That reads no
-// higher level.
-func (c *checker) restrict(p *logic.Formula, level int32, sets []mdd.Node) []mdd.Node {
+// restrict returns, in place of each of some sets of one level, the part that passes a test. That reads no higher
+// level.
+func (c *checker) restrict(t *test, level int32, sets []mdd.Node) []mdd.Node {
 	if !c.Spend(len(sets)) {
 		return sets
 	}
+	if t.op == logic.OpAtMost {
+		return c.AtMost(t.sum, t.limit, level, sets)
+	}
 	result := make([]mdd.Node, len(sets))
-	switch p.Op {
-	case logic.OpAtMost:
-		sum, constant, err := c.sum(p.Sum)
-		c.Fail(err)
-		return c.AtMost(sum, max(-2*largestSum, min(p.Limit, 2*largestSum))-constant, level, sets)
-	case logic.OpEnabled, logic.OpDead:
-		guards := c.guardsOf(p)
+	if t.op == logic.OpAnd {
 		for i, n := range sets {
-			if result[i] = c.Stuck(guards, level, n); p.Op == logic.OpEnabled {
-				result[i] = c.Minus(n, result[i])
-			}
+			result[i] = c.Stuck(t.guards, level, n)
 		}
-	case logic.OpNot:
-		for i, part := range c.restrict(p.Args[0], level, sets) {
-			result[i] = c.Minus(sets[i], part)
+		for _, part := range t.parts {
+			result = c.restrict(part, level, result)
 		}
-	case logic.OpAnd:
-		// A long sum costs the less, the less is left.
-		byLength := func(a, b *logic.Formula) int { return cmp.Compare(len(a.Sum), len(b.Sum)) }
-		result = sets
-		for _, arg := range slices.SortedStableFunc(slices.Values(p.Args), byLength) {
-			result = c.restrict(arg, level, result)
+		return result
+	}
+	for i, n := range sets {
+		result[i] = c.Passing(t.guards, level, n)
+	}
+	for _, part := range t.parts {
+		if slices.Equal(result, sets) {
+			break
 		}
-	case logic.OpOr:
-		for _, arg := range p.Args {
-			for i, part := range c.restrict(arg, level, sets) {
-				result[i] = c.Union(result[i], part)
-			}
-			if slices.Equal(result, sets) {
-				break
-			}
+		for i, passed := range c.restrict(part, level, sets) {
+			result[i] = c.Union(result[i], passed)
 		}
-	default:
-		c.Fail(errOperator)
 	}
 	return result
 }

@@ -22,7 +22,7 @@ func newSpace(ctx context.Context, l *layout) *space {
 
 // saturate finds the reachable markings, unless the forest fails.
 func (s *space) saturate() {
-	s.reachable = s.Reachable(s.relate(s.everyTransition(), s.firing), s.initial())
+	s.reachable = s.Reachable(s.relate(s.firing), s.initial())
 	s.tidy()
 }
 
@@ -41,15 +41,19 @@ func (l *layout) everyTransition() []int {
 	return all
 }
 
-// relate returns the choice among the events of some transitions.
-func (s *space) relate(transitions []int, event func(transition int) (mdd.Event, bool)) mdd.Relation {
+// relate returns the choice among the events of all transitions.
+func (s *space) relate(event func(transition int) (mdd.Event, bool)) mdd.Relation {
+	return s.Relate(s.events(s.everyTransition(), event))
+}
+
+func (s *space) events(transitions []int, event func(transition int) (mdd.Event, bool)) []mdd.Event {
 	events := make([]mdd.Event, 0, len(transitions))
 	for _, t := range transitions {
 		if e, possible := event(t); possible && s.Spend(4*len(e)) {
 			events = append(events, e)
 		}
 	}
-	return s.Relate(events)
+	return events
 }
 
 // rangeOf returns the least and the greatest value of a sum in a reachable marking. Each node lies on the path of

@@ -48,7 +48,7 @@ func (c *checker) label(f *logic.Formula) mdd.Node {
 
 func (c *checker) evaluate(f *logic.Formula) mdd.Node {
 	if f.IsPredicate() {
-		return c.restrict(f, c.top(), []mdd.Node{c.reachable})[0]
+		return c.restrict(c.compile(f), c.top(), []mdd.Node{c.reachable})[0]
 	}
 	switch f.Op {
 	case logic.OpNot:
@@ -86,7 +86,7 @@ func (c *checker) undoing() mdd.Relation {
 	if c.backward != 0 {
 		return c.backward
 	}
-	r := c.relate(c.everyTransition(), func(transition int) (mdd.Event, bool) {
+	r := c.relate(func(transition int) (mdd.Event, bool) {
 		event, possible := c.firing(transition)
 		return event.Reversed(), possible
 	})
@@ -106,7 +106,7 @@ func (c *checker) stayingIn(set mdd.Node) mdd.Node {
 	if set == c.reachable {
 		return set
 	}
-	dead := c.Stuck(c.guardsOf(logic.Dead), c.top(), set)
+	dead := c.Intersect(c.label(logic.Dead), set)
 	for c.Spend(1) {
 		kept := c.Union(dead, c.Image(c.undoing(), set, set))
 		if kept == set {

@@ -35,7 +35,7 @@ func (c *checker) ring(distance int) mdd.Node {
 	}
 	var next ring
 	if distance == 0 {
-		c.forward = c.relate(c.everyTransition(), c.firing)
+		c.forward = c.relate(c.firing)
 		next = ring{c.Single(c.initial()), c.reachable}
 	} else if c.Err() == nil {
 		last := c.rings[distance-1]

@@ -1,5 +1,7 @@
 package mdd
 
+import "github.com/cpnx/cpnx/internal/sysmem"
+
 // operation is the first word of a key in the cache. It is never zero.
 type operation uint32
 
@@ -26,41 +28,34 @@ type key struct {
 	a, b Node
 }
 
-type entry struct {
-	key
-	result Node
-}
-
-const entryBytes = 16
-
 // cache remembers every result until it has no room to grow, since a single one lost can cost exponential time.
 type cache struct {
-	entries []entry
-	used    int
+	// words has two for each entry: the operands, and the operation with the result.
+	words []uint64
+	used  int
 	// room is the most bytes that it may take.
 	room int64
 }
 
+func newCache(room int64) cache { return cache{words: make([]uint64, 2*firstSize), room: room} }
+
 // slot returns where a key is, or else where it belongs.
-func (c *cache) slot(k key) *entry {
-	hash := (uint64(k.a)<<32 | uint64(k.b)) * scatter
-	hash = (hash ^ hash>>32 ^ uint64(k.op)) * scatter
-	mask := uint64(len(c.entries) - 1)
-	for at := hash >> 32; ; at++ {
-		if e := &c.entries[at&mask]; e.key == k || e.op == 0 {
+func (c *cache) slot(op operation, operands uint64) *[2]uint64 {
+	hash := operands * scatter
+	hash = (hash ^ hash>>32 ^ uint64(op)) * scatter
+	mask := uint64(len(c.words) - 2)
+	for at := hash >> 28; ; at += 2 {
+		if e := (*[2]uint64)(c.words[at&mask:]); e[1] == 0 || e[0] == operands && operation(e[1]>>32) == op {
 			return e
 		}
 	}
 }
 
-func (c *cache) find(k key) (result Node, known bool) {
-	e := c.slot(k)
-	return e.result, e.op != 0
-}
+func (k key) operands() uint64 { return uint64(k.a)<<32 | uint64(k.b) }
 
-func (c *cache) forget() {
-	clear(c.entries)
-	c.used = 0
+func (c *cache) find(k key) (result Node, known bool) {
+	e := c.slot(k.op, k.operands())
+	return Node(e[1]), e[1] != 0
 }
 
 // remember caches a result, unless a failure has spoilt it, and returns it.
@@ -69,8 +64,8 @@ func (f *Forest) remember(k key, result Node) Node {
 		return Empty
 	}
 	c := &f.cache
-	*c.slot(k) = entry{k, result}
-	if c.used++; 8*c.used > 5*len(c.entries) {
+	*c.slot(k.op, k.operands()) = [2]uint64{k.operands(), uint64(k.op)<<32 | uint64(result)}
+	if c.used++; 3*c.used > len(c.words) {
 		f.growCache()
 	}
 	return result
@@ -78,16 +73,16 @@ func (f *Forest) remember(k key, result Node) Node {
 
 func (f *Forest) growCache() {
 	c := &f.cache
-	old := c.entries
-	bytes := 2 * entryBytes * len(old)
-	if int64(bytes) > c.room || !f.claim(bytes) {
-		c.forget()
+	old := c.words
+	if bytes := 2 * 8 * len(old); int64(bytes) > c.room || !f.claim(bytes) {
+		clear(old)
+		c.used = 0
 		return
 	}
-	c.entries = make([]entry, 2*len(old))
-	for _, e := range old {
-		if e.op != 0 {
-			*c.slot(e.key) = e
+	c.words = sysmem.Large[uint64](2 * len(old))
+	for at := 0; at < len(old); at += 2 {
+		if e := [2]uint64(old[at:]); e[1] != 0 {
+			*c.slot(operation(e[1]>>32), e[0]) = e
 		}
 	}
 }

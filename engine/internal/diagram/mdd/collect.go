@@ -29,7 +29,7 @@ func (f *Forest) Collect(roots ...*Node) {
 		*root = moved[*root]
 	}
 	f.edges, f.starts = shrunk(edges), shrunk(starts)
-	f.cache = cache{entries: make([]entry, firstSize), room: f.cache.room}
+	f.cache = newCache(f.cache.room)
 	f.ranges, f.estimates = nil, nil
 	f.unique = make([]uint64, 2<<bits.Len(uint(f.Size())))
 	for n := end + 1; int(n) < f.Size(); n++ {

@@ -85,7 +85,7 @@ func New(ctx context.Context, levels int) *Forest {
 		ctx: ctx, pause: ctx.Err, credit: PauseEvery, levels: int32(levels),
 		starts:    make([]uint32, end+2),
 		unique:    make([]uint64, firstSize),
-		cache:     cache{entries: make([]entry, firstSize), room: limit / 4},
+		cache:     newCache(limit / 4),
 		crowded:   limit / 8,
 		relations: newRelations(),
 		drafts:    make([]draft, levels+1),
@@ -106,7 +106,7 @@ func (f *Forest) Resume(pause func() error) {
 func (f *Forest) Size() int { return len(f.starts) - 1 }
 
 // Bytes returns the memory that the forest holds.
-func (f *Forest) Bytes() int64 { return f.nodeBytes() + entryBytes*int64(len(f.cache.entries)) }
+func (f *Forest) Bytes() int64 { return f.nodeBytes() + 8*int64(len(f.cache.words)) }
 
 func (f *Forest) nodeBytes() int64 {
 	return 4*int64(cap(f.starts)) + 8*int64(cap(f.edges)+len(f.unique)+cap(f.estimates))

@@ -58,6 +58,15 @@ func (f *Forest) Image(r Relation, n, within Node) Node {
 	return (&search{Forest: f, op: opImage}).fire(r, f.levels, n, within)
 }
 
+// Passing returns the vectors of a set to which an event applies, if no event changes anything. The set's level is
+// that of the events or above.
+func (f *Forest) Passing(r Relation, level int32, n Node) Node {
+	if n == Empty {
+		return Empty
+	}
+	return (&search{Forest: f, op: opImage}).fire(r, level, n, anything)
+}
+
 func (s *search) saturate(level int32, n, within Node) Node {
 	if n == within || n == Empty {
 		return n
