@@ -25,9 +25,8 @@ type plan struct {
 
 type choice struct {
 	variables []variable
-	// orders are those that are left, once ordered.
-	orders  []order.Order
-	ordered bool
+	// orders is nil until its first turn.
+	orders *order.Candidates
 }
 
 func newPlan(ctx context.Context, net *ptnet.Net) (*plan, error) {
@@ -58,15 +57,17 @@ func (p *plan) next() (*layout, bool) {
 		at = len(p.choices) - 1
 	}
 	c := p.choices[at]
-	if !c.ordered {
-		c.orders, c.ordered = p.orders(c.variables), true
+	if c.orders == nil {
+		c.orders = p.orders(c.variables)
 	}
-	bottomUp := make([]variable, len(c.variables))
-	for i, v := range c.orders[0] {
-		bottomUp[i] = c.variables[v]
-	}
-	if c.orders = c.orders[1:]; len(c.orders) == 0 {
+	o, more := c.orders.Next()
+	if !more {
 		p.choices = slices.Delete(p.choices, at, at+1)
+		return p.next()
+	}
+	bottomUp := make([]variable, len(o))
+	for i, v := range o {
+		bottomUp[i] = c.variables[v]
 	}
 	return newLayout(p.net, p.fires, bottomUp), true
 }
@@ -120,7 +121,7 @@ func support(vector invariant.Vector) []int {
 }
 
 // orders keeps together the variables of each transition, and those of each invariant, which depend on each other.
-func (p *plan) orders(variables []variable) []order.Order {
+func (p *plan) orders(variables []variable) *order.Candidates {
 	index := make([]int, len(p.changes))
 	for v, places := range variables {
 		for _, place := range places {
@@ -145,5 +146,5 @@ func (p *plan) orders(variables []variable) []order.Order {
 	for _, vector := range p.invariants {
 		bonds = append(bonds, variablesOf(support(vector)))
 	}
-	return order.Candidates(p.meter, len(variables), edges, bonds)
+	return order.New(p.meter, len(variables), edges, bonds)
 }

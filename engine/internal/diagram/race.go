@@ -63,9 +63,11 @@ func (a *attempt) isBehind(other *attempt) bool {
 type race struct {
 	ctx      context.Context
 	attempts []*attempt
-	// nextLayout has no more if it is nil.
-	nextLayout func() (*layout, bool)
-	started    int
+	// plan is nil when no more attempts are to start.
+	plan *plan
+	// started counts the attempts, and steps all of theirs.
+	started int
+	steps   int64
 	// setUp is about the steps that an attempt takes before it finds its first marking.
 	setUp int
 	// room is the memory for all attempts, as long as there are several.
@@ -78,7 +80,7 @@ func explore(ctx context.Context, net *ptnet.Net) (*space, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &race{ctx: ctx, nextLayout: plan.next, setUp: setUpSteps(net), room: sysmem.Limit(ctx) / 4}
+	r := &race{ctx: ctx, plan: plan, setUp: setUpSteps(net), room: sysmem.Limit(ctx) / 4}
 	return r.finish(newPump(net))
 }
 
@@ -117,12 +119,12 @@ func (r *race) choose() (first *attempt) {
 			first = a
 		}
 	}
-	if r.nextLayout == nil || first != nil && first.due() <= int64((r.started+1)*(turnSteps+r.setUp)) {
+	if r.plan == nil || first != nil && !r.affordsAnother(first) {
 		return first
 	}
-	l, more := r.nextLayout()
+	l, more := r.plan.next()
 	if !more {
-		r.nextLayout = nil
+		r.plan = nil
 		return first
 	}
 	first = newAttempt(r.ctx, l, r.started)
@@ -131,12 +133,19 @@ func (r *race) choose() (first *attempt) {
 	return first
 }
 
+// affordsAnother keeps the search for layouts, and the setting up of attempts, from outweighing their work.
+func (r *race) affordsAnother(first *attempt) bool {
+	const effortPerStep = 10 * mdd.PauseEvery
+	return r.plan.meter.Spent() <= r.steps*effortPerStep && first.due() > int64((r.started+1)*(turnSteps+r.setUp))
+}
+
 func (r *race) run(a *attempt) (ended bool, err error) {
 	for range turnSteps {
 		if r.ctx.Err() != nil {
 			return false, context.Cause(r.ctx)
 		}
 		a.steps++
+		r.steps++
 		if _, more := a.step(); !more {
 			return true, a.Err()
 		}
@@ -182,6 +191,6 @@ func (r *race) makeRoom() {
 	}
 	if bytes > r.room && len(r.attempts) > 1 {
 		r.drop(slices.MinFunc(r.attempts, func(a, b *attempt) int { return cmp.Or(a.steps-b.steps, b.rank-a.rank) }))
-		r.nextLayout = nil
+		r.plan = nil
 	}
 }

@@ -15,7 +15,7 @@ func TestTheRaceGoesOnWithOneAttemptWhenMemoryIsShort(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &race{ctx: t.Context(), nextLayout: plan.next, room: 1}
+	r := &race{ctx: t.Context(), plan: plan, room: 1}
 	s, err := r.finish(newPump(net))
 	if err != nil {
 		t.Fatal(err)

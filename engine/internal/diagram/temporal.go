@@ -58,7 +58,7 @@ func (c *checker) evaluate(f *logic.Formula) mdd.Node {
 	case logic.OpOr:
 		return c.combine(f.Args, mdd.Empty, c.reachable, c.Union)
 	case logic.OpEX:
-		return c.Image(c.undoing(), c.label(f.Args[0]), c.reachable)
+		return c.Minus(c.reachable, c.Missing(c.stepping(), c.reachable, c.label(f.Args[0])))
 	case logic.OpEU:
 		goal := c.label(f.Args[1])
 		if goal == mdd.Empty || goal == c.reachable {
@@ -81,19 +81,24 @@ func (c *checker) combine(args []*logic.Formula, set, decisive mdd.Node, join fu
 	return set
 }
 
-// undoing returns the relation that leads from a marking to those before it.
+// stepping returns the relation that leads from a marking to those after it.
+func (c *checker) stepping() mdd.Relation { return c.relateOnce(&c.forward, c.firing) }
+
+// undoing is the reverse of stepping.
 func (c *checker) undoing() mdd.Relation {
-	if c.backward != 0 {
-		return c.backward
-	}
-	r := c.relate(func(transition int) (mdd.Event, bool) {
+	return c.relateOnce(&c.backward, func(transition int) (mdd.Event, bool) {
 		event, possible := c.firing(transition)
 		return event.Reversed(), possible
 	})
-	if c.Err() == nil {
-		c.backward = r
+}
+
+func (c *checker) relateOnce(kept *mdd.Relation, event func(transition int) (mdd.Event, bool)) mdd.Relation {
+	if *kept == 0 {
+		if r := c.relate(event); c.Err() == nil {
+			*kept = r
+		}
 	}
-	return r
+	return *kept
 }
 
 // leadingTo returns the markings with a path to a goal that stays within a set, which includes the goal.
@@ -106,13 +111,12 @@ func (c *checker) stayingIn(set mdd.Node) mdd.Node {
 	if set == c.reachable {
 		return set
 	}
-	dead := c.Intersect(c.label(logic.Dead), set)
 	for c.Spend(1) {
-		kept := c.Union(dead, c.Image(c.undoing(), set, set))
-		if kept == set {
+		leaving := c.Missing(c.stepping(), set, set)
+		if leaving = c.Minus(leaving, c.label(logic.Dead)); leaving == mdd.Empty {
 			break
 		}
-		set = kept
+		set = c.Minus(set, leaving)
 	}
 	return set
 }

@@ -35,11 +35,10 @@ func (c *checker) ring(distance int) mdd.Node {
 	}
 	var next ring
 	if distance == 0 {
-		c.forward = c.relate(c.firing)
 		next = ring{c.Single(c.initial()), c.reachable}
 	} else if c.Err() == nil {
 		last := c.rings[distance-1]
-		next = ring{c.Image(c.forward, last.at, last.beyond), last.beyond}
+		next = ring{c.Image(c.stepping(), last.at, last.beyond), last.beyond}
 	}
 	if next.beyond = c.Minus(next.beyond, next.at); c.Err() == nil {
 		c.rings = append(c.rings, next)

@@ -13,7 +13,7 @@ const (
 	opSaturate
 	opFire
 	opImage
-	opStuck
+	opMissing
 
 	opBits = 3
 )

@@ -156,39 +156,5 @@ func (f *Forest) intern(b branch) Relation {
 	return r
 }
 
-// Stuck returns the vectors of a set to which no event applies. The set's level is that of the events or above.
-func (f *Forest) Stuck(r Relation, level int32, n Node) Node {
-	b := &f.relations.branches[r]
-	switch {
-	case r == 0 || n == Empty:
-		return n
-	case b.level == 0:
-		return Empty
-	}
-	k := key{opStuck.along(r), n, Empty}
-	if result, known := f.cache.find(k); known {
-		return result
-	}
-	edges := f.edgesOf(n)
-	if !f.Spend(2 * len(edges)) {
-		return Empty
-	}
-	height := len(f.stack)
-	for _, e := range edges {
-		if b.level < level {
-			f.push(e.value, f.Stuck(r, level-1, e.child))
-			continue
-		}
-		child := f.Stuck(b.rest, level-1, e.child)
-		for _, m := range b.candidates(e.value) {
-			if e.value <= m.Most {
-				child = f.Stuck(m.next, level-1, child)
-			}
-		}
-		f.push(e.value, child)
-	}
-	return f.remember(k, f.pop(height))
-}
-
 // Level returns the highest level that a relation looks at.
 func (f *Forest) Level(r Relation) int32 { return f.relations.branches[r].level }

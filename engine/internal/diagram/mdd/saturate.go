@@ -135,11 +135,11 @@ func (s *search) move(b *branch, e edge, within Node) {
 	}
 }
 
-func (s *search) below(within Node, value int32) Node {
+func (f *Forest) below(within Node, value int32) Node {
 	if within == anything {
 		return anything
 	}
-	return s.child(within, value)
+	return f.child(within, value)
 }
 
 // settle saturates the draft of a level, and returns its node.

@@ -32,40 +32,71 @@ func newGraph(meter *effort.Meter, vertices int, edges [][]int) *graph {
 	return g
 }
 
-// Candidates returns some different orders, the most promising first. Bonds are further sets of vertices that may
-// have to lie close together even more than those of an edge. Each edge and each bond is sorted.
-func Candidates(meter *effort.Meter, vertices int, edges, bonds [][]int) []Order {
+// Candidates are some different orders, the most promising first. The costly ones are made only when they are due.
+type Candidates struct {
+	// makers each add to orders, of which the first few are taken.
+	makers []func() []Order
+	orders []Order
+	taken  int
+}
+
+// New returns the candidates for a hypergraph. Bonds are further sets of vertices that may have to lie close together
+// even more than those of an edge. Each edge and each bond is sorted.
+func New(meter *effort.Meter, vertices int, edges, bonds [][]int) *Candidates {
 	g := newGraph(meter, vertices, distinct(edges))
 	given := make(Order, vertices)
 	for v := range given {
 		given[v] = v
 	}
 	if len(g.edges) == 0 {
-		return []Order{given}
+		return &Candidates{orders: []Order{given}}
 	}
 	orders := []Order{given, g.sloan(1, 2), g.sloan(1, 16), g.greedy()}
 	for _, start := range orders {
 		orders = append(orders, g.force(start))
 	}
 	orders = g.ranked(orders)
-	// The given order often follows the design of a net, which the lengths of the edges do not show.
-	first := append(g.ranked([]Order{g.sift(orders[0]), g.sift(orders[1])})[:1], given)
-	if bonded := g.bonded(distinct(bonds)); bonded != nil {
-		tight := []Order{bonded.force(first[0]), bonded.force(orders[1]), bonded.greedy()}
-		for i, o := range tight {
-			tight[i] = bonded.sift(o)
-		}
-		first = append(first, bonded.ranked(tight)[0])
-	}
-	var candidates []Order
-	for _, o := range slices.Concat(first, orders) {
-		for _, o := range []Order{o, o.reversed()} {
-			if !slices.ContainsFunc(candidates, func(other Order) bool { return slices.Equal(o, other) }) {
-				candidates = append(candidates, o)
+	return &Candidates{makers: []func() []Order{
+		// The given order often follows the design of a net, which the lengths of the edges do not show.
+		func() []Order { return []Order{orders[0], given} },
+		func() []Order { return g.bestSifted(orders[0], orders[1]) },
+		func() []Order {
+			if b := g.bonded(distinct(bonds)); b != nil {
+				return b.bestSifted(b.force(orders[0]), b.force(orders[1]), b.greedy())
 			}
+			return nil
+		},
+		func() []Order { return orders },
+	}}
+}
+
+// Next returns another order, if there is one. The first call has one.
+func (c *Candidates) Next() (next Order, ok bool) {
+	for ; c.taken == len(c.orders) && len(c.makers) > 0; c.makers = c.makers[1:] {
+		for _, o := range c.makers[0]() {
+			c.offer(o)
+			c.offer(o.reversed())
 		}
 	}
-	return candidates
+	if c.taken == len(c.orders) {
+		return nil, false
+	}
+	c.taken++
+	return c.orders[c.taken-1], true
+}
+
+func (c *Candidates) offer(o Order) {
+	if !slices.ContainsFunc(c.orders, func(other Order) bool { return slices.Equal(o, other) }) {
+		c.orders = append(c.orders, o)
+	}
+}
+
+// bestSifted returns a list of one.
+func (g *graph) bestSifted(orders ...Order) []Order {
+	for i, o := range orders {
+		orders[i] = g.sift(o)
+	}
+	return g.ranked(orders)[:1]
 }
 
 func (g *graph) ranked(orders []Order) []Order {

@@ -19,7 +19,8 @@ func TestEachCandidateHasEachVertexOnce(t *testing.T) {
 		for _, edge := range slices.Concat(edges, bonds) {
 			slices.Sort(edge)
 		}
-		for _, o := range Candidates(effort.New(t.Context()), vertices, edges, bonds) {
+		candidates := New(effort.New(t.Context()), vertices, edges, bonds)
+		for o, ok := candidates.Next(); ok; o, ok = candidates.Next() {
 			sorted := slices.Sorted(slices.Values(o))
 			if len(o) != vertices || len(slices.Compact(sorted)) != vertices {
 				rt.Fatalf("%v is no order of %d vertices", o, vertices)
@@ -34,7 +35,7 @@ func TestAShuffledChainIsLinedUpAgain(t *testing.T) {
 	for i := range chain[1:] {
 		edges = append(edges, slices.Sorted(slices.Values(chain[i:i+2])))
 	}
-	best := Candidates(effort.New(t.Context()), len(chain), edges, nil)[0]
+	best, _ := New(effort.New(t.Context()), len(chain), edges, nil).Next()
 	if !slices.Equal(best, chain) && !slices.Equal(best.reversed(), chain) {
 		t.Errorf("got %v, want %v", best, chain)
 	}

@@ -2,11 +2,14 @@ package order
 
 import "slices"
 
-// siftEffort limits the moves on a large graph.
+// siftEffort limits the moves on a large graph, which is left alone if most vertices would never be looked at.
 const siftEffort = 2_000_000
 
 // sift moves one vertex at a time to where the edges are shortest in sum, as long as that helps.
 func (g *graph) sift(start Order) Order {
+	if len(start) > 2*siftEffort/g.pins {
+		return start
+	}
 	o := slices.Clone(start)
 	positions := o.positions()
 	limit := g.Spent() + siftEffort
