@@ -1,0 +1,107 @@
+package equation
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/cpnx/cpnx/engine/internal/task"
+	"github.com/cpnx/cpnx/internal/ptnet"
+)
+
+// longestRun limits the steps of a witness. With a modest net, no count can overflow in so many.
+const longestRun = 1 << 21
+
+// run is a firing sequence that is kept as repeats of one transition.
+type run struct {
+	marking ptnet.Marking
+	repeats []ptnet.Weight
+	length  int64
+}
+
+// fire fires a transition as often as it can, up to a limit, and returns how often that is.
+func (p *prover) fire(r *run, t int, most int64) int64 {
+	transition := &p.net.Transitions[t]
+	if p.meter.Spend(4); !transition.Enabled(r.marking) {
+		return 0
+	}
+	times := min(most, longestRun-r.length)
+	for _, w := range p.effects[t] {
+		if w.Count < 0 && times > 1 {
+			at, _ := slices.BinarySearchFunc(transition.Take, w.Place, comparePlace)
+			times = min(times, 1+(r.marking[w.Place]-transition.Take[at].Count)/-w.Count)
+		}
+	}
+	for _, w := range p.effects[t] {
+		if r.marking[w.Place]+times*w.Count > largestBound {
+			return 0
+		}
+	}
+	for _, w := range p.effects[t] {
+		r.marking[w.Place] += times * w.Count
+	}
+	p.meter.Spend(10 + 3*len(p.effects[t]))
+	r.repeats, r.length = append(r.repeats, ptnet.Weight{Place: t, Count: times}), r.length+times
+	p.mayFire[t] = true
+	return times
+}
+
+func (r *run) witness() task.Witness {
+	repeats := r.repeats
+	return func() (path task.Path, err error) {
+		for _, w := range repeats {
+			path.Transitions = append(path.Transitions, slices.Repeat([]int{w.Place}, int(w.Count))...)
+		}
+		return path, nil
+	}
+}
+
+func (p *prover) newRun() *run {
+	p.meter.Spend(len(p.net.Initial) / 4)
+	p.scratch = append(p.scratch[:0], p.net.Initial...)
+	return &run{marking: p.scratch}
+}
+
+// firings returns the transitions of the solution, with their counts rounded up.
+func (s *solver) firings() (firings []ptnet.Weight) {
+	s.meter.Spend(len(s.effects))
+	for t := range s.effects {
+		if count := s.program.Value(t); count > margin {
+			firings = append(firings, ptnet.Weight{Place: t, Count: int64(math.Ceil(min(count, largestBound) - margin))})
+		}
+	}
+	return firings
+}
+
+// realise fires as much of a solution as it can without going back. The marking lasts until the next run.
+func (p *prover) realise(firings []ptnet.Weight) (ptnet.Marking, task.Witness) {
+	r, left := p.newRun(), slices.Clone(firings)
+	limit := p.meter.Spent() + 1<<16 + 400*int64(len(left))
+	for before := int64(absent); r.length > before && p.meter.Spent() < limit; {
+		before = r.length
+		for i := range left {
+			left[i].Count -= p.fire(r, left[i].Place, left[i].Count)
+		}
+		left = slices.DeleteFunc(left, func(w ptnet.Weight) bool { return w.Count == 0 })
+	}
+	return r.marking, r.witness()
+}
+
+// look takes short random runs. Most predicates that vary show it at once, and need no simplex.
+func (p *prover) look() {
+	random := rand.New(rand.NewPCG(1, uint64(p.round)))
+	p.meter.Allow(1<<15 + 30*int64(p.size))
+	r := p.newRun()
+	for fruitless := 0; len(p.unseen) > 0 && fruitless < 30 && !p.meter.Over(); fruitless++ {
+		length, unseen := r.length, len(p.unseen)
+		for range p.effects {
+			p.fire(r, random.IntN(len(p.effects)), 1+random.Int64N(1<<random.IntN(12)))
+		}
+		if p.showAll(r.marking, r.witness()); len(p.unseen) < unseen {
+			fruitless = 0
+		}
+		if r.length == length {
+			r = p.newRun()
+		}
+	}
+}
