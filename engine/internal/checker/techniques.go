@@ -7,6 +7,7 @@ import (
 
 	"github.com/cpnx/cpnx/engine/internal/ctl"
 	"github.com/cpnx/cpnx/engine/internal/diagram"
+	"github.com/cpnx/cpnx/engine/internal/equation"
 	"github.com/cpnx/cpnx/engine/internal/reduce"
 	"github.com/cpnx/cpnx/engine/internal/stubborn"
 	"github.com/cpnx/cpnx/engine/internal/task"
@@ -44,6 +45,14 @@ var techniques = []technique{
 	{
 		name: "decision-diagrams", run: diagram.Run, kinds: []task.Kind{task.Reach, task.Bound, task.Live, task.CTL},
 		stages: onUnfolded, weight: 3,
+	},
+	{
+		name: "state-equation", run: equation.Prove, kinds: []task.Kind{task.Reach, task.Bound, task.CTL, task.LTL},
+		stages: onSkeleton | onUnfolded, weight: 4,
+	},
+	{
+		name: "state-equation", run: equation.Prove, kinds: []task.Kind{task.Reach, task.Bound},
+		stages: onUnfolded, each: true, weight: 1,
 	},
 	{
 		name: "stubborn-sets", run: stubborn.Reach, kinds: []task.Kind{task.Reach, task.Bound},

@@ -25,8 +25,8 @@ func (p *prover) lowerCap(q *task.Question, steps int64) (unfinished bool) {
 	met := floorDivide(attained, sum.factor)
 	p.meter.Allow(steps)
 	for try := 0; ; try++ {
-		most := met + boundless
-		if least := s.views[sum.view.opposite()].always; least != unbounded {
+		most, least := met+boundless, s.views[sum.view.opposite()].always
+		if least != unbounded {
 			most = -least
 			p.Report(q, task.Finding{News: task.Capped, Value: most * sum.factor})
 		}
@@ -43,6 +43,9 @@ func (p *prover) lowerCap(q *task.Question, steps int64) (unfinished bool) {
 			return true
 		case possible:
 			firings := s.firings()
+			if asked == most && least == unbounded {
+				return level < byLattice || p.buryDead(firings) || p.meter.Over()
+			}
 			marking, witness := p.realise(firings)
 			p.attain(q, marking, witness)
 			if asked == most {

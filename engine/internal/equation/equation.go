@@ -11,6 +11,7 @@ import (
 	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/invariant"
 	"github.com/cpnx/cpnx/engine/internal/logic"
+	"github.com/cpnx/cpnx/engine/internal/ltl"
 	"github.com/cpnx/cpnx/engine/internal/task"
 	"github.com/cpnx/cpnx/internal/ptnet"
 	"github.com/cpnx/cpnx/internal/sysmem"
@@ -48,7 +49,7 @@ func Prove(ctx context.Context, c *task.Case) error {
 	}
 	p := &prover{Case: c, meter: effort.New(ctx), goals: map[*logic.Formula]*goal{}}
 	p.state = counted{logic.Plain{Net: c.Net}, p}
-	for _, q := range c.Open(task.CTL, task.LTL) {
+	for _, q := range c.Open(task.CTL) {
 		p.simplify(q, func(*logic.Formula) *logic.Formula { return nil })
 	}
 	p.structure = newStructure(p.meter, c.Net)
@@ -154,8 +155,11 @@ func (p *prover) simplify(q *task.Question, change func(predicate *logic.Formula
 		}
 		return change(part)
 	})
-	if q.Kind != task.Reach {
+	if q.Kind == task.CTL {
 		f = initially(rewrite(f), func(predicate *logic.Formula) bool { return p.holds(predicate, p.Net.Initial) })
+	}
+	if q.Kind == task.LTL && f != before {
+		f, _ = ltl.Simplify(f, &logic.Plain{Net: p.Net, Marking: p.Net.Initial}) // only ML can fail
 	}
 	// A constant would leave nobody to find the run that refutes the formula.
 	needsRun := q.Kind == task.LTL && q.WantsPath && f == logic.False

@@ -6,7 +6,7 @@ import (
 	"github.com/cpnx/cpnx/engine/internal/logic"
 )
 
-// initially returns a formula with the same truth in the initial marking, in which that marking has decided what it can.
+// initially lets the initial marking decide what it can of a CTL formula. The result has the same truth there.
 func initially(f *logic.Formula, holds func(predicate *logic.Formula) bool) *logic.Formula {
 	if f.IsPredicate() {
 		return logic.Constant(holds(f))
@@ -14,7 +14,7 @@ func initially(f *logic.Formula, holds func(predicate *logic.Formula) bool) *log
 	switch f.Op {
 	case logic.OpNot, logic.OpAnd, logic.OpOr:
 		return withEach(f, func(arg *logic.Formula) *logic.Formula { return initially(arg, holds) })
-	case logic.OpEU, logic.OpUntil:
+	case logic.OpEU:
 		if end := initially(f.Args[1], holds); end == logic.True || initially(f.Args[0], holds) == logic.False {
 			return end
 		}
@@ -38,7 +38,7 @@ func withEach(f *logic.Formula, change func(*logic.Formula) *logic.Formula) *log
 	return f.With(args)
 }
 
-// rewrite drops temporal operators that make no difference, in any marking and on any run.
+// rewrite drops the operators of CTL that make no difference in any marking.
 func rewrite(f *logic.Formula) *logic.Formula {
 	done := map[*logic.Formula]*logic.Formula{}
 	var visit func(*logic.Formula) *logic.Formula
@@ -56,9 +56,9 @@ func rewrite(f *logic.Formula) *logic.Formula {
 
 func rewriteOutermost(f *logic.Formula) *logic.Formula {
 	switch f.Op {
-	case logic.OpEU, logic.OpUntil:
+	case logic.OpEU:
 		meanwhile, end := f.Args[0], f.Args[1]
-		if meanwhile == end || isEventual(end, true) || f.Op == logic.OpEU && meanwhile == logic.Dead {
+		if meanwhile == end || isEventual(end, true) || meanwhile == logic.Dead {
 			return end
 		}
 		if meanwhile == logic.True && sooner(end, true) != end {
@@ -67,10 +67,6 @@ func rewriteOutermost(f *logic.Formula) *logic.Formula {
 	case logic.OpEG:
 		if arg := f.Args[0]; arg.Op == logic.OpEG || isEventual(arg, false) {
 			return arg
-		}
-	case logic.OpNext:
-		if isEventual(f.Args[0], true) && isEventual(f.Args[0], false) {
-			return f.Args[0]
 		}
 	}
 	return f
@@ -85,23 +81,21 @@ func isEventual(f *logic.Formula, positive bool) bool {
 	switch f.Op {
 	case logic.OpNot:
 		return isEventual(f.Args[0], !positive)
-	case logic.OpAnd, logic.OpOr, logic.OpNext:
+	case logic.OpAnd, logic.OpOr:
 		return !slices.ContainsFunc(f.Args, func(arg *logic.Formula) bool { return !isEventual(arg, positive) })
 	case logic.OpEU:
 		return positive && f.Args[0] == logic.True
-	case logic.OpUntil:
-		return f.Args[0] == logic.True && (positive || isEventual(f.Args[1], false))
 	}
 	return false
 }
 
-// sooner returns a formula that can come to hold exactly where f can. Without positive, that is true of their negations.
+// sooner returns a formula that can come to hold exactly where f can. Without positive, their negations do.
 func sooner(f *logic.Formula, positive bool) *logic.Formula {
 	switch {
 	case f.IsPredicate():
 	case f.Op == logic.OpNot:
 		return withEach(f, func(arg *logic.Formula) *logic.Formula { return sooner(arg, !positive) })
-	case positive && (f.Op == logic.OpEU || f.Op == logic.OpUntil):
+	case positive && f.Op == logic.OpEU:
 		return sooner(f.Args[1], true)
 	case !positive && f.Op == logic.OpEG:
 		return sooner(f.Args[0], false)
