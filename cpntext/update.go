@@ -25,7 +25,7 @@ func Update(ctx context.Context, out io.Writer, text io.Reader, net *cpn.Net, li
 	if err != nil {
 		return err
 	}
-	after, err := spellFacts(r, net)
+	after, err := spellFacts(r, net.Clone())
 	if err != nil {
 		return err
 	}

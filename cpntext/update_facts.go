@@ -67,8 +67,9 @@ type speller struct {
 	facts  []*fact
 }
 
+// spellFacts tidies the inscriptions of the net as it goes.
 func spellFacts(r *reader, net *cpn.Net) ([]*fact, error) {
-	s := &speller{r: r, writer: &writer{net: net.Clone(), options: Options{Limits: r.limits, Positions: true}}}
+	s := &speller{r: r, writer: &writer{net: net, options: Options{Limits: r.limits, Positions: true}}}
 	s.out = bufio.NewWriter(&s.buffer)
 	s.parser.MaxDepth = r.limits.Nesting
 	s.listSheets()

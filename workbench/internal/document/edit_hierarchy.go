@@ -23,9 +23,9 @@ func pageNames(net *cpn.Net) []string {
 }
 
 func (e AddPage) apply(d *draft) error {
-	name := cmp.Or(e.Name, freeName("Page", pageNames(d.net)))
+	name, err := cleanText(cmp.Or(e.Name, freeName("Page", pageNames(d.net))))
 	d.net.Pages = append(d.net.Pages, &cpn.Page{ID: d.create(), Name: name})
-	return nil
+	return err
 }
 
 // SetSubpage makes a transition stand for a page, or with no page an ordinary one. Each port is assigned to the

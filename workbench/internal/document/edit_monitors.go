@@ -34,7 +34,11 @@ func (e AddMonitor) apply(d *draft) error {
 	for m := range d.net.AllMonitors() {
 		names = append(names, m.Name)
 	}
-	m := &cpn.Monitor{ID: d.create(), Kind: e.Kind, Name: cmp.Or(e.Name, freeName("Monitor", names))}
+	name, err := cleanText(e.Name)
+	if err != nil {
+		return err
+	}
+	m := &cpn.Monitor{ID: d.create(), Kind: e.Kind, Name: cmp.Or(name, freeName("Monitor", names))}
 	if e.Kind == cpn.WriteInFile {
 		m.Extension = "txt"
 	}

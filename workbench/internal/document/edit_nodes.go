@@ -33,33 +33,40 @@ func roomyShape(at cpn.Point, name string, round bool) cpn.Shape {
 	return cpn.Shape{Center: &at, Width: max(size.W, 60), Height: max(size.H, 40)}
 }
 
+// spot checks what a new node or note is given, and returns its page and its text.
+func (d *draft) spot(page string, at cpn.Point, text string) (object, string, error) {
+	o, pageErr := d.get(aPage, page)
+	text, textErr := cleanText(text)
+	return o, text, cmp.Or(pageErr, checkPoints(at), textErr)
+}
+
 func (e AddPlace) apply(d *draft) error {
-	o, err := d.get(aPage, e.Page)
-	if err := cmp.Or(err, checkPoints(e.At)); err != nil {
+	o, name, err := d.spot(e.Page, e.At, e.Name)
+	if err != nil {
 		return err
 	}
-	name := cmp.Or(e.Name, freeName("P", nodeNames(o.page)))
+	name = cmp.Or(name, freeName("P", nodeNames(o.page)))
 	o.page.Places = append(o.page.Places, &cpn.Place{ID: d.create(), Name: name, Shape: roomyShape(e.At, name, true)})
 	return nil
 }
 
 func (e AddTransition) apply(d *draft) error {
-	o, err := d.get(aPage, e.Page)
-	if err := cmp.Or(err, checkPoints(e.At)); err != nil {
+	o, name, err := d.spot(e.Page, e.At, e.Name)
+	if err != nil {
 		return err
 	}
-	name := cmp.Or(e.Name, freeName("T", nodeNames(o.page)))
+	name = cmp.Or(name, freeName("T", nodeNames(o.page)))
 	t := &cpn.Transition{ID: d.create(), Name: name, Shape: roomyShape(e.At, name, false)}
 	o.page.Transitions = append(o.page.Transitions, t)
 	return nil
 }
 
 func (e AddNote) apply(d *draft) error {
-	o, err := d.get(aPage, e.Page)
-	if err := cmp.Or(err, checkPoints(e.At)); err != nil {
+	o, text, err := d.spot(e.Page, e.At, e.Text)
+	if err != nil {
 		return err
 	}
-	note := &cpn.Note{ID: d.create(), Text: cmp.Or(e.Text, "Note"), Shape: cpn.Shape{Center: &e.At}}
+	note := &cpn.Note{ID: d.create(), Text: cmp.Or(text, "Note"), Shape: cpn.Shape{Center: &e.At}}
 	o.page.Notes = append(o.page.Notes, note)
 	return nil
 }

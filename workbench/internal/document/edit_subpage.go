@@ -86,10 +86,14 @@ func (e MoveToSubpage) apply(d *draft) error {
 	if err != nil {
 		return err
 	}
+	name, err := cleanText(e.Name)
+	if err != nil {
+		return err
+	}
 	moves := chosen.has
 	ports := divide(page, d.objects, moves)
 	subpage := &cpn.Page{
-		Name:        cmp.Or(e.Name, freeName("Subpage", slices.Concat(pageNames(d.net), nodeNames(page)))),
+		Name:        cmp.Or(name, freeName("Subpage", slices.Concat(pageNames(d.net), nodeNames(page)))),
 		Places:      take(&page.Places, func(p *cpn.Place) bool { return moves[p.ID] }),
 		Transitions: take(&page.Transitions, func(t *cpn.Transition) bool { return moves[t.ID] }),
 		Arcs:        take(&page.Arcs, func(arc *cpn.Arc) bool { return moves[arc.Transition] }),

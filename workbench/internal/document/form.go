@@ -29,12 +29,12 @@ type Field struct {
 
 // FormObject is a place, transition, arc or note. Each kind uses only some of the fields.
 type FormObject struct {
-	ID     string     `json:"id"`
-	Kind   string     `json:"kind"`
-	Fields []Field    `json:"fields"`
-	At     *cpn.Point `json:"at,omitempty"`
-	Width  float64    `json:"width,omitempty"`
-	Height float64    `json:"height,omitempty"`
+	ID     string  `json:"id"`
+	Kind   string  `json:"kind"`
+	Fields []Field `json:"fields"`
+	At     *point  `json:"at,omitempty"`
+	Width  float64 `json:"width,omitempty"`
+	Height float64 `json:"height,omitempty"`
 
 	Port   cpn.PortKind `json:"port,omitempty"`
 	Fusion string       `json:"fusion,omitempty"`
@@ -45,7 +45,12 @@ type FormObject struct {
 	ArcKind    cpn.ArcKind `json:"arcKind,omitempty"`
 	Place      string      `json:"place,omitempty"`
 	Transition string      `json:"transition,omitempty"`
-	Bends      []cpn.Point `json:"bends,omitempty"`
+	Bends      []point     `json:"bends,omitempty"`
+}
+
+type point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
 }
 
 // FormPort is a port of a transition's subpage, with its socket if it has one.
@@ -117,7 +122,7 @@ func (all index) formObject(o object, fusion string) FormObject {
 		f.Fields = append(f.Fields, Field{Name, *name})
 	}
 	if shape := o.shape(); shape != nil {
-		f.At, f.Width, f.Height = shape.Center, shape.Width, shape.Height
+		f.At, f.Width, f.Height = (*point)(shape.Center), shape.Width, shape.Height
 	}
 	showsLabels := true
 	switch {
@@ -130,7 +135,10 @@ func (all index) formObject(o object, fusion string) FormObject {
 			showsLabels = false
 		}
 	case o.arc != nil:
-		f.Kind, f.ArcKind, f.Bends = "arc", o.arc.Kind, o.arc.Bends
+		f.Kind, f.ArcKind = "arc", o.arc.Kind
+		for _, bend := range o.arc.Bends {
+			f.Bends = append(f.Bends, point(bend))
+		}
 		f.Place, f.Transition = o.arc.Place, o.arc.Transition
 		t := all[o.arc.Transition].transition
 		showsLabels = t == nil || t.Substitution == nil

@@ -3,6 +3,8 @@ package document
 import (
 	"bytes"
 	"strconv"
+
+	"github.com/cpnx/cpnx/cpn"
 )
 
 // New objects get ids of the form that CPN Tools needs: "ID" and a number below 2^31.
@@ -22,6 +24,29 @@ func highestID(content []byte) int {
 		}
 	}
 	return highest
+}
+
+// giveIDs gives one to each object that has none since nothing refers to it, so that edits can.
+func (v *version) giveIDs(net *cpn.Net) {
+	give := func(id *string) {
+		if *id == "" {
+			*id = v.freshID()
+		}
+	}
+	for _, d := range withBlocks(net.Declarations) {
+		give(&d.ID)
+	}
+	for _, page := range net.Pages {
+		for _, arc := range page.Arcs {
+			give(&arc.ID)
+		}
+		for _, note := range page.Notes {
+			give(&note.ID)
+		}
+	}
+	for m := range net.AllMonitors() {
+		give(&m.ID)
+	}
 }
 
 func (v *version) freshID() string {

@@ -80,8 +80,8 @@ func (d *Document) recover(ctx context.Context) error {
 	return nil
 }
 
-func (d *Document) keepUnsavedAlways(ctx context.Context) {
-	for s := d.Snapshot(); ; {
+func (d *Document) keepUnsavedAlways(ctx context.Context, s *Snapshot) {
+	for {
 		select {
 		case <-ctx.Done():
 			return

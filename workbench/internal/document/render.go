@@ -103,7 +103,7 @@ func (r rendering) holds(content []byte, encoding string, wanted *cpn.Net) bool 
 }
 
 func (r rendering) asCPN() ([]byte, error) {
-	w, err := r.write(r.file.drawn, r.net, cpnx.ToCPN)
+	w, err := r.write(r.file.stored, r.toStore(), cpnx.ToCPN)
 	if err != nil || bytes.Equal(w.before, r.file.content) {
 		return w.after, err
 	}

@@ -4,10 +4,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/cpn"
 )
 
-// toStore returns the net as a file in PNML or text should hold it. The picture has positions that the file left to
+// toStore returns the net as its file should hold it. The picture has positions that the file left to
 // the layout, and may be stretched; of all that, the file gets only what it needs to show the edits.
 func (v *version) toStore() *cpn.Net {
 	net := v.net.Clone()
@@ -16,6 +17,9 @@ func (v *version) toStore() *cpn.Net {
 		objects := objectsOn(page)
 		s.stretch = s.stretchOf(page)
 		s.pinned = slices.ContainsFunc(objects, s.wasMoved)
+		if v.file.kind == cpnx.KindCPN && (s.pinned || slices.ContainsFunc(objects, s.hadPosition)) {
+			continue // CPN Tools lays nothing out
+		}
 		for _, o := range objects {
 			s.store(o)
 		}
@@ -75,6 +79,11 @@ func (s storing) former(o object) (stored, drawn object) {
 		stored = object{note: &cpn.Note{}}
 	}
 	return stored, stored
+}
+
+func (s storing) hadPosition(o object) bool {
+	stored, _ := s.former(o)
+	return o.isNode() && stored.shape().Center != nil
 }
 
 func (s storing) wasMoved(o object) bool {

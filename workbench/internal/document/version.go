@@ -103,7 +103,7 @@ func load(ctx context.Context, content []byte, options cpnx.Options, previous *v
 		return nil, err
 	}
 	v := &version{lastID: highestID(decoded)}
-	v.nameDeclarations(source.Net.Declarations)
+	v.giveIDs(source.Net)
 	v.net = source.Net.Clone()
 	v.meaning = v.net
 	v.file = &file{
@@ -120,16 +120,6 @@ func load(ctx context.Context, content []byte, options cpnx.Options, previous *v
 		}
 	}
 	return v, v.arrange(ctx)
-}
-
-// nameDeclarations gives an id to each declaration that has none, so that edits can refer to it.
-func (v *version) nameDeclarations(declarations []*cpn.Declaration) {
-	for _, d := range declarations {
-		if d.ID == "" {
-			d.ID = v.freshID()
-		}
-		v.nameDeclarations(d.Children)
-	}
 }
 
 // arrange fills in the positions that the net lacks.

@@ -27,7 +27,8 @@ func (d *Document) startBackground() error {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { d.watch(ctx, watcher) })
-	running.Go(func() { d.keepUnsavedAlways(ctx) })
+	first := d.Snapshot()
+	running.Go(func() { d.keepUnsavedAlways(ctx, first) })
 	d.stop = func() {
 		cancel()
 		running.Wait()
