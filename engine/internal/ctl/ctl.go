@@ -9,7 +9,6 @@ package ctl
 import (
 	"cmp"
 	"context"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -18,17 +17,12 @@ import (
 	"github.com/cpnx/cpnx/engine/internal/task"
 )
 
-// turnWork is that of the shortest turn.
-const turnWork = 1 << 14
-
-// styles are those of the hasty lane, in turn. Their number is odd, so that each gets turns of every length.
-var styles = []style{
-	{breadth: 1, parts: 16},
-	{breadth: 16, guided: true, reduced: true, parts: 4},
-	{breadth: 3, guided: true, parts: 32},
-	{breadth: 1, reduced: true, parts: 4},
-	{breadth: 16, guided: true, parts: 16},
-}
+const (
+	// turnWork is the work of a turn of the thorough lane.
+	turnWork = 1 << 14
+	// Each turn of the hasty lane is longer than the last by one part in so many.
+	firstLength, growth = 1 << 13, 8
+)
 
 // Check answers questions of CTL.
 func Check(ctx context.Context, c *task.Case) error {
@@ -51,7 +45,6 @@ type checker struct {
 func newChecker(c *task.Case, s space.Space) *checker {
 	g := &graph{space: s, meter: s.Meter(), net: c.Net}
 	random := rand.New(rand.NewPCG(1, 2))
-	steady := style{breadth: mostKept, guided: true, reduced: true, parts: 1}
 	return &checker{
 		c: c, graph: g,
 		thorough: lane{graph: g, index: thorough, style: steady, random: random},
@@ -66,9 +59,10 @@ type job struct {
 	techniques []string
 	compiler   *compiler
 	root       *node
-	// tries counts the turns of the hasty lane. The thorough one is owed some work before the next.
-	tries int
-	owed  int64
+	// tries counts the turns of the hasty lane, and length is the work of the next. The thorough lane is owed some
+	// work before that.
+	tries        int
+	length, owed int64
 	// ahead is the work that the job has had beyond its share.
 	ahead int64
 }
@@ -76,7 +70,7 @@ type job struct {
 func (k *checker) run() error {
 	var jobs []*job
 	for _, q := range k.c.Open(task.CTL) {
-		jobs = append(jobs, &job{question: q, compiler: newCompiler(), owed: turnWork})
+		jobs = append(jobs, &job{question: q, compiler: newCompiler(), length: firstLength, owed: turnWork})
 	}
 	g := k.graph
 	for len(jobs) > 0 && g.spend(1) {
@@ -123,11 +117,12 @@ func (k *checker) evaluate(j *job) verdict {
 		j.owed -= g.meter.Work() - before
 		return v
 	}
-	j.tries++
 	k.hasty.style = styles[j.tries%len(styles)]
+	k.hasty.favourite = k.hasty.anyMove()
 	states := g.space.Len()
-	// Turns of each length get the same work in all.
-	v := k.hasty.evaluate(j.root, 0, before+turnWork<<bits.TrailingZeros(uint(j.tries)))
+	v := k.hasty.evaluate(j.root, 0, before+j.length)
+	j.tries++
+	j.length += j.length / growth
 	j.owed = g.meter.Work() - before
 	// Where few states are new, the end of the thorough search is near.
 	const workPerNewState, shareNearEnd = 2000, 6

@@ -39,15 +39,8 @@ type lane struct {
 	style
 	random *rand.Rand
 	scored []scored
-}
-
-// style is how the searches of a lane go about.
-type style struct {
-	// breadth is how many successors of a state are found and ordered before the search goes on with one.
-	breadth         int
-	guided, reduced bool
-	// A hasty search gives an operand one part in so many of its work.
-	parts int64
+	// favourite is the move that a style with a habit looks at first.
+	favourite space.Move
 }
 
 // evaluate makes some progress even if the deadline has passed.

@@ -2,95 +2,36 @@ package ctl
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/space"
-	"github.com/cpnx/cpnx/engine/internal/stubborn"
 )
-
-const (
-	// The thorough lane steers only through so many first states of a search. After them it seems to be a proof.
-	guidedStates = 256
-	// A node that is asked about in more than so many states will need most of them anyway. Its searches are then
-	// neither reduced nor steered, unless they last longer than so many states.
-	manyRuns, longRun = 2000, 64
-)
-
-// prepare gives a node the guide and the reducer that suit it.
-func (l *lane) prepare(n *node) {
-	if n.prepared || n.kind == next && n.goal.kind == predicate {
-		return
-	}
-	n.prepared = true
-	n.guide = newOutline().likely(n.goal, true)
-	if n.weak && n.guide == logic.False {
-		n.guide = newOutline().likely(n.along, true)
-	}
-	// ML may fail in a state where the formula would not have asked it.
-	if n.guide.IsConstant() || n.guide.Has(logic.OpTest) {
-		n.guide = nil
-	}
-	if l.net == nil || n.kind != until || n.along.kind != predicate {
-		return
-	}
-	n.needed = newOutline().needed(n.goal, true)
-	if n.needed == logic.True && !n.seeksEnds() {
-		return
-	}
-	if l.sets == nil {
-		var err error
-		if l.sets, err = stubborn.NewSets(l.space, l.net); !l.ok(err) {
-			return
-		}
-	}
-	n.reducer = l.sets.Reducer(n.along.formula)
-}
-
-// reduces reports whether a state is to be reduced, and if so sets the reducer up for it.
-func (l *lane) reduces(n *node, s *search, at space.State) bool {
-	if n.reducer == nil || !l.reduced || s.runs > manyRuns && s.entered < longRun || n.reducer.Resting(len(l.moves)) {
-		return false
-	}
-	if l.atEnds(n) {
-		n.reducer.Goal, n.reducer.Onward = logic.False, true
-		return true
-	}
-	n.reducer.Goal, n.reducer.Onward = n.needed, n.weak
-	if n.goal.kind == predicate {
-		return true
-	}
-	holds, err := l.space.Holds(at, n.needed)
-	return l.ok(err) && !holds
-}
-
-func (l *lane) steers(n *node, s *search) bool {
-	if n.guide == nil || !l.guided || l.atEnds(n) {
-		return false
-	}
-	return l.index == hasty || s.entered < guidedStates && s.runs < manyRuns
-}
 
 // open puts a state on the path. It reports whether the state is dead, and whether all its successors will be seen.
 func (l *lane) open(n *node, s *search, at space.State) (dead, full bool) {
 	f := frame{state: at, rest: space.NoMove, base: len(s.pending)}
 	s.entered++
-	reduces, steers := l.reduces(n, s, at), l.steers(n, s)
-	if targets, known := l.kept(at); known && !reduces {
+	reduces, guide := l.reduces(n, s, at), l.guide(n, s)
+	full = true
+	if l.habit != listing && !reduces && l.net != nil {
+		if m := l.byHabit(at, guide); m != space.NoMove {
+			s.pending, f.rest = l.fire(s.pending, at, m), 0
+		}
+	} else if targets, known := l.kept(at); known && !reduces {
 		if l.ok(space.Grow(l.meter, &s.pending, len(targets))) {
 			s.pending = append(s.pending, targets...)
 		}
-		dead, full = len(targets) == 0, true
 	} else {
 		moves := l.movesOf(at)
 		all := len(moves)
 		if reduces {
 			moves = n.reducer.Reduce(at, moves)
 		}
-		dead, full = all == 0, len(moves) == all
-		if full && all > l.breadth {
-			moves, f.rest = l.sample(n, at, moves, steers), 0
-			steers = false
+		if full = len(moves) == all; full && all > l.breadth {
+			draw := func() space.Move { return moves[l.random.IntN(all)] }
+			moves, f.rest = append(moves[:0], l.nearest(at, guide, draw(), draw)), 0
 		}
 		s.pending = l.fire(s.pending, at, moves...)
 		if len(moves) == all {
@@ -98,25 +39,55 @@ func (l *lane) open(n *node, s *search, at space.State) (dead, full bool) {
 		}
 	}
 	l.ok(space.Push(l.meter, &s.frames, f))
-	l.order(n, s, s.pending[f.base:], steers)
-	return dead, full
+	l.order(n, s, s.pending[f.base:], guide)
+	return full && len(s.pending) == f.base, full
 }
 
-// sample chooses the move to try first, of more than are worth firing at once.
-func (l *lane) sample(n *node, at space.State, moves []space.Move, steers bool) []space.Move {
-	best := moves[l.random.IntN(len(moves))]
-	if steers {
-		least, err := l.space.DistanceAfter(at, best, n.guide)
-		for tried := 1; tried < l.breadth && least > 0 && err == nil; tried++ {
-			m := moves[l.random.IntN(len(moves))]
-			var distance int64
-			if distance, err = l.space.DistanceAfter(at, m, n.guide); distance < least {
-				best, least = m, distance
-			}
-		}
-		l.ok(err)
+func (l *lane) anyMove() space.Move {
+	if l.net == nil {
+		return 0
 	}
-	return append(moves[:0], best)
+	return space.Move(l.random.IntN(len(l.net.Transitions) + 1))
+}
+
+// moveFrom returns the first move from some transition on, where the first follows the last.
+func (l *lane) moveFrom(at space.State, from space.Move) space.Move {
+	m, err := l.space.Next(at, from)
+	if m == space.NoMove && err == nil {
+		m, err = l.space.Next(at, 0)
+	}
+	if !l.ok(err) {
+		return space.NoMove
+	}
+	return m
+}
+
+func (l *lane) byHabit(at space.State, guide *logic.Formula) space.Move {
+	draw := func() space.Move { return l.moveFrom(at, l.anyMove()) }
+	m := l.moveFrom(at, l.favourite)
+	if m == space.NoMove {
+		return m
+	}
+	if l.habit == roaming || l.habit == repeating && m != l.favourite {
+		m = draw()
+	}
+	if m = l.nearest(at, guide, m, draw); l.habit == repeating {
+		l.favourite = m
+	}
+	return m
+}
+
+// nearest returns the move that comes nearest to a guide, of a first one and some that are drawn.
+func (l *lane) nearest(at space.State, guide *logic.Formula, first space.Move, draw func() space.Move) space.Move {
+	best, least := first, int64(math.MaxInt64)
+	for m, tried := first, 0; guide != nil && tried < l.breadth && least > 0 && l.err == nil; m = draw() {
+		distance, err := l.space.DistanceAfter(at, m, guide)
+		if l.ok(err) && distance < least {
+			best, least = m, distance
+		}
+		tried++
+	}
+	return best
 }
 
 type scored struct {
@@ -125,7 +96,7 @@ type scored struct {
 }
 
 // order puts last the successor to try first.
-func (l *lane) order(n *node, s *search, targets []space.State, steers bool) {
+func (l *lane) order(n *node, s *search, targets []space.State, guide *logic.Formula) {
 	l.meter.Add(8 + len(targets))
 	if len(targets) < 2 || l.err != nil {
 		return
@@ -134,7 +105,7 @@ func (l *lane) order(n *node, s *search, targets []space.State, steers bool) {
 		l.random.Shuffle(len(targets), func(i, j int) { targets[i], targets[j] = targets[j], targets[i] })
 		l.meter.Add(2 * len(targets))
 	}
-	if !steers {
+	if guide == nil {
 		return
 	}
 	l.scored = l.scored[:0]
@@ -142,7 +113,7 @@ func (l *lane) order(n *node, s *search, targets []space.State, steers bool) {
 		var distance int64
 		if n.verdicts.at(target) == unknown && s.positions.at(target) == 0 {
 			var err error
-			if distance, err = l.space.Distance(target, n.guide); !l.ok(err) {
+			if distance, err = l.space.Distance(target, guide); !l.ok(err) {
 				return
 			}
 		}

@@ -37,10 +37,11 @@ type node struct {
 
 	verdicts column[verdict]
 	searches [2]*search // one for each lane
-	// guide steers a search, unless it is nil. The reducer may be used only where needed, a predicate, is false.
-	guide, needed *logic.Formula
-	reducer       *stubborn.Reducer
-	prepared      bool
+	// guides steer a search, unless they are nil. The reducer may be used only where needed is false.
+	guides   [aims]*logic.Formula
+	needed   *logic.Formula
+	reducer  *stubborn.Reducer
+	prepared bool
 
 	// turn is the operand to ask first, and waiting says that the thorough lane has left one undecided.
 	turn    int

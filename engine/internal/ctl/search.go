@@ -102,14 +102,14 @@ func (l *lane) resume(n *node, s *search, deadline int64) (ended bool) {
 	return ended
 }
 
-// ask evaluates an operand. The hasty lane spends at most three quarters of its work in vain on one that is optional.
+// ask evaluates an operand. The hasty lane can go on without one that is optional.
 func (l *lane) ask(s *search, operand *node, at space.State, optional bool, deadline int64) verdict {
 	s.asked = at
 	if l.index == thorough || operand.kind == predicate {
 		return l.evaluate(operand, at, deadline)
 	}
 	before, share := l.meter.Work(), s.share
-	if optional && 4*s.wasted > 3*(before-s.began) && at != s.root && s.wasted > s.share {
+	if optional && s.wasted > l.patience*(before-s.began-s.wasted) {
 		share = 0
 	}
 	v := l.evaluate(operand, at, min(deadline, before+share))

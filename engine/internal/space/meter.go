@@ -8,7 +8,7 @@ import (
 )
 
 // workPerPoll takes about 50 microseconds.
-const workPerPoll = 1 << 14
+const workPerPoll = 1 << 13
 
 // Meter counts work in units of a few nanoseconds, such as a look at an arc, and asks the context now and then.
 type Meter struct {

@@ -36,7 +36,14 @@ func (s *Sets) Reducer(along *logic.Formula) *Reducer {
 	r := &Reducer{Goal: logic.False, sets: s, credit: mostCredit}
 	if along != logic.True {
 		r.barred = make([]bool, len(s.transitions))
-		s.threats(along, r.barred)
+		// In a state that enables nothing, all members are blocked.
+		s.visit(0, nil)
+		s.begin(0)
+		s.addThreats(along)
+		for _, t := range s.blocked {
+			r.barred[t] = true
+		}
+		s.space.Meter().Add(s.work)
 	}
 	return r
 }

@@ -160,35 +160,28 @@ func mayLower(effect []ptnet.Weight, sum logic.Sum) bool {
 	return change < 0
 }
 
-// threats marks the transitions that may turn a predicate from true to false.
-func (s *Sets) threats(p *logic.Formula, marks []bool) {
-	mark := func(transitions []int32) {
-		s.space.Meter().Add(len(transitions))
-		for _, t := range transitions {
-			marks[t] = true
-		}
-	}
-	markAtInputs := func(transitions []int, lists *space.Lists) {
-		for _, t := range transitions {
-			for _, w := range s.net.Transitions[t].Take {
-				mark(lists.Of(w.Place))
-			}
-		}
-	}
+// addThreats adds the transitions that may turn a predicate from true to false.
+func (s *Sets) addThreats(p *logic.Formula) {
 	switch {
 	case p.Op == logic.OpAtMost:
-		mark(s.lowerers(logic.Not(p)))
+		s.seed(logic.Not(p))
 	case p.Op == logic.OpEnabled:
-		markAtInputs(p.Transitions, &s.drainers)
+		for _, t := range p.Transitions {
+			s.addDisablers(t)
+		}
 	case p.Op == logic.OpNot && p.Args[0].Op == logic.OpEnabled:
-		markAtInputs(p.Args[0].Transitions, &s.fillers)
+		for _, t := range p.Args[0].Transitions {
+			for _, w := range s.net.Transitions[t].Take {
+				s.addFillers(w.Place)
+			}
+		}
 	case p.Op == logic.OpAnd || p.Op == logic.OpOr:
 		for _, arg := range p.Args {
-			s.threats(arg, marks)
+			s.addThreats(arg)
 		}
 	default:
-		for t := range marks {
-			marks[t] = true
+		for t := range int32(len(s.transitions)) {
+			s.add(t)
 		}
 	}
 }
