@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -21,7 +20,7 @@ import (
 // Write writes a place/transition net. Names lose the blanks and punctuation that LoLA does not allow in them.
 func Write(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) (cpn.Diagnostics, error) {
 	if !unitnet.IsPlain(net) {
-		return nil, errors.New("the net is not a place/transition net: unfold it first")
+		return nil, unitnet.ErrNotUnfolded
 	}
 	flat, err := unitnet.Flatten(ctx, net, limits)
 	if err != nil {

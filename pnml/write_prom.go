@@ -3,7 +3,6 @@ package pnml
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/phrase"
+	"github.com/cpnx/cpnx/internal/unitnet"
 )
 
 // FitsProM is [IsPT], but allows inhibitor and reset arcs.
@@ -45,7 +45,7 @@ func cameAsPT(net *cpn.Net) bool { return attr(net.Kept.Of(format), grammarAttri
 // grammar forbids that. A net that was read as a place/transition net has its type again.
 func WriteProM(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) (cpn.Diagnostics, error) {
 	if !FitsProM(net) {
-		return nil, errors.New("the net is not a place/transition net: unfold it first")
+		return nil, unitnet.ErrNotUnfolded
 	}
 	d := newDocument(ctx, w)
 	d.dialect = cmp.Or(attr(net.Kept.Of(format), grammarAttribute), grammars+"pnmlcoremodel")

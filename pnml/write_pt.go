@@ -2,7 +2,6 @@ package pnml
 
 import (
 	"context"
-	"errors"
 	"io"
 	"strconv"
 
@@ -20,7 +19,7 @@ func IsPT(net *cpn.Net) bool { return unitnet.IsPlain(net) }
 // WritePT writes a net for which [IsPT] holds as a place/transition net on one page.
 func WritePT(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) (cpn.Diagnostics, error) {
 	if !IsPT(net) {
-		return nil, errors.New("the net is not a place/transition net: unfold it first")
+		return nil, unitnet.ErrNotUnfolded
 	}
 	return newDocument(ctx, w).writePT(net, limits)
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -22,7 +21,7 @@ import (
 // Write writes a place/transition net as a .net file. It may have inhibitor arcs, and priorities that are numbers.
 func Write(ctx context.Context, w io.Writer, net *cpn.Net, limits cpn.Limits) (cpn.Diagnostics, error) {
 	if !unitnet.IsExtended(net) {
-		return nil, errors.New("the net is not a place/transition net: unfold it first")
+		return nil, unitnet.ErrNotUnfolded
 	}
 	flat, err := unitnet.Flatten(ctx, net, limits)
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -49,15 +50,11 @@ func keepsFindings(c *cli.Context) bool { return c.IsSet("html") || c.IsSet("wri
 // readBaseline returns the baseline that a flag names, and nil if it names none.
 func readBaseline(c *cli.Context, flag string) (*replay.Baseline, error) {
 	path := c.String(flag)
-	if path == "" {
-		return nil, nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
+	content, err := readNamedFile(c, path)
+	if content == nil || err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	baseline, err := replay.ReadBaseline(file, limits(c))
+	baseline, err := replay.ReadBaseline(bytes.NewReader(content), limits(c))
 	return baseline, inFile(path, err)
 }
 

@@ -58,17 +58,24 @@ func (g *Generator) sum(summands []summand, of *colors) code {
 	}
 	codes := make([]code, len(summands))
 	for i, s := range summands {
-		if s.token {
-			token := g.summandToken(s, of).at(application)
-			if strings.HasPrefix(token, "~") {
-				token = "(" + token + ")" // or `~ would be one name
-			}
-			codes[i] = code{integer(s.count) + "`" + token, coefficient}
-		} else if codes[i] = g.compound(s.term, of); s.count > 1 {
-			codes[i] = scale(atom(integer(s.count)), codes[i])
-		}
+		codes[i] = g.summandCode(s, of)
 	}
 	return infix("++", additive, codes...)
+}
+
+func (g *Generator) summandCode(s summand, of *colors) code {
+	if s.token {
+		token := g.summandToken(s, of).at(application)
+		if strings.HasPrefix(token, "~") {
+			token = "(" + token + ")" // or `~ would be one name
+		}
+		return code{integer(s.count) + "`" + token, coefficient}
+	}
+	multiset := g.compound(s.term, of)
+	if s.count > 1 {
+		return scale(atom(integer(s.count)), multiset)
+	}
+	return multiset
 }
 
 func (g *Generator) summandToken(s summand, of *colors) code {

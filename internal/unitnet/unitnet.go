@@ -2,6 +2,7 @@
 package unitnet
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,6 +12,9 @@ import (
 	"github.com/cpnx/cpnx/internal/mlgen"
 	"github.com/cpnx/cpnx/internal/mlname"
 )
+
+// ErrNotUnfolded is how a writer of place/transition nets refuses any other net.
+var ErrNotUnfolded = errors.New("the net is not a place/transition net: unfold it first")
 
 // NormalPriority is that of a transition which names none.
 const NormalPriority = 1000

@@ -31,14 +31,21 @@ type builder struct {
 // Declare makes a colour set, and returns it with the type and the constructors that it binds.
 func Declare(d *syntax.ColorSetDecl, context Context) (*Set, *types.Scope, error) {
 	s := &Set{Name: d.Name.Name, Form: d.Form, Timed: d.Timed}
-	s.root, s.count = s, sync.OnceValues(s.countColors)
-	b := &builder{context, s, d, types.NewScope(nil)}
-	for _, step := range []func() error{b.findParts, b.shape, b.limit} {
-		if err := step(); err != nil {
-			return nil, nil, err
-		}
+	s.root = s
+	s.count = sync.OnceValues(s.countColors)
+	b := &builder{Context: context, Set: s, decl: d, bound: types.NewScope(nil)}
+	if err := b.findParts(); err != nil {
+		return nil, nil, err
 	}
-	s.Type, s.base, s.partCount = types.Named(s.Type, s.Name), s.firstColor(), s.countParts()
+	if err := b.shape(); err != nil {
+		return nil, nil, err
+	}
+	if err := b.limit(); err != nil {
+		return nil, nil, err
+	}
+	s.Type = types.Named(s.Type, s.Name)
+	s.base = s.firstColor()
+	s.partCount = s.countParts()
 	if s.Form == syntax.ListForm || s.Form == syntax.StringForm {
 		s.sequences++
 	}
@@ -81,7 +88,8 @@ func (b *builder) findParts() (err error) {
 	for i, c := range b.decl.Components {
 		component := Component{Index: i}
 		if c.Label != nil {
-			component.Label, names = c.Label.Name, append(names, c.Label)
+			component.Label = c.Label.Name
+			names = append(names, c.Label)
 		}
 		if component.ColorSet, err = b.part(c.ColorSet); err != nil {
 			return err

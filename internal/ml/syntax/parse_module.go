@@ -51,22 +51,7 @@ func (p *parser) structure() Structure {
 	p.enter()
 	defer p.leave()
 	start := p.tok.Start
-	var s Structure
-	if p.accept("struct") {
-		decls := p.scopedDecls("end")
-		s = &Struct{p.from(start), decls}
-	} else if p.accept("let") {
-		s = p.letStructure(start)
-	} else if name := p.longName(); !p.accept("(") {
-		s = name
-	} else if p.is("struct") || p.tok.Kind == NameToken {
-		arg := p.structure()
-		p.expect(")")
-		s = &FunctorApply{p.from(start), name, arg}
-	} else {
-		decls := p.scopedDecls(")")
-		s = &FunctorApply{p.from(start), name, &Struct{p.from(start), decls}}
-	}
+	s := p.bareStructure(start)
 	for p.is(":") || p.is(":>") {
 		p.chain()
 		opaque := p.next().Text == ":>"
@@ -74,6 +59,34 @@ func (p *parser) structure() Structure {
 		s = &Ascription{p.from(start), s, signature, opaque}
 	}
 	return s
+}
+
+// bareStructure parses a structure up to the signatures that are ascribed to it.
+func (p *parser) bareStructure(start int) Structure {
+	if p.accept("struct") {
+		decls := p.scopedDecls("end")
+		return &Struct{p.from(start), decls}
+	}
+	if p.accept("let") {
+		return p.letStructure(start)
+	}
+	name := p.longName()
+	if !p.accept("(") {
+		return name
+	}
+	argument := p.functorArgument(start)
+	return &FunctorApply{p.from(start), name, argument}
+}
+
+// functorArgument parses a structure, or the declarations of one, and the closing parenthesis.
+func (p *parser) functorArgument(start int) Structure {
+	if p.is("struct") || p.tok.Kind == NameToken {
+		argument := p.structure()
+		p.expect(")")
+		return argument
+	}
+	decls := p.scopedDecls(")")
+	return &Struct{p.from(start), decls}
 }
 
 // letStructure reads "let D in S end" as "struct local D structure Let = S in open Let end end".

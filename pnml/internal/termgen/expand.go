@@ -207,9 +207,11 @@ func (ex *expander) let(e *syntax.Let, s *scope) *node {
 		}
 		if m.fault != nil {
 			return m.fault
-		} else if s = m.scope; m.never {
+		}
+		if m.never {
 			return lacks("no pattern matches")
 		}
+		s = m.scope
 	}
 	return ex.expand(e.Body, s)
 }

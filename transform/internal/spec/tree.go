@@ -269,16 +269,20 @@ func (t *tree) addNames(n node) {
 			t.addNames(node{c, n.file})
 			continue
 		}
-		var names []string
-		switch name := n.child(n.Content[i+1]).text(); c.Value {
+		value := n.child(n.Content[i+1]).text()
+		switch c.Value {
 		case "$anchor", "$dynamicAnchor":
-			names = []string{"#" + name}
+			t.addName("#"+value, n)
 		case "$id":
-			names = []string{name, path.Base(name)} // as a sibling refers to it
+			t.addName(value, n)
+			t.addName(path.Base(value), n) // as a sibling refers to it
 		}
-		for _, name := range names {
-			t.names[n.file][name] = cmp.Or(t.names[n.file][name], n)
-		}
+	}
+}
+
+func (t *tree) addName(name string, schema node) {
+	if _, taken := t.names[schema.file][name]; !taken {
+		t.names[schema.file][name] = schema
 	}
 }
 
