@@ -74,6 +74,8 @@ type Source struct {
 	Limits cpn.Limits
 	// Positions makes [Source.Convert] write the layout in text too, as it does in the other formats.
 	Positions bool
+
+	path string
 }
 
 // Open reads the file at path. Its errors name the file.
@@ -111,7 +113,7 @@ func Read(ctx context.Context, r io.Reader, options Options) (*Source, error) {
 	if options.OpenAPI.Policy != nil && format.Kind != KindOpenAPI {
 		return nil, errors.New("a policy needs an OpenAPI document; a net that was made from one holds its policy")
 	}
-	source := &Source{Kind: format.Kind, Limits: options.Limits}
+	source := &Source{Kind: format.Kind, Limits: options.Limits, path: options.Path}
 	if options.Path != "" {
 		source.Dir = filepath.Dir(options.Path)
 	}

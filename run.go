@@ -4,20 +4,25 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/unfold"
+	"github.com/cpnx/cpnx/internal/textio"
 	"github.com/cpnx/cpnx/replay"
 	"github.com/cpnx/cpnx/transform"
 )
 
 // Compile compiles the net, so that it can run. Where the options leave the folder or the limits open, it takes those
-// of the source, and so the net finds the files that it loads.
+// of the source, and so the net finds the files that it loads. It cannot write to the file that it was read from.
 func (s *Source) Compile(ctx context.Context, options engine.Options) (*engine.Net, cpn.Diagnostics, error) {
 	options.Dir = cmp.Or(options.Dir, s.Dir)
 	options.Limits = cmp.Or(options.Limits, s.Limits)
+	if own, err := os.Stat(s.path); err == nil {
+		ctx = textio.WithProtected(ctx, own)
+	}
 	return engine.Compile(ctx, s.Net, options)
 }
 

@@ -55,6 +55,16 @@ func (f *files) noteInput(name string, info fs.FileInfo) {
 	}
 }
 
+func (f *files) inputsSoFar() []fs.FileInfo {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	infos := make([]fs.FileInfo, len(f.inputs))
+	for i, input := range f.inputs {
+		infos[i] = input.info
+	}
+	return infos
+}
+
 const usedByNet = ", which the net uses"
 
 // noteOpened protects a file that the net has opened.

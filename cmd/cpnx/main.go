@@ -69,6 +69,7 @@ func guarded(action cli.ActionFunc) cli.ActionFunc {
 		if err := checkNamedFiles(c); err != nil {
 			return err
 		}
+		c.Context = textio.WithProtected(c.Context, callOf(c).inputsSoFar()...)
 		return withCause(c.Context, action(c))
 	}
 }

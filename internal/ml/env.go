@@ -91,7 +91,7 @@ func NewEnv(ctx context.Context, options Options) *Env {
 		colorSets: map[string]*ColorSet{}, brokenSets: map[string]*Error{}, mutex: new(sync.Mutex),
 	}
 	e.store = value.NewStore(value.Contents{}, &files.Set{Access: files.Access{
-		Opened: textio.Opened(ctx), Output: options.OutputDir,
+		Opened: textio.Opened(ctx), Protected: textio.Protected(ctx), Output: options.OutputDir,
 		Dir: options.Dir, Anywhere: options.AllowFiles, DiscardWrites: options.DiscardWrites, Stdout: options.Stdout,
 	}})
 	e.library = lib.For(options.RealTime)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -28,6 +29,8 @@ type Access struct {
 	Stdout io.Writer
 	// Opened is shown each file that the model opens, unless it is nil.
 	Opened func(*os.File)
+	// Protected are the inputs of the run, such as the model's own file. They cannot be written, under any name.
+	Protected []fs.FileInfo
 }
 
 // OutputFolder is where a model's results go, in its own folder.
@@ -127,10 +130,23 @@ func (f *Set) List(name string) (names []string, err error) {
 	return names, err
 }
 
-// open refuses pipes and devices, which could block for ever.
+// refusal says why a file that exists may not be opened so. Pipes and devices could block for ever.
+func (a *Access) refusal(info fs.FileInfo, flag int) error {
+	if !info.Mode().IsRegular() {
+		return errors.New("it is not a regular file")
+	}
+	isIt := func(input fs.FileInfo) bool { return os.SameFile(input, info) }
+	if flag != os.O_RDONLY && slices.ContainsFunc(a.Protected, isIt) {
+		return errors.New("a model may not write to its own file, or to another input")
+	}
+	return nil
+}
+
 func (f *Set) open(name string, flag int) (file *os.File, err error) {
-	if info, err := f.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a regular file")
+	if info, err := f.Stat(name); err == nil {
+		if err := f.refusal(info, flag); err != nil {
+			return nil, err
+		}
 	}
 	err = f.reach(name, func(in folder, name string) (err error) {
 		file, err = in.OpenFile(name, flag, 0o666)
