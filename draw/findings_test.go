@@ -158,4 +158,10 @@ func opensAtTheTop(t *testing.T, open opener) {
 	p.WantCount(".canvas .empty", 0)
 	p.Click(".row >> Blank")
 	p.WantText(".canvas .empty", "nothing on this page")
+
+	run := runOf(t, nettest.Compile(t, relay), 2)
+	for asked, shown := range map[string]string{"": "Stage", "Top": "Top"} {
+		p = open(playerOf(t, run, draw.TraceOptions{Options: draw.Options{Page: asked}, Step: 2}), browsertest.Desktop)
+		want(t, textsIn(p, ".trail h2, .position"), shown, "Step 2 of 2")
+	}
 }

@@ -100,7 +100,7 @@ func (d *drawing) viewer(ctx context.Context, playback *viewer.Playback, index *
 	if len(d.pages) == 0 {
 		v.Outline.Top = v.AddPage("No pages", canvas.New())
 	} else if d.options.Page != "" {
-		v.Outline.Top = d.net.Pages[d.pages[0]].ID
+		v.Outline.Top, v.Asked = d.net.Pages[d.pages[0]].ID, true
 	}
 	return v, nil
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -127,4 +128,29 @@ func (p *Page) Middle(selector string) Point {
 		const { x, y, width, height } = e.getBoundingClientRect();
 		return { X: x + width / 2, Y: y + height / 2 };
 	})(`+p.first(selector)+`)`)
+}
+
+// Busy runs a script, and returns the processor time that the page's main thread takes until the result is drawn.
+func (p *Page) Busy(script string) time.Duration {
+	p.t.Helper()
+	p.do("Performance.enable", object{"timeDomain": "threadTicks"})
+	defer p.do("Performance.disable", nil)
+	before := p.taskTime()
+	Eval[bool](p, script+"; true")
+	p.settle()
+	return p.taskTime() - before
+}
+
+func (p *Page) taskTime() time.Duration {
+	p.t.Helper()
+	type metric struct {
+		Name  string
+		Value float64
+	}
+	all, err := call[struct{ Metrics []metric }](p.browser, p.session, "Performance.getMetrics", nil)
+	at := slices.IndexFunc(all.Metrics, func(m metric) bool { return m.Name == "TaskDuration" })
+	if at < 0 {
+		p.t.Fatalf("the browser gives no time: %v", err)
+	}
+	return time.Duration(all.Metrics[at].Value * float64(time.Second))
 }

@@ -20,9 +20,11 @@ var assets embed.FS
 type Viewer struct {
 	Title   string          `json:"title"`
 	Outline outline.Outline `json:"outline"`
-	Notices []notice        `json:"notices,omitempty"`
-	Run     *Playback       `json:"run,omitempty"`
-	States  *states.Guide   `json:"states,omitempty"`
+	// Asked says that the top page was asked for, and so is shown first wherever the first step happens.
+	Asked   bool          `json:"asked,omitempty"`
+	Notices []notice      `json:"notices,omitempty"`
+	Run     *Playback     `json:"run,omitempty"`
+	States  *states.Guide `json:"states,omitempty"`
 
 	// pictures has one for each page of the outline.
 	pictures []template.HTML

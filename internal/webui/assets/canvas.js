@@ -59,6 +59,7 @@ export class Canvas {
     const fit = () => this.camera.fit();
     shortcut("Arrows", "Pan the picture, or move in a list");
     shortcut("+", "Zoom in", zoomIn);
+    shortcut("=", "", zoomIn);
     shortcut("-", "Zoom out", zoomOut);
     shortcut("0", "Fit the picture", fit);
     this.element.append(el("div", { className: "floating zoom" },

@@ -14,7 +14,7 @@ const shortcuts = new Map();
 
 /**
  * @param {string} key As in KeyboardEvent.key, or like "Ctrl+z" and "Ctrl+Shift+z". Ctrl stands for Command too.
- * @param {string} does
+ * @param {string} does Empty if the key is not to be listed.
  * @param {() => void} [action]
  */
 export function shortcut(key, does, action) {
@@ -22,7 +22,8 @@ export function shortcut(key, does, action) {
 }
 
 export function showShortcuts() {
-  const rows = [...shortcuts].flatMap(([key, { does }]) => [el("dt", {}, el("kbd", {}, key)), el("dd", {}, does)]);
+  const rows = [...shortcuts].filter(([, { does }]) => does)
+    .flatMap(([key, { does }]) => [el("dt", {}, el("kbd", {}, key)), el("dd", {}, does)]);
   dialog("Keys", el("dl", { className: "pairs" }, ...rows));
 }
 

@@ -3,7 +3,15 @@
 /** @import { Outline } from "/webui/outline.js" */
 /** @import { Spot } from "/webui/marking.js" */
 
-/** @typedef {{title: string, outline: Outline, notices?: Notice[], run?: Playback, states?: Guide}} Data */
+/**
+ * @typedef {object} Data
+ * @property {string} title
+ * @property {Outline} outline
+ * @property {boolean} [asked]
+ * @property {Notice[]} [notices]
+ * @property {Playback} [run]
+ * @property {Guide} [states]
+ */
 /** @typedef {{text: string, details?: string[]}} Notice */
 
 /**

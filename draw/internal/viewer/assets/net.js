@@ -59,9 +59,9 @@ export class NetView {
     const at = { page: known ? hash.page : data.outline.top, instance: Number(hash.instance ?? 1) - 1 };
     const step = known || hash.step ? Number.parseInt(hash.step) || 0 : data.run?.first;
     const fired = this.#run?.destination(step, at);
-    // A page that the address names holds, even if the step happens elsewhere.
+    // A page that is asked for holds, even if the step happens elsewhere.
     const elsewhere = fired?.at.page !== at.page || fired.at.instance !== at.instance;
-    this.#show(!fired || known && elsewhere ? { at, step } : fired);
+    this.#show(!fired || (known || data.asked) && elsewhere ? { at, step } : fired);
   }
 
   entries() {
