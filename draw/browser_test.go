@@ -64,8 +64,11 @@ func textsIn(p *browsertest.Page, selector string) []string {
 
 // window returns the left, top, width and height of what the canvas shows.
 func window(p *browsertest.Page) [4]float64 {
-	return browsertest.Eval[[4]float64](p,
-		`document.querySelector(".surface").getAttribute("viewBox").split(" ").map(Math.round)`)
+	return browsertest.Eval[[4]float64](p, `{
+		const { left, top, width, height } = document.querySelector(".surface").getBoundingClientRect();
+		const { a, e, f } = document.querySelector(".picture").getScreenCTM();
+		[left - e, top - f, width, height].map(pixels => Math.round(pixels / a) + 0);
+	}`)
 }
 
 // showsEachMarking holds the picture against the engine, going forward and back.
@@ -275,7 +278,8 @@ func keepsMarkupAsText(t *testing.T, open opener) {
 		}
 	}
 	p.Click(".step > rect")
-	holds(markup, ".step.fired", ".participant", "[aria-label=Findings] .detail", ".current .notice", ".stage > .notice")
+	holds(markup, ".step.fired", ".participant", "[aria-label=Findings] .detail", ".current .notice",
+		".stage > .notice")
 	p.Press("/")
 	p.Type("<img")
 	p.Press("Enter")

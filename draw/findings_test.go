@@ -27,8 +27,8 @@ func listsAttacks(t *testing.T, open opener) {
 	lines := strings.SplitAfter(string(log), "\n")
 	long := strings.Join(lines[:10], "") + strings.Repeat(lines[9], 888) + strings.Join(lines[10:], "")
 	net := compile(t, example(t, "shop.yaml"))
-	result, err := replay.HTTP(t.Context(), net, []replay.Log{{Name: "logs/access.log", Reader: strings.NewReader(long)}},
-		replay.Options{MaxPlays: 900})
+	logs := []replay.Log{{Name: "logs/access.log", Reader: strings.NewReader(long)}}
+	result, err := replay.HTTP(t.Context(), net, logs, replay.Options{MaxPlays: 900})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +38,8 @@ func listsAttacks(t *testing.T, open opener) {
 	}
 	p := open(playerOf(t, trace, draw.TraceOptions{Violations: result.Violations}), browsertest.Desktop)
 	want(t, textsIn(p, "[aria-label=Findings] .title"),
-		"200, succeeded: GET /api/baskets/6", "403, refused: GET /api/orders/A-1001", "401, refused: GET /api/baskets/3")
+		"200, succeeded: GET /api/baskets/6", "403, refused: GET /api/orders/A-1001",
+		"401, refused: GET /api/baskets/3")
 	p.Click(".row >> 403, refused")
 	p.WantText(".binding", "n=899")
 	p.Click(".row >> 401, refused")

@@ -85,7 +85,9 @@ func newDrawing(ctx context.Context, net *cpn.Net, options Options) (*drawing, e
 }
 
 // viewer holds every page. With a playback, index is that of its net, and the pages have room for its tokens.
-func (d *drawing) viewer(ctx context.Context, playback *viewer.Playback, index *instances.Index) (*viewer.Viewer, error) {
+func (d *drawing) viewer(
+	ctx context.Context, playback *viewer.Playback, index *instances.Index,
+) (*viewer.Viewer, error) {
 	v := &viewer.Viewer{Title: d.options.Title, Outline: outline.Of(d.net, index), Run: playback}
 	for i := range d.net.Pages {
 		s, err := d.arranged.Sheet(ctx, i)

@@ -91,7 +91,9 @@ func (c *Clutter) addText(l cpn.Label) bool {
 // Nudge moves each inscription that covers other ink, or lies across the outline of a node, to the nearest spot at
 // which it does not. Short ones go first, since they fit best. One that finds no room nearby stays.
 func (c *Clutter) Nudge() {
-	slices.SortStableFunc(c.inscriptions, func(a, b inked) int { return cmp.Compare(len(a.label.Text), len(b.label.Text)) })
+	slices.SortStableFunc(c.inscriptions, func(a, b inked) int {
+		return cmp.Compare(len(a.label.Text), len(b.label.Text))
+	})
 	for _, in := range c.inscriptions {
 		boxes := c.ink.boxes[in.first:in.end]
 		coversInk := func(b Box) bool { return c.covers(b, in) }
@@ -139,7 +141,8 @@ func (c *Clutter) nearest(boxes []Box, bad func(Box) bool) (by cpn.Point, found 
 		}
 		// What has to move keeps a little distance, lest two texts read as one.
 		margin := math.Min(2, math.Abs(by.X)+math.Abs(by.Y))
-		if !slices.ContainsFunc(boxes, func(b Box) bool { return bad(b.Size().At(plus(b.Center(), by)).Grow(margin)) }) {
+		badThere := func(b Box) bool { return bad(b.Size().At(plus(b.Center(), by)).Grow(margin)) }
+		if !slices.ContainsFunc(boxes, badThere) {
 			return by, true
 		}
 	}

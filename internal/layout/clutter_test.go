@@ -15,10 +15,13 @@ func tight() *cpn.Page {
 	shape := func(x float64) cpn.Shape { return cpn.Shape{Center: &cpn.Point{X: x}, Width: 80, Height: 40} }
 	return &cpn.Page{
 		Places: []*cpn.Place{{
-			ID: "p", Name: "Stock", Shape: shape(0), ColorSet: label("ITEM", 50, -40), InitialMarking: label("[]", 38, 20),
+			ID: "p", Name: "Stock", Shape: shape(0),
+			ColorSet: label("ITEM", 50, -40), InitialMarking: label("[]", 38, 20),
 		}},
 		Transitions: []*cpn.Transition{{ID: "t", Name: "Sell", Shape: shape(120), Guard: label("[n > 0]", 60, -42)}},
-		Arcs:        []*cpn.Arc{{Kind: cpn.Input, Place: "p", Transition: "t", Inscription: label("everything", 60, 4)}},
+		Arcs: []*cpn.Arc{{
+			Kind: cpn.Input, Place: "p", Transition: "t", Inscription: label("everything", 60, 4),
+		}},
 	}
 }
 

@@ -187,6 +187,13 @@ func (s *Space) Near(node Box, size Size, to cpn.Point) Box {
 	const step, reach, perCost = 8, 12, 5
 	best, least := Box{}, math.Inf(1)
 	c, half := node.Center(), Size{(node.Size().W + size.W) / 2, (node.Size().H + size.H) / 2}
+	region := Size{2*half.W + size.W, 2*half.H + size.H}.At(c).Grow(2*clearance + reach*step + 2*labelGap)
+	nearby := &Space{budget: s.budget}
+	for _, line := range s.lines {
+		if region.cutByLine(line) {
+			nearby.lines = append(nearby.lines, line)
+		}
+	}
 	for ring := range reach {
 		gap := float64(2*clearance + 1 + ring*step)
 		if gap > least {
@@ -198,7 +205,7 @@ func (s *Space) Near(node Box, size Size, to cpn.Point) Box {
 			for _, offset := range [...]cpn.Point{{X: w, Y: -y}, {X: -x, Y: h}, {X: x, Y: -h}, {X: -w, Y: y}} {
 				box := size.At(whole(plus(c, offset)))
 				if cost := gap + Distance(to, box.Nearest(to)); cost < least && s.free(box, none) {
-					cost += perCost * float64(s.cost(box, none))
+					cost += perCost * float64(nearby.cost(box, none))
 					if cost < least {
 						best, least = box, cost
 					}

@@ -38,6 +38,7 @@ func BenchmarkShowPage(b *testing.B) {
 		{"edit", `canvas.show("a", pictures[%[1]d]); overlay.show(markings[%[1]d])`},
 		{"firing", `canvas.mark("enabled", ["t%[1]d"]); overlay.show(markings[%[1]d])`},
 		{"pan", `canvas.camera.pan(%[1]d ? 9 : -9, 0)`},
+		{"zoom", `canvas.camera.zoom(%[1]d ? 1.25 : 0.8)`},
 	} {
 		b.Run(change.name, func(b *testing.B) {
 			p := open(b, browser, manyNodes, browsertest.Desktop)

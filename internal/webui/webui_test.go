@@ -103,7 +103,8 @@ func TestCanvas(t *testing.T) {
 			canvas.camera.pan(50, 0);
 			window.old = new Set(`+groups+`);
 			JSON.stringify(canvas.camera.view, ["x", "y", "scale"])`)
-		wantList(t, p, `canvas.show("a", pictures[1]);`+groups+`.filter(g => !old.has(g)).map(g => g.getAttribute("class"))`,
+		wantList(t, p, `canvas.show("a", pictures[1]);
+			`+groups+`.filter(g => !old.has(g)).map(g => g.getAttribute("class"))`,
 			"arc selected", "place", "heads selected")
 		wantList(t, p, `[JSON.stringify(canvas.camera.view, ["x", "y", "scale"])]`, before)
 		wantList(t, p, `[...document.querySelectorAll(".error")].map(g => g.textContent)`, "t1", "INT")
@@ -147,9 +148,10 @@ func TestCanvas(t *testing.T) {
 }
 
 func TestBundleHoldsWhatIsImportedAndNoMore(t *testing.T) {
+	const circle = "import { b } from \"./main.js\";\n"
 	own := fstest.MapFS{
 		"main.js":   {Data: []byte("import { a } from \"./a.js\";\r\n")},
-		"a.js":      {Data: []byte("import {\n  Layer,\n} from \"/webui/layer.js\";\nimport { b } from \"./main.js\";\n")},
+		"a.js":      {Data: []byte("import {\n  Layer,\n} from \"/webui/layer.js\";\n" + circle)},
 		"broken.js": {Data: []byte("import { a } from \"./gone.js\";\n")},
 	}
 	inlined, err := webui.Bundle(own, "main.js")

@@ -51,7 +51,8 @@ func (guide *Guide) DrawLegend(c *canvas.Canvas) {
 	}
 	if len(guide.Path()) > 0 {
 		box := row("A shortest path to node " + guide.Chosen)
-		c.Arrow([]cpn.Point{{X: box.Left, Y: at.Y}, {X: box.Right, Y: at.Y}}, canvas.NoHead, canvas.ArrowHead, pathStyle)
+		line := []cpn.Point{{X: box.Left, Y: at.Y}, {X: box.Right, Y: at.Y}}
+		c.Arrow(line, canvas.NoHead, canvas.ArrowHead, pathStyle)
 	}
 	c.Printf("</g>\n")
 }

@@ -32,7 +32,8 @@ func (c *Canvas) Notice(text string) {
 	b := c.frame(0)
 	text = Wrap(text, min(max(int(b.Size().W/7), 60), 120))
 	size := Lettering{}.Size(text)
-	box := layout.Box{Left: b.Left, Bottom: b.Top + margin, Right: b.Left + size.W + 16, Top: b.Top + margin + size.H + 12}
+	bottom := b.Top + margin
+	box := layout.Box{Left: b.Left, Bottom: bottom, Right: b.Left + size.W + 16, Top: bottom + size.H + 12}
 	c.Printf(`<g class="notice">`)
 	c.Rect(box, ` rx="3" fill="#fff3b0"`+Stroke(cpn.Style{LineColor: "Olive"}))
 	c.Text(text, box.Center(), Lettering{})

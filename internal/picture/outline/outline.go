@@ -84,7 +84,8 @@ func items(page *cpn.Page) []Item {
 		if a.Kind == cpn.Output {
 			name = names[a.Transition] + " → " + names[a.Place]
 		}
-		list = append(list, Item{ID: sheet.ArcID(page, i), Kind: "arc", Name: name, Text: phrase.OneLine(a.Inscription.Text)})
+		text := phrase.OneLine(a.Inscription.Text)
+		list = append(list, Item{ID: sheet.ArcID(page, i), Kind: "arc", Name: name, Text: text})
 	}
 	for i, note := range page.Notes {
 		list = append(list, Item{ID: sheet.NoteID(page, i), Kind: "note", Name: phrase.OneLine(note.Text)})

@@ -20,7 +20,7 @@ export class Camera {
   #height = 1;
 
   /**
-   * @param {SVGSVGElement} surface
+   * @param {SVGSVGElement} surface Its one child is what the camera moves.
    * @param {() => Box} bounds Gives those of the picture.
    * @param {() => void} moved
    */
@@ -35,9 +35,9 @@ export class Camera {
     this.#measure();
     this.view = view.fitted ? this.#whole() : view;
     const { x, y, scale } = this.view;
-    const width = this.#width / scale;
-    const height = this.#height / scale;
-    this.#surface.setAttribute("viewBox", [x - width / 2, y - height / 2, width, height].join(" "));
+    // A new viewBox would have the browser lay out all the text again, even for a pan.
+    const matrix = [scale, 0, 0, scale, this.#width / 2 - x * scale, this.#height / 2 - y * scale];
+    this.#surface.firstElementChild.setAttribute("transform", `matrix(${matrix.join(" ")})`);
     this.#moved();
   }
 

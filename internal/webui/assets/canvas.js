@@ -43,7 +43,7 @@ export class Canvas {
   picture = new Picture();
   /** For what is drawn over the picture. Its y grows downward. */
   overlay = svg("g", { class: "overlay" });
-  #surface = svg("svg", { class: "surface" }, this.picture.element, this.overlay);
+  #surface = svg("svg", { class: "surface" }, svg("g", {}, this.picture.element, this.overlay));
   camera = new Camera(this.#surface, () => this.picture.bounds, () => this.#changed());
   element = el("div", { className: "canvas", tabIndex: 0, role: "application", ariaLabel: "Picture" }, this.#surface);
   /** @type {string | undefined} */
