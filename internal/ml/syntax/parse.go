@@ -20,7 +20,7 @@ type Parser struct {
 	MaxDepth int
 	// AnyAlphabet lets names have the letters of all languages, for questions about nodes that have them.
 	AnyAlphabet bool
-	// Formula, if set, allows the forms that CTL adds.
+	// Formula, if set, allows the forms that CTL or LTL adds.
 	Formula *Formula
 	start   int
 }

@@ -25,10 +25,10 @@ func (p *parser) orElse() Expr {
 
 func (p *parser) andAlso() Expr {
 	start := p.tok.Start
-	e := p.typed()
+	e := p.conjunct()
 	for p.accept("andalso") {
 		p.chain()
-		right := p.typed()
+		right := p.conjunct()
 		e = &AndAlso{p.from(start), e, right}
 	}
 	return e
@@ -110,10 +110,9 @@ func (p *parser) application() Expr {
 	return e
 }
 
-func (p *parser) startsAtom() bool {
-	if p.atFormulaOperator() {
-		return false
-	}
+func (p *parser) startsAtom() bool { return !p.atFormulaOperator() && p.startsPlainAtom() }
+
+func (p *parser) startsPlainAtom() bool {
 	switch p.tok.Text {
 	case "(", "[", "{", "#", "let", "op":
 		return true

@@ -7,6 +7,8 @@ import "slices"
 type Formula struct {
 	// Implies lists the words for implication, which binds less tightly than orelse, and groups to the right.
 	Implies []string
+	// Linear, if set, allows the operators of LTL in place of those of CTL.
+	Linear *Linear
 }
 
 func (p *parser) atImplies() bool {
@@ -14,7 +16,7 @@ func (p *parser) atImplies() bool {
 }
 
 func (p *parser) atFormulaOperator() bool {
-	return p.atImplies() || p.until > 0 && p.tok.Start == p.until
+	return p.formula != nil && (p.atImplies() || p.atBinary() || p.until > 0 && p.tok.Start == p.until)
 }
 
 // implication parses the rest of one, if there is one.
@@ -29,7 +31,7 @@ func (p *parser) implication(start int, premise Expr) Expr {
 
 // untilFormula parses A[p U q] or E[p U q], if one starts here.
 func (p *parser) untilFormula() Expr {
-	if p.formula == nil || !p.is("A") && !p.is("E") || p.peek(1).Text != "[" {
+	if p.formula == nil || p.formula.Linear != nil || !p.is("A") && !p.is("E") || p.peek(1).Text != "[" {
 		return nil
 	}
 	until := p.findUntil()
