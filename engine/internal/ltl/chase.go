@@ -3,6 +3,7 @@ package ltl
 import (
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/space"
+	"github.com/cpnx/cpnx/internal/ptnet"
 )
 
 // chase is a plan that is made backwards from a goal.
@@ -25,7 +26,7 @@ func (g *guide) cause(state space.State, goal *logic.Formula) (space.Move, error
 		c.rest--
 		return space.NoMove, nil
 	}
-	if err := g.prepare(g.search.meter); err != nil {
+	if _, err := g.search.causes(); err != nil {
 		return space.NoMove, err
 	}
 	if c.tried == nil {
@@ -46,7 +47,7 @@ func (g *guide) cause(state space.State, goal *logic.Formula) (space.Move, error
 		if last < 0 {
 			candidates, err = g.helping(state, goal)
 		} else if place := g.lacking(int(c.plan[last]), g.pt.Marking(state)); place >= 0 {
-			candidates = g.givers.Of(place)
+			candidates = g.search.sets.Fillers(place)
 		} else {
 			move := space.Move(c.plan[last])
 			c.plan = c.plan[:last]
@@ -68,20 +69,31 @@ func (g *guide) cause(state space.State, goal *logic.Formula) (space.Move, error
 	return space.NoMove, nil
 }
 
+// lacking returns a place without enough tokens for a transition, or -1 if it is enabled.
+func (g *guide) lacking(t int, marking ptnet.Marking) int {
+	take := g.net.Transitions[t].Take
+	for i := range take {
+		if w := take[(uint64(i)+g.salt>>32)%uint64(len(take))]; marking[w.Place] < w.Count {
+			return w.Place
+		}
+	}
+	return -1
+}
+
 // helping returns transitions that would bring one of the atoms nearer that keep a predicate from holding.
 func (g *guide) helping(state space.State, p *logic.Formula) ([]int32, error) {
 	switch p.Op {
 	case logic.OpAtMost:
-		return g.lowering(p), nil
+		return g.search.sets.Lowerers(p), nil
 	case logic.OpEnabled:
-		return g.givers.Of(g.lacking(oneOf(g.random, p.Transitions...), g.pt.Marking(state))), nil
+		return g.search.sets.Fillers(g.lacking(oneOf(g.random, p.Transitions...), g.pt.Marking(state))), nil
 	case logic.OpNot:
 		group := p.Args[0].Transitions
 		first := g.random.IntN(len(group))
 		for i := range group {
 			t := group[(first+i)%len(group)]
 			if take := g.net.Transitions[t].Take; len(take) > 0 && g.enabled(state, int32(t)) {
-				return g.removers.Of(oneOf(g.random, take...).Place), nil
+				return g.search.sets.Drainers(oneOf(g.random, take...).Place), nil
 			}
 		}
 	case logic.OpAnd, logic.OpOr:

@@ -8,6 +8,7 @@ import (
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/ltl/buchi"
 	"github.com/cpnx/cpnx/engine/internal/space"
+	"github.com/cpnx/cpnx/internal/ptnet"
 )
 
 // habit is how a hunt chooses when it has no goal to go for.
@@ -35,7 +36,7 @@ const few = 48
 
 // guide chooses the move that a hunt tries first at each node.
 type guide struct {
-	*structure
+	net    *ptnet.Net
 	random *rand.Rand
 	search *search
 	// pt is nil for a coloured net.
@@ -61,8 +62,8 @@ type guide struct {
 	chase  chase
 }
 
-func newGuide(st *structure) *guide {
-	return &guide{structure: st, random: rand.New(rand.NewPCG(1, 2)), goals: map[int32]*logic.Formula{}}
+func newGuide(net *ptnet.Net) *guide {
+	return &guide{net: net, random: rand.New(rand.NewPCG(1, 2)), goals: map[int32]*logic.Formula{}}
 }
 
 func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }

@@ -12,11 +12,11 @@ import (
 
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/ltl/buchi"
-	"github.com/cpnx/cpnx/engine/internal/space"
+	"github.com/cpnx/cpnx/engine/internal/stubborn"
 	"github.com/cpnx/cpnx/engine/internal/task"
 )
 
-// These are amounts of work, as a [space.Meter] counts it.
+// These are amounts of work, as the meter of a space counts it.
 const (
 	shortestTurn, longestTurn = 1 << 14, 1 << 22
 	shortestHunt, longestHunt = 1 << 13, 1 << 28
@@ -100,7 +100,6 @@ func Search(ctx context.Context, c *task.Case) (err error) {
 			err = errors.Join(err, end(cl))
 		}
 	}()
-	structure := newStructure(c.Net)
 	return inTurns(ctx, claims, func(cl *claim, round int) error {
 		if cl.update(ctx) {
 			if err := end(cl); err != nil || cl.failed != nil {
@@ -111,8 +110,8 @@ func Search(ctx context.Context, c *task.Case) (err error) {
 				return err
 			}
 			searches[cl] = s
-			if pt, ok := s.space.(*space.PT); ok && len(cl.Groups) == 0 {
-				s.stubborn = newStubborn(structure, pt)
+			if c.Net != nil && len(cl.Groups) == 0 {
+				s.narrower = &narrower{reducers: map[wait]*stubborn.Reducer{}}
 			}
 			s.start(cl)
 		}
@@ -138,7 +137,7 @@ func Hunt(ctx context.Context, c *task.Case) (err error) {
 		return s.space.Close()
 	}
 	defer func() { err = errors.Join(err, end()) }()
-	g := newGuide(newStructure(c.Net))
+	g := newGuide(c.Net)
 	size := 0
 	if c.Net != nil {
 		size = len(c.Net.Initial) + len(c.Net.Transitions)

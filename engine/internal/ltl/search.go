@@ -7,6 +7,7 @@ import (
 
 	"github.com/cpnx/cpnx/engine/internal/ltl/buchi"
 	"github.com/cpnx/cpnx/engine/internal/space"
+	"github.com/cpnx/cpnx/engine/internal/stubborn"
 	"github.com/cpnx/cpnx/engine/internal/task"
 )
 
@@ -29,7 +30,8 @@ type search struct {
 	meter   *space.Meter
 	// At most one of these chooses the steps. Without them, all are tried in order.
 	guide    *guide
-	stubborn *stubborn
+	narrower *narrower
+	sets     *stubborn.Sets
 
 	claim    *claim
 	fairness fairness
@@ -233,7 +235,7 @@ func (s *search) plan(entry arc, at position) (f frame, err error) {
 		f.first, f.left = stay, 0
 	case s.guide != nil:
 		f.first, err = s.guide.choose(at, entry.move)
-	case s.stubborn != nil:
+	case s.narrower != nil:
 		err = s.narrow(&f, at)
 	}
 	return f, err
