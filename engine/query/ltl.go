@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/task"
 )
 
@@ -14,10 +13,6 @@ func LTL(text string) Question {
 		f, err := c.parseLTL(text)
 		return goal{kind: task.LTL, formula: f}, err
 	}}
-}
-
-func (c *compiler) parseLTL(string) (*logic.Formula, error) {
-	return nil, errors.New("LTL can be read only from a formula file")
 }
 
 // Fair returns a question of LTL about only the runs that are weakly fair to the transitions of the given names or

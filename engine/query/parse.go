@@ -57,11 +57,14 @@ type source struct {
 	ofRun bool
 }
 
-func (c *compiler) read(text string) (*source, syntax.Expr, error) {
+func (c *compiler) read(text string) (*source, syntax.Expr, error) { return c.readWith(text, nil) }
+
+func (c *compiler) readWith(text string, linear *syntax.Linear) (*source, syntax.Expr, error) {
 	src := &source{compiler: c, text: text, node: "n"}
 	parser := c.env.Parser()
 	parser.AnyAlphabet = true
 	parser.Formula = &syntax.Formula{Implies: slices.DeleteFunc([]string{"implies", "==>", "->"}, c.hasName)}
+	parser.Formula.Linear = linear
 	e, err := parser.Expr(text)
 	if err != nil {
 		return nil, nil, src.fault(err)

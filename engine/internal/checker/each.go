@@ -129,7 +129,7 @@ func (r *rota) parts(q *task.Question) ([]*task.Question, error) {
 		return []*task.Question{q}, nil
 	}
 	if net := r.problem.Net; net != nil {
-		return q.Split(func(f *logic.Formula) (bool, error) { return f.Holds(&logic.Plain{Net: net, Marking: net.Initial}) })
+		return splitSimplified(q, &logic.Plain{Net: net, Marking: net.Initial})
 	}
 	return q.Split(logic.NewMarked(r.ctx, inside.Apart(r.net)).Holds)
 }

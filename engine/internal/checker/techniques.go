@@ -8,6 +8,7 @@ import (
 	"github.com/cpnx/cpnx/engine/internal/ctl"
 	"github.com/cpnx/cpnx/engine/internal/diagram"
 	"github.com/cpnx/cpnx/engine/internal/equation"
+	"github.com/cpnx/cpnx/engine/internal/ltl"
 	"github.com/cpnx/cpnx/engine/internal/reduce"
 	"github.com/cpnx/cpnx/engine/internal/stubborn"
 	"github.com/cpnx/cpnx/engine/internal/task"
@@ -68,6 +69,13 @@ var techniques = []technique{
 	},
 	{name: "ctl-on-the-fly", run: ctl.Check, kinds: []task.Kind{task.CTL}, stages: onColored | onUnfolded, weight: 2},
 	{name: "ctl-on-the-fly", run: ctl.Check, kinds: []task.Kind{task.CTL}, stages: onUnfolded, each: true, weight: 4},
+	{name: "ltl-on-the-fly", run: ltl.Search, kinds: ltl.Kinds, stages: onColored | onUnfolded, each: true, weight: 3},
+	{
+		name: "ltl-hunt", run: ltl.Hunt, kinds: ltl.Kinds,
+		stages: onColored | beforeReduction, weight: 2, endless: true,
+	},
+	{name: "ltl-hunt", run: ltl.Hunt, kinds: ltl.Kinds, stages: onUnfolded, each: true, weight: 3, endless: true},
+	{name: "decision-diagrams", run: ltl.ThroughCTL(diagram.Run), kinds: ltl.Kinds, stages: onUnfolded, weight: 2},
 }
 
 // The shares of the work that prepares cases.

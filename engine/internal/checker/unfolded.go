@@ -49,7 +49,7 @@ func simplestOf(q *task.Question, problem *task.Case) []*task.Question {
 		return []*task.Question{q}
 	}
 	initial := &logic.Plain{Net: problem.Net, Marking: problem.Net.Initial}
-	parts, _ := q.Split(func(f *logic.Formula) (bool, error) { return f.Holds(initial) }) // only ML can fail
+	parts, _ := splitSimplified(q, initial) // only ML can fail
 	return parts
 }
 

@@ -52,7 +52,7 @@ func TestCounterexampleIsShort(t *testing.T) {
 		want    task.Path
 	}{
 		{logic.Globally(marked(18)), task.Path{Transitions: []int{18}}},
-		{logic.Finally(logic.Globally(marked(18))), task.Path{Transitions: []int{18, 0, 1}, Loop: 2}},
+		{logic.Finally(logic.Globally(marked(18))), task.Path{Transitions: []int{18, 19}, Loop: 2}},
 	} {
 		q := &task.Question{Formula: c.formula, WantsPath: true}
 		path := pathOf(t, ask(t, Search, &task.Case{Net: toggles(10)}, q))

@@ -92,8 +92,14 @@ func (g *graph) lasso(inside func(int32) bool) (trail, error) {
 	if err != nil {
 		return trail{}, err
 	}
+	owed := debt{starved: g.fairness.all}
+	for _, a := range g.arcs {
+		if inside(a.from) && inside(a.to) {
+			owed.putOff |= a.putOff
+		}
+	}
 	var loop []step
-	for at, owed := start, g.fairness.everything(); at != start || !owed.paid(); {
+	for at := start; at != start || !owed.paid() || loop == nil; {
 		route, err := g.route(at, inside, func(a arc) (bool, error) {
 			if owed.paid() {
 				return a.to == start, nil

@@ -27,6 +27,20 @@ func TestHunt(t *testing.T) {
 	tasktest.Hold(t, tasktest.Trial{Technique: Hunt, Kinds: Kinds, Questions: 3, Share: 0.95, LTL: ltltest.Holds})
 }
 
+func TestThroughCTL(t *testing.T) {
+	label := func(_ context.Context, c *task.Case) error {
+		if graph := tasktest.Explore(c.Net); graph.Complete() {
+			for _, q := range c.Open(task.CTL) {
+				c.Decide(q, graph.Label(q.Formula)[0], nil)
+			}
+		}
+		return nil
+	}
+	tasktest.Hold(t, tasktest.Trial{
+		Technique: ThroughCTL(label), Kinds: Kinds, Questions: 10, Share: 0.8, LTL: ltltest.Holds,
+	})
+}
+
 func randomOf(t *rapid.T) *rand.Rand { return rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)) }
 
 // processes draws a few state machines that now and then read, take or give a token of another, so that stubborn
@@ -209,7 +223,7 @@ func TestAllAgreeOnOneRun(t *testing.T) {
 			if start := valueOn(t, f, states[:1+random.IntN(len(states))]).Prefix(); value == Unknown || start == -value {
 				t.Fatalf("the value is %d on the run, and %d on its start", value, start)
 			}
-			simpler, err := Simplify(f, states[0])
+			simpler, err := Simplify(f, func(p *logic.Formula) (bool, error) { return p.Holds(states[0]) })
 			if err != nil || valueOn(t, simpler, states).Lasso(loop) != value {
 				t.Fatalf("simplifying has changed the value from %d: %v", value, err)
 			}

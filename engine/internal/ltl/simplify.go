@@ -6,8 +6,9 @@ import (
 )
 
 // Simplify returns a formula that has the same value on each run from a marking, and often fewer atoms and operators.
-func Simplify(f *logic.Formula, initial logic.State) (*logic.Formula, error) {
-	now := start{initial, map[*logic.Formula]*logic.Formula{}}
+// Initially tells whether a predicate holds in that marking.
+func Simplify(f *logic.Formula, initially func(*logic.Formula) (bool, error)) (*logic.Formula, error) {
+	now := start{initially, map[*logic.Formula]*logic.Formula{}}
 	f, err := now.settle(buchi.Rewrite(f))
 	if err != nil {
 		return nil, err
@@ -17,7 +18,7 @@ func Simplify(f *logic.Formula, initial logic.State) (*logic.Formula, error) {
 
 // start is the first position of a run.
 type start struct {
-	state   logic.State
+	holds   func(*logic.Formula) (bool, error)
 	settled map[*logic.Formula]*logic.Formula
 }
 
@@ -30,7 +31,7 @@ func (now start) settle(f *logic.Formula) (settled *logic.Formula, err error) {
 
 func (now start) settleAnew(f *logic.Formula) (*logic.Formula, error) {
 	if f.IsPredicate() {
-		holds, err := f.Holds(now.state)
+		holds, err := now.holds(f)
 		return logic.Constant(holds), err
 	}
 	if f.Op == logic.OpNext {

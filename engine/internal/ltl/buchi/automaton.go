@@ -46,6 +46,8 @@ type State struct {
 	Universal bool
 	// Distance is the least number of edges that lead to an accepting cycle.
 	Distance int
+	// Component is the same for states that can reach each other.
+	Component int
 }
 
 // Automaton starts in its first state.

@@ -171,6 +171,7 @@ func (a *Automaton) evenOut() {
 		}
 	}
 	for i, state := range a.States {
+		a.States[i].Component = component[i]
 		a.States[i].Distance = len(a.States)
 		if neverKept[component[i]] == 0 {
 			a.States[i].Distance = 0
