@@ -16,7 +16,7 @@ func splitSimplified(q *task.Question, initial logic.State) ([]*task.Question, e
 	formula, techniques := q.Simplest()
 	simpler := q.Derive(techniques, nil)
 	var err error
-	if simpler.Formula, err = ltl.Simplify(formula, initially); err != nil {
+	if simpler.Formula, err = ltl.Simplify(formula, initial); err != nil {
 		return nil, err
 	}
 	return simpler.Split(initially)

@@ -223,7 +223,7 @@ func TestAllAgreeOnOneRun(t *testing.T) {
 			if start := valueOn(t, f, states[:1+random.IntN(len(states))]).Prefix(); value == Unknown || start == -value {
 				t.Fatalf("the value is %d on the run, and %d on its start", value, start)
 			}
-			simpler, err := Simplify(f, func(p *logic.Formula) (bool, error) { return p.Holds(states[0]) })
+			simpler, err := Simplify(f, states[0])
 			if err != nil || valueOn(t, simpler, states).Lasso(loop) != value {
 				t.Fatalf("simplifying has changed the value from %d: %v", value, err)
 			}

@@ -6,9 +6,8 @@ import (
 )
 
 // Simplify returns a formula that has the same value on each run from a marking, and often fewer atoms and operators.
-// Initially tells whether a predicate holds in that marking.
-func Simplify(f *logic.Formula, initially func(*logic.Formula) (bool, error)) (*logic.Formula, error) {
-	now := start{initially, map[*logic.Formula]*logic.Formula{}}
+func Simplify(f *logic.Formula, initial logic.State) (*logic.Formula, error) {
+	now := start{initial, map[*logic.Formula]*logic.Formula{}}
 	f, err := now.settle(buchi.Rewrite(f))
 	if err != nil {
 		return nil, err
@@ -18,7 +17,7 @@ func Simplify(f *logic.Formula, initially func(*logic.Formula) (bool, error)) (*
 
 // start is the first position of a run.
 type start struct {
-	holds   func(*logic.Formula) (bool, error)
+	state   logic.State
 	settled map[*logic.Formula]*logic.Formula
 }
 
@@ -31,7 +30,7 @@ func (now start) settle(f *logic.Formula) (settled *logic.Formula, err error) {
 
 func (now start) settleAnew(f *logic.Formula) (*logic.Formula, error) {
 	if f.IsPredicate() {
-		holds, err := now.holds(f)
+		holds, err := f.Holds(now.state)
 		return logic.Constant(holds), err
 	}
 	if f.Op == logic.OpNext {
