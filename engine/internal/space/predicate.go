@@ -109,7 +109,7 @@ func (m *marking) distance(p *logic.Formula) (distance int64) {
 	case logic.OpEnabled:
 		return m.toEnable(p.Transitions)
 	case logic.OpDead:
-		return int64(m.update().size)
+		return m.toDeadlock()
 	case logic.OpNot:
 		if p.Args[0].Op == logic.OpEnabled {
 			return m.toDisable(p.Args[0].Transitions)
@@ -160,11 +160,30 @@ func (m *marking) toEnable(transitions []int) int64 {
 func (m *marking) toDisable(transitions []int) (total int64) {
 	m.meter.Add(3 * len(transitions))
 	for _, t := range transitions {
-		spare := int64(farthest)
-		for _, w := range m.net.Transitions[t].Take {
-			spare = min(spare, excess(m.counts[w.Place], w.Count-1))
-		}
-		total += spare
+		total += m.spare(t)
+	}
+	return min(total, farthest)
+}
+
+// spare is the fewest tokens whose loss would disable a transition.
+func (m *marking) spare(t int) int64 {
+	spare := int64(farthest)
+	for _, w := range m.net.Transitions[t].Take {
+		spare = min(spare, excess(m.counts[w.Place], w.Count-1))
+	}
+	return spare
+}
+
+// toDeadlock only counts the enabled transitions if they are many.
+func (m *marking) toDeadlock() (total int64) {
+	const few = 64
+	enabled := m.update()
+	if enabled.size > few {
+		return farthest + int64(enabled.size)
+	}
+	m.meter.Add(4 * enabled.size)
+	for t := enabled.next(0); t != NoMove; t = enabled.next(t + 1) {
+		total += m.spare(int(t))
 	}
 	return min(total, farthest)
 }

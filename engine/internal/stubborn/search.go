@@ -73,6 +73,14 @@ func (s *search) aim(goals []*goal) {
 	s.meter.Add(len(s.reducer.Goal.Args))
 }
 
+// leaveBasin forgets which states are near the goal, since they may all be stuck short of it. The search goes on from
+// the newest state, or else from the oldest.
+func (s *search) leaveBasin(fromNewest bool) {
+	if s.heap = s.heap[:0]; !fromNewest {
+		s.stack = s.stack[:0]
+	}
+}
+
 // advance works until a deadline, and concludes on the goals if no state is left.
 func (s *search) advance(by order, work int64) error {
 	if slices.ContainsFunc(s.goals, (*goal).closed) {

@@ -63,13 +63,17 @@ func reach(c *task.Case, s space.Space, patience int64) error {
 	// Work that only looks over the goals must not outweigh a turn.
 	work := turnWork + 16*int64(len(goals))
 	patience += e.meter.Work()
-	for turn := 0; ; turn++ {
+	for turn, restarts := 0, 1; ; turn++ {
 		for _, g := range goals {
 			e.publish(g)
 		}
 		goals = slices.DeleteFunc(goals, (*goal).closed)
 		if len(goals) == 0 || e.meter.Work() > patience && c.Net != nil && slices.ContainsFunc(goals, (*goal).outdated) {
 			return nil
+		}
+		if turn == restarts*restarts*len(orders) {
+			restarts++
+			joint.leaveBasin(restarts%2 == 0)
 		}
 		if err := joint.advance(orders[turn%len(orders)], work); err != nil {
 			return err
