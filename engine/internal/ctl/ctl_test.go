@@ -167,3 +167,21 @@ func TestColoredNetWithoutEnd(t *testing.T) {
 		t.Error("a verdict is wrong")
 	}
 }
+
+func TestLiveAgreesWithThePlainSearch(t *testing.T) {
+	tasktest.Hold(t, tasktest.Trial{Technique: Live, Kinds: []task.Kind{task.Live}, Questions: 2, Share: 1, Turns: 30})
+}
+
+func TestLivenessNeedsFewOfVeryManyStates(t *testing.T) {
+	net := &ptnet.Net{Initial: make(ptnet.Marking, 120)}
+	live := false
+	q := &task.Question{Kind: task.Live, Listen: func(found task.Finding) { live = found.Holds }}
+	for place := range net.Initial {
+		net.Initial[place] = int64(1 - place%2)
+		flip := ptnet.Transition{Take: logic.Tokens([]int{place}), Give: logic.Tokens([]int{place ^ 1})}
+		net.Transitions, q.Groups = append(net.Transitions, flip), append(q.Groups, []int{place})
+	}
+	if err := Live(t.Context(), &task.Case{Net: net, Questions: []*task.Question{q}, MaxStates: 500}); !live {
+		t.Errorf("the net is not found live: %v", err)
+	}
+}

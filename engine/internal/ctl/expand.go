@@ -9,7 +9,8 @@ import (
 	"github.com/cpnx/cpnx/engine/internal/space"
 )
 
-// open puts a state on the path. It reports whether the state is dead, and whether all its successors will be seen.
+// open puts a state on the path. It reports whether the state is dead, and whether it puts off no move that
+// could lead to the goal.
 func (l *lane) open(n *node, s *search, at space.State) (dead, full bool) {
 	f := frame{state: at, rest: space.NoMove, base: len(s.pending)}
 	s.entered++
@@ -40,7 +41,7 @@ func (l *lane) open(n *node, s *search, at space.State) (dead, full bool) {
 	}
 	l.ok(space.Push(l.meter, &s.frames, f))
 	l.order(n, s, s.pending[f.base:], guide)
-	return full && len(s.pending) == f.base, full
+	return full && len(s.pending) == f.base, full || !n.reducer.Onward
 }
 
 func (l *lane) anyMove() space.Move {

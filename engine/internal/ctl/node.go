@@ -37,11 +37,12 @@ type node struct {
 
 	verdicts column[verdict]
 	searches [2]*search // one for each lane
-	// guides steer a search, unless they are nil. The reducer may be used only where needed is false.
-	guides   [aims]*logic.Formula
-	needed   *logic.Formula
-	reducer  *stubborn.Reducer
-	prepared bool
+	// guides steer a search, unless they are nil.
+	guides [aims]*logic.Formula
+	// needed holds wherever the goal does, and unneeded is its negation.
+	needed, unneeded *logic.Formula
+	reducer          *stubborn.Reducer
+	prepared         bool
 
 	// turn is the operand to ask first, and waiting says that the thorough lane has left one undecided.
 	turn    int

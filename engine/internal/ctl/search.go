@@ -32,7 +32,7 @@ type search struct {
 
 type component struct {
 	root int32
-	// exits says that it is not terminal, and full that all successors of a member are looked at.
+	// exits says that it is not terminal, and full that a member puts off no move.
 	exits, full bool
 }
 

@@ -34,7 +34,7 @@ func (l *lane) prepare(n *node) {
 			return
 		}
 	}
-	n.reducer = l.sets.Reducer(n.along.formula)
+	n.reducer, n.unneeded = l.sets.Reducer(n.along.formula), logic.Not(n.needed)
 }
 
 // reduces reports whether a state is to be reduced, and if so sets the reducer up for it.
@@ -42,15 +42,16 @@ func (l *lane) reduces(n *node, s *search, at space.State) bool {
 	if n.reducer == nil || !l.reduced || s.runs > manyRuns && s.entered < longRun || n.reducer.Resting(len(l.moves)) {
 		return false
 	}
-	if l.atEnds(n) {
-		n.reducer.Goal, n.reducer.Onward = logic.False, true
-		return true
-	}
 	n.reducer.Goal, n.reducer.Onward = n.needed, n.weak
 	if n.goal.kind == predicate {
 		return true
 	}
 	holds, err := l.space.Holds(at, n.needed)
+	if holds && l.atEnds(n) {
+		// Any way on will do. One to where the goal plainly fails spares the search to fire all moves.
+		n.reducer.Goal, n.reducer.Onward = n.unneeded, true
+		return l.ok(err)
+	}
 	return l.ok(err) && !holds
 }
 
