@@ -157,8 +157,10 @@ func (c *checker) allows(technique string) bool {
 // jobs returns a job for each technique that works in one way on a case.
 func (c *checker) jobs(problem *task.Case, stage stage, each bool) (jobs []portfolio.Job) {
 	for _, t := range techniques {
-		if t.each != each || t.stages&stage == 0 || !c.allows(t.name) || len(problem.Open(t.kinds...)) == 0 ||
-			c.ProofsOnly && t.onlyFinds {
+		if t.each != each || t.stages&stage == 0 || !c.allows(t.name) || c.ProofsOnly && t.onlyFinds {
+			continue
+		}
+		if open := len(problem.Open(t.kinds...)); open == 0 || open == 1 && t.several {
 			continue
 		}
 		own := *problem

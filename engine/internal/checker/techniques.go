@@ -24,6 +24,8 @@ type technique struct {
 	stages stage
 	// each says that it gets a case for each question, with a net that is reduced for that one.
 	each bool
+	// several says that for one question it would only repeat the work of its use on each.
+	several bool
 	// weight is its share of the time, beside the others that have work. The breadth-first search has 1.
 	weight float64
 	// onlyFinds says that all it could answer, the breadth-first search answers with a shorter trace.
@@ -57,7 +59,7 @@ var techniques = []technique{
 	},
 	{
 		name: "stubborn-sets", run: stubborn.Reach, kinds: []task.Kind{task.Reach, task.Bound},
-		stages: onUnfolded, weight: 1.5,
+		stages: onUnfolded, several: true, weight: 1.5,
 	},
 	{
 		name: "stubborn-sets", run: stubborn.Reach, kinds: []task.Kind{task.Reach, task.Bound},
@@ -67,7 +69,9 @@ var techniques = []technique{
 		name: "terminal-components", run: stubborn.Live, kinds: []task.Kind{task.Live},
 		stages: onColored | onUnfolded, weight: 3,
 	},
-	{name: "ctl-on-the-fly", run: ctl.Check, kinds: []task.Kind{task.CTL}, stages: onColored | onUnfolded, weight: 2},
+	{name: "ctl-on-the-fly", run: ctl.Live, kinds: []task.Kind{task.Live}, stages: onUnfolded, weight: 3},
+	{name: "ctl-on-the-fly", run: ctl.Check, kinds: []task.Kind{task.CTL}, stages: onColored, weight: 2},
+	{name: "ctl-on-the-fly", run: ctl.Check, kinds: []task.Kind{task.CTL}, stages: onUnfolded, several: true, weight: 2},
 	{name: "ctl-on-the-fly", run: ctl.Check, kinds: []task.Kind{task.CTL}, stages: onUnfolded, each: true, weight: 4},
 	{name: "ltl-on-the-fly", run: ltl.Search, kinds: ltl.Kinds, stages: onColored | onUnfolded, each: true, weight: 3},
 	{

@@ -19,7 +19,7 @@ import (
 )
 
 func TestAgreesWithThePlainSearch(t *testing.T) {
-	tasktest.Hold(t, tasktest.Trial{Technique: Check, Kinds: []task.Kind{task.CTL}, Questions: 4, Share: 1, Turns: 30})
+	tasktest.Hold(t, tasktest.Trial{Technique: Check, Kinds: []task.Kind{task.CTL}, Questions: 4, Share: 1})
 }
 
 // The nets are so small that a real turn decides them. Here turns are tiny, and change lanes and states at random.
@@ -169,7 +169,7 @@ func TestColoredNetWithoutEnd(t *testing.T) {
 }
 
 func TestLiveAgreesWithThePlainSearch(t *testing.T) {
-	tasktest.Hold(t, tasktest.Trial{Technique: Live, Kinds: []task.Kind{task.Live}, Questions: 2, Share: 1, Turns: 30})
+	tasktest.Hold(t, tasktest.Trial{Technique: Live, Kinds: []task.Kind{task.Live}, Questions: 2, Share: 1})
 }
 
 func TestLivenessNeedsFewOfVeryManyStates(t *testing.T) {

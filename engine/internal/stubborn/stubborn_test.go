@@ -18,12 +18,12 @@ import (
 func TestReachAgreesWithThePlainSearch(t *testing.T) {
 	for _, questions := range []int{1, 4} {
 		kinds := []task.Kind{task.Reach, task.Reach, task.Bound}
-		tasktest.Hold(t, tasktest.Trial{Technique: Reach, Kinds: kinds, Questions: questions, Share: 1, Turns: 20})
+		tasktest.Hold(t, tasktest.Trial{Technique: Reach, Kinds: kinds, Questions: questions, Share: 1})
 	}
 }
 
 func TestLiveAgreesWithThePlainSearch(t *testing.T) {
-	tasktest.Hold(t, tasktest.Trial{Technique: Live, Kinds: []task.Kind{task.Live}, Questions: 2, Share: 1, Turns: 20})
+	tasktest.Hold(t, tasktest.Trial{Technique: Live, Kinds: []task.Kind{task.Live}, Questions: 2, Share: 1})
 }
 
 // ask puts questions to a technique, and returns the last finding on each.
