@@ -102,7 +102,7 @@ func (s *Server) open(ctx context.Context, name string) error {
 		return nil
 	}
 	options := cpnx.Options{Limits: s.options.Limits, Encoding: s.options.Encoding}
-	opened, err := document.Open(ctx, filepath.Join(s.folder.Name(), name), options)
+	opened, err := document.OpenWith(ctx, filepath.Join(s.folder.Name(), name), options, s.options.convert)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/cpnx/cpnx"
+	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/picture/outline"
 	"github.com/cpnx/cpnx/workbench/internal/document"
 	"github.com/cpnx/cpnx/workbench/internal/jobs"
@@ -36,7 +37,7 @@ func newSession(opened *document.Document, board *topics.Board, options Options)
 	s := &session{document: opened, options: options, board: board, lanes: map[string]*lane{}}
 	s.ctx, s.end = context.WithCancel(context.Background())
 	for _, name := range append([]string{"play"}, taskNames...) {
-		s.lanes[name] = newLane(s.ctx, s.newWorker())
+		s.lanes[name] = newLane(s.ctx, options.newWorker())
 	}
 	first := s.announce()
 	go func() {
@@ -51,8 +52,8 @@ func newSession(opened *document.Document, board *topics.Board, options Options)
 	return s
 }
 
-func (s *session) newWorker() *worker.Worker {
-	return worker.New(s.options.Worker, worker.Limits{Memory: s.options.MaxMemory, Timeout: s.options.Timeout})
+func (o Options) newWorker() *worker.Worker {
+	return worker.New(o.Worker, worker.Limits{Memory: o.MaxMemory, Timeout: o.Timeout})
 }
 
 func (s *session) close() error {
@@ -134,22 +135,22 @@ func (s *session) showFrame(play binding) func(json.RawMessage) {
 	return func(frame json.RawMessage) { s.ifCurrent(play, func() { publish(s, "play", frame) }) }
 }
 
-// export converts the net in a process of its own, since unfolding runs its ML.
-func (s *session) export(ctx context.Context, target cpnx.Target) (exported jobs.Exported, err error) {
-	latest := s.document.Snapshot()
-	model, err := jobs.Model{Name: latest.Name, Source: *latest.Source}.Pack()
+// convert writes a net in a process of its own, since some formats run its ML. It is a [document.Converter].
+func (o Options) convert(ctx context.Context, source *cpnx.Source, to cpnx.Target) ([]byte, cpn.Diagnostics, error) {
+	model, err := jobs.Model{Source: *source}.Pack()
 	if err != nil {
-		return exported, err
+		return nil, nil, err
 	}
-	args, err := json.Marshal(target)
+	args, err := json.Marshal(to)
 	if err != nil {
-		return exported, err
+		return nil, nil, err
 	}
-	w := s.newWorker()
+	w := o.newWorker()
 	defer w.Close()
+	var exported jobs.Exported
 	data, err := w.Call(ctx, worker.Job{Method: "export", Args: args, Model: model}, nil)
 	if err == nil {
 		err = json.Unmarshal(data, &exported)
 	}
-	return exported, err
+	return exported.Data, exported.Diagnostics, err
 }

@@ -135,5 +135,6 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("POST /api/call", onNet(s, (*session).call))
 	mux.Handle("POST /api/start", onNet(s, (*session).start))
 	mux.Handle("POST /api/stop", onNet(s, (*session).stop))
+	s.editRoutes(mux)
 	return http.MaxBytesHandler(mux, 2*s.options.Limits.OrDefaults().InputBytes)
 }

@@ -1,6 +1,7 @@
 // Puts the window together.
 
 import { analyseMode } from "./analyse/analyse.js";
+import { editMode } from "./edit/edit.js";
 import { showRefusals } from "./notices.js";
 import { playMode } from "./play/play.js";
 import { Shell } from "./shell.js";
@@ -12,7 +13,7 @@ await catchUp();
 follow();
 if (state.document) {
   const shell = new Shell();
-  shell.start([playMode(shell), analyseMode(shell)]);
+  shell.start([editMode(shell), playMode(shell), analyseMode(shell)]);
 } else {
   document.body.append(await startPage());
 }

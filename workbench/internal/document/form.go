@@ -165,7 +165,9 @@ func formPorts(subpage *cpn.Page, s *cpn.Substitution) []FormPort {
 }
 
 func (all index) formMonitor(m *cpn.Monitor) FormMonitor {
-	f := FormMonitor{ID: m.ID, Kind: m.Kind, Nodes: []string{}, Fields: []Field{{Name, m.Name}}, Options: map[string]bool{}}
+	f := FormMonitor{
+		ID: m.ID, Kind: m.Kind, Nodes: []string{}, Fields: []Field{{Name, m.Name}}, Options: map[string]bool{},
+	}
 	for _, n := range m.Nodes {
 		if name, _ := all[n.ID].name(); name != nil {
 			f.Nodes = append(f.Nodes, *name)

@@ -18,7 +18,9 @@ import (
 
 var (
 	someNames = []string{"A", "B", "Two words", "In", "place", "größe <&>", "2nd", "Line\nbreak", `"quoted"`, ""}
-	someML    = []string{"", "n", "2", "1`() (* why *)", "if n > 1\nthen 1`n\nelse empty", `"a<b" ^ "ü€"`, "(* open", "f ("}
+	someML    = []string{
+		"", "n", "2", "1`() (* why *)", "if n > 1\nthen 1`n\nelse empty", `"a<b" ^ "ü€"`, "(* open", "f (",
+	}
 	someDecls = []string{
 		"val x = 1;", "colset C = with a | b;\nvar c : C;", "(* only a comment *)", "fun f x =\n  x + 1;", "colset D =",
 	}
