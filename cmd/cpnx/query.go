@@ -53,6 +53,7 @@ Examples:
 				Usage: "for --ltl, assume that `TRANSITION`, or each with \"all\", fires if it stays enabled",
 			},
 			&cli.BoolFlag{Category: category, Name: "sound", Usage: "check that the net is a sound workflow net"},
+			&cli.BoolFlag{Category: category, Name: "invariants", Usage: "list the place and transition invariants"},
 			&cli.StringFlag{
 				Category: category, Name: "formulas", TakesFile: true,
 				Usage: "answer a Model Checking Contest formula `FILE`",
@@ -176,6 +177,9 @@ func readFormulas(c *cli.Context, path string) ([]query.Question, error) {
 func runQuery(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return usageError(c, "query takes one NET; questions are flags, such as --reachable PREDICATE")
+	}
+	if c.Bool("invariants") {
+		return listInvariants(c)
 	}
 	questions, err := questionsOf(c)
 	if err != nil {

@@ -1,6 +1,7 @@
 package equation
 
 import (
+	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/task"
 	"github.com/cpnx/cpnx/internal/ptnet"
 )
@@ -8,51 +9,93 @@ import (
 // boundless is how far above its initial value a sum is asked to be. If it can, it is taken to have no bound.
 const boundless = 1 << 26
 
-// lowerCap looks for the greatest value that a solution gives a sum, and reports whether a later round may do better.
-func (p *prover) lowerCap(q *task.Question, steps int64) (unfinished bool) {
+// ceiling is the work on the bound of a view, which questions share.
+type ceiling struct {
+	// next is the least rigour at which the solver may still lower its cap, and round the last in which that was tried.
+	next  rigour
+	round int
+	// exceeded is the goal to get above attained, the greatest value that is known to be reachable.
+	exceeded *goal
+	attained int64
+}
+
+// bound works on a question of that kind, and reports whether a later round may gain.
+func (p *prover) bound(q *task.Question, steps int64) (unfinished bool) {
 	if len(q.Sum) == 0 {
 		p.Report(q, task.Finding{News: task.Bounded, Witness: task.Firing(nil)})
 	}
-	s := p.solver
-	sum, found := s.sum(p.termsOf(q.Sum))
+	sum, found := p.solver.sum(p.termsOf(q.Sum))
 	if !found {
 		return false
 	}
-	s.propagate()
+	p.solver.propagate()
 	p.attain(q, p.net.Initial, task.Firing(nil))
-	level := min(rigour(p.round), byLattice)
+	p.reportCap(q, sum)
+	c := p.ceilings[sum]
+	if c == nil {
+		c = &ceiling{next: byTraps}
+		p.ceilings[sum] = c
+	}
+	if p.meter.Allow(steps); c.round < p.round {
+		c.round = p.round
+		for c.next <= min(rigour(p.round), byLattice) && p.lowerCap(q, sum, c.next) {
+			c.next++
+		}
+	}
+	if q.Closed() || rigour(p.round) < byLattice {
+		return true
+	}
+	if attained, _ := q.Range(); c.exceeded == nil || attained > c.attained {
+		c.exceeded, c.attained = p.goalOf(logic.AtMost(q.Sum, attained)), attained
+	}
+	if p.pursue(c.exceeded, steps); c.exceeded.refuted {
+		p.Report(q, task.Finding{News: task.Capped, Value: c.attained})
+	}
+	return c.next <= byLattice || !c.exceeded.settled
+}
+
+// reportCap reports and returns the greatest value that the solver allows a view, if there is one.
+func (p *prover) reportCap(q *task.Question, sum weighted) (most int64, capped bool) {
+	least := p.solver.views[sum.view.opposite()].always
+	if least == unbounded {
+		return 0, false
+	}
+	p.Report(q, task.Finding{News: task.Capped, Value: -least * sum.factor})
+	return -least, true
+}
+
+// lowerCap looks for the greatest value that a solution gives a sum, and reports whether it has found that.
+func (p *prover) lowerCap(q *task.Question, sum weighted, level rigour) (found bool) {
 	attained, _ := q.Range()
 	met := floorDivide(attained, sum.factor)
-	p.meter.Allow(steps)
 	for try := 0; ; try++ {
-		most, least := met+boundless, s.views[sum.view.opposite()].always
-		if least != unbounded {
-			most = -least
-			p.Report(q, task.Finding{News: task.Capped, Value: most * sum.factor})
+		most, capped := p.reportCap(q, sum)
+		if !capped {
+			most = met + boundless
 		}
-		if q.Closed() || level == byBounds || met >= most || most > largestBound {
-			return level < byLattice
+		if q.Closed() || met >= most || most > largestBound {
+			return true
 		}
 		// A proof mostly shows how far the cap can fall, so it pays to ask for all. Halving makes sure of an end.
 		asked := most
 		if try%2 == 1 {
 			asked = met + (most-met+1)/2
 		}
-		switch s.search(literal{sum.view, asked}, level) {
+		switch p.solver.search(literal{sum.view, asked}, level) {
 		case unsure:
-			return true
+			return false
 		case possible:
-			firings := s.firings()
-			if asked == most && least == unbounded {
-				return level < byLattice || p.buryDead(firings) || p.meter.Over()
-			}
-			marking, witness := p.realise(firings)
-			p.attain(q, marking, witness)
-			if asked == most {
+			firings := p.solver.firings()
+			if capped {
+				marking, witness := p.realise(firings)
+				p.attain(q, marking, witness)
 				p.suggest(q, firings)
-				return level < byLattice || p.buryDead(firings) || p.meter.Over()
 			}
-			met = asked
+			if asked < most {
+				met = asked
+			} else if level < byLattice || !p.buryDead(firings) {
+				return !p.meter.Over()
+			}
 		}
 	}
 }

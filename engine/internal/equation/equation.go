@@ -28,7 +28,8 @@ type prover struct {
 	solver *solver
 	round  int
 
-	goals map[*logic.Formula]*goal
+	goals    map[*logic.Formula]*goal
+	ceilings map[weighted]*ceiling
 	// unseen has the goals that a reachable marking might yet settle.
 	unseen []*goal
 	// nextShare is when, by the meter, they may be shown another.
@@ -47,7 +48,7 @@ func Prove(ctx context.Context, c *task.Case) error {
 	if err := sysmem.Claim(ctx, bytesPerPart*int64(sizeOf(c.Net))); err != nil {
 		return err
 	}
-	p := &prover{Case: c, meter: effort.New(ctx), goals: map[*logic.Formula]*goal{}}
+	p := &prover{Case: c, meter: effort.New(ctx), goals: map[*logic.Formula]*goal{}, ceilings: map[weighted]*ceiling{}}
 	p.state = counted{logic.Plain{Net: c.Net}, p}
 	for _, q := range c.Open(task.CTL) {
 		p.simplify(q, func(*logic.Formula) *logic.Formula { return nil })
@@ -80,7 +81,7 @@ func (p *prover) goThrough() (unfinished bool) {
 	}
 	for _, q := range p.Open(task.Bound) {
 		if p.meter.Err() == nil && !q.Closed() {
-			unfinished = p.lowerCap(q, 2*steps) || unfinished
+			unfinished = p.bound(q, steps) || unfinished
 		}
 	}
 	for _, q := range formulas {

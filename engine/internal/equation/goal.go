@@ -70,10 +70,12 @@ func (p *prover) pursue(g *goal, steps int64) {
 	}
 	g.round = p.round
 	if g.target == nil {
-		if g.target = g.predicate; g.initially {
+		g.target = g.predicate
+		if g.initially {
 			g.target = logic.Not(g.predicate)
 		}
 	}
+	// Encoding is not held against a goal, or a large one would never get further.
 	p.solver.encode(g.target)
 	for limit := p.meter.Spent() + steps; !g.settled && g.next <= rigour(p.round) && p.meter.Spent() < limit; {
 		if g.next >= byInduction+g.depth && !p.deepen(g) {

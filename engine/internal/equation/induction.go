@@ -8,7 +8,7 @@ import (
 )
 
 // mostInductive limits the size of the predicates of an induction.
-const mostInductive = 1 << 17
+const mostInductive = 1 << 18
 
 // treeSize counts the parts and terms of a formula, and shared ones each time.
 func treeSize(f *logic.Formula) int {
@@ -40,7 +40,7 @@ func (p *prover) entering(f *logic.Formula) *logic.Formula {
 		}
 	}
 	slices.Sort(raisers)
-	if raisers = slices.Compact(raisers); size*len(raisers) > 16*mostInductive {
+	if raisers = slices.Compact(raisers); size*len(raisers) > mostInductive {
 		return nil
 	}
 	ways := make([]*logic.Formula, len(raisers))

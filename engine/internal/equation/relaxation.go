@@ -17,10 +17,12 @@ type relaxation struct {
 	rows, awaited []int
 	// changed has the variables whose bounds the program has yet to hear.
 	changed []int
-	// solution counts the calls of the simplex, and worn is the work that they have taken since it last started anew.
+	// solution is raised whenever values or bounds may have changed.
 	solution int
-	worn     int64
-	weighted []weighted
+	// worn is the work of the simplex since it last started anew. Until due, by the meter, decisions go by the last
+	// solution, since they are cheaper than a new one.
+	worn, due int64
+	weighted  []weighted
 }
 
 func (s *solver) noteChange(index int) {
@@ -83,7 +85,10 @@ func (s *solver) tell() {
 // relax solves the program, and sets the conflict if that is infeasible.
 func (s *solver) relax() simplex.Outcome {
 	before := s.meter.Spent()
-	defer func() { s.worn += s.meter.Spent() - before }()
+	defer func() {
+		cost := s.meter.Spent() - before
+		s.worn, s.due = s.worn+cost, s.meter.Spent()+cost/2
+	}()
 	s.solution++
 	for {
 		s.tell()

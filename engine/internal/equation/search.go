@@ -39,7 +39,7 @@ type searcher struct {
 // search looks for a solution in which a literal is true. One that it finds stays in the program.
 func (s *solver) search(goal literal, level rigour) verdict {
 	defer s.backtrack(0)
-	s.cuts = s.cuts[:0]
+	s.cuts, s.due = s.cuts[:0], 0
 	if level > byBounds && !s.isFalse(goal) {
 		s.prepare()
 	}
@@ -56,6 +56,8 @@ func (s *solver) search(goal literal, level rigour) verdict {
 			continue
 		case level == byBounds:
 			return possible
+		case s.meter.Spent() < s.due && s.branch():
+			continue
 		default:
 			outcome := s.relax()
 			if outcome == simplex.Unsure {
@@ -86,17 +88,23 @@ func (s *solver) narrow(level rigour, conflicts int) bool {
 	if len(s.levels) == 1 && conflicts >= restartAfter && s.flatten() {
 		return true
 	}
-	if broken := s.brokenClause(); broken != nil {
-		s.decide(s.choose(broken))
-		return true
-	}
-	if s.addTrap() {
+	if s.branch() || s.addTrap() {
 		return true
 	}
 	if level >= byIntegers && (s.splitPlace() || s.addCause()) {
 		return true
 	}
 	return level >= byLattice && s.splitFirings()
+}
+
+// branch decides on a literal of a clause that the solution breaks, if there is one.
+func (s *solver) branch() bool {
+	s.solution++
+	broken := s.brokenClause()
+	if broken != nil {
+		s.decide(s.choose(broken))
+	}
+	return broken != nil
 }
 
 // holds reports whether the solution makes a literal true, or lets it be.

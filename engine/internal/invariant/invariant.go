@@ -65,6 +65,23 @@ func solve(meter *effort.Meter, equations []Vector, unknowns int, steps int64) (
 	return set, meter.Err()
 }
 
+// Beyond returns those of the basis that may be no combination of the positive ones, each with a positive first weight.
+func (s Set) Beyond() (beyond []Vector) {
+	// The sum of all positive invariants is positive on all their nodes. Enough of it makes any other on those positive.
+	covered := map[int]bool{}
+	for _, v := range s.Positive {
+		for _, w := range v {
+			covered[w.Place] = s.AllPositive
+		}
+	}
+	for _, v := range s.Basis {
+		if !v.IsPositive() && slices.ContainsFunc(v, func(w ptnet.Weight) bool { return !covered[w.Place] }) {
+			beyond = append(beyond, combine(v[0].Count/abs(v[0].Count), v, 0, nil))
+		}
+	}
+	return beyond
+}
+
 func compare(a, b Vector) int {
 	return slices.CompareFunc(a, b, func(v, w ptnet.Weight) int {
 		return cmp.Or(cmp.Compare(v.Place, w.Place), cmp.Compare(v.Count, w.Count))

@@ -77,6 +77,9 @@ func checkWhole(t *rapid.T, set Set, equations []Vector, width int) {
 	if !set.WholeBasis || len(set.Basis) != want || rank(set.Basis, width, 1<<width-1) != want {
 		t.Fatalf("%v is no basis of %d invariants", set.Basis, want)
 	}
+	if listed := slices.Concat(set.Positive, set.Beyond()); rank(listed, width, 1<<width-1) != want {
+		t.Fatalf("%v do not make up %d invariants", listed, want)
+	}
 	var masks []uint
 	for _, v := range set.Positive {
 		masks = append(masks, support(v))

@@ -40,9 +40,16 @@ func (v *vector) add(i int32, value float64) {
 }
 
 func (v *vector) addAll(entries []entry, factor float64) {
+	// This is the innermost loop, and it runs faster on local copies.
+	values, listed, filled := v.values, v.listed[:len(v.values)], v.filled
 	for _, e := range entries {
-		v.add(e.index, factor*e.value)
+		values[e.index] += factor * e.value
+		if !listed[e.index] {
+			listed[e.index] = true
+			filled = append(filled, e.index)
+		}
 	}
+	v.filled = filled
 }
 
 // tidy drops the rounding errors.
