@@ -97,9 +97,7 @@ func invariantsJSONOf(found *query.Invariants) invariantsJSON {
 	if found.NotUnfolded != nil {
 		out.NotUnfolded = found.NotUnfolded.Error()
 	}
-	for _, place := range found.LeftOut {
-		out.LeftOut = append(out.LeftOut, place.String())
-	}
+	out.LeftOut = found.LeftOut
 	return out
 }
 

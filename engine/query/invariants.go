@@ -27,8 +27,8 @@ type Invariants struct {
 	Transitions InvariantList
 	// NotUnfolded, unless nil, says why colours are ignored. Both lists are then about the numbers of tokens alone.
 	NotUnfolded error
-	// LeftOut has the places that are then ignored too, since a step changes their numbers of tokens by varying amounts.
-	LeftOut []*engine.Place
+	// LeftOut names the places that are then ignored too, since their numbers of tokens change by varying amounts.
+	LeftOut []string
 }
 
 // InvariantList has first the invariants without a negative weight that contain no smaller one. Others follow where
@@ -114,14 +114,17 @@ func (found *Invariants) overUnfolding(ctx context.Context, names *nodeNames, pt
 	found.Places = listOf(places, pt.Initial, func(i int) WeightedTerm {
 		return names.tokens(pt.Places[i].Place, pt.Places[i].Color)
 	})
-	found.Transitions = listOf(transitions, nil, func(i int) WeightedTerm { return names.firings(pt.Bindings[i]) })
+	found.Transitions = listOf(transitions, nil, func(i int) WeightedTerm {
+		return names.firings(pt.Bindings[i])
+	})
 	return err
 }
 
 func (found *Invariants) overSkeleton(ctx context.Context, net *engine.Net, skeleton *ptnet.Net, kept []bool) error {
+	names := namesOf(net)
 	for i, place := range net.Places() {
 		if !kept[i] {
-			found.LeftOut = append(found.LeftOut, place)
+			found.LeftOut = append(found.LeftOut, names.tokens(place, engine.Value{}).Name)
 		}
 	}
 	places, transitions, err := bothInvariants(ctx, skeleton)
@@ -129,7 +132,6 @@ func (found *Invariants) overSkeleton(ctx context.Context, net *engine.Net, skel
 	isLeftOut := func(v invariant.Vector) bool { return !kept[v[0].Place] }
 	places.Basis = slices.DeleteFunc(places.Basis, isLeftOut)
 	places.Positive = slices.DeleteFunc(places.Positive, isLeftOut)
-	names := namesOf(net)
 	found.Places = listOf(places, skeleton.Initial, func(i int) WeightedTerm {
 		return names.tokens(net.Places()[i], engine.Value{})
 	})
