@@ -18,7 +18,7 @@ func (l *lane) open(n *node, s *search, at space.State) (dead, full bool) {
 	full = true
 	if l.habit != listing && !reduces && l.net != nil {
 		if m := l.byHabit(at, guide); m != space.NoMove {
-			s.pending, f.rest = l.fire(s.pending, at, m), 0
+			s.pending, f.rest = l.fireOne(s.pending, at, m), 0
 		}
 	} else if targets, known := l.kept(at); known && !reduces {
 		if l.ok(space.Grow(l.meter, &s.pending, len(targets))) {
@@ -34,7 +34,7 @@ func (l *lane) open(n *node, s *search, at space.State) (dead, full bool) {
 			draw := func() space.Move { return moves[l.random.IntN(all)] }
 			moves, f.rest = append(moves[:0], l.nearest(at, guide, draw(), draw)), 0
 		}
-		s.pending = l.fire(s.pending, at, moves...)
+		s.pending = l.fire(s.pending, at, moves)
 		if len(moves) == all {
 			l.keep(at, s.pending[f.base:])
 		}
@@ -144,15 +144,14 @@ func (l *lane) nextTarget(s *search) space.State {
 // refill fires a few more moves of a state, so that coming back to it costs less for each.
 func (l *lane) refill(s *search, f *frame) {
 	const batch = 8
-	for range batch {
+	moves := l.moves[:0]
+	for len(moves) < batch && f.rest != space.NoMove {
 		m, err := l.space.Next(f.state, f.rest)
-		if !l.ok(err) || m == space.NoMove {
-			f.rest = space.NoMove
-			return
+		if f.rest = space.NoMove; l.ok(err) && m != space.NoMove {
+			moves, f.rest = append(moves, m), m+1
 		}
-		f.rest = m + 1
-		s.pending = l.fire(s.pending, f.state, m)
 	}
+	s.pending, l.moves = l.fire(s.pending, f.state, moves), moves
 }
 
 // someSuccessor is EX of a predicate. It stores no state.

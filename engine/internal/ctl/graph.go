@@ -94,16 +94,19 @@ func (g *graph) movesOf(s space.State) []space.Move {
 }
 
 // fire appends the targets of some moves.
-func (g *graph) fire(targets []space.State, s space.State, moves ...space.Move) []space.State {
-	if !g.ok(space.Grow(g.meter, &targets, len(moves))) {
+func (g *graph) fire(targets []space.State, s space.State, moves []space.Move) []space.State {
+	if g.err != nil {
 		return targets
 	}
-	for _, m := range moves {
-		target, err := g.space.Fire(s, m)
-		if !g.ok(err) {
-			break
-		}
-		targets = append(targets, target)
+	targets, err := g.space.FireAll(targets, s, moves)
+	g.ok(err)
+	return targets
+}
+
+func (g *graph) fireOne(targets []space.State, s space.State, m space.Move) []space.State {
+	target, err := g.space.Fire(s, m)
+	if g.ok(err) {
+		g.ok(space.Push(g.meter, &targets, target))
 	}
 	return targets
 }

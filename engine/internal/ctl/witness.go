@@ -40,7 +40,7 @@ type step struct {
 func (g *graph) path(n *node) (moves []space.Move, loop int) {
 	if n.kind == next {
 		for _, m := range slices.Clone(g.movesOf(0)) {
-			if targets := g.fire(nil, 0, m); g.err == nil && g.holds(targets[0], n.goal) {
+			if targets := g.fireOne(nil, 0, m); g.err == nil && g.holds(targets[0], n.goal) {
 				return []space.Move{m}, 0
 			}
 		}
@@ -59,7 +59,7 @@ func (g *graph) path(n *node) (moves []space.Move, loop int) {
 			return moves, 0
 		}
 		all := g.movesOf(queue[0])
-		for i, target := range g.fire(nil, queue[0], all...) {
+		for i, target := range g.fire(nil, queue[0], all) {
 			if _, seen := arrivals[target]; !seen && n.verdicts.at(target) == yes {
 				arrivals[target] = step{queue[0], all[i]}
 				queue = append(queue, target)
@@ -75,7 +75,7 @@ func (g *graph) lasso(n *node) (moves []space.Move, loop int) {
 	for at := space.State(0); g.err == nil && !g.holds(at, n.goal); {
 		depths[at] = len(moves)
 		all := g.movesOf(at)
-		targets := g.fire(nil, at, all...)
+		targets := g.fire(nil, at, all)
 		for i, target := range targets {
 			if depth, seen := depths[target]; seen {
 				return append(moves, all[i]), len(moves) + 1 - depth

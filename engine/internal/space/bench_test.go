@@ -36,11 +36,10 @@ func BenchmarkAgainstStatespace(b *testing.B) {
 				start = time.Now()
 				s := must(New(b.Context(), &task.Case{Net: net}))
 				var moves []Move
+				var targets []State
 				for n := State(0); int(n) < s.Len(); n++ {
 					moves = must(s.Moves(moves[:0], n))
-					for _, m := range moves {
-						must(s.Fire(n, m))
-					}
+					targets = must(s.FireAll(targets[:0], n, moves))
 				}
 				here += time.Since(start)
 				if s.Len() != g.Nodes() {

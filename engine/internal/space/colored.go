@@ -152,6 +152,16 @@ func (s *colored) Moves(moves []Move, n State) ([]Move, error) {
 func (s *colored) Fire(n State, m Move) (State, error) { return s.arc(n, m).target, s.meter.Spend(4) }
 func (s *colored) Transition(n State, m Move) int      { return int(s.arc(n, m).transition) }
 
+func (s *colored) FireAll(targets []State, n State, moves []Move) ([]State, error) {
+	if err := Grow(&s.meter, &targets, len(moves)); err != nil {
+		return targets, err
+	}
+	for _, m := range moves {
+		targets = append(targets, s.arc(n, m).target)
+	}
+	return targets, s.meter.Spend(2 * len(moves))
+}
+
 func (s *colored) Value(n State, sum logic.Sum) int64 {
 	s.view.at = n
 	return sum.In(&s.view)

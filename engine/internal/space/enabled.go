@@ -82,6 +82,18 @@ func (s *moveSet) next(from Move) Move {
 	return Move(word<<6 + bits.TrailingZeros64(s.words[word]))
 }
 
+func (s *moveSet) appendTo(moves []Move) []Move {
+	for group, used := range s.used {
+		for ; used != 0; used &= used - 1 {
+			word := group<<6 + bits.TrailingZeros64(used)
+			for rest := s.words[word]; rest != 0; rest &= rest - 1 {
+				moves = append(moves, Move(word<<6+bits.TrailingZeros64(rest)))
+			}
+		}
+	}
+	return moves
+}
+
 // marking is a marking that is changed in place, and finds its enabled transitions from what has changed. Each
 // disabled transition waits at one place that lacks tokens, so a place that many transitions take from costs little.
 type marking struct {

@@ -16,6 +16,8 @@ const (
 	mostTokens = 1 << 46
 	// lookUpWork is the work of finding a row in a table.
 	lookUpWork = 16
+	// batchSize is how many states are looked up at once.
+	batchSize = 32
 	// nodeBytes is about what a PT needs for each place and transition.
 	nodeBytes = 80
 )
@@ -42,6 +44,14 @@ type PT struct {
 
 	positions   []int32
 	differences []difference
+	batch       [batchSize]successorRoot
+	hashes      [batchSize]uint64
+}
+
+// successorRoot is a state that is not yet looked up. The digits that changed end there in positions.
+type successorRoot struct {
+	root node
+	end  int
 }
 
 type digit struct {
@@ -84,9 +94,13 @@ func (s *PT) Takers(place int) []int32 { return s.marking.takers.Of(place) }
 // Effect is [ptnet.Transition.Effect], remembered.
 func (s *PT) Effect(m Move) []ptnet.Weight {
 	if s.effects[m] == nil {
-		s.effects[m] = append([]ptnet.Weight{}, s.marking.net.Transitions[m].Effect()...)
+		s.findEffect(m)
 	}
 	return s.effects[m]
+}
+
+func (s *PT) findEffect(m Move) {
+	s.effects[m] = append([]ptnet.Weight{}, s.marking.net.Transitions[m].Effect()...)
 }
 
 // Marking returns the counts of a state. They are valid until the space is asked about another, and must not be
@@ -127,28 +141,76 @@ func (s *PT) Moves(moves []Move, n State) ([]Move, error) {
 	if err := Grow(&s.meter, &moves, enabled.size); err != nil {
 		return moves, err
 	}
-	m := NoMove
-	for range enabled.size {
-		m = enabled.next(m + 1)
-		moves = append(moves, m)
-	}
-	return moves, s.meter.Spend(2 + enabled.size)
+	return enabled.appendTo(moves), s.meter.Spend(2 + enabled.size/2)
 }
 
 func (s *PT) Fire(n State, m Move) (State, error) {
 	s.visit(n)
-	positions := s.positions[:0]
+	s.positions = s.positions[:0]
+	if err := s.addPositions(m); err != nil {
+		return 0, err
+	}
+	root, roots := &s.batch[0].root, s.states.roots()
+	if err := s.states.flip(root, uint32(n), s.positions); err != nil {
+		return 0, err
+	}
+	next, err := roots.intern(root[:roots.width])
+	if err != nil {
+		return 0, err
+	}
+	return State(next), s.meter.Spend(len(s.positions))
+}
+
+func (s *PT) FireAll(targets []State, n State, moves []Move) ([]State, error) {
+	s.visit(n)
+	err := Grow(&s.meter, &targets, len(moves))
+	for ; len(moves) > 0 && err == nil; moves = moves[min(len(moves), batchSize):] {
+		targets, err = s.fireBatch(targets, moves[:min(len(moves), batchSize)])
+	}
+	return targets, err
+}
+
+func (s *PT) fireBatch(targets []State, moves []Move) ([]State, error) {
+	// New digits can change the shape of the roots, so they all come first.
+	s.positions = s.positions[:0]
+	for i, m := range moves {
+		if err := s.addPositions(m); err != nil {
+			return targets, err
+		}
+		s.batch[i].end = len(s.positions)
+	}
+	roots, hashes, start := s.states.roots(), s.hashes[:len(moves)], 0
+	for i := range hashes {
+		next := &s.batch[i]
+		if err := s.states.flip(&next.root, uint32(s.at), s.positions[start:next.end]); err != nil {
+			return targets, err
+		}
+		hashes[i], start = hashOf(next.root[:roots.width]), next.end
+	}
+	roots.prefetch(hashes)
+	for i, hash := range hashes {
+		target, err := roots.internHashed(s.batch[i].root[:roots.width], hash)
+		if err != nil {
+			return targets, err
+		}
+		targets = append(targets, State(target))
+	}
+	return targets, s.meter.Spend(len(s.positions))
+}
+
+// addPositions appends those of the digits that a move changes.
+func (s *PT) addPositions(m Move) (err error) {
+	positions := s.positions
 	for _, w := range s.Effect(m) {
 		before := s.marking.counts[w.Place]
 		if w.Count > mostTokens-before {
-			return 0, ErrTooManyTokens
+			return ErrTooManyTokens
 		}
 		differing := before ^ (before + w.Count)
 		for position := s.lowest[w.Place]; differing != 0; differing >>= 1 {
 			if position == noPosition {
-				var err error
 				if position, err = s.addDigit(w.Place); err != nil {
-					return 0, err
+					return err
 				}
 			}
 			if differing&1 != 0 {
@@ -158,11 +220,7 @@ func (s *PT) Fire(n State, m Move) (State, error) {
 		}
 	}
 	s.positions = positions
-	next, err := s.states.flip(uint32(n), positions)
-	if err != nil {
-		return 0, err
-	}
-	return State(next), s.meter.Spend(len(positions))
+	return nil
 }
 
 // addDigit gives a position to the next higher digit of a place.

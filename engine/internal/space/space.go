@@ -33,6 +33,8 @@ type Space interface {
 	Moves(moves []Move, s State) ([]Move, error)
 	// Fire returns the state that a move leads to, which it stores if it is new.
 	Fire(s State, m Move) (State, error)
+	// FireAll appends the states that some moves lead to. It is quicker than firing one after the other.
+	FireAll(targets []State, s State, moves []Move) ([]State, error)
 	// Transition returns the transition of a move.
 	Transition(s State, m Move) int
 

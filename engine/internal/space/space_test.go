@@ -32,12 +32,12 @@ func explore(s Space, most int) (successors [][]int, err error) {
 		if moves, err = s.Moves(moves[:0], n); err != nil {
 			return successors, err
 		}
+		fired, err := s.FireAll(nil, n, moves)
+		if err != nil {
+			return successors, err
+		}
 		var targets []int
-		for _, m := range moves {
-			target, err := s.Fire(n, m)
-			if err != nil {
-				return successors, err
-			}
+		for _, target := range fired {
 			targets = append(targets, int(target))
 		}
 		successors = append(successors, targets)
@@ -123,6 +123,16 @@ func TestStatesKeepTheirNumbersAsTheTreeGrows(t *testing.T) {
 	}
 	if !slices.Equal(must(s.Moves(nil, states[len(moves)])), want) {
 		t.Error("the last state has the wrong moves")
+	}
+}
+
+func TestTheTreeGrowsWithinABatch(t *testing.T) {
+	s := must(NewPT(t.Context(), &task.Case{Net: rings(5000, 2, 1)}))
+	moves := must(s.Moves(nil, 0))
+	for i, target := range must(s.FireAll(nil, 0, moves)) {
+		if int(target) != i+1 || must(s.Fire(0, moves[i])) != target || must(s.Fire(target, moves[i]+1)) != 0 {
+			t.Fatalf("move %d leads to state %d, or not back", moves[i], target)
+		}
 	}
 }
 

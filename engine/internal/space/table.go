@@ -2,6 +2,7 @@ package space
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
@@ -15,6 +16,8 @@ type table struct {
 	// A slot has the upper half of a row's hash, and below it the row's number plus one.
 	slots []uint64
 	shift uint8 // from a hash to its first slot
+
+	addresses []uintptr
 }
 
 func newTable(meter *Meter, width, most int) *table {
@@ -37,8 +40,29 @@ func hashOf(row []uint64) uint64 {
 }
 
 // intern returns the number of a row, which it adds if it is new.
-func (t *table) intern(row []uint64) (uint32, error) {
-	hash := hashOf(row)
+func (t *table) intern(row []uint64) (uint32, error) { return t.internHashed(row, hashOf(row)) }
+
+// prefetch starts to load all at once what looking up some hashes will read.
+func (t *table) prefetch(hashes []uint64) {
+	const cachedRows = 1 << 12
+	if t.rows < cachedRows {
+		return
+	}
+	t.addresses = t.addresses[:0]
+	for _, hash := range hashes {
+		t.addresses = append(t.addresses, uintptr(unsafe.Pointer(&t.slots[hash>>(t.shift&63)])))
+	}
+	sysmem.Prefetch(t.addresses)
+	t.addresses = t.addresses[:0]
+	for _, hash := range hashes {
+		if slot := t.slots[hash>>(t.shift&63)]; slot>>32 == hash>>32 && slot != 0 {
+			t.addresses = append(t.addresses, uintptr(unsafe.Pointer(&t.row(uint32(slot) - 1)[0])))
+		}
+	}
+	sysmem.Prefetch(t.addresses)
+}
+
+func (t *table) internHashed(row []uint64, hash uint64) (uint32, error) {
 	mask := uint64(len(t.slots) - 1)
 	at := hash >> (t.shift & 63)
 	for ; t.slots[at] != 0; at = (at + 1) & mask {

@@ -30,7 +30,7 @@ func (t *tree) roots() *table { return t.levels[len(t.levels)-1] }
 // childShift leads from a bit to the child that holds it, at a level above the leaves.
 func childShift(level int) int { return leafShift + fanShift*(level-1) }
 
-func child(node []uint64, i int) uint32 { return uint32(node[i/2] >> (i % 2 * 32)) }
+func child(row []uint64, i int) uint32 { return uint32(row[i/2] >> (i % 2 * 32)) }
 
 // extend makes room for more bits.
 func (t *tree) extend() error {
@@ -54,26 +54,28 @@ func (t *tree) extend() error {
 	return nil
 }
 
-// flip returns the string that differs from another in some bits, which it may reorder.
-func (t *tree) flip(root uint32, positions []int32) (uint32, error) {
+// node has room for a row of any level. Only roots can be shorter.
+type node [nodeWords]uint64
+
+// flip makes the root of the string that differs from another in some bits, which it may reorder. It stores all that
+// lies below the root.
+func (t *tree) flip(into *node, root uint32, positions []int32) error {
 	if len(t.levels) > 1 {
 		slices.Sort(positions)
 	}
-	return t.flipBelow(len(t.levels)-1, root, positions)
+	return t.flipBelow(into, len(t.levels)-1, root, positions)
 }
 
-func (t *tree) flipBelow(level int, n uint32, positions []int32) (uint32, error) {
-	var node [nodeWords]uint64
-	nodes := t.levels[level]
-	for i, word := range nodes.row(n) {
-		node[i%nodeWords] = word
+func (t *tree) flipBelow(into *node, level int, n uint32, positions []int32) error {
+	for i, word := range t.levels[level].row(n) {
+		into[i%nodeWords] = word
 	}
 	t.meter.Add(lookUpWork)
 	if level == 0 {
 		for _, position := range positions {
-			node[uint32(position)/64%nodeWords] ^= 1 << (uint32(position) % 64)
+			into[uint32(position)/64%nodeWords] ^= 1 << (uint32(position) % 64)
 		}
-		return nodes.intern(node[:nodes.width])
+		return nil
 	}
 	for shift := childShift(level); len(positions) > 0; {
 		within := 1
@@ -81,15 +83,19 @@ func (t *tree) flipBelow(level int, n uint32, positions []int32) (uint32, error)
 			within++
 		}
 		i := int(positions[0]>>shift) % fanOut
-		before := child(node[:], i)
-		after, err := t.flipBelow(level-1, before, positions[:within])
-		if err != nil {
-			return 0, err
+		before := child(into[:], i)
+		var below node
+		if err := t.flipBelow(&below, level-1, before, positions[:within]); err != nil {
+			return err
 		}
-		node[i/2] ^= uint64(before^after) << (i % 2 * 32)
+		after, err := t.levels[level-1].intern(below[:])
+		if err != nil {
+			return err
+		}
+		into[i/2] ^= uint64(before^after) << (i % 2 * 32)
 		positions = positions[within:]
 	}
-	return nodes.intern(node[:nodes.width])
+	return nil
 }
 
 // difference is the bits of one word in which two strings differ.

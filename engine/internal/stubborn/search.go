@@ -39,8 +39,9 @@ type search struct {
 	oldest int
 	stack  []space.State
 	// heap orders by their distance to the first goal the states that were seen while it guided the search.
-	heap  heap
-	moves []space.Move
+	heap    heap
+	moves   []space.Move
+	targets []space.State
 }
 
 // start begins anew, for other goals.
@@ -138,27 +139,17 @@ func (s *search) expand(n space.State, by order) (err error) {
 		i := s.random.IntN(last + 1)
 		s.moves[i], s.moves[last] = s.moves[last], s.moves[i]
 	}
-	// All fire before any target is tested, so that the space can stay with this state.
-	first := len(s.found)
-	fresh := s.moves[:0]
-	for _, m := range s.moves {
-		target, err := s.space.Fire(n, m)
-		if err != nil {
-			return err
-		}
+	if s.targets, err = s.space.FireAll(s.targets[:0], n, s.moves); err != nil {
+		return err
+	}
+	for i, target := range s.targets {
 		if int(target) < len(s.marks) && s.marks[target] != unseen {
 			continue
 		}
-		if err := s.note(target); err != nil {
+		if err := s.arrive(n, s.moves[i], target); err != nil {
 			return err
 		}
-		fresh = append(fresh, m)
-	}
-	for i, target := range s.found[first:] {
-		if err := s.arrive(n, fresh[i], target); err != nil {
-			return err
-		}
-		if err := s.queue(target, by); err != nil {
+		if err := s.see(target, by); err != nil {
 			return err
 		}
 	}
@@ -166,21 +157,13 @@ func (s *search) expand(n space.State, by order) (err error) {
 }
 
 func (s *search) see(n space.State, by order) error {
-	if err := s.note(n); err != nil {
-		return err
-	}
-	return s.queue(n, by)
-}
-
-func (s *search) note(n space.State) error {
 	if err := space.Cover(s.meter, &s.marks, n); err != nil {
 		return err
 	}
 	s.marks[n] = waiting
-	return space.Push(s.meter, &s.found, n)
-}
-
-func (s *search) queue(n space.State, by order) error {
+	if err := space.Push(s.meter, &s.found, n); err != nil {
+		return err
+	}
 	switch by {
 	case oldest:
 		return nil
