@@ -46,7 +46,8 @@ func reportSymbolically(c *cli.Context, path string) error {
 }
 
 func printSymbolicSummary(w io.Writer, summary *symbolic.Summary) {
-	fmt.Fprintf(w, "  State Space\n     Nodes:  %d\n     Arcs:   %d\n     Status: Full\n\n", summary.Nodes, summary.Arcs)
+	fmt.Fprintf(w, "  State Space\n     Nodes:  %d\n     Arcs:   %d\n", summary.Nodes, summary.Arcs)
+	fmt.Fprint(w, "     Status: Full\n\n")
 	fmt.Fprintf(w, "  Dead Markings\n     %d\n\n", summary.DeadMarkings)
 	width := 23
 	for _, bound := range summary.Bounds {

@@ -106,7 +106,8 @@ func TestRefusals(t *testing.T) {
 		symbolic.ErrUnbounded:   fmt.Sprintf(net, "", "()", "2`()"),
 		symbolic.ErrTooLarge:    fmt.Sprintf(net, "", "20000000`()", "empty"),
 	} {
-		if _, err := symbolic.Measure(t.Context(), nettest.Compile(t, text), symbolic.Options{}); !errors.Is(err, want) {
+		_, err := symbolic.Measure(t.Context(), nettest.Compile(t, text), symbolic.Options{})
+		if !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}

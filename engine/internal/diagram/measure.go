@@ -29,7 +29,8 @@ func Measure(ctx context.Context, net *ptnet.Net, groupOf []int, groups int) (*M
 
 func (c *census) measure(net *ptnet.Net, groupOf []int, groups int) (*Measures, error) {
 	parts, constant := shrink.Split(net)
-	all := &Measures{Markings: big.NewInt(1), Arcs: new(big.Int), Dead: big.NewInt(1), Bounds: make([]mdd.Range, groups)}
+	all := &Measures{Markings: big.NewInt(1), Arcs: new(big.Int), Dead: big.NewInt(1)}
+	all.Bounds = make([]mdd.Range, groups)
 	for _, place := range constant {
 		tokens := net.Initial[place]
 		if tokens > largestSum-all.MostInMarking {

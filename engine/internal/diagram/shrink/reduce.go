@@ -199,7 +199,8 @@ func (r *Reduced) mergeTwins(meter *effort.Meter) {
 
 // require makes a transition need at least so many tokens on a place, and keeps its effect.
 func require(t *ptnet.Transition, place int, tokens int64) {
-	if at, takes := slices.BinarySearchFunc(t.Take, place, func(w ptnet.Weight, p int) int { return w.Place - p }); takes {
+	byPlace := func(w ptnet.Weight, place int) int { return w.Place - place }
+	if at, takes := slices.BinarySearchFunc(t.Take, place, byPlace); takes {
 		tokens -= t.Take[at].Count
 	}
 	if tokens > 0 {
