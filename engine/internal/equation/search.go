@@ -56,7 +56,7 @@ func (s *solver) search(goal literal, level rigour) verdict {
 			continue
 		case level == byBounds:
 			return possible
-		case s.meter.Spent() < s.due && s.branch():
+		case len(s.levels) > 1 && s.meter.Spent() < s.due && s.branch():
 			continue
 		default:
 			outcome := s.relax()
@@ -81,7 +81,7 @@ func (s *solver) search(goal literal, level rigour) verdict {
 }
 
 // restartAfter is the number of conflicts after which the decisions are made anew, with what has been learned.
-const restartAfter = 50
+const restartAfter = 32
 
 // narrow rules out the solution at hand, unless it is good enough.
 func (s *solver) narrow(level rigour, conflicts int) bool {
