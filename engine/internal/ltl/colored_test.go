@@ -1,8 +1,11 @@
 package ltl
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +16,7 @@ import (
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/ltl/ltltest"
 	"github.com/cpnx/cpnx/engine/internal/task"
+	"github.com/cpnx/cpnx/engine/internal/task/tasktest"
 	"github.com/cpnx/cpnx/internal/nettest"
 )
 
@@ -89,6 +93,50 @@ func checkSteps(t *rapid.T, g *ltltest.Graph, q *task.Question, path task.Path) 
 	checkRun(t, q, states, fired, path.Loop)
 }
 
+func predicatesOf(random *rand.Rand, net *engine.Net, g *ltltest.Graph) []*logic.Formula {
+	place := random.IntN(len(net.Places()))
+	return []*logic.Formula{
+		logic.AtMost(logic.Tokens([]int{place}), g.States[random.IntN(len(g.States))].Count(place)),
+		marked(random.IntN(len(net.Places()))),
+		logic.Enabled([]int{random.IntN(len(net.Transitions()))}),
+		logic.Dead,
+	}
+}
+
+func TestWalk(t *testing.T) {
+	refutable, refuted := 0, 0
+	rapid.Check(t, func(t *rapid.T) {
+		net := nettest.Compile(t, nettest.GenText(nettest.Time, nettest.Priorities).Draw(t, "net"))
+		g := referenceGraph(net)
+		if g == nil {
+			return
+		}
+		random := randomOf(t)
+		c := &task.Case{Colored: net}
+		for range 8 {
+			q := &task.Question{Kind: task.LTL, Formula: ltltest.Formula(random, predicatesOf(random, net, g), 4)}
+			holds := g.Holds(q.Formula, nil)
+			if !holds {
+				refutable++
+			}
+			q.Listen = func(finding task.Finding) {
+				if holds || finding.Holds {
+					t.Fatalf("the verdict is %v, want %v", finding.Holds, holds)
+				}
+				checkSteps(t, g, q, pathOf(t, &finding))
+				refuted++
+			}
+			c.Questions = append(c.Questions, q)
+		}
+		if err := Walk(tasktest.Turns(200), c); err != nil && !errors.Is(err, context.Canceled) {
+			t.Fatal(err)
+		}
+	})
+	if refuted < refutable*9/10 {
+		t.Errorf("only %d of %d formulas are refuted", refuted, refutable)
+	}
+}
+
 func TestColoredNets(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		net := nettest.Compile(t, nettest.GenText().Draw(t, "net"))
@@ -97,13 +145,7 @@ func TestColoredNets(t *testing.T) {
 			return
 		}
 		random := randomOf(t)
-		place := random.IntN(len(net.Places()))
-		predicates := []*logic.Formula{
-			logic.AtMost(logic.Tokens([]int{place}), g.States[random.IntN(len(g.States))].Count(place)),
-			marked(random.IntN(len(net.Places()))),
-			logic.Enabled([]int{random.IntN(len(net.Transitions()))}),
-			logic.Dead,
-		}
+		predicates := predicatesOf(random, net, g)
 		for i := range 8 {
 			q := &task.Question{Formula: ltltest.Formula(random, predicates, 1+random.IntN(5)), WantsPath: i < 4}
 			if i%3 == 0 {
