@@ -33,8 +33,13 @@ func roomyShape(at cpn.Point, name string, round bool) cpn.Shape {
 	return cpn.Shape{Center: &at, Width: max(size.W, 60), Height: max(size.H, 40)}
 }
 
-// spot checks what a new node or note is given, and returns its page and its text.
+// spot checks what a new node or note is given, and returns its page and its text. A net without pages gets one.
 func (d *draft) spot(page string, at cpn.Point, text string) (object, string, error) {
+	if len(d.net.Pages) == 0 {
+		page = d.freshID()
+		d.net.Pages = []*cpn.Page{{ID: page, Name: firstPage}}
+		d.objects = indexOf(d.net)
+	}
 	o, pageErr := d.get(aPage, page)
 	text, textErr := cleanText(text)
 	return o, text, cmp.Or(pageErr, checkPoints(at), textErr)

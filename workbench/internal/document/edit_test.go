@@ -129,6 +129,14 @@ func TestMonitorsFollowTheirTransitions(t *testing.T) {
 	}
 }
 
+func TestTheFirstNodeMakesAPage(t *testing.T) {
+	d := openContent(t, "a.cpnx", "cpnx-net 1\n")
+	d.do(AddPlace{})
+	if got := d.saved(); got != "cpnx-net 1\n\npage Top\n\nplace P1\n\nlayout\n  P1 at 0 0\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTypingIsOneStep(t *testing.T) {
 	d := openContent(t, "a.cpnx", onePlace)
 	first := d.Snapshot()

@@ -15,6 +15,7 @@ func (d *draft) mendKept(before *cpn.Net, old index) {
 	for id, was := range old {
 		if now, found := d.objects[id]; !found || was.page != nil && now.page != nil && was.page.ID != now.page.ID {
 			gone[id] = true
+			markParts(was, gone)
 		}
 	}
 	markInstances(before.Instances, func(id string) { gone[id] = true })
@@ -25,6 +26,24 @@ func (d *draft) mendKept(before *cpn.Net, old index) {
 	forget(d.net.Kept, gone)
 	for _, page := range d.net.Pages {
 		forget(page.Kept, gone)
+	}
+}
+
+// markParts adds the ids of an object's inscriptions and bends, which groups refer to as well.
+func markParts(o object, gone map[string]bool) {
+	var kept cpn.Kept
+	switch {
+	case o.place != nil:
+		kept = o.place.Kept
+	case o.transition != nil:
+		kept = o.transition.Kept
+	case o.arc != nil:
+		kept = o.arc.Kept
+	}
+	if xml := kept.Of("cpn"); xml != nil {
+		for _, part := range xml.FindElements(".//*[@id]") {
+			gone[part.SelectAttrValue("id", "")] = true
+		}
 	}
 }
 

@@ -158,3 +158,15 @@ func TestDeletingMendsTheWindowsOfCPNTools(t *testing.T) {
 		t.Errorf("the page is still referred to:\n%s", saved)
 	}
 }
+
+func TestDeletingMendsTheGroupsOfCPNTools(t *testing.T) {
+	const group = `<group id="ID900" name="G">
+		<group_elm idref="ID20"/><group_elm idref="ID80"/><group_elm idref="ID13"/></group><constraints/>`
+	original := contentOf(t, examples+"workshop.cpn")
+	last := strings.LastIndex(original, "<constraints/>")
+	d := openContent(t, "a.cpn", original[:last]+group+original[last+len("<constraints/>"):])
+	d.do(Delete{[]string{d.arc("Busy", "Finish")}})
+	if saved := d.saved(); strings.Count(saved, "<group_elm") != 1 || !strings.Contains(saved, `_elm idref="ID13"`) {
+		t.Errorf("the arc or its inscription is still in the group: %q", changedLines(original, saved))
+	}
+}

@@ -60,7 +60,9 @@ func (v *version) source(options cpnx.Options) *cpnx.Source {
 	}
 }
 
-func emptyNet() *cpn.Net { return &cpn.Net{Pages: []*cpn.Page{{ID: "ID1000", Name: "Top"}}} }
+const firstPage = "Top"
+
+func emptyNet() *cpn.Net { return &cpn.Net{Pages: []*cpn.Page{{ID: "ID1000", Name: firstPage}}} }
 
 // savedKind returns the format that a file of this name is saved in.
 func savedKind(name string) (cpnx.Kind, error) {
