@@ -71,7 +71,10 @@ var techniques = []technique{
 	},
 	{name: "ctl-on-the-fly", run: ctl.Live, kinds: []task.Kind{task.Live}, stages: onUnfolded, weight: 3},
 	{name: "ctl-on-the-fly", run: ctl.Check, kinds: []task.Kind{task.CTL}, stages: onColored, weight: 2},
-	{name: "ctl-on-the-fly", run: ctl.Check, kinds: []task.Kind{task.CTL}, stages: onUnfolded, several: true, weight: 2},
+	{
+		name: "ctl-on-the-fly", run: ctl.Check, kinds: []task.Kind{task.CTL},
+		stages: onUnfolded, several: true, weight: 2,
+	},
 	{name: "ctl-on-the-fly", run: ctl.Check, kinds: []task.Kind{task.CTL}, stages: onUnfolded, each: true, weight: 4},
 	{name: "ltl-on-the-fly", run: ltl.Search, kinds: ltl.Kinds, stages: onColored | onUnfolded, each: true, weight: 3},
 	{

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/cpnx/cpnx/engine/query"
-	"github.com/cpnx/cpnx/engine/statespace"
 	"github.com/cpnx/cpnx/internal/nettest"
 )
 
@@ -35,7 +34,8 @@ func BenchmarkAgainstLabelling(b *testing.B) {
 		{"nested", "AG (EX (enabled Put) andalso EF (size Eat = 12) orelse AF (size Eat < 12))"},
 	} {
 		ask := func(technique string) (query.Verdict, time.Duration) {
-			options := query.Options{Search: statespace.Options{Workers: 1}, Techniques: []string{technique}, Brief: true}
+			options := query.Options{Techniques: []string{technique}, Brief: true}
+			options.Search.Workers = 1
 			start := time.Now()
 			result, err := query.AskWith(b.Context(), net, options, query.CTL(c.formula))
 			if err != nil {

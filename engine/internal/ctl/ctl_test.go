@@ -84,7 +84,8 @@ func TestWitnessesShowTheVerdict(t *testing.T) {
 		}
 		var found task.Finding
 		q := &task.Question{Kind: task.CTL, Formula: f, WantsPath: true, Listen: func(f task.Finding) { found = f }}
-		if Check(tasktest.Turns(9), &task.Case{Net: net, Questions: []*task.Question{q}}) != nil || found.Witness == nil {
+		c := &task.Case{Net: net, Questions: []*task.Question{q}}
+		if Check(tasktest.Turns(9), c) != nil || found.Witness == nil {
 			return
 		}
 		path, err := found.Witness()

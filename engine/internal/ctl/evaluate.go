@@ -39,6 +39,8 @@ type lane struct {
 	style
 	random *rand.Rand
 	scored []scored
+	// ancestor is a state that leads to the one which is being evaluated.
+	ancestor space.State
 	// favourite is the move that a style with a habit looks at first.
 	favourite space.Move
 }
@@ -62,7 +64,12 @@ func (l *lane) evaluate(n *node, s space.State, deadline int64) verdict {
 	case disjunction:
 		return l.join(n, s, yes, deadline)
 	}
-	if v := n.verdicts.at(s); v != unknown {
+	v := n.verdicts.at(s)
+	if v == unknown && n.fading && (n.verdicts.at(l.ancestor) == no || n.verdicts.at(0) == no) {
+		v = no
+		n.verdicts.set(s, v)
+	}
+	if v != unknown {
 		if l.index == thorough && n.waiting {
 			drop(n, s)
 		}

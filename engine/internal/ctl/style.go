@@ -29,7 +29,7 @@ const (
 type aim uint8
 
 const (
-	aimless aim = iota
+	_ aim = iota // nothing
 	// toGoal is to where the goal would hold if the marking never changed.
 	toGoal
 	// toEnd is to a dead marking in which the search succeeds. There every operand is quick to decide.

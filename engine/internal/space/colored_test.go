@@ -55,7 +55,8 @@ func TestColoredHasTheStoredGraph(t *testing.T) {
 					t.Fatalf("move %d of state %d is not enabled", m, n)
 				}
 			}
-			if !slices.EqualFunc(arcs, targets, func(a statespace.Arc, to statespace.Node) bool { return a.Target == to }) {
+			leadsTo := func(a statespace.Arc, to statespace.Node) bool { return a.Target == to }
+			if !slices.EqualFunc(arcs, targets, leadsTo) {
 				t.Fatalf("state %d leads to %v, want %v", n, targets, arcs)
 			}
 		}

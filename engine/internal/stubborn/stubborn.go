@@ -68,7 +68,9 @@ func reach(c *task.Case, s space.Space, patience int64) error {
 			e.publish(g)
 		}
 		goals = slices.DeleteFunc(goals, (*goal).closed)
-		if len(goals) == 0 || e.meter.Work() > patience && c.Net != nil && slices.ContainsFunc(goals, (*goal).outdated) {
+		// A coloured net may have side effects, which must not happen again.
+		mayRestart := e.meter.Work() > patience && c.Net != nil
+		if len(goals) == 0 || mayRestart && slices.ContainsFunc(goals, (*goal).outdated) {
 			return nil
 		}
 		if turn == restarts*restarts*len(orders) {
