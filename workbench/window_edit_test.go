@@ -255,7 +255,7 @@ func testTheFile(t *testing.T, open opener) {
 
 	browsertest.Eval[bool](e.Page, `!!(HTMLAnchorElement.prototype.click = function () { window.handed = this.download })`)
 	e.Click(".actions [aria-label^='Save as']")
-	e.Press("End")
+	e.choose("Format", "Tina (.net)")
 	e.Click("dialog button >> Export")
 	e.Wait(`window.handed === "b.net"`)
 }

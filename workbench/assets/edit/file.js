@@ -72,7 +72,8 @@ async function saveAs(editor, reason) {
 async function chooseOutput(editor) {
   /** @type {{target: string, title: string, extension: string}[]} */
   const targets = await post("targets");
-  const formats = el("select", {}, ...targets.map(({ title, extension }) => new Option(`${title} (${extension})`)));
+  const formats = el("select", { ariaLabel: "Format" },
+    ...targets.map(({ title, extension }) => new Option(`${title} (${extension})`)));
   const body = el("div", {}, field("Format", formats),
     el("p", { className: "muted" }, "Export hands a copy to your browser. Save as goes on with another file."));
   const choice = await dialog("Export", body, ["Export", "Save as…", "Cancel"]);
