@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine"
@@ -75,8 +74,8 @@ type panel struct {
 	net       *engine.Net
 	scheduler *portfolio.Scheduler
 	inquiries []*inquiry
-	// convene starts the techniques other than the breadth-first search.
-	convene func()
+	// search starts the breadth-first search, and convene the other techniques, each once.
+	search, convene func()
 
 	// mutex guards what follows, and the answers.
 	mutex sync.Mutex
@@ -104,8 +103,14 @@ func ask(ctx context.Context, net *engine.Net, options Options, firstLook int, q
 	p.convene = sync.OnceFunc(p.startChecker)
 	s := newSearch(p, firstLook)
 	p.searching = len(s.open) > 0 && options.allows(breadthFirst)
-	if p.searching {
-		p.scheduler.Start(&portfolio.Team{Needed: func(time.Duration) bool { return s.needed() }}, s.job())
+	wanted := p.searching
+	p.search = sync.OnceFunc(func() {
+		if wanted {
+			s.start(s.job())
+		}
+	})
+	if !options.AnyTrace || len(options.Techniques) > 0 {
+		p.search()
 	}
 	if options.AnyTrace || !p.searching || slices.ContainsFunc(p.inquiries, (*inquiry).isLTL) {
 		p.convene()
@@ -154,10 +159,11 @@ func (p *panel) startChecker() {
 		questions = append(questions, in.questions...)
 	}
 	options := checker.Options{
-		Only: p.Techniques, ProofsOnly: !p.AnyTrace, MaxStates: p.Search.MaxStates, Fail: p.fail,
+		Only: p.Techniques, ProofsOnly: !p.AnyTrace, MaxStates: p.Search.MaxStates, Fail: p.fail, Search: p.search,
 	}
 	if err := checker.Start(p.ctx, p.scheduler, p.net, options, questions); err != nil {
 		p.fail(err)
+		p.search()
 	}
 }
 

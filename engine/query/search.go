@@ -83,6 +83,10 @@ func (s *search) needed() bool {
 	return slices.ContainsFunc(s.all, func(t *scan) bool { return !t.isSettled() })
 }
 
+func (s *search) start(job portfolio.Job) {
+	s.scheduler.Start(&portfolio.Team{Needed: func(time.Duration) bool { return s.needed() }}, job)
+}
+
 // job gives the search most of the time if only it can bring the traces.
 func (s *search) job() portfolio.Job {
 	job := portfolio.Job{Share: breadthFirst, Weight: 24, Vital: true}
@@ -160,7 +164,7 @@ func (s *search) handOver(stopped error) {
 			closeAll()
 			return nil
 		}
-		s.scheduler.Start(&portfolio.Team{Needed: func(time.Duration) bool { return s.needed() }}, job)
+		s.start(job)
 	}
 }
 

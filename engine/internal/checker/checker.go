@@ -29,6 +29,9 @@ type Options struct {
 	MaxStates int
 	// Fail hears of a witness that does not replay, which would be a fault in a technique.
 	Fail func(error)
+	// Search is called once a breadth-first search is worth its time. That is never if every question is posed for
+	// an unfolding so large that such a search could hardly take a step.
+	Search func()
 }
 
 type checker struct {
@@ -72,6 +75,8 @@ func Start(
 	c.startColored()
 	if unfolds {
 		c.startAlone("unfolding", unfoldingWeight, c.startUnfolded)
+	} else {
+		c.Search()
 	}
 	if !c.isPlain {
 		c.startAlone("skeleton", unfoldingWeight, c.startSkeleton)
@@ -123,9 +128,14 @@ func (c *checker) startUnfolded(ctx context.Context) error {
 	}
 	pt, err := unfolding.Static(ctx, c.net, limits)
 	if err != nil {
+		c.Search()
 		return nil // the techniques that need no unfolding go on, and meet any fault that can be reached
 	}
 	whole := c.pose(ctx, pt)
+	left := func(l *leaf) bool { return !l.early.Closed() }
+	if c.isPlain || len(pt.Places)+len(pt.Transitions) <= widestForSearch || slices.ContainsFunc(c.leaves, left) {
+		c.Search()
+	}
 	early := &task.Case{Net: whole.Net}
 	for _, q := range whole.Questions {
 		early.Questions = append(early.Questions, q.Derive(nil, nil))

@@ -42,7 +42,9 @@ type stint struct {
 func (c *checker) startEach(problem *task.Case, stage stage) {
 	r := &rota{checker: c, problem: problem, stage: stage}
 	for _, q := range problem.Questions {
-		r.queue = append(r.queue, &stint{q, firstStint})
+		if len(c.jobs(&task.Case{Questions: []*task.Question{q}}, stage, true)) > 0 {
+			r.queue = append(r.queue, &stint{q, firstStint})
+		}
 	}
 	r.resume()
 }
@@ -95,7 +97,8 @@ func (r *rota) admit(ctx context.Context, s *stint) error {
 		own := *r.problem
 		own.Questions = []*task.Question{part}
 		reduced := &own
-		if own.Net != nil {
+		// A lone question has had the net reduced for it already.
+		if own.Net != nil && (len(r.problem.Questions) > 1 || formula != q.Formula) {
 			if reduced, err = r.reduce(ctx, &own); err != nil {
 				return err
 			}

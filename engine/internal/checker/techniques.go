@@ -96,6 +96,9 @@ const unfoldingWeight, admissionWeight = 8, 3
 // workOnInfiniteColors is where an unfolding is given up that may find new colours for ever.
 const workOnInfiniteColors = 2_000_000
 
+// widestForSearch is the most nodes in the unfolding of a coloured net that is also searched breadth first.
+const widestForSearch = 1 << 14
+
 // stage is a set of the forms in which a net is checked.
 type stage uint8
 

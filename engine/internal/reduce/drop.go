@@ -8,19 +8,16 @@ import (
 
 // dropDead drops the transitions that need more tokens on a place than it has, when none that could fire adds any.
 func (r *reducer) dropDead() {
-	missing := map[*transition]int{}
 	var ready []*transition
 	for _, t := range r.transitions {
-		lacks := 0
+		t.missing = 0
 		for _, w := range t.Take {
 			if r.initial[w.Place] < w.Count {
-				lacks++
+				t.missing++
 			}
 		}
-		if lacks == 0 {
+		if t.missing == 0 {
 			ready = append(ready, t)
-		} else {
-			missing[t] = lacks
 		}
 		r.spend(4)
 	}
@@ -35,15 +32,15 @@ func (r *reducer) dropDead() {
 				if r.initial[change.Place] >= weightOn(t.Take, change.Place) {
 					continue
 				}
-				if missing[t]--; missing[t] == 0 {
+				if t.missing--; t.missing == 0 {
 					ready = append(ready, t)
 				}
 				r.spend(4)
 			}
 		}
 	}
-	for t, lacks := range missing {
-		if lacks > 0 {
+	for _, t := range r.transitions {
+		if t.missing > 0 {
 			r.drop(t)
 			r.lostDead = true
 		}

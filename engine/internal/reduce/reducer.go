@@ -46,6 +46,8 @@ type transition struct {
 	effect []ptnet.Weight
 	fires  *sequence
 	gone   bool
+	// missing counts the places that keep it from ever firing, as far as is known.
+	missing int
 }
 
 func newTransition(arcs ptnet.Transition, fires *sequence) *transition {

@@ -57,7 +57,10 @@ type tour struct {
 	open    []*goal
 	chaser  *chase
 	// turn counts the walks that were aimed at a goal.
-	turn int
+	turn  int
+	aimed *goal
+	// choices counts how often each transition was chosen for its rarity.
+	choices []int32
 }
 
 // prepare goes back to the start, and reports whether any question is still open.
@@ -157,7 +160,7 @@ func (t *tour) step(p *policy) bool {
 // plans make the policies of a round.
 var plans = []func(*tour) policy{
 	(*tour).evenly, (*tour).towardsGoal, (*tour).byRank, (*tour).bySuggestion, (*tour).towardsGoal,
-	(*tour).byAge, (*tour).greedily, (*tour).byPosition, (*tour).towardsGoal,
+	(*tour).byAge, (*tour).greedily, (*tour).byPosition, (*tour).towardsGoal, (*tour).byRarity,
 }
 
 func (t *tour) someNoise() int   { return []int{0, 0, 4, 64, 1024}[t.random.IntN(5)] }
@@ -179,8 +182,24 @@ func (t *tour) byRank() policy {
 func (t *tour) byPosition() policy {
 	count := max(len(t.net.Transitions), 1)
 	first, sign := t.random.IntN(count), int64(1-2*t.random.IntN(2))
-	position := func(transition int) int64 { return sign * int64((transition+first)%count) }
+	// In rounds, all that was enabled at one time goes before what that enables.
+	rounds := int64(t.random.IntN(2))
+	if rounds > 0 {
+		first = 0
+	}
+	position := func(transition int) int64 {
+		return rounds*int64(len(t.path))<<32 + sign*int64((transition+first)%count)
+	}
 	return policy{order: position, noise: t.someNoise()}
+}
+
+// byRarity fires what these walks have chosen least often.
+func (t *tour) byRarity() policy {
+	if t.choices == nil {
+		t.choices = make([]int32, len(t.net.Transitions))
+	}
+	rarity := func(transition int) int64 { return int64(t.choices[transition])<<16 + t.random.Int64N(1<<16) }
+	return policy{order: rarity, chosen: func(transition int) { t.choices[transition]++ }, steps: len(t.choices)}
 }
 
 // byAge fires what has been enabled for the longest time, or for the shortest.
@@ -226,13 +245,20 @@ func (t *tour) aim() {
 		t.chaser = newChase(t.walker)
 	}
 	t.turn++
-	t.chaser.aim(t.open[t.turn%len(t.open)])
+	t.aimed = t.open[t.turn%len(t.open)]
+	t.chaser.aim(t.aimed)
 }
 
 func (t *tour) towardsGoal() policy {
 	t.aim()
 	p := t.harmless()
-	p.lead = t.chaser.next
+	p.steps = 2 * len(t.open)
+	p.lead = func() int {
+		if t.aimed.question.Closed() {
+			t.aim()
+		}
+		return t.chaser.next()
+	}
 	return p
 }
 
