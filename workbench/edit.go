@@ -19,7 +19,11 @@ func (s *Server) editRoutes(mux *http.ServeMux) {
 		"undo":      func(d *document.Document, _ context.Context) error { return d.Undo() },
 		"redo":      func(d *document.Document, _ context.Context) error { return d.Redo() },
 		"keep-mine": func(d *document.Document, _ context.Context) error { return d.KeepMine() },
-		"revert":    (*document.Document).Revert,
+		"keep-recovered": func(d *document.Document, _ context.Context) error {
+			d.KeepRecovered()
+			return nil
+		},
+		"revert": (*document.Document).Revert,
 	} {
 		mux.Handle("POST /api/"+name, onNet(s, func(open *session, ctx context.Context, _ nothing) (nothing, error) {
 			return nothing{}, do(open.document, ctx)

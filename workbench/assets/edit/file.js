@@ -40,7 +40,7 @@ export function addFileActions(editor) {
     shell.notice("conflict", conflict && `${name} has changed on disk, and you have unsaved work.`, "bad",
       button("Keep mine", () => ask("keep-mine")), button("Take the file", () => ask("revert")));
     shell.notice("recovered", recovered && !conflict && "Work that you had not saved is back.", "good",
-      button("Keep it", () => ask("keep-mine")), button("Discard it", () => ask("revert")));
+      button("Keep it", () => ask("keep-recovered")), button("Discard it", () => ask("revert")));
   });
 }
 

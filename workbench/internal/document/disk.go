@@ -221,6 +221,14 @@ func (d *Document) loadFile(ctx context.Context, content []byte, previous *versi
 	return v, nil
 }
 
+// KeepRecovered accepts the work of an earlier process as the user's own. It ends no conflict.
+func (d *Document) KeepRecovered() {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.recovered = false
+	d.publish()
+}
+
 // KeepMine ends a conflict in favour of the unsaved work, so that the next save replaces what is on disk.
 func (d *Document) KeepMine() error {
 	d.mutex.Lock()

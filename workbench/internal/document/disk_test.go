@@ -66,6 +66,7 @@ func TestAConflictWaitsForAChoice(t *testing.T) {
 		if keepsMine {
 			d.await("the conflict", func(s *Snapshot) bool { return s.Conflict })
 		}
+		d.KeepRecovered()
 		if err := d.Save(t.Context()); !errors.Is(err, ErrConflict) || contentOf(t, d.path) != twoPlaces {
 			t.Fatalf("saving gave %v", err)
 		}
