@@ -28,7 +28,7 @@ func (l *lane) open(n *node, s *search, at space.State) (dead, full bool) {
 		moves := l.movesOf(at)
 		all := len(moves)
 		if reduces {
-			moves = n.reducer.Reduce(at, moves)
+			moves = l.reduce(n, at, moves)
 		}
 		if full = len(moves) == all; full && all > l.breadth {
 			draw := func() space.Move { return moves[l.random.IntN(all)] }

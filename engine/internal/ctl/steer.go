@@ -55,6 +55,18 @@ func (l *lane) reduces(n *node, s *search, at space.State) bool {
 	return l.ok(err) && !holds
 }
 
+// reduce returns the moves that are needed, of all that a state has.
+func (l *lane) reduce(n *node, at space.State, moves []space.Move) []space.Move {
+	all := len(moves)
+	moves = n.reducer.Reduce(at, moves)
+	if l.atEnds(n) && n.reducer.Onward && n.reducer.Goal != logic.False && 2*len(moves) > all {
+		// The aim is only a help, and here it costs too many moves.
+		n.reducer.Goal = logic.False
+		return n.reducer.Reduce(at, l.movesOf(at))
+	}
+	return moves
+}
+
 func guidesOf(n *node) (guides [aims]*logic.Formula) {
 	guide := newOutline().likely(n.goal, true)
 	if n.weak && guide == logic.False {

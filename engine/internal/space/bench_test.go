@@ -16,7 +16,7 @@ func BenchmarkAgainstStatespace(b *testing.B) {
 	for _, c := range []struct {
 		name                  string
 		count, length, tokens int
-	}{{"narrow", 4, 3, 5}, {"wide", 2, 250, 1}} {
+	}{{"narrow", 4, 3, 5}, {"middling", 2, 250, 1}, {"wide", 2, 700, 1}} {
 		net := rings(c.count, c.length, int64(c.tokens))
 		var text strings.Builder
 		text.WriteString("colset UNIT = unit;\n")
