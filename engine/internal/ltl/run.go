@@ -18,7 +18,8 @@ const (
 
 // Run evaluates a formula on one run, straight from the semantics and without an automaton.
 type Run struct {
-	formula *logic.Formula
+	formula  *logic.Formula
+	operands map[*logic.Formula][]*logic.Formula
 	// values has the truth of each largest predicate, at each marking.
 	values     map[*logic.Formula][]Truth
 	predicates []*logic.Formula
@@ -27,15 +28,28 @@ type Run struct {
 
 // NewRun starts a run that has no marking yet.
 func NewRun(f *logic.Formula) *Run {
-	r := &Run{formula: f, values: map[*logic.Formula][]Truth{}}
-	f.Replace(func(part *logic.Formula) *logic.Formula {
-		if !part.IsPredicate() {
-			return nil
-		}
-		r.predicates = append(r.predicates, part)
-		return part
-	})
+	r := &Run{formula: f, operands: map[*logic.Formula][]*logic.Formula{}, values: map[*logic.Formula][]Truth{}}
+	r.add(f)
 	return r
+}
+
+func (r *Run) add(f *logic.Formula) {
+	if _, known := r.operands[f]; known {
+		return
+	}
+	if f.IsPredicate() {
+		r.operands[f] = nil
+		r.predicates = append(r.predicates, f)
+		return
+	}
+	predicate, operands := f.Apart()
+	if predicate != nil {
+		operands = append(operands, predicate)
+	}
+	r.operands[f] = operands
+	for _, operand := range operands {
+		r.add(operand)
+	}
 }
 
 // Visit adds the next marking. The first is the initial one.
@@ -76,8 +90,8 @@ func (r *Run) evaluate(back int) Truth {
 			return r.values[f]
 		}
 		if values[f] == nil {
-			args := make([][]Truth, len(f.Args))
-			for i, arg := range f.Args {
+			args := make([][]Truth, len(r.operands[f]))
+			for i, arg := range r.operands[f] {
 				args[i] = of(arg)
 			}
 			values[f] = apply(f.Op, args, back)

@@ -30,6 +30,7 @@ func TestAutomataAreSmall(t *testing.T) {
 		{logic.Until(p, logic.Until(marked(0), q)), 2, 2},
 		{logic.And(g(p), f(logic.Not(marked(0)))), 1, 1},
 		{each(8, func(p *logic.Formula) *logic.Formula { return g(f(p)) }), 1, 8},
+		{f(logic.And(each(1000, logic.Not), g(p))), 2, 2},
 	} {
 		a, err := Translate(context.Background(), c.formula)
 		if err != nil {

@@ -38,9 +38,13 @@ func (r *reader) readAnew(f *logic.Formula) term {
 	if f.IsPredicate() && f.Op != logic.OpNot && !r.takesApart(f) {
 		return r.literal(f)
 	}
-	args := make([]term, len(f.Args))
-	for i, arg := range f.Args {
-		args[i] = r.read(arg)
+	operands := f.Args
+	if predicate, temporal := f.Apart(); predicate != nil && len(f.Args)-len(temporal) > r.apart {
+		operands = append(temporal, predicate)
+	}
+	args := make([]term, len(operands))
+	for i, operand := range operands {
+		args[i] = r.read(operand)
 	}
 	switch f.Op {
 	case logic.OpNot:
