@@ -13,6 +13,7 @@ import (
 
 // Worker finds successors, on one goroutine.
 type Worker struct {
+	ctx     context.Context
 	model   *Model
 	machine *core.Machine
 	loaded  []loadedPlace
@@ -39,7 +40,7 @@ type loadedPlace struct {
 
 // NewWorker returns a worker with references and files of its own, as the declarations left them.
 func (m *Model) NewWorker(ctx context.Context) *Worker {
-	w := &Worker{model: m, loaded: make([]loadedPlace, len(m.places)), edits: make([][]Entry, len(m.places))}
+	w := &Worker{ctx: ctx, model: m, loaded: make([]loadedPlace, len(m.places)), edits: make([][]Entry, len(m.places))}
 	w.next = make([]ID, m.Slots())
 	bags := make([]*core.Bag, len(m.places))
 	for i := range bags {
@@ -108,6 +109,9 @@ func (w *Worker) load(place int) {
 	}
 }
 
+// manyColors on a place make one successor so slow that the search for bindings would not ask the context in time.
+const manyColors = 256
+
 func (w *Worker) successor() bool {
 	if w.effect, w.err = w.machine.Effect(); w.err != nil {
 		return false
@@ -117,6 +121,9 @@ func (w *Worker) successor() bool {
 	w.edit(w.effect.Cleared, -1)
 	for _, place := range w.edited {
 		w.next[place], w.buffer = w.model.intern(place, w.edits[place], w.buffer)
+		if len(w.edits[place]) > manyColors {
+			w.err = w.ctx.Err()
+		}
 	}
 	clock := len(w.loaded)
 	if w.model.net.Timed && w.machine.Now() != w.model.Clock(w.next) {
@@ -127,7 +134,7 @@ func (w *Worker) successor() bool {
 		w.next[place], w.loaded[place].edited = w.state[place], false
 	}
 	w.edited = w.edited[:0]
-	return more
+	return more && w.err == nil
 }
 
 func (w *Worker) edit(tokens []core.Token, sign int64) {
