@@ -55,7 +55,8 @@ func (src ltlSource) formula(e syntax.Expr) (*logic.Formula, error) {
 		return src.over(disjuncts(e), logic.Or)
 	case *syntax.Apply:
 		if head, ok := e.Func.(*syntax.Ident); ok && head.String() == "not" {
-			return src.over([]syntax.Expr{e.Arg}, func(args ...*logic.Formula) *logic.Formula { return logic.Not(args[0]) })
+			negate := func(args ...*logic.Formula) *logic.Formula { return logic.Not(args[0]) }
+			return src.over([]syntax.Expr{e.Arg}, negate)
 		}
 	}
 	message := within.Name + " can stand only under not, andalso, orelse, implies and other temporal operators"

@@ -62,6 +62,13 @@ func TestCounterexampleIsShort(t *testing.T) {
 	}
 }
 
+func TestRunGoesOnUntilItShowsWhatTheAutomatonKnows(t *testing.T) {
+	either := logic.Or(marked(0), marked(1))
+	contradiction := logic.And(logic.Globally(either), logic.Finally(logic.Not(either)))
+	q := &task.Question{Formula: contradiction, Groups: [][]int{{0, 1}, {2, 3}, {4, 5}}}
+	checkPath(t, toggles(3), q, pathOf(t, ask(t, Search, &task.Case{Net: toggles(3)}, q)))
+}
+
 func TestFairnessToManyGroups(t *testing.T) {
 	net := &ptnet.Net{Initial: ptnet.Marking{1, 0}}
 	var groups [][]int
@@ -97,7 +104,8 @@ func BenchmarkStubbornSets(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				q := &task.Question{Kind: task.LTL, Formula: f, Groups: groups}
-				if err := Search(context.Background(), &task.Case{Net: toggles(14), Questions: []*task.Question{q}}); err != nil {
+				c := &task.Case{Net: toggles(14), Questions: []*task.Question{q}}
+				if err := Search(context.Background(), c); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -100,7 +100,7 @@ func (g *guide) choose(at position, last space.Move) (space.Move, error) {
 	}
 	g.repeated = 0
 	if g.noise > 0 && g.random.IntN(g.noise) == 0 {
-		return g.any(at.state)
+		return g.anyMove(at.state)
 	}
 	if move, err := g.pursue(at); move != space.NoMove || err != nil {
 		return move, err
@@ -122,7 +122,7 @@ func (g *guide) choose(at position, last space.Move) (space.Move, error) {
 			return space.Move(t), nil
 		}
 	}
-	return g.any(at.state)
+	return g.anyMove(at.state)
 }
 
 func (g *guide) enabled(state space.State, t int32) bool {
@@ -162,7 +162,7 @@ func (g *guide) list(state space.State) (listed bool, err error) {
 	return true, err
 }
 
-func (g *guide) any(state space.State) (space.Move, error) {
+func (g *guide) anyMove(state space.State) (space.Move, error) {
 	listed, err := g.list(state)
 	switch {
 	case err != nil:
@@ -173,7 +173,7 @@ func (g *guide) any(state space.State) (space.Move, error) {
 	return g.search.moveFrom(state, oneOf(g.random, g.moves...))
 }
 
-// best returns the move of the highest rank, among those that are still there since they were last listed.
+// best returns the move of the highest rank. Among too many, it goes by position.
 func (g *guide) best(state space.State) (space.Move, error) {
 	listed, err := g.list(state)
 	if err != nil {

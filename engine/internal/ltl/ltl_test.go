@@ -149,6 +149,28 @@ func checkPath(t rapid.TB, net *ptnet.Net, q *task.Question, path task.Path) {
 	checkRun(t, q, states, fired, path.Loop)
 }
 
+// laterHunt runs to its end one of the hunts that only a large net would live to see.
+func laterHunt(random *rand.Rand) technique {
+	return func(ctx context.Context, c *task.Case) error {
+		s, err := newSearch(ctx, c)
+		if err != nil {
+			return err
+		}
+		cl := claimsOf(c)[0]
+		if cl.update(ctx); cl.failed != nil {
+			return cl.failed
+		}
+		s.guide = newGuide(c.Net)
+		s.guide.random = random
+		s.start(cl)
+		s.guide.begin(s, 2)
+		if err := s.pursue(1 << 20); err != nil || cl.Closed() {
+			return err
+		}
+		return s.pump()
+	}
+}
+
 func TestVerdictsAndCounterexamples(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		random := randomOf(t)
@@ -168,7 +190,7 @@ func TestVerdictsAndCounterexamples(t *testing.T) {
 				groups = drawGroups(random, len(net.Transitions))
 			}
 			holds := graph != nil && graph.Holds(f, groups)
-			for _, run := range []technique{Search, Hunt} {
+			for _, run := range []technique{Search, laterHunt(random)} {
 				q := &task.Question{Formula: f, Groups: groups, WantsPath: i%2 == 0 && graph != nil}
 				verdict := ask(t, run, &task.Case{Net: net}, q)
 				if graph != nil && (verdict == nil || verdict.Holds != holds) {
@@ -225,16 +247,19 @@ func TestAllAgreeOnOneRun(t *testing.T) {
 		random := randomOf(t)
 		for range 20 {
 			net, states, loop := word(random)
-			f := ltltest.Formula(random, []*logic.Formula{marked(0), marked(1), marked(2)}[random.IntN(2):], random.IntN(14))
+			predicates := []*logic.Formula{marked(0), marked(1), marked(2)}[random.IntN(2):]
+			f := ltltest.Formula(random, predicates, random.IntN(14))
 			value := valueOn(t, f, states).Lasso(loop)
-			if start := valueOn(t, f, states[:1+random.IntN(len(states))]).Prefix(); value == Unknown || start == -value {
+			start := valueOn(t, f, states[:1+random.IntN(len(states))]).Prefix()
+			if value == Unknown || start == -value {
 				t.Fatalf("the value is %d on the run, and %d on its start", value, start)
 			}
 			simpler, err := Simplify(f, states[0])
 			if err != nil || valueOn(t, simpler, states).Lasso(loop) != value {
 				t.Fatalf("simplifying has changed the value from %d: %v", value, err)
 			}
-			if verdict := ask(t, Search, &task.Case{Net: net}, &task.Question{Formula: f}); verdict.Holds != (value == True) {
+			verdict := ask(t, Search, &task.Case{Net: net}, &task.Question{Formula: f})
+			if verdict.Holds != (value == True) {
 				t.Fatalf("the search contradicts the value %d", value)
 			}
 		}

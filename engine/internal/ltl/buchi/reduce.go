@@ -24,8 +24,8 @@ func (a *Automaton) reduce(ctx context.Context) (err error) {
 		a.dropUseless()
 	}
 	for i := range a.States {
-		state := &a.States[i]
-		state.Universal = covers(Guard{}, guardsOf(state.Edges, func(e Edge) bool { return e.To == i && e.PutOff == 0 }))
+		loops := guardsOf(a.States[i].Edges, func(e Edge) bool { return e.To == i && e.PutOff == 0 })
+		a.States[i].Universal = covers(Guard{}, loops)
 	}
 	for _, state := range a.States {
 		slices.SortStableFunc(state.Edges, func(x, y Edge) int {
