@@ -84,10 +84,6 @@ var techniques = []technique{
 	{name: "ltl-hunt", run: ltl.Hunt, kinds: ltl.Kinds, stages: onUnfolded, each: true, weight: 3, endless: true},
 	{name: "decision-diagrams", run: ltl.ThroughCTL(diagram.Run), kinds: ltl.Kinds, stages: onUnfolded, weight: 2},
 	{name: "random-walk", run: ltl.Walk, kinds: ltl.Kinds, stages: onColored, weight: 6, endless: true},
-	{
-		name: "stubborn-sets", run: ltl.AtTheEnd(stubborn.Reach), kinds: ltl.Kinds,
-		stages: onUnfolded, each: true, weight: 2,
-	},
 }
 
 // The shares of the work that prepares cases.

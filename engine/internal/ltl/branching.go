@@ -9,14 +9,24 @@ import (
 	"github.com/cpnx/cpnx/engine/internal/task"
 )
 
-// mostRestatedStates is the largest automaton that is said in another logic.
-const mostRestatedStates = 64
+// mostBranchingStates is the largest automaton that is said in CTL.
+const mostBranchingStates = 64
 
 // ThroughCTL lets a technique for CTL answer LTL. It asks whether the automaton can accept a run. That can be said in
 // CTL if its only cycles are loops that put nothing off. Otherwise it asks for less, and only a no counts.
 func ThroughCTL(technique func(context.Context, *task.Case) error) func(context.Context, *task.Case) error {
 	return func(ctx context.Context, c *task.Case) error {
-		return through(ctx, c, technique, func(q *task.Question, a *buchi.Automaton, restsOn []string) *task.Question {
+		branching := *c
+		branching.Questions = nil
+		for _, q := range c.Open(Kinds...) {
+			formula, restsOn := q.Simplest()
+			a, err := buchi.Translate(ctx, logic.Not(formula))
+			if err != nil && !errors.Is(err, buchi.ErrTooLarge) {
+				return err
+			}
+			if err != nil || len(a.States) > mostBranchingStates {
+				continue
+			}
 			accepts := acceptance{Automaton: a, from: map[int]*logic.Formula{}, exact: true}
 			refutable := accepts.of(0)
 			refutes := accepts.exact && len(q.Groups) == 0 && !q.WantsPath
@@ -24,37 +34,14 @@ func ThroughCTL(technique func(context.Context, *task.Case) error) func(context.
 				finding.Witness = nil
 				return finding.Holds || refutes
 			})
-			derived.Kind, derived.Formula = task.CTL, logic.Not(refutable)
-			return derived
-		})
-	}
-}
-
-// through runs a technique on the questions that pose makes from the automata. It may return nil for some.
-func through(
-	ctx context.Context, c *task.Case, technique func(context.Context, *task.Case) error,
-	pose func(q *task.Question, refuting *buchi.Automaton, restsOn []string) *task.Question,
-) error {
-	other := *c
-	other.Questions = nil
-	for _, q := range c.Open(Kinds...) {
-		formula, restsOn := q.Simplest()
-		a, err := buchi.Translate(ctx, logic.Not(formula))
-		if err != nil && !errors.Is(err, buchi.ErrTooLarge) {
-			return err
+			derived.Kind, derived.Formula, derived.Groups, derived.WantsPath = task.CTL, logic.Not(refutable), nil, false
+			branching.Questions = append(branching.Questions, derived)
 		}
-		if err != nil || len(a.States) > mostRestatedStates {
-			continue
+		if len(branching.Questions) == 0 {
+			return nil
 		}
-		if derived := pose(q, a, restsOn); derived != nil {
-			derived.Groups, derived.WantsPath = nil, false
-			other.Questions = append(other.Questions, derived)
-		}
+		return technique(ctx, &branching)
 	}
-	if len(other.Questions) == 0 {
-		return nil
-	}
-	return technique(ctx, &other)
 }
 
 // acceptance says in CTL at which markings an automaton accepts a run. It sees each component as one state.
@@ -88,7 +75,7 @@ func (a *acceptance) of(state int) *logic.Formula {
 			}
 		}
 	}
-	staying := keeping(a.Automaton, inner, 0)
+	staying := a.keeping(inner, 0)
 	result := logic.EU(staying, logic.Or(exits...))
 	if a.States[state].Distance == 0 {
 		result = logic.Or(result, a.forEver(inner, staying))
@@ -106,7 +93,7 @@ func afterStep(f *logic.Formula) *logic.Formula {
 }
 
 // keeping holds where one of the edges can be taken that keep some promises.
-func keeping(a *buchi.Automaton, edges []buchi.Edge, promises buchi.Promises) *logic.Formula {
+func (a *acceptance) keeping(edges []buchi.Edge, promises buchi.Promises) *logic.Formula {
 	var guards []*logic.Formula
 	for _, e := range edges {
 		if e.PutOff&promises == 0 {
@@ -116,24 +103,16 @@ func keeping(a *buchi.Automaton, edges []buchi.Edge, promises buchi.Promises) *l
 	return logic.Or(guards...)
 }
 
-// keepingEach has that for each promise that one of the edges puts off.
-func keepingEach(a *buchi.Automaton, edges []buchi.Edge) (each []*logic.Formula) {
-	var open buchi.Promises
-	for _, e := range edges {
-		open |= e.PutOff
-	}
-	for ; open != 0; open &= open - 1 {
-		each = append(each, keeping(a, edges, open&-open))
-	}
-	return each
-}
-
 // forEver asks for a run within a component on which each promise can always still be kept.
 func (a *acceptance) forEver(inner []buchi.Edge, staying *logic.Formula) *logic.Formula {
+	var open buchi.Promises
+	for _, e := range inner {
+		open |= e.PutOff
+	}
+	a.exact = a.exact && open == 0
 	always := staying
-	for _, keeps := range keepingEach(a.Automaton, inner) {
-		a.exact = false
-		always = logic.And(always, logic.EU(staying, keeps))
+	for ; open != 0; open &= open - 1 {
+		always = logic.And(always, logic.EU(staying, a.keeping(inner, open&-open)))
 	}
 	return logic.EG(always)
 }

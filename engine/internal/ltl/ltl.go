@@ -118,11 +118,14 @@ func Search(ctx context.Context, c *task.Case) (err error) {
 		// One question may be out of reach, and the others not.
 		cl.failed = searches[cl].pursue(min(int64(shortestTurn)<<min(round, 16), longestTurn))
 		for _, other := range claims {
-			if other.over() {
-				err = errors.Join(err, end(other))
+			if !other.over() {
+				continue
+			}
+			if err := end(other); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 }
 

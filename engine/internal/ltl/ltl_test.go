@@ -11,7 +11,6 @@ import (
 
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/ltl/ltltest"
-	"github.com/cpnx/cpnx/engine/internal/stubborn"
 	"github.com/cpnx/cpnx/engine/internal/task"
 	"github.com/cpnx/cpnx/engine/internal/task/tasktest"
 	"github.com/cpnx/cpnx/internal/ptnet"
@@ -39,12 +38,6 @@ func TestThroughCTL(t *testing.T) {
 	}
 	tasktest.Hold(t, tasktest.Trial{
 		Technique: ThroughCTL(label), Kinds: Kinds, Questions: 10, Share: 0.8, LTL: ltltest.Holds,
-	})
-}
-
-func TestAtTheEnd(t *testing.T) {
-	tasktest.Hold(t, tasktest.Trial{
-		Technique: AtTheEnd(stubborn.Reach), Kinds: Kinds, Questions: 10, Share: 0.02, LTL: ltltest.Holds,
 	})
 }
 
