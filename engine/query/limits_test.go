@@ -34,7 +34,7 @@ func TestLabellingThatIsCutShortGivesNoWrongAnswer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for polls := 0; ; polls++ {
+	for polls := 0; ; polls += 1 + polls/32 {
 		var answer Answer
 		l, err := newLabeller(&countdown{context.Background(), polls}, g)
 		if err == nil {

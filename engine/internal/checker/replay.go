@@ -22,8 +22,10 @@ var errShowsNothing = errors.New("it does not show the answer")
 // checked returns a question whose findings reach q only once their witnesses have been replayed.
 func (c *checker) checked(q *task.Question) *task.Question {
 	return q.Derive(nil, func(finding *task.Finding) bool {
-		witness := finding.Witness
-		if witness == nil {
+		if finding.News == task.Decided || finding.News == task.Bounded {
+			c.scheduler.Reward()
+		}
+		if finding.Witness == nil {
 			return true
 		}
 		if finding.News == task.Attained { // a better value may soon come, so this one is replayed only if wanted

@@ -19,6 +19,8 @@ const (
 	shortestTurn, longestTurn = time.Millisecond, 20 * time.Millisecond
 	// A job that overstays its turn by this much no longer holds the others up.
 	patience = 20 * time.Millisecond
+	// A turn that has brought an answer is charged this part of its time.
+	rewardedCharge = 1.0 / 16
 	// perCall is the time that a call of Err stands for in a repeatable schedule.
 	perCall = 50 * time.Microsecond
 )
@@ -88,9 +90,10 @@ type job struct {
 	guard     *sysmem.Guard
 	end       context.CancelCauseFunc
 
-	state state
-	woken sync.Cond
-	spent time.Duration
+	state    state
+	woken    sync.Cond
+	spent    time.Duration
+	rewarded bool
 	// began and ends are readings of the job's clock.
 	began time.Duration
 	ends  atomic.Int64
@@ -153,6 +156,16 @@ func (s *Scheduler) Wait() []error {
 		case <-ticker.C:
 			s.relieve()
 		}
+	}
+}
+
+// Reward says that a question has been answered. The turns under way then count for little, so that the time goes to
+// the jobs that are getting somewhere.
+func (s *Scheduler) Reward() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, j := range s.jobs {
+		j.rewarded = j.rewarded || j.state == running || j.state == overstaying
 	}
 }
 

@@ -73,7 +73,12 @@ func (j *job) leaveCore(next state) {
 	spent := j.now() - j.began
 	j.spent += spent
 	j.team.spent += spent
-	j.share.served += float64(spent) / j.Weight
+	charge := float64(spent) / j.Weight
+	if j.rewarded {
+		charge *= rewardedCharge
+	}
+	j.share.served += charge
+	j.rewarded = false
 	j.state = next
 	j.woken.Broadcast()
 }
