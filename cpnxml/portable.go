@@ -52,6 +52,7 @@ func Portable(ctx context.Context, net *cpn.Net, options Options) (cpn.Diagnosti
 	found.monitors(checked)
 	found.names(f)
 	found.drawing(f.net)
+	found.spellings(f.net)
 	if err := found.instances(f, options.Limits); err != nil {
 		return nil, err
 	}
@@ -60,14 +61,15 @@ func Portable(ctx context.Context, net *cpn.Net, options Options) (cpn.Diagnosti
 }
 
 const (
-	codeDangling   = "dangling-reference"
-	codeDuplicate  = "duplicate-id"
-	codeFusedUnit  = "fused-unit"
-	codeComment    = "comment-declaration"
-	codeRefused    = "refused-declaration"
-	codeReserved   = "reserved-name"
-	codeUnsafeName = "unsafe-name"
-	useRepair      = ", as convert --repair does"
+	codeDangling     = "dangling-reference"
+	codeIgnoredGuard = "ignored-guard"
+	codeDuplicate    = "duplicate-id"
+	codeFusedUnit    = "fused-unit"
+	codeComment      = "comment-declaration"
+	codeRefused      = "refused-declaration"
+	codeReserved     = "reserved-name"
+	codeUnsafeName   = "unsafe-name"
+	useRepair        = ", as convert --repair does"
 )
 
 type findings struct{ list cpn.Diagnostics }
@@ -84,6 +86,12 @@ func (f *findings) transitions(checked *check.Net) {
 				continue
 			}
 			f.list = append(f.list, binding.Judge{Env: checked.Env}.Check(rule, where)...)
+			if rule.ComputedGuard {
+				where.Part, where.Text = "guard", t.Guard.Text
+				f.add(cpn.Error, codeIgnoredGuard, where,
+					"CPN Tools ignores or refuses a list of conditions that is not written out",
+					"write "+rule.ListedGuard()+useRepair)
+			}
 			if rule.Priority < 0 {
 				where.Part, where.Text = "priority", t.Priority.Text
 				f.add(cpn.Error, "negative-priority", where, "a negative priority crashes CPN Tools' scheduler",

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/ml"
@@ -49,12 +50,26 @@ func (f *findings) declarations(file *file) {
 				f.add(cpn.Error, codeReserved, locateDeclaration(d),
 					name+" is a reserved word in CPN Tools, which refuses to declare it", "rename it"+useRepair)
 			}
+			if set, ok := decl.(*syntax.ColorSetDecl); ok && hasUnreadableList(set, d.Text) {
+				f.add(cpn.Error, codeRefused, cpn.Location{Node: "colour set " + set.Name.Name, ID: d.ID},
+					`CPN Tools' editor reads the values of a subset as the text from "[" to the first "]"`,
+					"write the values out as one list, and inner lists with ::, or use subset ... by")
+			}
 			if what, fix := refusedForm(decl); what != "" && d.Kind == cpn.ML {
 				f.add(cpn.Error, codeRefused, locateDeclaration(d), "CPN Tools allows no "+what+" in an ML declaration",
 					fix)
 			}
 		}
 	}
+}
+
+// hasUnreadableList reports whether a "subset ... with" has anything but one list, with no "]" inside it.
+func hasUnreadableList(set *syntax.ColorSetDecl, text string) bool {
+	if set.With == nil {
+		return false
+	}
+	_, isList := set.With.(*syntax.List)
+	return !isList || strings.Count(syntax.Text(text, set.With), "]") > 1
 }
 
 // refusedForm names what the simulator takes in a loaded file only, if decl is or has that.

@@ -39,6 +39,7 @@ func newFile(net *cpn.Net) *file {
 func prepare(net *cpn.Net, limits cpn.Limits) (*file, error) {
 	net = net.Clone()
 	usesUnit := spellOutShorthands(net)
+	respellNewObjects(net)
 	diagnostics := structure(net, limits)
 	if (usesUnit || isNew(net.Kept)) && !declaresUnit(net) {
 		declareUnit(net)

@@ -19,7 +19,11 @@ func Repair(ctx context.Context, net *cpn.Net, options Options) (*cpn.Net, cpn.D
 	r.danglingReferences()
 	r.drawing()
 	r.declarations()
+	r.spellings()
 	if err := r.unsafeNames(ctx, options); err != nil {
+		return nil, nil, err
+	}
+	if err := r.computedGuards(ctx, options); err != nil {
 		return nil, nil, err
 	}
 	if err := r.bindings(ctx, options); err != nil {

@@ -20,6 +20,23 @@ type refusal struct {
 	where cpn.Location
 }
 
+// computedGuards writes out the guards that CPN Tools would ignore.
+func (r *repairer) computedGuards(ctx context.Context, options Options) error {
+	checked, err := options.check(ctx, r.net)
+	if err != nil {
+		return err
+	}
+	for _, page := range r.net.Pages {
+		for _, t := range page.Transitions {
+			if rule := checked.Rules[t]; rule != nil && rule.ComputedGuard {
+				t.Guard.Text = rule.ListedGuard()
+				r.changed(codeIgnoredGuard, page.LocateTransition(t), "changed the guard to %s", t.Guard.Text)
+			}
+		}
+	}
+	return checked.Env.Close()
+}
+
 // bindings tries the remedies for such transitions in turn, from the lightest.
 func (r *repairer) bindings(ctx context.Context, options Options) error {
 	remedies := []func([]refusal, binding.Judge){

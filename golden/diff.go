@@ -205,7 +205,7 @@ func (d *differ) place(where cpn.Location, a, b *cpn.Place) {
 func (d *differ) transition(where cpn.Location, a, b *cpn.Transition) {
 	d.name(where, transitionIdentity(a), transitionIdentity(b))
 	d.label(where, "guard", a.Guard, b.Guard, guardMeaning)
-	d.label(where, "delay", a.Delay, b.Delay, words)
+	d.label(where, "delay", a.Delay, b.Delay, delayMeaning)
 	d.label(where, "code segment", a.Code, b.Code, words)
 	d.label(where, "priority", a.Priority, b.Priority, priorityMeaning)
 	d.compare(where, "silent", strconv.FormatBool(a.Silent), strconv.FormatBool(b.Silent))

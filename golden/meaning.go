@@ -8,6 +8,7 @@ import (
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/mlname"
 	"github.com/cpnx/cpnx/internal/phrase"
+	"github.com/cpnx/cpnx/internal/spelling"
 )
 
 // The functions here give texts that are equal if the inscriptions differ only in spelling.
@@ -41,7 +42,7 @@ func isUnit(place *cpn.Place) bool { return colorSetMeaning(place.ColorSet.Text)
 // tokensMeaning is for an arc or an initial marking. At a place of colour set UNIT, a blank one stands for the
 // given text, and a bare number for that many tokens.
 func tokensMeaning(text, blank string, atUnit bool) string {
-	parsed, err := syntax.ParseExpr(text)
+	parsed, err := syntax.ParseExpr(spelling.Tokens(spelling.Output(text)))
 	switch {
 	case err != nil && atUnit:
 		return cmp.Or(words(text), blank)
@@ -61,6 +62,8 @@ func tokensMeaning(text, blank string, atUnit bool) string {
 	}
 	return syntax.Print(parsed)
 }
+
+func delayMeaning(text string) string { return words(spelling.Delay(text)) }
 
 func guardMeaning(text string) string {
 	parsed, err := syntax.ParseExpr(text)

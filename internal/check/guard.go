@@ -1,6 +1,8 @@
 package check
 
 import (
+	"strings"
+
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/ml"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
@@ -43,6 +45,10 @@ func (b *ruleBuilder) addElements(site *cpn.Location, ast syntax.Expr) bool {
 		b.addConjuncts(site, cons.Left, false)
 		return b.addElements(site, cons.Right)
 	}
+	if empty, ok := ast.(*syntax.Ident); ok && empty.Name == "nil" {
+		return true
+	}
+	b.ComputedGuard = true
 	site = part(b.where(), "guard", "List.all (fn holds => holds) ("+syntax.Text(site.Text, ast)+")")
 	if all := b.parse(site, site.Text); all != nil {
 		b.addConjuncts(site, all, false)
@@ -64,4 +70,13 @@ func (b *ruleBuilder) addConjuncts(site *cpn.Location, ast syntax.Expr, nested b
 		c.Sides = [2]*Pattern{b.pattern(b.sub(c.Expr, left), nil), b.pattern(b.sub(c.Expr, right), nil)}
 	}
 	b.Guard, b.Enabling = append(b.Guard, c), b.Enabling|c.Effects
+}
+
+// ListedGuard writes the guard as a list of its conditions.
+func (r *Rule) ListedGuard() string {
+	conditions := make([]string, len(r.Guard))
+	for i, conjunct := range r.Guard {
+		conditions[i] = conjunct.Text()
+	}
+	return "[" + strings.Join(conditions, ", ") + "]"
 }

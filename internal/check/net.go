@@ -110,6 +110,8 @@ type Rule struct {
 	Variables []*Variable
 	Arcs      []*Arc
 	Guard     []*Conjunct
+	// ComputedGuard is set if the guard is, or ends in, a list of conditions that is not written out.
+	ComputedGuard bool
 	// Delay and Code are nil if there is none.
 	Delay    *Expr
 	Code     *Code

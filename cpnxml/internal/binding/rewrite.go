@@ -81,11 +81,7 @@ func (j Judge) Unnest(rule *check.Rule) bool {
 	if !slices.ContainsFunc(rule.Guard, hidesPattern) {
 		return false
 	}
-	var conditions []string
-	for _, conjunct := range rule.Guard {
-		conditions = append(conditions, conjunct.Text())
-	}
-	rule.Node.Guard.Text = "[" + strings.Join(conditions, ", ") + "]"
+	rule.Node.Guard.Text = rule.ListedGuard()
 	return true
 }
 
