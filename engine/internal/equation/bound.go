@@ -93,7 +93,7 @@ func (p *prover) lowerCap(q *task.Question, sum weighted, level rigour) (found b
 			}
 			if asked < most {
 				met = asked
-			} else if level < byLattice || !p.buryDead(firings) {
+			} else if level < byIntegers || !p.buryDead(firings) {
 				return !p.meter.Over()
 			}
 		}

@@ -50,9 +50,6 @@ func Prove(ctx context.Context, c *task.Case) error {
 	}
 	p := &prover{Case: c, meter: effort.New(ctx), goals: map[*logic.Formula]*goal{}, ceilings: map[weighted]*ceiling{}}
 	p.state = counted{logic.Plain{Net: c.Net}, p}
-	for _, q := range c.Open(task.CTL) {
-		p.simplify(q, func(*logic.Formula) *logic.Formula { return nil })
-	}
 	p.structure = newStructure(p.meter, c.Net)
 	p.mayFire = make([]bool, len(p.effects))
 	invariants, err := invariant.Places(ctx, c.Net, 1<<18+150*int64(p.size))
@@ -61,19 +58,36 @@ func Prove(ctx context.Context, c *task.Case) error {
 	}
 	p.solver = newSolver(p.meter, p.structure)
 	p.solver.addInvariants(invariants)
+	p.glance()
 	for p.goThrough() && p.meter.Err() == nil {
 		p.round++
 	}
 	return p.meter.Err()
 }
 
+// glance settles the questions of reachability that the bounds of the places do, and sets the first goals.
+func (p *prover) glance() {
+	for _, q := range p.Open(task.Reach, task.CTL, task.LTL) {
+		f, _ := q.Simplest()
+		for part := range f.Parts() {
+			if part.IsPredicate() && (part == f || q.Kind != task.Reach) && p.meter.Err() == nil {
+				p.goalOf(part)
+			}
+		}
+		if q.Kind == task.Reach && p.meter.Err() == nil {
+			goal := p.solver.encode(f)
+			if p.solver.propagate(); p.solver.isFalse(goal) {
+				p.Decide(q, false, nil)
+			}
+		}
+	}
+}
+
 // goThrough makes one round, and reports whether another could gain.
 func (p *prover) goThrough() (unfinished bool) {
 	steps := (1<<16 + 10*int64(p.size)) << min(2*p.round, 30)
 	formulas := p.Open(task.Reach, task.CTL, task.LTL)
-	if p.round == int(byTraps) {
-		p.look()
-	}
+	p.look(steps)
 	for _, q := range p.Open(task.Reach) {
 		if p.meter.Err() == nil && !q.Closed() {
 			p.reach(q, steps)

@@ -14,8 +14,8 @@ type goal struct {
 	initially bool
 	// target holds where it has, or in an induction some steps before that. It is made when it is first needed.
 	target *logic.Formula
-	// next is the least rigour at which no solution is known, and depth the steps of the induction so far.
-	next, depth rigour
+	// next is the rigour to try.
+	next rigour
 	// round is the last one in which it was tried.
 	round int
 
@@ -26,8 +26,8 @@ type goal struct {
 	suggestion []ptnet.Weight
 }
 
-// deepestInduction is the most steps that an induction takes.
-const deepestInduction = 6
+// deepestInduction is the last rigour.
+const deepestInduction = byInduction + 7
 
 func (p *prover) goalOf(predicate *logic.Formula) *goal {
 	g := p.goals[predicate]
@@ -78,43 +78,50 @@ func (p *prover) pursue(g *goal, steps int64) {
 	// Encoding is not held against a goal, or a large one would never get further.
 	p.solver.encode(g.target)
 	for limit := p.meter.Spent() + steps; !g.settled && g.next <= rigour(p.round) && p.meter.Spent() < limit; {
-		if g.next >= byInduction+g.depth && !p.deepen(g) {
-			g.settled = true
-			return
-		}
-		target := p.solver.encode(g.target)
 		p.meter.Allow(limit - p.meter.Spent())
-		switch p.solver.search(target, g.next) {
-		case unsure:
-			return
+		switch p.solver.search(p.solver.encode(g.target), g.next) {
 		case refuted:
 			g.settled, g.refuted = true, true
 		case possible:
 			if g.next == byBounds || p.examine(g) {
-				g.next++
+				g.settled = g.settled || !p.tighten(g)
 			}
+		case unsure:
+			// Whole numbers can take very long, and must not keep the goal from an induction.
+			if g.next >= byIntegers && g.next <= byInduction {
+				p.tighten(g)
+			}
+			return
 		}
 	}
 }
 
-func (p *prover) deepen(g *goal) bool {
-	if g.depth++; g.depth > deepestInduction {
-		return false
+// tighten takes a goal to the next rigour, if there is one.
+func (p *prover) tighten(g *goal) bool {
+	if g.next >= byLattice {
+		if g.next == deepestInduction {
+			return false
+		}
+		entering := p.entering(g.target)
+		if entering == nil || p.holds(entering, p.net.Initial) {
+			return false
+		}
+		g.target = entering
 	}
-	g.target = p.entering(g.target)
-	return g.target != nil && !p.holds(g.target, p.net.Initial)
+	g.next++
+	return true
 }
 
 // examine makes what it can of the solver's solution for a goal, and reports whether that stands.
 func (p *prover) examine(g *goal) (stands bool) {
 	firings := p.solver.firings()
-	if g.depth == 0 {
+	if g.next < byInduction {
 		g.suggestion = firings
 	}
 	marking, witness := p.realise(firings)
 	p.see(g, marking, witness)
 	p.share(marking, witness)
-	return g.settled || g.next < byLattice || !p.buryDead(firings)
+	return g.settled || p.round < int(byIntegers) || !p.buryDead(firings)
 }
 
 // buryDead reports whether it has proved that one of some transitions never fires. The state equation does not see what
@@ -124,7 +131,7 @@ func (p *prover) buryDead(firings []ptnet.Weight) (buried bool) {
 		if p.mayFire[w.Place] || p.meter.Over() {
 			continue
 		}
-		switch p.solver.search(p.solver.canFire(w.Place), byIntegers) {
+		switch p.solver.search(p.solver.canFire(w.Place), byTraps) {
 		case possible:
 			p.mayFire[w.Place] = true
 		case refuted:

@@ -88,17 +88,19 @@ func (p *prover) realise(firings []ptnet.Weight) (ptnet.Marking, task.Witness) {
 }
 
 // look takes short random runs. Most predicates that vary show it at once, and need no simplex.
-func (p *prover) look() {
+// It goes on while that pays.
+func (p *prover) look(steps int64) {
 	random := rand.New(rand.NewPCG(1, uint64(p.round)))
-	p.meter.Allow(1<<15 + 30*int64(p.size))
+	p.meter.Allow(steps)
 	r := p.newRun()
-	for fruitless := 0; len(p.unseen) > 0 && fruitless < 30 && !p.meter.Over(); fruitless++ {
+	for fruitless := 0; len(p.unseen) > 0 && fruitless < 30<<min(p.round, 10) && !p.meter.Over(); fruitless++ {
 		length, unseen := r.length, len(p.unseen)
 		for range p.effects {
 			p.fire(r, random.IntN(len(p.effects)), 1+random.Int64N(1<<random.IntN(12)))
 		}
 		if p.showAll(r.marking, r.witness()); len(p.unseen) < unseen {
 			fruitless = 0
+			p.meter.Allow(steps)
 		}
 		if r.length == length {
 			r = p.newRun()

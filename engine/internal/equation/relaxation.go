@@ -44,7 +44,7 @@ func (s *solver) await(index int) {
 func (s *solver) prepare() {
 	nodes := len(s.effects) + len(s.changes)
 	if s.program == nil {
-		s.program = simplex.New(s.meter, len(s.effects))
+		s.program = simplex.New(s.meter, s.prices())
 		for _, row := range s.changes {
 			s.program.AddRow(row)
 		}
@@ -63,6 +63,16 @@ func (s *solver) prepare() {
 		s.await(index)
 	}
 	s.rows, s.worn = s.rows[:0], 0
+}
+
+// prices are low for the transitions that are the first to mark a place. The simplex works back from its goal, and is
+// so led straight to the initial marking, where it would otherwise spread out evenly.
+func (s *solver) prices() []float64 {
+	prices := slices.Repeat([]float64{1}, len(s.effects))
+	for _, t := range s.play(false, true) {
+		prices[t] = 0.02
+	}
+	return prices
 }
 
 func (s *solver) tell() {

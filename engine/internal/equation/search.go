@@ -14,7 +14,7 @@ const (
 	byBounds    rigour = iota // no bound that follows at once contradicts it
 	byTraps                   // it solves the state equation in rationals, and empties no marked trap
 	byIntegers                // its marking is whole, and its transitions can be put in some order
-	byLattice                 // its firings are whole, and none is of a transition that is proved dead
+	byLattice                 // its firings are whole
 	byInduction               // from here on, it can be entered by one more step
 )
 

@@ -56,8 +56,9 @@ func (s *solver) isShort(w ptnet.Weight) bool {
 
 func (c *causes) gains(change int64) bool { return (change < 0) == c.backwards }
 
-// play fires all that it can of the solution's transitions, or of all that may ever fire.
-func (s *solver) play(backwards, all bool) {
+// play fires all that it can of the solution's transitions, or of all that may ever fire. It returns those that are the
+// first to let a place gain from nothing.
+func (s *solver) play(backwards, all bool) (pioneers []int) {
 	if s.causes == nil {
 		s.causes = s.newCauses()
 	}
@@ -70,7 +71,7 @@ func (s *solver) play(backwards, all bool) {
 	}
 	var ready []int
 	for t := range s.effects {
-		c.playing[t] = all && s.views[minus(t)].always != 0 || s.program.Value(t) > margin
+		c.playing[t] = s.views[minus(t)].always != 0 && (all || s.program.Value(t) > margin)
 		s.meter.Spend(2)
 		if !c.playing[t] {
 			continue
@@ -91,6 +92,9 @@ func (s *solver) play(backwards, all bool) {
 				continue
 			}
 			c.gained[change.Place] = true
+			if s.net.Initial[change.Place] == 0 {
+				pioneers = append(pioneers, ready[next])
+			}
 			s.meter.Spend(4 + 2*len(waiters[change.Place]))
 			for _, waiter := range waiters[change.Place] {
 				if t := waiter.Variable; c.playing[t] && s.isShort(ptnet.Weight{Place: change.Place, Count: waiter.Factor}) {
@@ -101,6 +105,7 @@ func (s *solver) play(backwards, all bool) {
 			}
 		}
 	}
+	return pioneers
 }
 
 // blockade is a set of places that the play has not changed. Of the transitions that let one of them gain, the exits

@@ -24,12 +24,13 @@ type Term struct {
 }
 
 // Program is a system in which each row is a weighted sum of columns. Both are variables, with the columns numbered
-// first. A solution that starts from [Program.Reset] has about the least sum of columns.
+// first. A solution that starts from [Program.Reset] has about the least price.
 type Program struct {
 	meter *effort.Meter
 	// byRow and byColumn have the negated factors, so that a row's own variable completes it to zero with a 1.
 	byRow, byColumn [][]entry
 	variables       []variable
+	prices          []float64
 	// basic has the variable at each position of the basis. There are as many as rows.
 	basic   []int32
 	factors factors
@@ -60,9 +61,10 @@ type variable struct {
 
 const outside = -1
 
-// New returns a program with so many columns, each at least zero, and no rows.
-func New(meter *effort.Meter, columns int) *Program {
-	p := &Program{meter: meter, byColumn: make([][]entry, columns), variables: make([]variable, columns)}
+// New returns a program without rows. It has a column, which is at least zero, for each of some positive prices.
+func New(meter *effort.Meter, prices []float64) *Program {
+	p := &Program{meter: meter, prices: prices}
+	p.byColumn, p.variables = make([][]entry, len(prices)), make([]variable, len(prices))
 	p.factors.meter = meter
 	for i := range p.variables {
 		p.variables[i].upper = NoUpper
@@ -109,7 +111,7 @@ func (p *Program) Reset(rows int) {
 			continue
 		}
 		// Costs that differ a little keep the method from going round in circles.
-		v.cost = 1 + float64(uint32(i)*2654435761)/(1<<36)
+		v.cost = p.prices[i] * (1 + float64(uint32(i)*2654435761)/(1<<36))
 		if v.lower != 0 {
 			p.moved = append(p.moved, int32(i))
 		}

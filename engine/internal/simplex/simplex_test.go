@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -23,7 +24,7 @@ type system struct {
 }
 
 func newSystem(meter *effort.Meter, columns int) *system {
-	s := &system{Program: New(meter, columns), columns: columns}
+	s := &system{Program: New(meter, slices.Repeat([]float64{1}, columns)), columns: columns}
 	for range columns {
 		s.bounds = append(s.bounds, [2]int64{0, NoUpper})
 	}
