@@ -93,11 +93,13 @@ type termJSON struct {
 }
 
 func invariantsJSONOf(found *query.Invariants) invariantsJSON {
-	out := invariantsJSON{Places: invariantListJSONOf(found.Places), Transitions: invariantListJSONOf(found.Transitions)}
+	out := invariantsJSON{
+		Places: invariantListJSONOf(found.Places), Transitions: invariantListJSONOf(found.Transitions),
+		LeftOut: found.LeftOut,
+	}
 	if found.NotUnfolded != nil {
 		out.NotUnfolded = found.NotUnfolded.Error()
 	}
-	out.LeftOut = found.LeftOut
 	return out
 }
 

@@ -51,7 +51,11 @@ var techniques = []technique{
 	},
 	{
 		name: "state-equation", run: equation.Prove, kinds: []task.Kind{task.Reach, task.Bound, task.CTL, task.LTL},
-		stages: onSkeleton | onUnfolded, weight: 4,
+		stages: onUnfolded, weight: 4,
+	},
+	{
+		name: "state-equation", run: equation.Prove, kinds: []task.Kind{task.Reach, task.Bound},
+		stages: onSkeleton, weight: 2,
 	},
 	{
 		name: "state-equation", run: equation.Prove, kinds: []task.Kind{task.Reach, task.Bound},

@@ -26,7 +26,7 @@ type encoder struct {
 func newSolver(meter *effort.Meter, net *structure) *solver {
 	s := &solver{structure: net, meter: meter}
 	s.encoder = encoder{encoded: map[*logic.Formula]literal{}, enabling: map[int]literal{}, sums: map[string]int{}}
-	s.bump, s.flattened = 1, map[*clause]bool{}
+	s.bump, s.mostLearned, s.flattened = 1, 8000, map[*clause]bool{}
 	room := len(net.effects) + len(net.changes) + 64
 	s.variables, s.views = make([]variable, 0, room+room/4), make([]viewState, 0, 2*room+room/2)
 	for range net.effects {

@@ -52,32 +52,42 @@ func Prove(ctx context.Context, c *task.Case) error {
 	p.state = counted{logic.Plain{Net: c.Net}, p}
 	p.structure = newStructure(p.meter, c.Net)
 	p.mayFire = make([]bool, len(p.effects))
-	invariants, err := invariant.Places(ctx, c.Net, 1<<18+150*int64(p.size))
+	invariants, err := invariant.Unchanged(ctx, p.effects, len(p.changes), 1<<18+150*int64(p.size))
 	if err != nil {
 		return err
 	}
 	p.solver = newSolver(p.meter, p.structure)
 	p.solver.addInvariants(invariants)
 	p.glance()
-	for p.goThrough() && p.meter.Err() == nil {
+	_, hasDeadline := ctx.Deadline()
+	for p.goThrough() && p.meter.Err() == nil && (hasDeadline || p.isPatient()) {
 		p.round++
 	}
 	return p.meter.Err()
 }
 
+// isPatient says when to stop where nothing else would: after about a second, or longer for a large net.
+func (p *prover) isPatient() bool { return p.round < 20 && p.meter.Spent() < 1<<27+2000*int64(p.size) }
+
 // glance settles the questions of reachability that the bounds of the places do, and sets the first goals.
 func (p *prover) glance() {
-	for _, q := range p.Open(task.Reach, task.CTL, task.LTL) {
+	for _, q := range p.Open(task.Reach) {
+		if p.meter.Err() != nil {
+			return
+		}
+		f, _ := q.Simplest()
+		target := p.solver.encode(f)
+		if p.solver.propagate(); p.solver.isFalse(target) {
+			p.Decide(q, false, nil)
+		} else {
+			p.goalOf(f)
+		}
+	}
+	for _, q := range p.Open(task.CTL, task.LTL) {
 		f, _ := q.Simplest()
 		for part := range f.Parts() {
-			if part.IsPredicate() && (part == f || q.Kind != task.Reach) && p.meter.Err() == nil {
+			if part.IsPredicate() && p.meter.Err() == nil {
 				p.goalOf(part)
-			}
-		}
-		if q.Kind == task.Reach && p.meter.Err() == nil {
-			goal := p.solver.encode(f)
-			if p.solver.propagate(); p.solver.isFalse(goal) {
-				p.Decide(q, false, nil)
 			}
 		}
 	}

@@ -19,7 +19,8 @@ import (
 
 func TestFindingsAgreeWithThePlainSearch(t *testing.T) {
 	for kind, share := range map[task.Kind]float64{task.Reach: 0.97, task.Bound: 0.9, task.CTL: 0.7} {
-		tasktest.Hold(t, tasktest.Trial{Technique: Prove, Kinds: []task.Kind{kind}, Questions: 6, Share: share, Turns: 30})
+		trial := tasktest.Trial{Technique: Prove, Kinds: []task.Kind{kind}, Questions: 6, Share: share, Turns: 30}
+		tasktest.Hold(t, trial)
 	}
 }
 
@@ -108,7 +109,8 @@ func TestHugeNumbersGiveNoWrongProof(t *testing.T) {
 			moves(nil, []ptnet.Weight{{Place: 0, Count: size}}), moves(arcs(1), nil),
 		}}
 		for _, f := range []*logic.Formula{
-			logic.AtLeast(arcs(0), 3*size), logic.AtLeast(logic.Sum{{Place: 0, Count: 1}, {Place: 1, Count: -1}}, 2*size),
+			logic.AtLeast(arcs(0), 3*size),
+			logic.AtLeast(logic.Sum{{Place: 0, Count: 1}, {Place: 1, Count: -1}}, 2*size),
 			logic.AtLeast(logic.Sum{{Place: 0, Count: 2}}, math.MaxInt64/2), logic.Not(marked(1)),
 		} {
 			denied := false

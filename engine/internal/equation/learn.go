@@ -11,12 +11,11 @@ type learner struct {
 	// needed has, for the steps that the conflict rests on, how much of their bounds it needs.
 	needed  []int64
 	learned []*clause
+	// mostLearned is the number of clauses at which half are forgotten: the long among the old.
+	mostLearned int
 	// bump is what a conflict adds to the activity of its variables. It grows, so that old ones fade.
 	bump float64
 }
-
-// mostLearned is the number of clauses at which the longer half is forgotten.
-const mostLearned = 8000
 
 // grounds appends the bounds that some terms had before a step, but for one view. It weakens them by a surplus.
 func (s *solver) grounds(to []literal, terms []weighted, except view, before int, surplus int64) []literal {
@@ -180,12 +179,12 @@ func (s *solver) fade() {
 		}
 		s.bump = 1
 	}
-	if len(s.learned) < mostLearned {
+	if len(s.learned) < s.mostLearned {
 		return
 	}
-	old := s.learned[:mostLearned*3/4]
+	old := s.learned[:s.mostLearned*3/4]
 	slices.SortStableFunc(old, func(a, b *clause) int { return cmp.Compare(len(a.literals), len(b.literals)) })
-	for _, c := range old[mostLearned/4:] {
+	for _, c := range old[s.mostLearned/4:] {
 		c.forgotten = true
 	}
 	s.learned = slices.DeleteFunc(s.learned, func(c *clause) bool { return c.forgotten })

@@ -9,8 +9,8 @@ import (
 	"github.com/cpnx/cpnx/internal/ptnet"
 )
 
-// longestRun limits the steps of a witness. With a modest net, no count can overflow in so many.
-const longestRun = 1 << 21
+// These limit the steps of a witness, and of one that is found by chance.
+const longestRun, longestLook = 1 << 20, 1 << 13
 
 // run is a firing sequence that is kept as repeats of one transition.
 type run struct {
@@ -22,7 +22,7 @@ type run struct {
 // fire fires a transition as often as it can, up to a limit, and returns how often that is.
 func (p *prover) fire(r *run, t int, most int64) int64 {
 	transition := &p.net.Transitions[t]
-	if p.meter.Spend(4); !transition.Enabled(r.marking) {
+	if p.meter.Spend(10); !transition.Enabled(r.marking) {
 		return 0
 	}
 	times := min(most, longestRun-r.length)
@@ -67,7 +67,8 @@ func (s *solver) firings() (firings []ptnet.Weight) {
 	s.meter.Spend(len(s.effects))
 	for t := range s.effects {
 		if count := s.program.Value(t); count > margin {
-			firings = append(firings, ptnet.Weight{Place: t, Count: int64(math.Ceil(min(count, largestBound) - margin))})
+			whole := math.Ceil(min(count, largestBound) - margin)
+			firings = append(firings, ptnet.Weight{Place: t, Count: int64(whole)})
 		}
 	}
 	return firings
@@ -91,19 +92,25 @@ func (p *prover) realise(firings []ptnet.Weight) (ptnet.Marking, task.Witness) {
 // It goes on while that pays.
 func (p *prover) look(steps int64) {
 	random := rand.New(rand.NewPCG(1, uint64(p.round)))
+	steps = steps / 32 * int64(min(len(p.unseen), 32))
 	p.meter.Allow(steps)
-	r := p.newRun()
-	for fruitless := 0; len(p.unseen) > 0 && fruitless < 30<<min(p.round, 10) && !p.meter.Over(); fruitless++ {
+	r, stalls := p.newRun(), 0
+	for fruitless := 0; len(p.unseen) > 0 && fruitless < 60<<min(p.round, 10) && !p.meter.Over(); fruitless++ {
 		length, unseen := r.length, len(p.unseen)
-		for range p.effects {
-			p.fire(r, random.IntN(len(p.effects)), 1+random.Int64N(1<<random.IntN(12)))
+		// Going through the transitions in order is far quicker than drawing them.
+		stride := 2 + random.IntN(8)
+		for t := random.IntN(stride); t < len(p.effects); t += 1 + random.IntN(stride) {
+			p.fire(r, t, 1+random.Int64N(1<<(fruitless%9)))
 		}
 		if p.showAll(r.marking, r.witness()); len(p.unseen) < unseen {
 			fruitless = 0
 			p.meter.Allow(steps)
 		}
-		if r.length == length {
-			r = p.newRun()
+		if stalls++; r.length > length {
+			stalls = 0
+		}
+		if stalls > 8 || r.length > longestLook {
+			r, stalls = p.newRun(), 0
 		}
 	}
 }

@@ -25,6 +25,9 @@ func machines(random *rand.Rand) *ptnet.Net {
 	for i := range counters {
 		net.Initial[count*states+i] = random.Int64N(8)
 	}
+	counterArc := func() ptnet.Weight {
+		return ptnet.Weight{Place: count*states + random.IntN(counters), Count: 1 + random.Int64N(3)}
+	}
 	for range count*states + random.IntN(3*count*states) {
 		var t ptnet.Transition
 		for _, i := range random.Perm(count)[:1+random.IntN(min(count, 3))] {
@@ -32,8 +35,7 @@ func machines(random *rand.Rand) *ptnet.Net {
 			t.Give = append(t.Give, ptnet.Weight{Place: i*states + random.IntN(states), Count: 1})
 		}
 		if counters > 0 && random.IntN(3) == 0 {
-			t.Take = append(t.Take, ptnet.Weight{Place: count*states + random.IntN(counters), Count: 1 + random.Int64N(3)})
-			t.Give = append(t.Give, ptnet.Weight{Place: count*states + random.IntN(counters), Count: 1 + random.Int64N(3)})
+			t.Take, t.Give = append(t.Take, counterArc()), append(t.Give, counterArc())
 		}
 		net.Transitions = append(net.Transitions, ptnet.Transition{Take: ptnet.Sum(t.Take), Give: ptnet.Sum(t.Give)})
 	}
@@ -123,6 +125,7 @@ func TestTheSolverLearnsOnlyWhatRunsBearOut(t *testing.T) {
 			net = tasktest.Net(t)
 		}
 		s, samples := solverOf(t.Context(), net, random.IntN(3) > 0), wander(random, net)
+		s.mostLearned = 4 << random.IntN(8)
 		for range 12 {
 			f := tight(random, net)
 			if random.IntN(3) == 0 {

@@ -41,6 +41,15 @@ func isModest(net *ptnet.Net) bool {
 func newStructure(meter *effort.Meter, net *ptnet.Net) *structure {
 	s := &structure{net: net, effects: invariant.Effects(meter, net), size: sizeOf(net)}
 	s.changes = make([][]simplex.Term, len(net.Initial))
+	lengths := make([]int, len(s.changes))
+	for _, effect := range s.effects {
+		for _, w := range effect {
+			lengths[w.Place]++
+		}
+	}
+	for place, length := range lengths {
+		s.changes[place] = make([]simplex.Term, 0, length)
+	}
 	for t, effect := range s.effects {
 		for _, w := range effect {
 			s.changes[w.Place] = append(s.changes[w.Place], simplex.Term{Variable: t, Factor: w.Count})

@@ -97,10 +97,12 @@ func (s *solver) play(backwards, all bool) (pioneers []int) {
 			}
 			s.meter.Spend(4 + 2*len(waiters[change.Place]))
 			for _, waiter := range waiters[change.Place] {
-				if t := waiter.Variable; c.playing[t] && s.isShort(ptnet.Weight{Place: change.Place, Count: waiter.Factor}) {
-					if c.lacking[t]--; c.lacking[t] == 0 {
-						ready = append(ready, t)
-					}
+				t := waiter.Variable
+				if !c.playing[t] || !s.isShort(ptnet.Weight{Place: change.Place, Count: waiter.Factor}) {
+					continue
+				}
+				if c.lacking[t]--; c.lacking[t] == 0 {
+					ready = append(ready, t)
 				}
 			}
 		}
@@ -145,7 +147,8 @@ func (s *solver) blockade(start int) *blockade {
 func (s *solver) blocker(t int) int {
 	best := absent
 	for _, w := range s.needs(t) {
-		if !s.causes.gained[w.Place] && s.isShort(w) && (best == absent || len(s.changes[w.Place]) < len(s.changes[best])) {
+		blocks := !s.causes.gained[w.Place] && s.isShort(w)
+		if blocks && (best == absent || len(s.changes[w.Place]) < len(s.changes[best])) {
 			best = w.Place
 		}
 	}

@@ -33,8 +33,12 @@ type Set struct {
 // Places finds the weighted sums of tokens that no transition changes. It takes about so many steps of
 // [effort.Meter] for the basis, and as many for the positive ones.
 func Places(ctx context.Context, net *ptnet.Net, steps int64) (Set, error) {
-	meter := effort.New(ctx)
-	return solve(meter, Effects(meter, net), len(net.Initial), steps)
+	return Unchanged(ctx, Effects(effort.New(ctx), net), len(net.Initial), steps)
+}
+
+// Unchanged is [Places] for one who has the [Effects] already.
+func Unchanged(ctx context.Context, effects []Vector, places int, steps int64) (Set, error) {
+	return solve(effort.New(ctx), slices.Clone(effects), places, steps)
 }
 
 // Transitions finds the numbers of firings that together change no place. It is otherwise like [Places].
@@ -46,8 +50,13 @@ func Transitions(ctx context.Context, net *ptnet.Net, steps int64) (Set, error) 
 // Effects returns what each transition does to the places.
 func Effects(meter *effort.Meter, net *ptnet.Net) []Vector {
 	effects := make([]Vector, len(net.Transitions))
+	var block Vector
 	for i, t := range net.Transitions {
-		effects[i] = combine(1, t.Give, -1, t.Take)
+		if arcs := len(t.Give) + len(t.Take); cap(block) < arcs {
+			block = make(Vector, 0, max(arcs, min(arcs*(len(effects)-i), 4096)))
+		}
+		effect := combine(block, 1, t.Give, -1, t.Take)
+		effects[i], block = slices.Clip(effect), effect[len(effect):]
 		meter.Spend(20 + 4*len(effects[i]))
 	}
 	return effects
@@ -67,7 +76,8 @@ func solve(meter *effort.Meter, equations []Vector, unknowns int, steps int64) (
 
 // Beyond returns those of the basis that may be no combination of the positive ones, each with a positive first weight.
 func (s Set) Beyond() (beyond []Vector) {
-	// The sum of all positive invariants is positive on all their nodes. Enough of it makes any other on those positive.
+	// The sum of all positive invariants is positive on all their nodes. Adding enough of it to any other invariant on
+	// those nodes gives a positive one.
 	covered := map[int]bool{}
 	for _, v := range s.Positive {
 		for _, w := range v {
@@ -76,7 +86,7 @@ func (s Set) Beyond() (beyond []Vector) {
 	}
 	for _, v := range s.Basis {
 		if !v.IsPositive() && slices.ContainsFunc(v, func(w ptnet.Weight) bool { return !covered[w.Place] }) {
-			beyond = append(beyond, combine(v[0].Count/abs(v[0].Count), v, 0, nil))
+			beyond = append(beyond, combine(nil, v[0].Count/abs(v[0].Count), v, 0, nil))
 		}
 	}
 	return beyond
@@ -143,9 +153,9 @@ func (v Vector) shrink() bool {
 	return most <= largest
 }
 
-// combine returns a·v + b·w.
-func combine(a int64, v Vector, b int64, w Vector) Vector {
-	sum := make(Vector, 0, len(v)+len(w))
+// combine returns a·v + b·w, in the room of an empty vector.
+func combine(room Vector, a int64, v Vector, b int64, w Vector) Vector {
+	sum := slices.Grow(room, len(v)+len(w))
 	for len(v) > 0 || len(w) > 0 {
 		var next ptnet.Weight
 		fromV := len(w) == 0 || len(v) > 0 && v[0].Place <= w[0].Place

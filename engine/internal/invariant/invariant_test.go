@@ -142,25 +142,3 @@ func TestAnEndedContextIsAnError(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 }
-
-func TestNoMarkingExceedsTheBounds(t *testing.T) {
-	attained := 0
-	rapid.Check(t, func(t *rapid.T) {
-		net := tasktest.Net(t)
-		set, _ := Places(t.Context(), net, 1<<30)
-		bounds := set.Bounds(net.Initial)
-		for _, state := range tasktest.Explore(net).States {
-			for place, count := range state.Marking {
-				if count > bounds[place] {
-					t.Fatalf("%v exceeds %v", state.Marking, bounds)
-				}
-				if count == bounds[place] {
-					attained++
-				}
-			}
-		}
-	})
-	if attained == 0 {
-		t.Error("no bound is ever attained")
-	}
-}

@@ -82,7 +82,7 @@ func (c *cone) settle(node, growth int) {
 			if !c.adjacent(a, b) {
 				continue
 			}
-			ray := combine(-c.rays[b].weight(node), c.rays[a], c.rays[a].weight(node), c.rays[b])
+			ray := combine(nil, -c.rays[b].weight(node), c.rays[a], c.rays[a].weight(node), c.rays[b])
 			c.meter.Spend(10 * len(ray))
 			if ray.shrink() {
 				made = append(made, ray)
