@@ -30,8 +30,8 @@ func contestCommand() *cli.Command {
 		Name:      "contest",
 		Usage:     "answer an examination of the Model Checking Contest",
 		ArgsUsage: "EXAMINATION [FOLDER]",
-		Description: `FOLDER, by default the current one, holds model.pnml and the examination's formulas. Each result line is
-printed as soon as it is known. The exit code is 3 if a question is left open.
+		Description: `FOLDER, by default the current one, holds model.pnml and the examination's formulas.
+Each result line is printed as soon as it is known. The exit code is 3 if a question is left open.
 
 The examinations are StateSpace, ReachabilityDeadlock, OneSafe, QuasiLiveness, Liveness, StableMarking, UpperBounds,
 and Reachability, CTL or LTL followed by Cardinality or Fireability.

@@ -219,7 +219,8 @@ func saveQueryTrace(c *cli.Context, trace *engine.Trace) error {
 	}
 	path := c.String("trace")
 	if trace == nil {
-		fmt.Fprintf(c.App.ErrWriter, "cpnx: %s is not written, since no single trace shows this answer\n", path)
+		fmt.Fprintf(c.App.ErrWriter,
+			"cpnx: %s is not written, since no single trace shows this answer, or a limit came first\n", path)
 		return nil
 	}
 	return writeOutput(c, path, func(w io.Writer) error { return simreport.Write(w, c.Args().First(), trace) })
@@ -351,7 +352,9 @@ type answerJSON struct {
 func queryJSONOf(questions []query.Question, result *query.Result) queryJSON {
 	out := queryJSON{Nodes: result.Nodes, Arcs: result.Arcs}
 	for i, answer := range result.Answers {
-		a := answerJSON{Question: questions[i].Text, Verdict: answer.Verdict, Loop: answer.Loop, Technique: answer.Technique}
+		a := answerJSON{
+			Question: questions[i].Text, Verdict: answer.Verdict, Loop: answer.Loop, Technique: answer.Technique,
+		}
 		if answer.Reason != nil {
 			a.Reason = answer.Reason.Error()
 		}

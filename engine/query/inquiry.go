@@ -203,7 +203,11 @@ func (p *panel) unbounded(in *inquiry, finding task.Finding) Answer {
 			gains[token.Place.Index] -= token.Count
 		}
 	}
-	proof.Places = slices.DeleteFunc(slices.Clone(p.net.Places()), func(p *engine.Place) bool { return gains[p.Index] <= 0 })
+	for _, place := range p.net.Places() {
+		if gains[place.Index] > 0 {
+			proof.Places = append(proof.Places, place)
+		}
+	}
 	answer.Reason = proof
 	return answer
 }

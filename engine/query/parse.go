@@ -197,7 +197,9 @@ func (src *source) misplaced(operator *syntax.Ident) error {
 		"put its operand in parentheses, as in EF (size P > 1)"))
 }
 
-func (src *source) pair(left, right syntax.Expr, operator func(p, q *logic.Formula) *logic.Formula) (*logic.Formula, error) {
+func (src *source) pair(
+	left, right syntax.Expr, operator func(p, q *logic.Formula) *logic.Formula,
+) (*logic.Formula, error) {
 	p, err := src.formula(left)
 	if err != nil {
 		return nil, err

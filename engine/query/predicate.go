@@ -37,7 +37,7 @@ type expression struct {
 	slots      []ml.Value
 }
 
-// meaning is what a part of an expression stands for: an atom, or the number or the colours of the tokens on some places.
+// meaning is what a part of an expression stands for: an atom, or the number or colours of some places' tokens.
 type meaning struct {
 	atom              *logic.Formula
 	countOn, colorsOn []int
@@ -201,7 +201,8 @@ func (x *expression) resolveApplication(apply *syntax.Apply, free map[*syntax.Id
 		if found, err = x.transitions.Find(name); err == nil {
 			x.need = logic.NeedOwnArcs
 			x.meanings[apply] = meaning{atom: logic.Enabled(found)}
-			x.bindApplication(apply, ml.Bool, func(s logic.ColoredState) ml.Value { return value.Bool(s.Enabled(found)) })
+			enabled := func(s logic.ColoredState) ml.Value { return value.Bool(s.Enabled(found)) }
+			x.bindApplication(apply, ml.Bool, enabled)
 		}
 	case head.Name == "place" && literal != nil:
 		if found, err = x.places.Find(name); err == nil {

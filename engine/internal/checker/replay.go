@@ -35,7 +35,8 @@ func (c *checker) checked(q *task.Question) *task.Question {
 		}
 		path, err := c.replayer.replay(q, *finding, q.WantsPath)
 		if err != nil {
-			c.Fail(fmt.Errorf("the witness found by %s does not replay: %w", strings.Join(finding.Techniques, ", "), err))
+			finders := strings.Join(finding.Techniques, ", ")
+			c.Fail(fmt.Errorf("the witness found by %s does not replay: %w", finders, err))
 			return false
 		}
 		finding.Witness = func() (task.Path, error) { return path, nil }
@@ -111,7 +112,8 @@ func (r *replayer) resume(transitions []int, anew bool) *replay {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	last := r.last
-	if anew || last == nil || len(last.fired) > len(transitions) || !slices.Equal(last.fired, transitions[:len(last.fired)]) {
+	if anew || last == nil || len(last.fired) > len(transitions) ||
+		!slices.Equal(last.fired, transitions[:len(last.fired)]) {
 		return &replay{Marked: logic.NewMarked(r.ctx, inside.Apart(r.net))}
 	}
 	r.last = nil

@@ -174,7 +174,8 @@ func (r *reducer) follows(place, twin int) bool {
 	for _, list := range [][]*transition{r.takers[place], r.givers[place], r.takers[twin], r.givers[twin]} {
 		for _, t := range list {
 			needs := weightOn(t.Take, place)
-			if weightOn(t.effect, place) != weightOn(t.effect, twin) || needs > 0 && needs > weightOn(t.Take, twin)+more {
+			stricter := needs > 0 && needs > weightOn(t.Take, twin)+more
+			if stricter || weightOn(t.effect, place) != weightOn(t.effect, twin) {
 				return false
 			}
 		}

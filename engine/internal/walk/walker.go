@@ -85,7 +85,8 @@ func (w *walker) putToSleep(t int) bool {
 	lacking := ptnet.Weight{Place: -1}
 	take := w.net.Transitions[t].Take
 	for _, taken := range take {
-		if w.marking[taken.Place] < taken.Count && (lacking.Place < 0 || w.takers[taken.Place] < w.takers[lacking.Place]) {
+		if w.marking[taken.Place] < taken.Count &&
+			(lacking.Place < 0 || w.takers[taken.Place] < w.takers[lacking.Place]) {
 			lacking = taken
 		}
 	}

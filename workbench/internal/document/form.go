@@ -95,7 +95,8 @@ func (s *Snapshot) Form(page string) Form {
 		}
 	}
 	for _, p := range net.Pages {
-		f.Pages = append(f.Pages, FormPage{p.ID, p.Name, objects.pagesBelow(p, map[*cpn.Page]bool{})[objects[page].page]})
+		below := objects.pagesBelow(p, map[*cpn.Page]bool{})
+		f.Pages = append(f.Pages, FormPage{p.ID, p.Name, below[objects[page].page]})
 		if p.ID == page {
 			for _, o := range objectsOn(p) {
 				f.Objects = append(f.Objects, objects.formObject(o, fusedIn[o.id]))

@@ -109,7 +109,8 @@ func keepLayout(pairs []pair[object], stored index, wasFloating, floating map[in
 		}
 		for _, l := range p.now.labels() {
 			former := p.was.label(l.part)
-			if stays[p.now.id] && l.Center == nil && l.Text == former.Text && wasFloating[inscription{p.was.id, l.part}] {
+			if stays[p.now.id] && l.Center == nil && l.Text == former.Text &&
+				wasFloating[inscription{p.was.id, l.part}] {
 				l.Center = clonePoint(former.Center)
 				floating[inscription{p.now.id, l.part}] = true
 			}

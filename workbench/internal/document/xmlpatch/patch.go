@@ -101,7 +101,9 @@ func attributesOf(e *element) []attribute {
 	var list []attribute
 	tag := e.startTag()
 	for _, at := range attributeForm.FindAllStringSubmatchIndex(tag, -1) {
-		list = append(list, attribute{tag[at[2]:at[3]], tag[at[4]:at[5]], e.start + at[0], e.start + at[4], e.start + at[1]})
+		list = append(list, attribute{
+			tag[at[2]:at[3]], tag[at[4]:at[5]], e.start + at[0], e.start + at[4], e.start + at[1],
+		})
 	}
 	return list
 }
