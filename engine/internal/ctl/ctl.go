@@ -76,9 +76,9 @@ func (k *checker) run() error {
 	for len(jobs) > 0 && g.spend(1) {
 		for _, j := range jobs {
 			if j.ahead -= turnWork; j.ahead < 0 && !j.question.Closed() && g.err == nil {
-				before := g.meter.Work()
+				before := g.meter.Spent()
 				k.turn(j)
-				j.ahead += g.meter.Work() - before
+				j.ahead += g.meter.Spent() - before
 			}
 		}
 		jobs = slices.DeleteFunc(jobs, func(j *job) bool { return j.question.Closed() })
@@ -111,10 +111,10 @@ func (k *checker) turn(j *job) {
 
 func (k *checker) evaluate(j *job) verdict {
 	g := k.graph
-	before := g.meter.Work()
+	before := g.meter.Spent()
 	if j.owed > 0 {
 		v := k.thorough.evaluate(j.root, 0, before+turnWork)
-		j.owed -= g.meter.Work() - before
+		j.owed -= g.meter.Spent() - before
 		return v
 	}
 	k.hasty.style = styles[j.tries%len(styles)]
@@ -123,7 +123,7 @@ func (k *checker) evaluate(j *job) verdict {
 	v := k.hasty.evaluate(j.root, 0, before+j.length)
 	j.tries++
 	j.length += j.length / growth
-	j.owed = g.meter.Work() - before
+	j.owed = g.meter.Spent() - before
 	// Where few states are new, the end of the thorough search is near.
 	const workPerNewState, shareNearEnd = 2000, 6
 	if int64(g.space.Len()-states)*workPerNewState < j.owed {

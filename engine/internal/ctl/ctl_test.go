@@ -45,10 +45,10 @@ func TestEveryVerdictOfEveryLaneIsRight(t *testing.T) {
 		k.thorough.breadth = []int{1, mostKept}[random.IntN(2)]
 		for range 1 + random.IntN(8) {
 			at := space.State(random.IntN(s.Len()))
-			for k.thorough.evaluate(root, at, s.Meter().Work()+random.Int64N(60)) == unknown {
+			for k.thorough.evaluate(root, at, s.Meter().Spent()+random.Int64N(60)) == unknown {
 				k.hasty.style = styles[random.IntN(len(styles))]
 				if random.IntN(4) == 0 {
-					k.hasty.evaluate(root, space.State(random.IntN(s.Len())), s.Meter().Work()+random.Int64N(3000))
+					k.hasty.evaluate(root, space.State(random.IntN(s.Len())), s.Meter().Spent()+random.Int64N(3000))
 				}
 			}
 		}

@@ -102,14 +102,14 @@ func (l *lane) join(n *node, s space.State, decisive verdict, deadline int64) ve
 	}
 	// Each undecided operand has a turn, so that an endless search does not block a quick one.
 	for decided := 0; decided < len(args); n.turn = (n.turn + 1) % len(args) {
-		switch l.evaluate(args[n.turn], s, min(deadline, l.meter.Work()+operandTurn)) {
+		switch l.evaluate(args[n.turn], s, min(deadline, l.meter.Spent()+operandTurn)) {
 		case decisive:
 			return l.settle(n, s, decisive)
 		case -decisive:
 			decided++
 		default:
 			decided, n.waiting = 0, true
-			if l.meter.Work() >= deadline || l.err != nil {
+			if l.meter.Spent() >= deadline || l.err != nil {
 				n.turn = (n.turn + 1) % len(args)
 				return unknown
 			}
@@ -128,7 +128,7 @@ func (l *lane) settle(n *node, s space.State, v verdict) verdict {
 func (l *lane) tryEach(args []*node, s space.State, decisive verdict, deadline int64) verdict {
 	result := -decisive
 	for i, arg := range args {
-		now := l.meter.Work()
+		now := l.meter.Spent()
 		switch l.evaluate(arg, s, now+(deadline-now)/int64(len(args)-i)) {
 		case decisive:
 			return decisive

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/space"
 )
@@ -21,7 +22,7 @@ func (l *lane) open(n *node, s *search, at space.State) (dead, full bool) {
 			s.pending, f.rest = l.fireOne(s.pending, at, m), 0
 		}
 	} else if targets, known := l.kept(at); known && !reduces {
-		if l.ok(space.Grow(l.meter, &s.pending, len(targets))) {
+		if l.ok(effort.Grow(l.meter, &s.pending, len(targets))) {
 			s.pending = append(s.pending, targets...)
 		}
 	} else {
@@ -39,7 +40,7 @@ func (l *lane) open(n *node, s *search, at space.State) (dead, full bool) {
 			l.keep(at, s.pending[f.base:])
 		}
 	}
-	l.ok(space.Push(l.meter, &s.frames, f))
+	l.ok(effort.Push(l.meter, &s.frames, f))
 	l.order(n, s, s.pending[f.base:], guide)
 	return full && len(s.pending) == f.base, full || !n.reducer.Onward
 }

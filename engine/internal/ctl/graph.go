@@ -1,6 +1,7 @@
 package ctl
 
 import (
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/space"
 	"github.com/cpnx/cpnx/engine/internal/stubborn"
 	"github.com/cpnx/cpnx/internal/ptnet"
@@ -43,7 +44,7 @@ func (c *column[T]) set(s space.State, value T) {
 // are needed again for another subformula.
 type graph struct {
 	space space.Space
-	meter *space.Meter
+	meter *effort.Meter
 	net   *ptnet.Net // nil if coloured
 	sets  *stubborn.Sets
 	// err is the first error. After it, answers mean nothing and no search goes on.
@@ -75,7 +76,7 @@ func (g *graph) keep(s space.State, targets []space.State) {
 	if g.net == nil || len(targets) > mostKept || len(g.targets) >= mostArcs || g.spans.at(s) != 0 {
 		return
 	}
-	if g.ok(space.Grow(g.meter, &g.targets, len(targets))) {
+	if g.ok(effort.Grow(g.meter, &g.targets, len(targets))) {
 		g.spans.set(s, uint32(len(g.targets)<<countBits+len(targets)+1))
 		g.targets = append(g.targets, targets...)
 	}
@@ -106,7 +107,7 @@ func (g *graph) fire(targets []space.State, s space.State, moves []space.Move) [
 func (g *graph) fireOne(targets []space.State, s space.State, m space.Move) []space.State {
 	target, err := g.space.Fire(s, m)
 	if g.ok(err) {
-		g.ok(space.Push(g.meter, &targets, target))
+		g.ok(effort.Push(g.meter, &targets, target))
 	}
 	return targets
 }

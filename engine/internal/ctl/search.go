@@ -66,7 +66,7 @@ func (l *lane) search(n *node, at space.State, deadline int64) verdict {
 	if n.verdicts.at(at) == unknown {
 		if s.root == noState {
 			s.root, s.candidate, s.asked, s.ancestor = at, at, at, l.ancestor
-			s.began, s.wasted = l.meter.Work(), 0
+			s.began, s.wasted = l.meter.Spent(), 0
 			s.share = (deadline - s.began) / l.parts
 			s.runs, s.entered = s.runs+1, 0
 		}
@@ -111,13 +111,13 @@ func (l *lane) ask(s *search, operand *node, at space.State, optional bool, dead
 	if l.index == thorough || operand.kind == predicate {
 		return l.evaluate(operand, at, deadline)
 	}
-	before, share := l.meter.Work(), s.share
+	before, share := l.meter.Spent(), s.share
 	if optional && s.wasted > l.patience*(before-s.began-s.wasted) {
 		share = 0
 	}
 	v := l.evaluate(operand, at, min(deadline, before+share))
 	if v == unknown && share > 0 {
-		s.wasted += l.meter.Work() - before
+		s.wasted += l.meter.Spent() - before
 	}
 	return v
 }
@@ -142,7 +142,7 @@ func (l *lane) runNext(n *node, s *search, deadline int64) (ended bool) {
 			return true
 		}
 		if s.frames[0].rest == space.NoMove {
-			s.share = max(s.share, (deadline-l.meter.Work())/int64(len(s.pending)+1))
+			s.share = max(s.share, (deadline-l.meter.Spent())/int64(len(s.pending)+1))
 		}
 		switch l.ask(s, n.goal, s.candidate, false, deadline) {
 		case yes:
@@ -155,7 +155,7 @@ func (l *lane) runNext(n *node, s *search, deadline int64) (ended bool) {
 			s.doubtful = true
 		}
 		s.candidate = noState
-		if l.meter.Work() > deadline && (len(s.pending) > 0 || s.frames[0].rest != space.NoMove) {
+		if l.meter.Spent() > deadline && (len(s.pending) > 0 || s.frames[0].rest != space.NoMove) {
 			return false
 		}
 	}

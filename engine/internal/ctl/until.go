@@ -1,8 +1,8 @@
 package ctl
 
 import (
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/logic"
-	"github.com/cpnx/cpnx/engine/internal/space"
 )
 
 // outcome is what a step of a search comes to.
@@ -76,11 +76,11 @@ func (l *lane) enter(n *node, s *search, deadline int64) outcome {
 	if along == yes {
 		dead, full := l.open(n, s, at)
 		position := int32(len(s.members) + 1)
-		if !l.ok(space.Push(l.meter, &s.members, at)) {
+		if !l.ok(effort.Push(l.meter, &s.members, at)) {
 			return suspended
 		}
 		s.positions.set(at, position)
-		l.ok(space.Push(l.meter, &s.components, component{root: position, full: full}))
+		l.ok(effort.Push(l.meter, &s.components, component{root: position, full: full}))
 		if dead && n.weak || l.nearSuccess(n, s) {
 			return succeeded
 		}
@@ -120,7 +120,7 @@ func (l *lane) follow(n *node, s *search, deadline int64) outcome {
 		s.merge(max(position, 1))
 	default:
 		s.candidate = target
-		if l.meter.Work() > deadline {
+		if l.meter.Spent() > deadline {
 			return suspended
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/graph/topo"
 
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/space"
 )
 
@@ -40,7 +41,7 @@ func (g *graph) step(a arc) step { return step{g.nodes[a.from].state, a.move} }
 
 // route returns the fewest arcs from a node, of which the last is wanted and all lead to nodes that are allowed.
 func (g *graph) route(from int32, allowed func(int32) bool, wanted func(arc) (bool, error)) ([]arc, error) {
-	if err := space.Cover(g.meter, &g.through, space.State(len(g.nodes))); err != nil {
+	if err := effort.Cover(g.meter, &g.through, space.State(len(g.nodes))); err != nil {
 		return nil, err
 	}
 	clear(g.through)
@@ -149,8 +150,8 @@ func (s *search) nearby() (trails []trail, err error) {
 
 func (g *graph) spread() error {
 	numbers := map[position]int32{}
-	end := g.meter.Work() + mostNearbyWork
-	for n := 0; n < len(g.nodes) && len(g.arcs) < mostNearbyArcs && g.meter.Work() < end; n++ {
+	end := g.meter.Spent() + mostNearbyWork
+	for n := 0; n < len(g.nodes) && len(g.arcs) < mostNearbyArcs && g.meter.Spent() < end; n++ {
 		at := g.nodes[n].position
 		moves := []space.Move{stay}
 		if at != beforeStart {

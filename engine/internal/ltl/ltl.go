@@ -149,7 +149,7 @@ func Hunt(ctx context.Context, c *task.Case) (err error) {
 		if cl.update(ctx); cl.failed != nil {
 			return nil
 		}
-		if s == nil || s.meter.Work() > forgetAfter+64*int64(size) {
+		if s == nil || s.meter.Spent() > forgetAfter+64*int64(size) {
 			err := end()
 			if s = nil; err != nil {
 				return err

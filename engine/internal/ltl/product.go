@@ -1,6 +1,7 @@
 package ltl
 
 import (
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/ltl/buchi"
 	"github.com/cpnx/cpnx/engine/internal/space"
@@ -78,7 +79,7 @@ type sighting struct {
 }
 
 func (s *search) sight(state space.State) (*sighting, error) {
-	if err := space.Cover(s.meter, &s.sightings, state); err != nil {
+	if err := effort.Cover(s.meter, &s.sightings, state); err != nil {
 		return nil, err
 	}
 	seen := &s.sightings[state]

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/ltl/buchi"
 	"github.com/cpnx/cpnx/engine/internal/space"
 	"github.com/cpnx/cpnx/engine/internal/stubborn"
@@ -27,7 +28,7 @@ const (
 type search struct {
 	problem *task.Case
 	space   space.Space
-	meter   *space.Meter
+	meter   *effort.Meter
 	// At most one of these chooses the steps. Without them, all are tried in order.
 	guide    *guide
 	narrower *narrower
@@ -128,7 +129,7 @@ func (s *search) decide(holds bool, witness task.Witness) {
 }
 
 func (s *search) advance(work int64) (result outcome, err error) {
-	for end := s.meter.Work() + work; result == paused && err == nil && s.meter.Work() < end; {
+	for end := s.meter.Spent() + work; result == paused && err == nil && s.meter.Spent() < end; {
 		if len(s.frames) == 0 {
 			return exhausted, nil
 		}
@@ -218,10 +219,10 @@ func (s *search) enter(a arc, at position) error {
 		return err
 	}
 	return errors.Join(
-		space.Push(s.meter, &s.nodes, entered),
-		space.Push(s.meter, &s.frames, f),
-		space.Push(s.meter, &s.roots, root{a.to, int32(len(s.arcs)), s.fairness.everything()}),
-		space.Push(s.meter, &s.arcs, a),
+		effort.Push(s.meter, &s.nodes, entered),
+		effort.Push(s.meter, &s.frames, f),
+		effort.Push(s.meter, &s.roots, root{a.to, int32(len(s.arcs)), s.fairness.everything()}),
+		effort.Push(s.meter, &s.arcs, a),
 		s.meter.Spend(16))
 }
 
@@ -268,7 +269,7 @@ func (s *search) merge(closing arc) (outcome, error) {
 	}
 	s.roots = s.roots[:top+1]
 	s.roots[top].debt = owed
-	err = space.Push(s.meter, &s.arcs, closing)
+	err = effort.Push(s.meter, &s.arcs, closing)
 	if owed.paid() {
 		return cycling, err
 	}

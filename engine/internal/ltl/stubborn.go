@@ -3,6 +3,7 @@ package ltl
 import (
 	"slices"
 
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/ltl/buchi"
 	"github.com/cpnx/cpnx/engine/internal/space"
@@ -56,7 +57,7 @@ func (s *search) narrow(f *frame, at position) error {
 		return nil
 	}
 	f.first, f.left = space.NoMove, int32(len(needed))
-	if err := space.Grow(s.meter, &s.chosen, len(needed)); err != nil {
+	if err := effort.Grow(s.meter, &s.chosen, len(needed)); err != nil {
 		return err
 	}
 	s.chosen = append(s.chosen, needed...)
@@ -66,7 +67,7 @@ func (s *search) narrow(f *frame, at position) error {
 // reducerAt returns nil unless the automaton waits.
 func (s *search) reducerAt(at position) (*stubborn.Reducer, error) {
 	// A small product is done before the sets would be ready.
-	if s.meter.Work() < 8*int64(len(s.problem.Net.Transitions)) {
+	if s.meter.Spent() < 8*int64(len(s.problem.Net.Transitions)) {
 		return nil, nil
 	}
 	letter, err := s.letter(at)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/model"
 	"github.com/cpnx/cpnx/engine/internal/successor"
@@ -24,7 +25,7 @@ var errNotRepeated = errors.New("a step of the state space did not occur when it
 // colored is the [Space] of any net. It keeps the arcs of each state that it has expanded, since bindings are dear to
 // find, and since a net with side effects would not give the same ones again.
 type colored struct {
-	meter    Meter
+	meter    effort.Meter
 	model    *model.Interned
 	expander successor.Expander
 	states   *table
@@ -47,7 +48,7 @@ type arc struct {
 }
 
 func newColored(ctx context.Context, c *task.Case) (*colored, error) {
-	s := &colored{meter: Meter{ctx: ctx}, model: model.NewInterned(ctx, c.Colored)}
+	s := &colored{meter: *effort.New(ctx), model: model.NewInterned(ctx, c.Colored)}
 	s.view.space = s
 	s.expander = s.model.NewExpander(ctx)
 	s.states = newTable(&s.meter, s.model.Layout().Words, mostStates(c))
@@ -55,16 +56,16 @@ func newColored(ctx context.Context, c *task.Case) (*colored, error) {
 	return s, err
 }
 
-func (s *colored) Len() int      { return s.states.rows }
-func (s *colored) Meter() *Meter { return &s.meter }
-func (s *colored) Close() error  { return s.model.Close() }
+func (s *colored) Len() int             { return s.states.rows }
+func (s *colored) Meter() *effort.Meter { return &s.meter }
+func (s *colored) Close() error         { return s.model.Close() }
 
 func (s *colored) words(n State) []uint64 { return s.states.row(uint32(n)) }
 
 func (s *colored) arc(n State, m Move) arc { return s.arcs[s.spans[n].start+int(m)] }
 
 func (s *colored) arcsOf(n State) ([]arc, error) {
-	if err := Cover(&s.meter, &s.spans, n); err != nil {
+	if err := effort.Cover(&s.meter, &s.spans, n); err != nil {
 		return nil, err
 	}
 	if !s.spans[n].expanded {
@@ -93,7 +94,7 @@ func (s *colored) expand(n State) error {
 		if err != nil {
 			return err
 		}
-		if err := Push(&s.meter, &s.arcs, arc{State(target), int32(label)}); err != nil {
+		if err := effort.Push(&s.meter, &s.arcs, arc{State(target), int32(label)}); err != nil {
 			return err
 		}
 		if err := s.meter.Spend(bindingWork + s.states.width); err != nil {
@@ -140,7 +141,7 @@ func (s *colored) Moves(moves []Move, n State) ([]Move, error) {
 	if err != nil {
 		return moves, err
 	}
-	if err := Grow(&s.meter, &moves, len(arcs)); err != nil {
+	if err := effort.Grow(&s.meter, &moves, len(arcs)); err != nil {
 		return moves, err
 	}
 	for m := range Move(len(arcs)) {
@@ -153,7 +154,7 @@ func (s *colored) Fire(n State, m Move) (State, error) { return s.arc(n, m).targ
 func (s *colored) Transition(n State, m Move) int      { return int(s.arc(n, m).transition) }
 
 func (s *colored) FireAll(targets []State, n State, moves []Move) ([]State, error) {
-	if err := Grow(&s.meter, &targets, len(moves)); err != nil {
+	if err := effort.Grow(&s.meter, &targets, len(moves)); err != nil {
 		return targets, err
 	}
 	for _, m := range moves {
@@ -215,7 +216,7 @@ func (s *colored) Path(moves []Move, loop int) (task.Path, error) {
 	var n State
 	for _, m := range moves {
 		var found successor.List
-		steps, err := s.model.Steps(s.meter.ctx, s.words(n), &found)
+		steps, err := s.model.Steps(s.meter.Context(), s.words(n), &found)
 		if err != nil {
 			return task.Path{}, err
 		}
@@ -224,7 +225,7 @@ func (s *colored) Path(moves []Move, loop int) (task.Path, error) {
 		if int(m) >= len(steps) || !slices.Equal(found.State(int(m)), s.words(n)) {
 			return task.Path{}, errNotRepeated
 		}
-		if err := Push(&s.meter, &path.Steps, steps[m]); err != nil {
+		if err := effort.Push(&s.meter, &path.Steps, steps[m]); err != nil {
 			return task.Path{}, err
 		}
 		if err := s.meter.Spend(expansionWork + bindingWork*len(steps)); err != nil {

@@ -3,6 +3,7 @@ package space
 import (
 	"math/bits"
 
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/internal/ptnet"
 )
 
@@ -98,7 +99,7 @@ func (s *moveSet) appendTo(moves []Move) []Move {
 // disabled transition waits at one place that lacks tokens, so a place that many transitions take from costs little.
 type marking struct {
 	net    *ptnet.Net
-	meter  *Meter
+	meter  *effort.Meter
 	counts ptnet.Marking
 	takers Lists
 
@@ -117,7 +118,7 @@ type watch struct {
 
 const unchanged = -1
 
-func newMarking(net *ptnet.Net, meter *Meter) marking {
+func newMarking(net *ptnet.Net, meter *effort.Meter) marking {
 	m := marking{
 		net: net, meter: meter, counts: append(ptnet.Marking(nil), net.Initial...),
 		takers:  ByPlace(net, func(t int) []ptnet.Weight { return net.Transitions[t].Take }),

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/task"
 	"github.com/cpnx/cpnx/internal/ptnet"
 	"github.com/cpnx/cpnx/internal/sysmem"
@@ -31,7 +32,7 @@ var ErrTooManyTokens = fmt.Errorf("a place holds more than %d tokens, which the 
 // when it first differs, so the encoding grows with the search, and what is stored stays valid. One state at a time is
 // spelled out. Going to another costs their difference, so a search should stay with a state while it can.
 type PT struct {
-	meter   Meter
+	meter   effort.Meter
 	states  *tree
 	at      State
 	marking marking
@@ -74,7 +75,7 @@ func NewPT(ctx context.Context, c *task.Case) (*PT, error) {
 		return nil, err
 	}
 	s := &PT{
-		meter: Meter{ctx: ctx}, lowest: make([]int32, len(net.Initial)), digits: make([]digit, 1),
+		meter: *effort.New(ctx), lowest: make([]int32, len(net.Initial)), digits: make([]digit, 1),
 		effects: make([][]ptnet.Weight, len(net.Transitions)),
 	}
 	s.marking = newMarking(net, &s.meter)
@@ -85,7 +86,7 @@ func NewPT(ctx context.Context, c *task.Case) (*PT, error) {
 
 func (s *PT) Len() int                       { return s.states.roots().rows }
 func (s *PT) Transition(_ State, m Move) int { return int(m) }
-func (s *PT) Meter() *Meter                  { return &s.meter }
+func (s *PT) Meter() *effort.Meter           { return &s.meter }
 func (s *PT) Close() error                   { return nil }
 
 // Takers returns the transitions that need tokens on a place.
@@ -138,7 +139,7 @@ func (s *PT) Next(n State, from Move) (Move, error) {
 func (s *PT) Moves(moves []Move, n State) ([]Move, error) {
 	s.visit(n)
 	enabled := s.marking.update()
-	if err := Grow(&s.meter, &moves, enabled.size); err != nil {
+	if err := effort.Grow(&s.meter, &moves, enabled.size); err != nil {
 		return moves, err
 	}
 	return enabled.appendTo(moves), s.meter.Spend(2 + enabled.size/2)
@@ -163,7 +164,7 @@ func (s *PT) Fire(n State, m Move) (State, error) {
 
 func (s *PT) FireAll(targets []State, n State, moves []Move) ([]State, error) {
 	s.visit(n)
-	err := Grow(&s.meter, &targets, len(moves))
+	err := effort.Grow(&s.meter, &targets, len(moves))
 	for ; len(moves) > 0 && err == nil; moves = moves[min(len(moves), batchSize):] {
 		targets, err = s.fireBatch(targets, moves[:min(len(moves), batchSize)])
 	}
@@ -236,7 +237,7 @@ func (s *PT) addDigit(place int) (int32, error) {
 		link, value = &s.digits[*link].higher, value*2
 	}
 	*link = int32(position)
-	return int32(position), Push(&s.meter, &s.digits, digit{place: int32(place), value: value})
+	return int32(position), effort.Push(&s.meter, &s.digits, digit{place: int32(place), value: value})
 }
 
 func (s *PT) Path(moves []Move, loop int) (task.Path, error) {

@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/task"
 )
@@ -50,7 +51,7 @@ type Space interface {
 	// Path spells out moves that were fired from the initial state, of which so many at the end are a loop.
 	Path(moves []Move, loop int) (task.Path, error)
 	// Meter counts the work of the space, and that of the search.
-	Meter() *Meter
+	Meter() *effort.Meter
 	// Close completes the files that the net has written to.
 	Close() error
 }

@@ -139,12 +139,12 @@ func TestTheTreeGrowsWithinABatch(t *testing.T) {
 func TestASuccessorCostsWhatChanged(t *testing.T) {
 	work := func(width int) int64 {
 		s := must(NewPT(t.Context(), &task.Case{Net: rings(width, 4, 1)}))
-		before := s.meter.Work()
+		before := s.meter.Spent()
 		var at State
 		for step := range 1000 {
 			at = must(s.Fire(at, must(s.Next(at, Move(step*7%width*4)))))
 		}
-		return s.meter.Work() - before
+		return s.meter.Spent() - before
 	}
 	if narrow, wide := work(10), work(50000); wide > 4*narrow {
 		t.Errorf("the work is %d on a narrow net and %d on a wide one", narrow, wide)

@@ -4,12 +4,13 @@ import (
 	"math/bits"
 	"unsafe"
 
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/internal/sysmem"
 )
 
 // table numbers rows of words.
 type table struct {
-	meter       *Meter
+	meter       *effort.Meter
 	width, rows int
 	most        int
 	words       []uint64
@@ -20,7 +21,7 @@ type table struct {
 	addresses []uintptr
 }
 
-func newTable(meter *Meter, width, most int) *table {
+func newTable(meter *effort.Meter, width, most int) *table {
 	const slotBits = 6
 	return &table{meter: meter, width: width, most: most, slots: make([]uint64, 1<<slotBits), shift: 64 - slotBits}
 }
@@ -73,7 +74,7 @@ func (t *table) internHashed(row []uint64, hash uint64) (uint32, error) {
 	if t.rows == t.most {
 		return 0, tooManyStates(t.most)
 	}
-	if err := Grow(t.meter, &t.words, t.width); err != nil {
+	if err := effort.Grow(t.meter, &t.words, t.width); err != nil {
 		return 0, err
 	}
 	t.words = append(t.words, row...)
@@ -97,7 +98,7 @@ func same(a, b []uint64) bool {
 
 // spread doubles the slots.
 func (t *table) spread() error {
-	if err := sysmem.Claim(t.meter.ctx, 16*int64(len(t.slots))); err != nil {
+	if err := sysmem.Claim(t.meter.Context(), 16*int64(len(t.slots))); err != nil {
 		return err
 	}
 	slots := sysmem.Large[uint64](2 * len(t.slots))
@@ -122,7 +123,7 @@ func (t *table) spread() error {
 // lengthen appends zeros to each row.
 func (t *table) lengthen(width int) error {
 	var words []uint64
-	if err := Grow(t.meter, &words, (t.rows+t.rows/2)*width); err != nil {
+	if err := effort.Grow(t.meter, &words, (t.rows+t.rows/2)*width); err != nil {
 		return err
 	}
 	words = words[:t.rows*width]

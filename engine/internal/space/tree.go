@@ -1,6 +1,10 @@
 package space
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/cpnx/cpnx/engine/internal/effort"
+)
 
 const (
 	// A node has at most so many words. Those of a leaf are bits of the state, and those of any other node are each
@@ -14,12 +18,12 @@ const (
 // tree stores strings of bits, which share their equal parts. All strings grow by zeros as more bits are needed. Node
 // 0 of each level is all zeros, and the number of a string is that of its root.
 type tree struct {
-	meter  *Meter
+	meter  *effort.Meter
 	levels []*table // the leaves first
 	room   int      // bits
 }
 
-func newTree(meter *Meter, most int) (*tree, error) {
+func newTree(meter *effort.Meter, most int) (*tree, error) {
 	t := &tree{meter: meter, levels: []*table{newTable(meter, 1, most)}, room: 64}
 	_, err := t.roots().intern([]uint64{0})
 	return t, err

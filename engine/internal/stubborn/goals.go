@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/space"
 	"github.com/cpnx/cpnx/engine/internal/task"
@@ -53,7 +54,7 @@ type probe struct {
 type explored struct {
 	space    space.Space
 	pt       *space.PT
-	meter    *space.Meter
+	meter    *effort.Meter
 	arrivals []arrival
 	// A move can reach a probe only by changing a place that lists it for that direction. Those in always are tested
 	// after any move.
@@ -121,7 +122,7 @@ func (e *explored) watch(c *task.Case, p *probe, part *logic.Formula) bool {
 
 // arrive notes an arc, and tests its target if that is new.
 func (e *explored) arrive(from space.State, m space.Move, n space.State) error {
-	if err := space.Cover(e.meter, &e.arrivals, n); err != nil || e.arrivals[n].move != 0 {
+	if err := effort.Cover(e.meter, &e.arrivals, n); err != nil || e.arrivals[n].move != 0 {
 		return err
 	}
 	e.arrivals[n] = arrival{from, m + 1}

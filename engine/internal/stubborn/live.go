@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/space"
 	"github.com/cpnx/cpnx/engine/internal/task"
@@ -37,7 +38,7 @@ const (
 type liveness struct {
 	c       *task.Case
 	space   space.Space
-	meter   *space.Meter
+	meter   *effort.Meter
 	open    []*task.Question
 	reducer *Reducer
 	random  *rand.Rand
@@ -109,9 +110,9 @@ func (l *liveness) enter(n space.State, via space.Move) (err error) {
 	}
 	position := int32(len(l.members) + 1)
 	err = cmp.Or(
-		space.Cover(l.meter, &l.positions, n), space.Grow(l.meter, &l.pending, len(l.moves)),
-		space.Push(l.meter, &l.members, n), space.Push(l.meter, &l.frames, f),
-		space.Push(l.meter, &l.components, component{root: position, full: full}),
+		effort.Cover(l.meter, &l.positions, n), effort.Grow(l.meter, &l.pending, len(l.moves)),
+		effort.Push(l.meter, &l.members, n), effort.Push(l.meter, &l.frames, f),
+		effort.Push(l.meter, &l.components, component{root: position, full: full}),
 	)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/cpnx/cpnx/engine/internal/effort"
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/space"
 )
@@ -87,7 +88,7 @@ func (s *search) advance(by order, work int64) error {
 	if slices.ContainsFunc(s.goals, (*goal).closed) {
 		s.aim(slices.DeleteFunc(slices.Clone(s.goals), (*goal).closed))
 	}
-	for deadline := s.meter.Work() + work; len(s.goals) > 0 && s.meter.Work() < deadline; {
+	for deadline := s.meter.Spent() + work; len(s.goals) > 0 && s.meter.Spent() < deadline; {
 		if len(s.goals) == 1 && s.goals[0].closed() {
 			return nil
 		}
@@ -157,24 +158,24 @@ func (s *search) expand(n space.State, by order) (err error) {
 }
 
 func (s *search) see(n space.State, by order) error {
-	if err := space.Cover(s.meter, &s.marks, n); err != nil {
+	if err := effort.Cover(s.meter, &s.marks, n); err != nil {
 		return err
 	}
 	s.marks[n] = waiting
-	if err := space.Push(s.meter, &s.found, n); err != nil {
+	if err := effort.Push(s.meter, &s.found, n); err != nil {
 		return err
 	}
 	switch by {
 	case oldest:
 		return nil
 	case newest:
-		return space.Push(s.meter, &s.stack, n)
+		return effort.Push(s.meter, &s.stack, n)
 	}
 	distance, err := s.distance(n, s.goals[0])
 	if err != nil {
 		return err
 	}
-	if err := space.Grow(s.meter, (*[]uint64)(&s.heap), 1); err != nil {
+	if err := effort.Grow(s.meter, (*[]uint64)(&s.heap), 1); err != nil {
 		return err
 	}
 	// Of equally near states, the newest goes first.

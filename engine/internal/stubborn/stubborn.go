@@ -62,14 +62,14 @@ func reach(c *task.Case, s space.Space, patience int64) error {
 	solo := soloist{search: search{explored: e, random: random}, sets: sets}
 	// Work that only looks over the goals must not outweigh a turn.
 	work := turnWork + 16*int64(len(goals))
-	patience += e.meter.Work()
+	patience += e.meter.Spent()
 	for turn, restarts := 0, 1; ; turn++ {
 		for _, g := range goals {
 			e.publish(g)
 		}
 		goals = slices.DeleteFunc(goals, (*goal).closed)
 		// A coloured net may have side effects, which must not happen again.
-		mayRestart := e.meter.Work() > patience && c.Net != nil
+		mayRestart := e.meter.Spent() > patience && c.Net != nil
 		if len(goals) == 0 || mayRestart && slices.ContainsFunc(goals, (*goal).outdated) {
 			return nil
 		}
@@ -106,12 +106,12 @@ func (s *soloist) advance(goals []*goal, work int64) error {
 				return err
 			}
 		}
-		before := meter.Work()
+		before := meter.Spent()
 		if err := s.search.advance(nearest, min(work, s.left)); err != nil {
 			return err
 		}
-		work -= meter.Work() - before
-		s.left -= meter.Work() - before
+		work -= meter.Spent() - before
+		s.left -= meter.Spent() - before
 	}
 	return nil
 }
