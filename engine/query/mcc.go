@@ -260,6 +260,9 @@ func (c *compiler) addTerm(sum *linearSum, e *etree.Element, plus bool) error {
 
 // contestNodes returns the sorted indexes of the places or transitions that e lists.
 func contestNodes(e *etree.Element, d *check.Directory) (all []int, err error) {
+	if text := strings.TrimSpace(e.Text()); text != "" {
+		return nil, fmt.Errorf("<%s> holds the bare text %q; put each name in <%s>", e.Tag, text, d.Kind)
+	}
 	for _, child := range e.ChildElements() {
 		if child.Tag != d.Kind {
 			return nil, fmt.Errorf("<%s> holds <%s>, not <%s>", e.Tag, child.Tag, d.Kind)
