@@ -126,7 +126,7 @@ func TestCommandReference(t *testing.T) {
 		fmt.Fprintf(&page, "%s```sh\n%s\n```\n", about, regexp.MustCompile(`(?m)^ +`).ReplaceAllString(examples, ""))
 		var own []cli.Flag
 		var groups []string
-		for _, flag := range command.Flags {
+		for _, flag := range command.VisibleFlags() {
 			category := flag.(cli.CategorizableFlag).GetCategory()
 			if category == "" || users[category] == 1 {
 				own = append(own, flag)
