@@ -27,14 +27,15 @@ func testStateSpace(t *testing.T, open opener) {
 
 	p.Click("button >> Explore the graph")
 	p.WantCount(".state", 6)
-	p.Click("label >> Numbers only")
-	p.WantCount(".state text >> phil(", 0)
 	p.Click(`.state[data-id="2"]`)
 	p.WantCount(".state", 11)
 	p.WantText(".node", "Marking 2")
 	p.Reload()
 	p.WantCount(".state", 11)
 	shoot(t, p, "graph")
+	p.WantCount(".state text >> phil(", 0)
+	p.Click("label >> Show tokens")
+	p.WantText(".state text", "phil(")
 	p.Back()
 	p.WantCount(".state", 6)
 

@@ -34,6 +34,7 @@ func testPlay(t *testing.T, open opener) {
 	shoot(t, p, "dark")
 
 	p.Click("button >> Step back")
+	p.WantCount(".card", 0)
 	p.WantText(".position", "Step 1 of 2")
 	p.Wait(`location.hash.includes("step=1")`)
 	p.Reload()

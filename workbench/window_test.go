@@ -33,7 +33,7 @@ func testStart(t *testing.T, open opener) {
 	p.Click("button >> broken.pnml")
 	p.WantText("[role=alert]", "broken.pnml")
 	p.Click("button >> philosophers.cpn")
-	p.WantText(".crumbs h2", "Table")
+	p.WantText(".picture", "Thinking")
 	if _, err := os.Stat(filepath.Join(b.folder, "philosophers.cpn")); err != nil {
 		t.Error(err)
 	}
@@ -71,12 +71,13 @@ func testSee(t *testing.T, open opener) {
 	search(p, "fun minutes", "declaration")
 	p.WantVisible(".declarations .picked")
 	search(p, "3@15", "token")
-	p.WantText(".card", "Ordered")
-	p.WantText(".card .row", "1`3@15")
+	p.WantVisible(".place.picked >> Ordered")
 	search(p, "w=bob", "binding")
-	p.WantText(".card", "Start")
-	p.WantCount(".card .row", 2)
+	p.WantVisible(".transition.picked >> Start")
+	p.WantVisible("button >> Next match")
 	shoot(t, p, "search")
+	p.Click(".place >> Queue")
+	p.WantText(".card .row", "1`3@15")
 }
 
 // search goes to the first match of a kind.
@@ -117,7 +118,8 @@ place "MARKUP" : S = "MARKUP"
 transition "T MARKUP"
   "MARKUP" -> "T MARKUP" : s
 `, "MARKUP", markup)))
-	p.WantText(".crumbs h2", markup)
+	showPanel(p, "Pages")
+	p.WantText(".row", markup)
 	p.WantText(".marking", markup)
 	p.Click(".transition.enabled")
 	showPanel(p, "Steps")
@@ -125,6 +127,7 @@ transition "T MARKUP"
 	p.Click(".modes button >> Analyse")
 	p.Click("button >> Calculate")
 	p.Click("button >> Explore the graph")
+	p.Click("label >> Show tokens")
 	p.WantText(".state", markup)
 	p.WantText(".node", markup)
 	if browsertest.Eval[bool](p, `document.getElementById("x") !== null`) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"github.com/pkg/browser"
 	"github.com/urfave/cli/v2"
 
+	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/workbench"
 )
 
@@ -75,8 +77,10 @@ func openWorkbench(c *cli.Context) error {
 		MaxMemory: int64(*c.Generic("max-memory").(perTask).Generic.(*byteSize)),
 		Timeout:   time.Duration(*c.Generic("timeout").(perTask).Generic.(*timeSpan)),
 	})
-	if err != nil {
+	if _, invalid := errors.AsType[*cpn.InvalidError](err); invalid {
 		return inFile(c.Args().First(), err)
+	} else if err != nil {
+		return err
 	}
 	fmt.Fprintln(c.App.Writer, server.URL())
 	fmt.Fprintln(c.App.ErrWriter, "cpnx: the workbench is at that address; Ctrl-C ends it")

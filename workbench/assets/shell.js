@@ -3,7 +3,7 @@
 import { button, iconButton, icons } from "/webui/controls.js";
 import { el, fill } from "/webui/dom.js";
 import { Frame } from "/webui/frame.js";
-import { onHash, pushHash, readHash } from "/webui/hash.js";
+import { onHash, pushHash, readHash, replaceHash } from "/webui/hash.js";
 import { shortcut, showShortcuts } from "/webui/keys.js";
 import { gone } from "./api.js";
 import { Declarations } from "./declarations.js";
@@ -90,6 +90,7 @@ export class Shell {
     };
     onHash(readAddress);
     readAddress();
+    replaceHash({ mode: this.mode.name.toLowerCase() });
   }
 
   /** @param {string} name Of a mode. */

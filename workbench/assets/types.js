@@ -128,7 +128,7 @@
  */
 
 /** @typedef {{report: string, steps: number, loop: number}} Trace */
-/** @typedef {{kind: string, text: string, maxStates: number}} Question */
+/** @typedef {{kind: string, text: string, maxStates: number, anyTrace: boolean}} Question */
 
 /**
  * @typedef {object} Answer

@@ -81,6 +81,8 @@ export class View {
   readAddress() {
     const { page, instance = "1" } = readHash();
     this.navigator.select({ page: this.hierarchy.pages.has(page) ? page : state.outline.top, instance: +instance - 1 });
+    // An edit can make another page the top one, which must not take this one's place.
+    if (page !== this.at.page) replaceHash({ page: this.at.page });
     this.draw();
   }
 
@@ -104,6 +106,7 @@ export class View {
     const pages = state.outline.pages.map(page => ({ ...page, instances: this.#checked?.instances?.[page.id] }));
     this.hierarchy = new Hierarchy(pages);
     this.navigator.set(pages);
+    this.navigator.trail.classList.toggle("only-page", pages.length < 2);
     this.readAddress();
   }
 }

@@ -17,11 +17,14 @@ const linesOf = area => area.value.split("\n").map(line => line.trim()).filter(B
 
 export function experimentPanel() {
   const numbers = {
-    until: amount("no limit", "any"), steps: amount("no limit"), warmUp: amount("none", "any"), replications: amount("10"),
+    until: amount("no limit", "any"), steps: amount("no limit"),
+    warmUp: amount("none", "any"), replications: amount("10"),
   };
-  numbers.steps.value = "10000";
+  // Some end is needed to begin with, but it should not cut short a run that has a time.
+  numbers.steps.defaultValue = "10000";
+  numbers.until.oninput = () => numbers.steps.defaultValue = "";
   const vary = lines("as in servers=2..4");
-  const measures = { size: lines("places"), throughput: lines("transitions"), expression: lines("CPN ML expressions") };
+  const measures = { size: lines("places"), throughput: lines("transitions"), expression: lines("CPN ML") };
   return taskPanel({
     job: "experiment",
     verb: "Run the experiment",
@@ -32,8 +35,8 @@ export function experimentPanel() {
         field("Warm-up", numbers.warmUp), field("Replications", numbers.replications)),
       field("Vary, one a line", vary),
       el("div", { className: "columns" },
-        field("Also measure the tokens on", measures.size), field("the throughput of", measures.throughput),
-        field("the value of", measures.expression)),
+        field("Measure tokens on", measures.size), field("Measure throughput of", measures.throughput),
+        field("Measure the value of", measures.expression)),
     ],
     read: () => ({
       vary: linesOf(vary),
@@ -79,10 +82,13 @@ function show({ plan, replications, scenarios, notes, stopped, csv, plots }) {
   ];
 }
 
-/** @param {Interval} interval */
+/**
+ * Rounds both numbers where the half length has its second digit.
+ * @param {Interval} interval
+ */
 function intervalText({ mean, halfLength }) {
-  /** @type {(x: number, digits: number) => string} */
-  const text = (x, digits) => x.toLocaleString("en", { maximumSignificantDigits: digits });
   if (mean === null) return "no value";
-  return halfLength === null ? text(mean, 5) : `${text(mean, 5)} ± ${text(halfLength, 2)}`;
+  if (!halfLength) return `${Number(mean.toPrecision(6))}${halfLength === 0 ? " ± 0" : ""}`;
+  const decimals = Math.min(Math.max(1 - Math.floor(Math.log10(halfLength)), 0), 12);
+  return `${mean.toFixed(decimals)} ± ${halfLength.toFixed(decimals)}`;
 }

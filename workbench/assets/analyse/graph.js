@@ -19,7 +19,7 @@ export class Graph {
   details = el("section", { className: "node" });
   #shell;
   #canvas = new Canvas();
-  #brief = el("input", { onchange: () => this.#draw() });
+  #detailed = el("input", { onchange: () => this.#draw() });
   #hint = el("p", { className: "legend muted" });
   #element = el("div", { className: "graph stack", hidden: true });
   /** @type {number[]} */
@@ -29,10 +29,10 @@ export class Graph {
     const opened = this.#opened;
     if (opened.length === 0) return;
     /** @type {GraphPart} */
-    const part = await call("space.graph", { opened, brief: this.#brief.checked });
+    const part = await call("space.graph", { opened, brief: !this.#detailed.checked });
     if (opened !== this.#opened) return;
     this.#setShown(true);
-    this.#canvas.show(`${opened} ${this.#brief.checked}`, part.svg);
+    this.#canvas.show(`${opened} ${this.#detailed.checked}`, part.svg);
     this.#canvas.mark("selected", [String(part.node)]);
     this.#canvas.reveal(String(part.node), 0.6);
     this.#hint.textContent = part.full
@@ -51,7 +51,7 @@ export class Graph {
     this.#element.append(
       el("div", { className: "toolbar" },
         button("Back to the net", () => this.close()), el("span", { className: "grow" }),
-        checkbox("Numbers only", this.#brief), number),
+        checkbox("Show tokens", this.#detailed), number),
       this.#canvas.element, this.#hint);
     shell.frame.stage.append(this.#element);
     this.#canvas.tool = { click: ({ kind, id }) => kind === "state" ? this.#grow(Number(id)) : undefined };
@@ -115,7 +115,8 @@ export class Graph {
     });
     fill(this.details,
       el("div", { className: "line" }, el("h3", { className: "grow" }, `Marking ${node}`), play),
-      table("Tokens", ["Place", "Tokens"], places.map(({ name, count, text }) => [name, el("pre", {}, text || count)])),
+      table("Tokens", ["Place", "Tokens"],
+        places.map(({ name, count, text }) => [name, el("code", {}, text.replaceAll("\n", " ++ ") || count)])),
       arcs.length > 0 && table("Arcs", ["Transition", "Binding", "Leads to"],
         arcs.map(({ name, binding, target }) => [name, el("code", {}, binding), link(target)])),
       arcCount > arcs.length && el("p", { className: "muted" }, `These are the first of ${counted(arcCount, "arc")}.`),

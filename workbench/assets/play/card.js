@@ -64,6 +64,11 @@ export class Card {
     watch(["play"], this.#update);
   }
 
+  /** As it does on a phone, where it would hide the matches of a search. */
+  get coversPanels() {
+    return getComputedStyle(this.#element).position === "fixed";
+  }
+
   /** @param {Drawn} at */
   async showChoice(at, filter = "", focus = false) {
     await this.#open(at, "transition", filter);

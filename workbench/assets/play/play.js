@@ -52,7 +52,9 @@ export function playMode(shell) {
     },
     found(id) {
       const item = itemOf(id);
-      if (state.play && item?.kind === "transition" && !item.subpage) card.showChoice({ ...view.at, id });
+      if (!state.play || card.coversPanels) card.close();
+      else if (item?.kind === "transition" && !item.subpage) card.showChoice({ ...view.at, id });
+      else if (item?.kind === "place") card.showTokens({ ...view.at, id });
       else card.close();
     },
     enter: () => show(),
@@ -76,7 +78,7 @@ export function playMode(shell) {
   watch(["play", "check"], () => show());
   view.onDraw(() => show());
   keepStepInAddress();
-  searchGame(shell, player);
+  searchGame(shell, player, card);
   return mode;
 }
 
@@ -131,8 +133,9 @@ function keepStepInAddress() {
  * Adds tokens, enabled bindings and steps to the search. They can be millions, so it is the server that looks.
  * @param {Shell} shell
  * @param {Player} player
+ * @param {Card} card
  */
-function searchGame(shell, player) {
+function searchGame(shell, player, card) {
   const { finder } = shell;
   let offered = "";
   /** @param {Match} match */
@@ -140,6 +143,7 @@ function searchGame(shell, player) {
     shell.choose("Play");
     shell.frame.open("Found");
     if (kind === "step") player.go({ step });
+    else if (card.coversPanels) shell.view.show(at, at.id);
     else if (kind === "token") player.showTokens(at, finder.field.value.trim());
     else player.showChoice(at, finder.field.value.trim());
   };
@@ -160,6 +164,9 @@ function searchGame(shell, player) {
       go: () => go(match),
     })), ...more ? [rest] : []]);
   });
-  finder.field.addEventListener("input", update);
+  finder.field.addEventListener("input", () => {
+    card.close();
+    update();
+  });
   watch(["play"], update);
 }

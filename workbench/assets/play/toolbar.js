@@ -23,8 +23,9 @@ export function toolbar(player) {
   ];
   const next = iconButton("Step forward, or fire at random", icons.next, () => player.next());
   const last = iconButton("To the last step", icons.last, () => player.go({ step: state.play.length }));
+  const lengths = [10, 100, 1000, 10_000, 100_000, 1_000_000];
   const steps = el("select", { ariaLabel: "Length of a run" },
-    ...[10, 100, 1000, 10_000, 100_000, 1_000_000].map(n => new Option(counted(n, "step"), String(n), false, n === 100)));
+    ...lengths.map(length => new Option(counted(length, "step"), String(length), false, length === 100)));
   const run = runButton(() => player.run(Number(steps.value)));
   const position = el("span", { className: "position grow", role: "status" });
   const more = iconButton("Breakpoints, seed, save and load", pictures.more, () => showMore(player));
@@ -91,7 +92,11 @@ function showMore(player) {
     close();
     return ask("restart", { seed: seed.value.trim() });
   };
-  seed.onkeydown = event => event.key === "Enter" ? void restart() : undefined;
+  seed.onkeydown = event => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    restart();
+  };
   return dialog("This run", el("div", { className: "run-options" },
     el("h3", {}, "Simulation report"),
     el("div", { className: "line" }, button("Save the run", save), button("Load a run", () => file.click()), file),

@@ -20,20 +20,26 @@ var questions = map[string]func(text string) query.Question{
 	"bound":     query.Bound,
 	"fireable":  query.Fireable,
 	"ctl":       query.CTL,
+	"ltl":       query.LTL,
+	"fair":      func(text string) query.Question { return query.LTL(text).Fair() },
+	"live":      func(string) query.Question { return query.Live() },
 }
 
 type question struct {
 	search
 	Kind, Text string
+	// AnyTrace lets all techniques race, for a trace that need not be the shortest.
+	AnyTrace bool
 }
 
 type answer struct {
-	Verdict  query.Verdict   `json:"verdict"`
-	Reason   string          `json:"reason,omitempty"`
-	Bound    string          `json:"bound,omitempty"`
-	Nodes    int             `json:"nodes"`
-	Trace    *trace          `json:"trace,omitempty"`
-	Warnings cpn.Diagnostics `json:"warnings,omitempty"`
+	Verdict   query.Verdict   `json:"verdict"`
+	Reason    string          `json:"reason,omitempty"`
+	Bound     string          `json:"bound,omitempty"`
+	Technique string          `json:"technique,omitempty"`
+	Nodes     int             `json:"nodes"`
+	Trace     *trace          `json:"trace,omitempty"`
+	Warnings  cpn.Diagnostics `json:"warnings,omitempty"`
 }
 
 // trace goes from one process to another as a simulation report.
@@ -54,6 +60,7 @@ func (d *Desk) ask(ctx context.Context, q question) (*answer, error) {
 		return nil, err
 	}
 	out.Verdict, out.Reason = found.Verdict, whyStopped(ctx, found.Reason)
+	out.Technique = strings.ReplaceAll(found.Technique, " ", ", ")
 	if found.Bound != nil {
 		out.Bound = fmt.Sprintf("%d to %d", found.Bound.Min, found.Bound.Max)
 	}
@@ -84,7 +91,7 @@ func (d *Desk) decide(ctx context.Context, q question, out *answer) (query.Answe
 	if !ok {
 		return query.Answer{}, fmt.Errorf("there is no question %q", q.Kind)
 	}
-	result, err := query.Ask(ctx, d.net, options, ask(q.Text))
+	result, err := query.AskWith(ctx, d.net, query.Options{Search: options, AnyTrace: q.AnyTrace}, ask(q.Text))
 	if err != nil {
 		return query.Answer{}, err
 	}

@@ -36,13 +36,13 @@ type frame struct {
 	Length int    `json:"length"`
 	Seed   uint64 `json:"seed,string"`
 	// Time is empty in a net without time.
-	Time  string        `json:"time"`
-	About string        `json:"about"`
-	Loop  int           `json:"loop"`
-	Note  string        `json:"note"`
-	Last  *listedStep   `json:"last"`
-	Marks []string      `json:"marks"`
-	Held  []markedPlace `json:"places"`
+	Time   string        `json:"time"`
+	About  string        `json:"about"`
+	Loop   int           `json:"loop"`
+	Note   string        `json:"note"`
+	Last   *listedStep   `json:"last"`
+	Marks  []string      `json:"marks"`
+	Places []markedPlace `json:"places"`
 	// Running is set in the middle of a run, when Enabled is not known. Nor is it after a Failure.
 	Running bool            `json:"running"`
 	Enabled []enabled       `json:"enabled"`
@@ -54,9 +54,8 @@ type frame struct {
 }
 
 type markedPlace struct {
-	Name  string `json:"name"`
-	Count int64  `json:"count,string"`
-	// Text is cut to the size of a box of tokens.
+	Name  string  `json:"name"`
+	Count int64   `json:"count,string"`
 	Text  string  `json:"text"`
 	Drawn []drawn `json:"drawn"`
 }
@@ -104,8 +103,9 @@ func (g *game) runningFrame() frame {
 	f := frame{
 		Step: g.at(), Length: len(g.steps), Seed: g.seed, Time: g.timeText(marking.Time()),
 		About: g.about, Loop: g.loop, Note: g.note, Running: true,
-		Marks: append([]string{}, slices.Sorted(maps.Keys(g.marked))...),
-		Held:  markedPlaces(g.desk.index, marking), Enabled: []enabled{}, Statistics: []statistic{},
+		Marks:   append([]string{}, slices.Sorted(maps.Keys(g.marked))...),
+		Places:  markedPlaces(g.desk.index, marking, sheet.TokenLines, sheet.TokenColumns),
+		Enabled: []enabled{}, Statistics: []statistic{},
 	}
 	if f.Step > 0 && f.Step <= f.Length {
 		f.Last = new(g.listed(f.Step))
@@ -134,7 +134,8 @@ func (g *game) listed(number int) listedStep {
 	return listedStep{number, name, bindingText(b), g.timeText(b.Time), whereIs(b.Transition)}
 }
 
-func markedPlaces(index *instances.Index, marking *engine.Marking) []markedPlace {
+// markedPlaces cuts the text of each place to so many rows and columns.
+func markedPlaces(index *instances.Index, marking *engine.Marking, rows, columns int) []markedPlace {
 	places := []markedPlace{}
 	for _, p := range marking.Net().Places() {
 		count := marking.Size(p)
@@ -145,11 +146,11 @@ func markedPlaces(index *instances.Index, marking *engine.Marking) []markedPlace
 		if !instances.CountSuffices(p) {
 			tokens := marking.Tokens(p)
 			lines = make([]string, len(tokens))
-			for i, t := range tokens[:min(len(tokens), sheet.TokenLines)] {
+			for i, t := range tokens[:min(len(tokens), rows)] {
 				lines[i] = tokenLine(marking.Net(), t)
 			}
 		}
-		text := canvas.Excerpt(lines, sheet.TokenLines, sheet.TokenColumns)
+		text := canvas.Excerpt(lines, rows, columns)
 		places = append(places, markedPlace{index.PlaceName(p), count, text, wheresOf(p)})
 	}
 	return places

@@ -114,9 +114,11 @@ func (d *Desk) describe(ctx context.Context, n statespace.Node) (*part, error) {
 	if err != nil {
 		return nil, err
 	}
+	const longestToken = 2000
 	out := &part{
-		Node: node(n) + 1, Places: markedPlaces(d.index, d.graph.Marking(n)), Explored: d.graph.Expanded(n),
-		Arcs: []arc{}, Before: numbered(before[n][:min(len(before[n]), mostListed)]),
+		Node: node(n) + 1, Explored: d.graph.Expanded(n),
+		Places: markedPlaces(d.index, d.graph.Marking(n), mostListed, longestToken),
+		Arcs:   []arc{}, Before: numbered(before[n][:min(len(before[n]), mostListed)]),
 	}
 	for a := range d.graph.Successors(n) {
 		if out.ArcCount < min(len(steps), mostListed) {
