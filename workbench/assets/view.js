@@ -15,6 +15,8 @@ export class View {
   canvas = new Canvas();
   navigator = new Navigator((at, reveal) => this.show(at, reveal));
   hierarchy = new Hierarchy([]);
+  /** Marks what goes with the tokens. A large page takes long to paint, so both should come in one frame. */
+  afterTokens = () => {};
   #marking = new MarkingOverlay(this.canvas);
   #showsMarking = true;
   #drawn = { page: "", revision: -1 };
@@ -44,7 +46,9 @@ export class View {
       ({ count, text, drawn }) => drawn.filter(at => this.isHere(at)).map(({ id }) => [id, { count, text }])));
     /** @type {import("/webui/marking.js").Tokens[] | null} */
     const tokens = Object.keys(places).length > 0 ? await post("spots", { page, places }) : [];
-    if (page === this.#drawn.page) this.#marking.show(tokens ?? []);
+    if (page !== this.#drawn.page) return;
+    this.#marking.show(tokens ?? []);
+    this.afterTokens();
   });
 
   constructor() {

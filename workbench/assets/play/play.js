@@ -75,8 +75,7 @@ export function playMode(shell) {
       button("Show why", () => shell.frame.open("Problems")));
   }
 
-  watch(["play", "check"], () => show());
-  view.onDraw(() => show());
+  view.afterTokens = show;
   keepStepInAddress();
   searchGame(shell, player, card);
   return mode;
@@ -156,7 +155,7 @@ function searchGame(shell, player, card) {
     const latest = JSON.stringify([text, matches]);
     if (latest === offered) return;
     offered = latest;
-    const rest = { name: `More tokens or steps hold “${text}”`, text: "Type more to find them.", where: "", go() {} };
+    const rest = { name: `More hold “${text}” than are listed`, where: "", go() {} };
     finder.offer([...matches.map(match => ({
       name: match.kind === "step" ? `${match.name} ${match.text}` : match.text,
       text: match.kind === "step" ? "" : match.name,
