@@ -41,6 +41,8 @@ func testStateSpace(t *testing.T, open opener) {
 
 	p.Click(".result > .chips button")
 	p.WantText(".node", "It is dead")
+	p.WantCount(".state", 6) // with the way to it
+	shoot(t, p, "dead")
 	p.Click("button >> Play the way here")
 	p.WantText(".position", "Step 0 of 5")
 	p.Click("button >> To the last step")
@@ -66,6 +68,15 @@ func testQuestions(t *testing.T, open opener) {
 	p.Click("button >> Play the trace of 4 steps")
 	p.WantText(".play-note", "size Eating = 2")
 	p.WantText(".position", "Step 0 of 4")
+
+	analyse(p, "Questions")
+	choose("ltl")
+	enter(p, "Formula", "F dead")
+	p.Press("Enter")
+	p.WantText(".verdict", "No")
+	p.WantText(".answer", "Technique: ")
+	p.Click("button >> Play the trace")
+	p.WantText(".play-note", "can repeat for ever")
 
 	analyse(p, "ML")
 	enter(p, "CPN ML", "val dead = ListDeadMarkings ()")

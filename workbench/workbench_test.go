@@ -130,6 +130,31 @@ func TestARunawayCheckEndsAlone(t *testing.T) {
 	b.await(t, "play", "1`0")
 }
 
+func TestARunawayFiringLeavesAGame(t *testing.T) {
+	limits := workbench.Options{MaxMemory: 100 << 20, Limits: cpn.Limits{EvalSteps: 1 << 60}}
+	b := serveWith(t, "net.cpnx", strings.Replace(counter, ": n + 1", ": if n < 3 then n + 1 else hoard []", 1), limits)
+	answer, _ := b.post(t, "call", `{"job": "play.run", "args": {"steps": 9}}`)
+	if frame := b.await(t, "play", `"running":false`); !strings.Contains(answer+frame, "--max-memory") {
+		t.Errorf("the run gave %s and %s", answer, frame)
+	}
+	b.must(t, "call", `{"job": "play.go", "args": {"step": 0}}`)
+	b.must(t, "call", `{"job": "play.next"}`)
+	b.await(t, "play", "1`1")
+}
+
+func TestOnlyAChangeOfBehaviourEndsTheGame(t *testing.T) {
+	b := serve(t, "counter.cpnx", counter)
+	b.must(t, "call", `{"job": "play.run", "args": {"steps": 7}}`)
+	b.must(t, "edit", `{"edits": [{"move": {"ids": ["Count"], "by": {"x": 50, "y": 0}}}]}`)
+	b.must(t, "call", `{"job": "play.next"}`)
+	b.await(t, "play", `"step":8`)
+	b.must(t, "save", "")
+	write(t, filepath.Join(b.folder, "counter.cpnx"), strings.Replace(counter, "= 0", "= 40", 1))
+	if frame := b.await(t, "play", "1`40"); !strings.Contains(frame, `"step":0,"length":0`) {
+		t.Errorf("the new net starts at %s", frame)
+	}
+}
+
 func TestATimeoutEndsATask(t *testing.T) {
 	b := serveWith(t, "counter.cpnx", counter, workbench.Options{Timeout: time.Second})
 	b.must(t, "start", `{"job": "space"}`)

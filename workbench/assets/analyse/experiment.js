@@ -68,11 +68,12 @@ function show({ plan, replications, scenarios, notes, stopped, csv, plots }) {
   rows.sort((a, b) => order.indexOf(a[0]) - order.indexOf(b[0]));
   const varied = plan.vary?.map(parameter => parameter.name) ?? [];
   return [
-    el("div", { className: "line" },
-      el("h3", { className: "grow" }, `${counted(replications, "replication")}, ${plan.confidence}% confidence`),
-      button("Save as CSV", () => download(`${name}-estimates.csv`, csv))),
-    stopped && el("p", { className: "notice" }, `Not all runs were made: ${stopped}.`),
-    table("Estimates", ["Measure", ...varied, "Mean"], rows),
+    el("div", { className: "estimates" },
+      el("div", { className: "line" },
+        el("h3", { className: "grow" }, `${counted(replications, "replication")}, ${plan.confidence}% confidence`),
+        button("Save as CSV", () => download(`${name}-estimates.csv`, csv))),
+      stopped && el("p", { className: "notice" }, `Not all runs were made: ${stopped}.`),
+      table("Estimates", ["Measure", ...varied, "Mean"], rows)),
     ...(notes ?? []).map(note => el("p", { className: "notice" }, note)),
     ...plots.map(plot => el("figure", {},
       el("img", { src: `data:image/svg+xml,${encodeURIComponent(plot.svg)}`, alt: plot.caption }),

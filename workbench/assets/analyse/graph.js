@@ -20,7 +20,7 @@ export class Graph {
   #shell;
   #canvas = new Canvas();
   #detailed = el("input", { onchange: () => this.#draw() });
-  #hint = el("p", { className: "legend muted" });
+  #hint = el("p", { className: "hint muted" });
   #element = el("div", { className: "graph stack", hidden: true });
   /** @type {number[]} */
   #opened = [];
@@ -37,7 +37,7 @@ export class Graph {
     this.#canvas.reveal(String(part.node), 0.6);
     this.#hint.textContent = part.full
       ? "The picture is full. Go to a marking by its number to start another."
-      : "Click a marking to add its successors. A dashed one has more to show, and a red one is dead.";
+      : "Click a marking to add its successors.";
     this.#describe(part);
   });
 

@@ -116,7 +116,7 @@ export class Card {
     this.#fill(name, bindings, fitting,
       el("p", { className: "muted" }, total > 0 ? `Choose from ${counted(total, "binding")}.` : "It is not enabled:"),
       total === 0 && el("ul", {}, ...reasons.map(({ message }) => el("li", {}, message))));
-    this.#shell.canvas.mark("picked", total > 0 ? [] : reasons.flatMap(({ place }) => place ? [place.id] : []));
+    this.#shell.canvas.mark("picked", total > 0 ? [id] : reasons.flatMap(({ place }) => place ? [place.id] : []));
   }
 
   /**

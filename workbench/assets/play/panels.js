@@ -26,7 +26,9 @@ export function enabledPanel(player) {
     const frame = state.play;
     list.set(frame?.enabled ?? []);
     none.hidden = frame?.enabled.length > 0;
-    none.textContent = frame?.dead ? "Nothing is enabled." : frame?.running ? "Running…" : "Not known.";
+    if (frame?.dead) none.textContent = "Nothing is enabled.";
+    else if (frame?.running || state.check?.running) none.textContent = "Working…";
+    else none.textContent = "A problem keeps the net from running.";
   });
   return el("div", { className: "stack" }, none, list.element);
 }

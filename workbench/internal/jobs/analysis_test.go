@@ -27,6 +27,31 @@ func TestTracesPlay(t *testing.T) {
 	}
 }
 
+func TestEachKindOfQuestion(t *testing.T) {
+	for _, c := range []struct{ net, question, want string }{
+		{"philosophers.cpn", `{"kind": "invariant", "text": "size Eating <= 2"}`, `"verdict":"true"`},
+		{"philosophers.cpn", `{"kind": "bound", "text": "Eating"}`, `"bound":"0 to 2"`},
+		{"philosophers.cpn", `{"kind": "fireable", "text": "Put Down"}`, `"steps":3`},
+		{"philosophers.cpn", `{"kind": "deadlock", "anyTrace": true}`, `"verdict":"true"`},
+		{"philosophers.cpn", `{"kind": "live"}`, `"verdict":"false"`},
+		{"claims.cpnx", `{"kind": "sound"}`, `"verdict":"true"`},
+		{idler, `{"kind": "ltl", "text": "F (size Done = 1)"}`, `"loop":1`},
+		{idler, `{"kind": "fair", "text": "F (size Done = 1)"}`, `"verdict":"true"`},
+	} {
+		want(t, open(t, c.net).do("ask", "%s", c.question), c.want)
+	}
+}
+
+const idler = `cpnx-net 1
+colset UNIT = unit;
+place Start : UNIT = ()
+place Done : UNIT
+transition Idle
+  Start <-> Idle
+transition Work
+  Start -> Work -> Done
+`
+
 func TestAPartialAnswerSaysSo(t *testing.T) {
 	d := open(t, "philosophers.cpn")
 	const limit = "there are more than 3 markings, the limit that was set"

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/draw"
+	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/statespace"
 )
 
@@ -33,7 +34,7 @@ func (d *Desk) nodeOf(number node) (statespace.Node, error) {
 }
 
 type growth struct {
-	// Opened are shown with their successors. The last is described.
+	// Opened are shown with their successors, and the first with the way to it. The last is described.
 	Opened []node
 	// Brief leaves markings and bindings out of the picture.
 	Brief bool
@@ -76,15 +77,40 @@ func (d *Desk) drawPart(ctx context.Context, g growth) (*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	shown, full := d.around(opened)
+	way, err := d.wayTo(ctx, opened[0])
+	if err != nil {
+		return nil, err
+	}
+	shown, full := d.around(opened, way)
 	var picture strings.Builder
 	err = draw.Nodes(ctx, &picture, d.graph, shown, draw.StateSpaceOptions{Brief: g.Brief})
 	out.SVG, out.Full = picture.String(), full
 	return out, err
 }
 
-// around returns nodes with their successors. Where room is short, those of the latest nodes go first.
-func (d *Desk) around(opened []statespace.Node) (shown []statespace.Node, full bool) {
+// wayTo returns the nodes on a shortest way to one, unless they are too many for a picture.
+func (d *Desk) wayTo(ctx context.Context, n statespace.Node) ([]statespace.Node, error) {
+	const longest = 30
+	trace, err := d.graph.TraceContext(ctx, n)
+	if err != nil || len(trace.Steps) > longest {
+		return nil, err
+	}
+	way := []statespace.Node{0}
+	for _, taken := range trace.Steps {
+		from := way[len(way)-1]
+		steps, err := d.graph.Steps(from)
+		i := slices.IndexFunc(steps, func(s engine.Step) bool { return s.String() == taken.String() })
+		first, end := d.graph.ArcsFrom(from)
+		if err != nil || i < 0 || first+i >= end {
+			return nil, err
+		}
+		way = append(way, d.graph.Arc(first+i).Target)
+	}
+	return way, nil
+}
+
+// around returns nodes with their successors, and some others. Where room is short, the latest nodes go first.
+func (d *Desk) around(opened, others []statespace.Node) (shown []statespace.Node, full bool) {
 	add := func(n statespace.Node) {
 		if !slices.Contains(shown, n) {
 			full = len(shown) == draw.ReadableStates
@@ -99,6 +125,9 @@ func (d *Desk) around(opened []statespace.Node) (shown []statespace.Node, full b
 		for arc := range d.graph.Successors(n) {
 			add(arc.Target)
 		}
+	}
+	for _, n := range others {
+		add(n)
 	}
 	// The same order gives much the same layout.
 	slices.Sort(shown[1:])
