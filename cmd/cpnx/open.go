@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,7 +10,6 @@ import (
 	"github.com/pkg/browser"
 	"github.com/urfave/cli/v2"
 
-	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/workbench"
 )
 
@@ -77,9 +75,7 @@ func openWorkbench(c *cli.Context) error {
 		MaxMemory: int64(*c.Generic("max-memory").(perTask).Generic.(*byteSize)),
 		Timeout:   time.Duration(*c.Generic("timeout").(perTask).Generic.(*timeSpan)),
 	})
-	if _, invalid := errors.AsType[*cpn.InvalidError](err); invalid {
-		return inFile(c.Args().First(), err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	fmt.Fprintln(c.App.Writer, server.URL())
