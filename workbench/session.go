@@ -31,6 +31,8 @@ type session struct {
 	announced *document.Snapshot
 	// model packs the net as it was announced.
 	model func() (*worker.Model, error)
+	// checks counts those that were begun.
+	checks int
 }
 
 func newSession(opened *document.Document, board *topics.Board, options Options) *session {
@@ -87,12 +89,26 @@ func (s *session) announce() *document.Snapshot {
 	publish(s, "outline", outline.Of(latest.Source.Net, nil))
 	publish(s, "document", latest)
 	if before == nil || before.Behaviour != latest.Behaviour {
-		s.model = sync.OnceValues(jobs.Model{Name: latest.Name, Source: *latest.Source}.Pack)
-		s.lanes["play"].interrupt()
-		publish(s, "check", checkStatus{Behaviour: latest.Behaviour, Running: true})
-		go s.check(s.bind("play"))
+		s.beginCheck()
 	}
 	return latest
+}
+
+// beginCheck needs the mutex. It ends the game, and any check that is under way.
+func (s *session) beginCheck() {
+	s.model = sync.OnceValues(jobs.Model{Name: s.announced.Name, Source: *s.announced.Source}.Pack)
+	s.checks++
+	s.lanes["play"].interrupt()
+	publish(s, "check", checkStatus{Behaviour: s.announced.Behaviour, Running: true})
+	go s.check(s.bind("play"))
+}
+
+// checkAgain is for a check that was stopped, and for a change in a file that the net loads.
+func (s *session) checkAgain(context.Context, nothing) (nothing, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.beginCheck()
+	return nothing{}, nil
 }
 
 type checkStatus struct {
@@ -122,11 +138,11 @@ func (s *session) check(play binding) {
 	})
 }
 
-// ifCurrent publishes what a job has found, unless the net has changed meanwhile.
+// ifCurrent publishes what a job has found, unless another check has begun meanwhile.
 func (s *session) ifCurrent(b binding, publish func()) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if b.behaviour == s.announced.Behaviour {
+	if b.check == s.checks {
 		publish()
 	}
 }

@@ -44,12 +44,13 @@ type binding struct {
 	ctx       context.Context
 	model     func() (*worker.Model, error)
 	behaviour int
+	check     int
 }
 
 // bind needs the mutex.
 func (s *session) bind(name string) binding {
 	l := s.lanes[name]
-	return binding{l.worker, l.ctx, s.model, s.announced.Behaviour}
+	return binding{l.worker, l.ctx, s.model, s.announced.Behaviour, s.checks}
 }
 
 func (b binding) call(
@@ -81,7 +82,7 @@ func (s *session) call(ctx context.Context, r jobRequest) (json.RawMessage, erro
 	case strings.HasPrefix(r.Job, "play."):
 		result, err := play.call(ctx, r.Job, r.Args, s.showFrame(play))
 		if err != nil && worker.FailureOf(err).Lost {
-			s.restartGame(play)
+			s.ifCurrent(play, s.beginCheck)
 			return nil, fmt.Errorf("%v; the run starts again", err)
 		}
 		return result, err
@@ -89,13 +90,6 @@ func (s *session) call(ctx context.Context, r jobRequest) (json.RawMessage, erro
 		return space.call(ctx, r.Job, r.Args, nil)
 	}
 	return nil, fmt.Errorf("the job %q cannot be done now", r.Job)
-}
-
-func (s *session) restartGame(lost binding) {
-	s.ifCurrent(lost, func() {
-		publish(s, "check", checkStatus{Behaviour: lost.behaviour, Running: true})
-		go s.check(s.bind("play"))
-	})
 }
 
 type taskStatus struct {

@@ -132,6 +132,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("POST /api/open", answer(s.openChosen))
 	mux.Handle("POST /api/page", onNet(s, (*session).drawPage))
 	mux.Handle("POST /api/spots", onNet(s, (*session).placeTokens))
+	mux.Handle("POST /api/check", onNet(s, (*session).checkAgain))
 	mux.Handle("POST /api/call", onNet(s, (*session).call))
 	mux.Handle("POST /api/start", onNet(s, (*session).start))
 	mux.Handle("POST /api/stop", onNet(s, (*session).stop))

@@ -155,6 +155,15 @@ func TestOnlyAChangeOfBehaviourEndsTheGame(t *testing.T) {
 	}
 }
 
+func TestCheckingAgainReadsWhatTheNetLoads(t *testing.T) {
+	loading := strings.NewReplacer("var n", "use \"start.sml\";\nvar n", "= 0", "= start")
+	b := serve(t, "net.cpnx", loading.Replace(counter))
+	b.await(t, "check", `"runs":false`)
+	write(t, filepath.Join(b.folder, "start.sml"), "val start = 12;")
+	b.must(t, "check", "")
+	b.await(t, "play", "1`12")
+}
+
 func TestATimeoutEndsATask(t *testing.T) {
 	b := serveWith(t, "counter.cpnx", counter, workbench.Options{Timeout: time.Second})
 	b.must(t, "start", `{"job": "space"}`)

@@ -10,7 +10,8 @@ import { state, watch } from "./store.js";
 /** @import { Check, Where } from "./types.js" */
 
 export class Problems {
-  element = el("div", { className: "scroll" });
+  #list = el("div");
+  element = el("div", { className: "scroll" }, this.#list, button("Check again", () => post("check")));
   #shell;
   /**
    * The last check that came to an end. It stays in sight during the next, so that nothing flickers.
@@ -53,7 +54,7 @@ export class Problems {
     const { checked, failure } = this.#finished ?? {};
     const found = [...state.document.textErrors ?? [], ...checked?.diagnostics ?? []];
     const verdict = this.#finished ? "The check has found nothing wrong." : "Checking…";
-    fill(this.element, failure && failureView(failure), diagnosticsView(found),
+    fill(this.#list, failure && failureView(failure), diagnosticsView(found),
       found.length === 0 && !failure && el("p", { className: "empty" }, verdict));
     const { frame, canvas, declarations } = this.#shell;
     /** @param {string} severity */
