@@ -51,8 +51,10 @@ func (p *pictures) use(ctx context.Context, net *cpn.Net, id string, do func(*dr
 	return do(drawn)
 }
 
+type pageRequest struct{ Page string }
+
 // drawPage returns a page as SVG.
-func (s *session) drawPage(ctx context.Context, args struct{ Page string }) (svg string, err error) {
+func (s *session) drawPage(ctx context.Context, args pageRequest) (svg string, err error) {
 	err = s.pictures.use(ctx, s.document.Snapshot().Source.Net, args.Page, func(drawn *drawnPage) error {
 		svg = drawn.sheet.SVG("")
 		return nil

@@ -42,6 +42,8 @@ func newSession(opened *document.Document, board *topics.Board, options Options)
 		s.lanes[name] = newLane(s.ctx, options.newWorker())
 	}
 	first := s.announce()
+	// The top page is drawn while the browser loads its code. A window that asks for it hears of any fault.
+	go s.drawPage(s.ctx, pageRequest{outline.Of(first.Source.Net, nil).Top})
 	go func() {
 		for latest := first; ; latest = s.announce() {
 			select {

@@ -10,12 +10,15 @@ import (
 	"github.com/cpnx/cpnx/internal/browsertest"
 )
 
-// rings returns a .cpn file with 1,000 nodes on one page: 25 rings of 20 places, every other of which has a token.
-func rings(b *testing.B) string {
+// rings returns a .cpn file with 1,000 nodes: 25 rings of 20 places, every other of which has a token.
+func rings(b *testing.B, pages int) string {
 	const count, length = 25, 20
 	var text, file strings.Builder
-	text.WriteString("cpnx-net 1\ncolset INT = int;\nvar n : INT;\npage Rings\n")
+	text.WriteString("cpnx-net 1\ncolset INT = int;\nvar n : INT;\n")
 	for ring := range count {
+		if ring%(count/pages) == 0 {
+			fmt.Fprintf(&text, "page Rings%d\n", ring)
+		}
 		for i := range length {
 			fmt.Fprintf(&text, "place P%d_%d : INT = %d`%d\n", ring, i, 1-i%2, i)
 			fmt.Fprintf(&text, "transition T%[1]d_%[2]d\n  P%[1]d_%[2]d -> T%[1]d_%[2]d -> P%[1]d_%[3]d : n\n",
@@ -41,7 +44,15 @@ const painted = `(holds => new Promise(done => {
 
 // BenchmarkThousandNodes times what a user waits for in Chromium, up to the frame that shows it.
 func BenchmarkThousandNodes(b *testing.B) {
-	net, browser := rings(b), browsertest.Start(b)
+	browser := browsertest.Start(b)
+	browser.Open(b, serve(b, "", "").URL(), browsertest.Desktop).Text(".start") // so that it has finished starting
+	for _, pages := range []int{25, 1} {
+		b.Run(fmt.Sprint("pages=", pages), func(b *testing.B) { timeRings(b, browser, pages) })
+	}
+}
+
+func timeRings(b *testing.B, browser *browsertest.Browser, pages int) {
+	net := rings(b, pages)
 	b.Run("first page", func(b *testing.B) {
 		var opening time.Duration
 		var loading float64
@@ -51,7 +62,7 @@ func BenchmarkThousandNodes(b *testing.B) {
 			opening += time.Since(start)
 			p := browser.Open(b, w.URL(), browsertest.Desktop)
 			loading += browsertest.Eval[float64](p, painted+`(() => document.querySelector(".picture .place"))`)
-			p.WantCount(".picture :is(.place, .transition)", 1000)
+			p.WantCount(".picture :is(.place, .transition)", 1000/pages)
 			p.Close()
 			w.end()
 		}
@@ -60,7 +71,7 @@ func BenchmarkThousandNodes(b *testing.B) {
 	})
 	b.Run("firing", func(b *testing.B) {
 		p := browser.Open(b, serve(b, "rings.cpn", net).URL(), browsertest.Desktop)
-		p.WantCount(".marking", 250)
+		p.WantCount(".marking", 250/pages)
 		var waiting float64
 		for b.Loop() {
 			waiting += browsertest.Eval[float64](p, `(async () => {

@@ -41,7 +41,8 @@ export class View {
   });
 
   #drawTokens = coalesced(async () => {
-    const { page } = this.#drawn;
+    const { page, revision } = this.#drawn;
+    if (revision < 0) return;
     const places = Object.fromEntries((this.#showsMarking && state.play?.places || []).flatMap(
       ({ count, text, drawn }) => drawn.filter(at => this.isHere(at)).map(({ id }) => [id, { count, text }])));
     /** @type {import("/webui/marking.js").Tokens[] | null} */
