@@ -18,7 +18,9 @@ var hungry = []struct{ name, command, net string }{
 	{"packed states", "statespace $0", switches},
 	{"one marking", "statespace $0", manyBindings},
 	{"side effects", "statespace $0", collector + "\nval r = ref 0;\ntransition U code action r := !r + 1"},
-	{"labelling", "query $0 --ctl 'AG (EF dead)'", switches},
+	{"labelling", "query $0 --ctl 'AG (EF dead)' --technique breadth-first", switches},
+	{"techniques in turn", "query $0 --ctl 'AG EF (ms_to_col A < 0 orelse dead)'", counter},
+	{"techniques that race", "query $0 --any-trace --invariant 'ms_to_col A >= 0' --ltl 'F dead'", counter},
 	{"trace", "query $0 --bound 'ms_to_col A'", counter},
 	{"tokens", "simulate $0 --quiet --steps 0", collector},
 	{"time stamps", "simulate $0 --quiet --steps 0", "colset U = unit timed;\nplace A: U = ()\nplace B: U\n" +

@@ -75,15 +75,18 @@ func (src *source) compile(e syntax.Expr, want ml.Type) (*expression, error) {
 }
 
 func (x *expression) eval(s logic.ColoredState) (ml.Value, error) {
+	// To see what is enabled, a search may give up its turn. It must not hold the lock then.
+	read := make([]ml.Value, 0, 8)
+	for _, reader := range x.readers {
+		read = append(read, reader(s))
+	}
 	x.lock.Lock()
 	defer x.lock.Unlock()
 	x.current = s
 	if x.running != nil {
 		*x.running = x
 	}
-	for i, read := range x.readers {
-		x.slots[i] = read(s)
-	}
+	copy(x.slots, read)
 	if x.readsClock {
 		x.thread.Clock = x.checked.TimeValue(s.Marking().Time())
 	}
