@@ -77,7 +77,7 @@ func (t *Transition) Fire(m Marking) (fits bool) {
 
 // Effect returns the places whose count the transition's ordinary arcs change, with the change.
 func (t *Transition) Effect() []Weight {
-	effect := slices.Clone(t.Give)
+	effect := append(make([]Weight, 0, len(t.Give)+len(t.Take)), t.Give...)
 	for _, taken := range t.Take {
 		effect = append(effect, Weight{taken.Place, -taken.Count})
 	}

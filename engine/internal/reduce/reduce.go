@@ -46,7 +46,10 @@ func Case(ctx context.Context, c *task.Case) (*task.Case, error) {
 	if err := sysmem.Claim(ctx, bytesPerNode*int64(size)); err != nil {
 		return nil, err
 	}
-	r := newReducer(ctx, c.Net, kept, open)
+	r, err := newReducer(ctx, c.Net, kept, open)
+	if err != nil {
+		return nil, err
+	}
 	if err := r.run(); err != nil {
 		return nil, err
 	}

@@ -83,3 +83,20 @@ func TestAChainShrinksToItsEnds(t *testing.T) {
 		t.Errorf("got %+v, %v", smaller.Net, err)
 	}
 }
+
+func TestAnEndedReductionDoesNotGoThroughTheNet(t *testing.T) {
+	const transitions = 50_000
+	net := &ptnet.Net{Initial: make(ptnet.Marking, transitions)}
+	for place := range transitions {
+		net.Transitions = append(net.Transitions, ptnet.Transition{Take: []ptnet.Weight{{Place: place, Count: 1}}})
+	}
+	c := &task.Case{Net: net, Questions: []*task.Question{{Kind: task.Reach, Formula: logic.Dead}}}
+	allocations := testing.AllocsPerRun(1, func() {
+		if _, err := Case(tasktest.Turns(3), c); err == nil {
+			t.Error("the reduction did not notice the end of its context")
+		}
+	})
+	if allocations > transitions/4 {
+		t.Errorf("it made %.0f allocations for %d transitions", allocations, transitions)
+	}
+}

@@ -29,6 +29,8 @@ type reducer struct {
 	stale          bool
 	read           []bool
 	work           int
+	// ended is the error of the context, as last seen.
+	ended error
 }
 
 // subject is what a question reads.
@@ -54,7 +56,7 @@ func newTransition(arcs ptnet.Transition, fires *sequence) *transition {
 	return &transition{Transition: arcs, effect: arcs.Effect(), fires: fires}
 }
 
-func newReducer(ctx context.Context, net *ptnet.Net, kept keeps, questions []*task.Question) *reducer {
+func newReducer(ctx context.Context, net *ptnet.Net, kept keeps, questions []*task.Question) (*reducer, error) {
 	places := len(net.Initial)
 	r := &reducer{
 		ctx: ctx, kept: kept, original: net, initial: slices.Clone(net.Initial), dropped: make([]bool, places),
@@ -62,7 +64,9 @@ func newReducer(ctx context.Context, net *ptnet.Net, kept keeps, questions []*ta
 	}
 	for t, arcs := range net.Transitions {
 		r.transitions = append(r.transitions, newTransition(arcs, &sequence{transition: t}))
-		r.spend(4)
+		if r.spend(4); r.ended != nil {
+			return nil, r.ended
+		}
 	}
 	for _, q := range questions {
 		s := subject{sum: q.Sum}
@@ -73,15 +77,15 @@ func newReducer(ctx context.Context, net *ptnet.Net, kept keeps, questions []*ta
 		r.subjects = append(r.subjects, s)
 		r.spend(100)
 	}
-	return r
+	return r, nil
 }
 
-// spend lets others take a turn. The end of the context is noticed between rules.
+// spend lets others take a turn. A rule that has begun is finished even if the context ends.
 func (r *reducer) spend(work int) {
 	const workPerTurn = 2000
 	if r.work += work; r.work > workPerTurn {
 		r.work = 0
-		_ = r.ctx.Err()
+		r.ended = r.ctx.Err()
 	}
 }
 
@@ -125,7 +129,9 @@ func (r *reducer) index() {
 		for _, w := range t.Give {
 			r.givers[w.Place] = append(r.givers[w.Place], t)
 		}
-		r.spend(len(t.Take) + len(t.Give))
+		if r.spend(len(t.Take) + len(t.Give)); r.ended != nil {
+			return
+		}
 	}
 }
 
