@@ -32,18 +32,25 @@ func testStart(t *testing.T, open opener) {
 	shoot(t, p, "empty")
 	p.Click("button >> broken.pnml")
 	p.WantText("[role=alert]", "broken.pnml")
-	p.Click("button >> philosophers.cpn")
+	leaveBy(p, "philosophers.cpn")
 	p.WantText(".picture", "Thinking")
 	if _, err := os.Stat(filepath.Join(b.folder, "philosophers.cpn")); err != nil {
 		t.Error(err)
 	}
 
 	p.Click("button >> Open another net")
-	p.Click("dialog button >> New net")
+	leaveBy(p, "New net")
 	p.WantText("h1", "net1.cpn")
 	p.WantCount(".picture .place", 0)
 	b.end()
 	p.WantText(".notice", "The workbench does not answer")
+}
+
+// leaveBy presses a button that loads the page anew. A click would wait for a frame that may never come.
+func leaveBy(p *browsertest.Page, label string) {
+	p.Middle(".chooser button >> " + label)
+	browsertest.Eval[bool](p, `![...document.querySelectorAll(".chooser button")]
+		.find(button => button.textContent.includes("`+label+`")).click()`)
 }
 
 func testSee(t *testing.T, open opener) {
