@@ -284,12 +284,15 @@ func inWords(answer query.Answer) string {
 		return fmt.Sprintf("none; %v", answer.Reason)
 	case b != nil:
 		return fmt.Sprintf("%d to %d", b.Min, b.Max)
-	case answer.Verdict == query.True:
-		return "yes"
-	case answer.Reason != nil:
-		return fmt.Sprintf("no; %v", answer.Reason)
 	}
-	return "no"
+	word := "no"
+	if answer.Verdict == query.True {
+		word = "yes"
+	}
+	if answer.Reason != nil {
+		return fmt.Sprintf("%s; %v", word, answer.Reason)
+	}
+	return word
 }
 
 func printTrace(w io.Writer, answer query.Answer) {

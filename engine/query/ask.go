@@ -178,6 +178,8 @@ func (p *panel) result(s *search, failures []error) (*Result, error) {
 	result := &Result{Nodes: s.nodes, Arcs: s.arcs}
 	for _, in := range p.inquiries {
 		if !in.settled.Load() && in.traceless != nil {
+			limit := cmp.Or(context.Cause(p.ctx), in.answer.Reason, errUndecided)
+			in.traceless.Reason = fmt.Errorf("there is no shortest trace yet, so try --any-trace: %w", limit)
 			p.settle(in, *in.traceless)
 		}
 		answer := in.answer

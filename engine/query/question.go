@@ -110,7 +110,8 @@ func verdictOf(holds bool) Verdict {
 // Answer is the answer to one question.
 type Answer struct {
 	Verdict Verdict
-	// Reason says what left the verdict Unknown, or for a bound that is False, what proves it.
+	// Reason says what left the verdict Unknown or without its shortest trace. For a bound that is False, it says
+	// what proves it.
 	Reason error
 	// Bound is set if a bound was asked for. Unless the verdict is True, it covers only the markings found.
 	Bound *Range
