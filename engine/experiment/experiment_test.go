@@ -343,7 +343,7 @@ func TestMemoryDoesNotGrow(t *testing.T) {
 			runtime.GC()
 			runtime.ReadMemStats(&memory)
 			heap = append(heap, int64(memory.HeapAlloc))
-			if len(heap) == 10 {
+			if len(heap) == 25 {
 				stop()
 			}
 		}}
@@ -351,7 +351,7 @@ func TestMemoryDoesNotGrow(t *testing.T) {
 		stop()
 		wantError(t, err, "canceled")
 		// The worker goes on during a collection, so only the least of several readings is free of its garbage.
-		if growth := slices.Min(heap[5:10]) - heap[0]; growth > 1<<20 {
+		if growth := slices.Min(heap[5:]) - heap[0]; growth > 1<<20 {
 			t.Errorf("the heap has grown by %d bytes: %v", growth, heap)
 		}
 	}

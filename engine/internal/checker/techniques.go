@@ -47,7 +47,7 @@ var techniques = []technique{
 	{name: "decision-diagrams", run: diagram.Run, kinds: []task.Kind{task.Count}, stages: onUnfolded, weight: 3},
 	{
 		name: "decision-diagrams", run: diagram.Run, kinds: []task.Kind{task.Reach, task.Bound, task.Live, task.CTL},
-		stages: onUnfolded, weight: 3,
+		stages: onUnfolded, weight: 5,
 	},
 	{
 		name: "state-equation", run: equation.Prove, kinds: []task.Kind{task.Reach, task.Bound, task.CTL, task.LTL},
