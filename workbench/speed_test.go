@@ -87,4 +87,23 @@ func timeRings(b *testing.B, browser *browsertest.Browser, pages int) {
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(waiting/float64(b.N), "ms/firing")
 	})
+	b.Run("edit", func(b *testing.B) {
+		p := browser.Open(b, serve(b, "rings.cpn", net).URL(), browsertest.Desktop)
+		p.WantCount(".marking", 250/pages)
+		p.Click(".modes button >> Edit")
+		p.Wait(`document.querySelector(".inspector h3")`)
+		p.Click(".picture .place")
+		var waiting float64
+		for b.Loop() {
+			time.Sleep(time.Second / 2) // the check that follows an edit is not waited for
+			waiting += browsertest.Eval[float64](p, `(async () => {
+				const place = () => document.querySelector(".picture .place").innerHTML, before = place();
+				const start = performance.now();
+				document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowUp", bubbles: true }));
+				return await `+painted+`(() => place() !== before) - start;
+			})()`)
+		}
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(waiting/float64(b.N), "ms/edit")
+	})
 }
