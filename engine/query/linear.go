@@ -270,10 +270,3 @@ func (t translation) alone(e syntax.Expr, want ml.Type, locals ...*ml.Variable) 
 	}
 	return checked.Compile(func(v *ml.Variable) int { return slices.Index(locals, v) }), true
 }
-
-// placeView counts the tokens of the coloured places themselves.
-type placeView struct{}
-
-func (placeView) Count(place int) (logic.Sum, bool)      { return logic.Tokens([]int{place}), true }
-func (placeView) Colors(int) ([]engine.Value, int, bool) { return nil, 0, false }
-func (placeView) Bindings(transitions []int) []int       { return transitions }

@@ -130,7 +130,7 @@ func (c *compiler) parseMeasure(text string) (*measure, error) {
 		v, err := x.eval(s)
 		return v.Int(), err
 	}}
-	if linear, ok := x.translation(placeView{}).number(x.root); ok {
+	if linear, ok := x.translation(logic.Colorless{}).number(x.root); ok {
 		m.linear = &linear
 	}
 	return m, nil

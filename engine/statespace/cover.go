@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/engine"
+	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/unfolding"
 )
 
@@ -46,15 +47,10 @@ func list[T fmt.Stringer](items []T) string {
 	return strings.Join(names, ", ")
 }
 
-// isMonotonic reports whether more tokens never disable a binding, nor change what it does.
-func isMonotonic(net *engine.Net) bool {
-	return len(unfolding.Obstacles(net)) == 0 && unfolding.Ordinary(net)
-}
-
 // findCover returns an [UnboundedError] if it finds one on the paths to some of the latest nodes.
 func (s *search) findCover(last int) error {
 	g := s.graph
-	if !isMonotonic(g.net) {
+	if !unfolding.Monotonic(g.net) {
 		s.nextCover = math.MaxInt
 		return nil
 	}
@@ -78,7 +74,7 @@ func (s *search) findCover(last int) error {
 				if growing == nil {
 					continue
 				}
-				if g.covers(Node(path[to]), Node(path[from])) {
+				if logic.Covers(g.Marking(Node(path[to])), g.Marking(Node(path[from]))) {
 					return s.unbounded(path[from:to+1], growing)
 				}
 				tries--
@@ -99,18 +95,6 @@ func (g *Graph) growing(before, after []int64) (places []*engine.Place) {
 		}
 	}
 	return places
-}
-
-func (g *Graph) covers(larger, smaller Node) bool {
-	more, fewer := g.Marking(larger), g.Marking(smaller)
-	for _, p := range g.net.Places() {
-		for _, token := range fewer.Tokens(p) {
-			if more.Count(p, token.Value) < token.Count {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 func (s *search) unbounded(path []int, growing []*engine.Place) error {

@@ -69,7 +69,7 @@ func Start(
 			c.leaves = append(c.leaves, &leaf{Question: c.checked(one)})
 		}
 	}
-	unfolds := len(unfolding.Obstacles(net)) == 0 && unfolding.Ordinary(net)
+	unfolds := unfolding.Monotonic(net)
 	colored := func(p *engine.Place) bool { return p.ColorSet.Kind() != engine.UnitKind }
 	c.isPlain = unfolds && !slices.ContainsFunc(net.Places(), colored)
 	c.startColored()

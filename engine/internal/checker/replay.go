@@ -92,7 +92,7 @@ func (r *replayer) replay(q *task.Question, finding task.Finding, keep bool) (ta
 			return task.Path{}, fmt.Errorf("step %d: %w", i+1, err)
 		}
 	}
-	if beforeLoop != nil && !covers(at.Marking(), beforeLoop) {
+	if beforeLoop != nil && !logic.Covers(at.Marking(), beforeLoop) {
 		return task.Path{}, errors.New("its loop cannot be repeated")
 	}
 	if err := shows(at, q, finding, run, path.Loop, beforeLoop); err != nil {
@@ -146,17 +146,6 @@ func (r *replayer) step(at *replay, path task.Path, i int, keep bool) (err error
 	return err
 }
 
-func covers(larger, smaller *engine.Marking) bool {
-	for _, place := range smaller.Net().Places() {
-		for _, token := range smaller.Tokens(place) {
-			if larger.Count(place, token.Value) < token.Count {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 // shows checks the end of a replay. One path cannot be held against CTL or liveness.
 func shows(
 	at *replay, q *task.Question, finding task.Finding, run *ltl.Run, loop int, beforeLoop *engine.Marking,
@@ -168,7 +157,7 @@ func shows(
 	case finding.News == task.Unbounded && q.Kind == task.Bound:
 		shown = q.Sum.In(at) > q.Sum.In(logic.NewMarked(context.Background(), beforeLoop))
 	case finding.News == task.Unbounded:
-		shown = !covers(beforeLoop, at.Marking())
+		shown = !logic.Covers(beforeLoop, at.Marking())
 	case q.Kind == task.Bound:
 		shown = q.Sum.In(at) == finding.Value
 	case q.Kind == task.Reach:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"sync"
 
-	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/engine/internal/inside"
 	"github.com/cpnx/cpnx/engine/internal/logic"
 	"github.com/cpnx/cpnx/engine/internal/task"
@@ -17,7 +16,7 @@ var bySkeleton = []string{"skeleton"}
 func (c *checker) startSkeleton(ctx context.Context) error {
 	skeleton, kept := unfolding.Skeleton(ctx, c.net)
 	problem := &task.Case{Net: skeleton, MaxStates: c.MaxStates}
-	view := skeletonView(kept)
+	view := logic.Colorless{Counted: kept}
 	initial := logic.NewMarked(c.ctx, inside.Apart(c.net))
 	for _, l := range c.leaves {
 		q := l.Derive(bySkeleton, isProof)
@@ -61,7 +60,7 @@ func possibly(predicate *logic.Formula) *logic.Formula {
 
 // changesOfAtoms asks, of each atom of a temporal formula, whether it can ever differ from what it is at first. Those
 // that cannot are replaced in the formula.
-func changesOfAtoms(l *leaf, view skeletonView, initial *logic.Marked) (questions []*task.Question) {
+func changesOfAtoms(l *leaf, view logic.View, initial *logic.Marked) (questions []*task.Question) {
 	var mutex sync.Mutex
 	formula := l.Formula
 	for atom := range l.Formula.Parts() {
@@ -99,10 +98,3 @@ func changesOfAtoms(l *leaf, view skeletonView, initial *logic.Marked) (question
 	}
 	return questions
 }
-
-// skeletonView says for each place whether the skeleton counts its tokens.
-type skeletonView []bool
-
-func (v skeletonView) Count(place int) (logic.Sum, bool)      { return logic.Tokens([]int{place}), v[place] }
-func (v skeletonView) Colors(int) ([]engine.Value, int, bool) { return nil, 0, false }
-func (v skeletonView) Bindings(transitions []int) []int       { return transitions }

@@ -75,3 +75,15 @@ func (s *Marked) hasBinding(transition int) bool {
 	}
 	return false
 }
+
+// Covers reports whether one marking has all the tokens of another, whatever their time stamps.
+func Covers(larger, smaller *engine.Marking) bool {
+	for _, place := range smaller.Net().Places() {
+		for _, token := range smaller.Tokens(place) {
+			if larger.Count(place, token.Value) < token.Count {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -13,6 +13,23 @@ type View interface {
 	Bindings(transitions []int) []int
 }
 
+// Colorless is the view that has a net's own places and transitions, and only counts tokens.
+type Colorless struct {
+	// Counted, unless nil, says for each place whether the view has it.
+	Counted []bool
+}
+
+// Count implements [View].
+func (v Colorless) Count(place int) (Sum, bool) {
+	return Tokens([]int{place}), v.Counted == nil || v.Counted[place]
+}
+
+// Colors implements [View].
+func (Colorless) Colors(int) ([]engine.Value, int, bool) { return nil, 0, false }
+
+// Bindings implements [View].
+func (Colorless) Bindings(transitions []int) []int { return transitions }
+
 // Linear is a [Predicate] that can be said, in whole or in part, without ML.
 type Linear interface {
 	// Over returns the same predicate about the P/T net, with [Opaque] for each part that it cannot say.

@@ -86,6 +86,10 @@ func Ordinary(net *engine.Net) bool {
 	})
 }
 
+// Monotonic reports whether more tokens never disable a binding, nor change what it does. Then the unfolding has only
+// ordinary arcs.
+func Monotonic(net *engine.Net) bool { return len(Obstacles(net)) == 0 && Ordinary(net) }
+
 // Static unfolds a net without exploring it. It fails with a [cpn.InvalidError] if the net has [Obstacles], or if an
 // inscription fails in some binding, which need not be a reachable one.
 func Static(ctx context.Context, net *engine.Net, limits Limits) (*Net, error) {
