@@ -117,8 +117,9 @@ func Read(ctx context.Context, r io.Reader, options Options) (*Source, error) {
 	if options.Path != "" {
 		source.Dir = filepath.Dir(options.Path)
 	}
+	inUTF8 := utf8.Valid(text) // asked first, so that a large text can be freed while it is read
 	source.Net, source.Diagnostics, err = format.read(ctx, bytes.NewReader(text), options)
-	if err != nil && !utf8.Valid(text) {
+	if err != nil && !inUTF8 {
 		return nil, fmt.Errorf("%w (the file is not in UTF-8: name its encoding with --encoding)", err)
 	}
 	if err == nil && options.Design.configures() {

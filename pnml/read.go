@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/beevik/etree"
@@ -51,7 +51,7 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 	}
 	net, warnings := rd.net, rd.warnings.List()
 	if len(data) > largeFile {
-		runtime.GC() // the XML took twice the memory of the net, and what comes next can use that again
+		debug.FreeOSMemory() // the XML took twice the memory of the net, in gaps too small for a search's arrays
 	}
 	return net, warnings, nil
 }

@@ -46,6 +46,9 @@ func (r *reader) connectArcs() {
 	r.splitTransportArcs()
 	r.joinDoubleArcs()
 	places, transitions := r.nodesByModelID()
+	if len(r.pages) == 1 {
+		r.pages[0].Arcs = slices.Grow(r.pages[0].Arcs, len(r.arcs))
+	}
 	for _, a := range r.arcs {
 		switch {
 		case r.err != nil:

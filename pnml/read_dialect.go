@@ -1,6 +1,7 @@
 package pnml
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -84,6 +85,10 @@ func (r *reader) warnOfArc(a *arc) {
 // readPriorities honours PIPE's rule: immediate transitions fire before timed ones, and among them a higher
 // priority first.
 func (r *reader) readPriorities() {
+	ranked := func(n *node) bool { return child(n.Element, "timed") != nil || child(n.Element, "priority") != nil }
+	if !slices.ContainsFunc(r.nodes, ranked) {
+		return
+	}
 	levels := map[*cpn.Transition]int64{}
 	for _, n := range r.nodes {
 		if n.transition == nil {

@@ -85,7 +85,8 @@ func newSearch(ctx context.Context, guard *sysmem.Guard, g *Graph, options Optio
 	s := &search{ctx: ctx, guard: guard, graph: g, options: options, tuning: tuning, pause: 1}
 	s.changed.L = &s.mutex
 	s.view.batchSize = tuning.leastBatch
-	s.nextUnfold, s.nextCover = tuning.firstUnfolding, firstCoverCheck
+	s.nextUnfold = tuning.firstUnfolding / (1 + s.netSize()/wideNet)
+	s.nextCover = firstCoverCheck
 	return s
 }
 

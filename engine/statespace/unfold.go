@@ -3,6 +3,7 @@ package statespace
 import (
 	"errors"
 	"math"
+	"runtime"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/engine/internal/model"
@@ -21,6 +22,10 @@ const (
 	infiniteWork               = 60_000
 	// If it runs out of either, the graph must grow by this factor before the next.
 	unfoldingBackoff = 4
+	// The first attempt comes sooner for each so many nodes of the net, since its interned states are that much wider.
+	wideNet = 1 << 13
+	// Each stage of setting up a net of more nodes leaves tens of megabytes of garbage.
+	hugeNet = 1 << 16
 
 	never = math.MaxInt
 )
@@ -32,6 +37,7 @@ func (s *search) considerUnfolding() {
 	if g.nodes < s.nextUnfold {
 		return
 	}
+	s.collect()
 	limits := s.unfoldingLimits()
 	pt, err := unfolding.Static(s.ctx, g.net, limits)
 	_, tooLarge := errors.AsType[*cpn.LimitError](err)
@@ -43,6 +49,7 @@ func (s *search) considerUnfolding() {
 	if err != nil {
 		return // the net's own faults show when the search reaches them
 	}
+	s.collect()
 	// A bit for every colour can take far more room than the numbers of the few multisets that occur.
 	mostWords := 3*s.interned.WordsPerState(g.nodes) + 6
 	unfolded, convert := model.NewUnfolded(g.net, pt, s.interned, &g.states, mostWords)
@@ -62,6 +69,16 @@ func (s *search) unfoldingLimits() unfolding.Limits {
 		work = finiteWork + workPerNetNode*int64(size)
 	}
 	return unfolding.Limits{Nodes: size + min(leastUnfolding+g.nodes/4, mostUnfolding), Work: work + g.arcCount}
+}
+
+// collect frees the garbage of one stage for the next, if the net is so large that the collector would wait too long.
+func (s *search) collect() {
+	if s.netSize() > hugeNet {
+		for _, w := range s.workers {
+			w.spare = nil
+		}
+		runtime.GC()
+	}
 }
 
 func (s *search) netSize() int { return len(s.graph.net.Places()) + len(s.graph.net.Transitions()) }

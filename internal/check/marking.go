@@ -13,13 +13,18 @@ import (
 )
 
 func (c *checker) checkPlaces(page *cpn.Page) {
+	names := map[string]string{} // by the text of the label, which most places share
 	for _, place := range page.Places {
 		if c.stopped() {
 			return
 		}
-		set, err := c.Env.ColorSet(colorSetName(place.ColorSet.Text))
+		text := place.ColorSet.Text
+		if names[text] == "" {
+			names[text] = colorSetName(text)
+		}
+		set, err := c.Env.ColorSet(names[text])
 		if err != nil {
-			c.errorf(*part(page.LocatePlace(place), "colour set", place.ColorSet.Text), "unknown-color-set", "%v", err)
+			c.errorf(*part(page.LocatePlace(place), "colour set", text), "unknown-color-set", "%v", err)
 			continue
 		}
 		c.Decls[place] = c.declarePlace(page, place, set, "initial marking", place.InitialMarking.Text)

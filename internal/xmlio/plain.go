@@ -17,7 +17,7 @@ import (
 // All else, and every error, is left to [Parse].
 func ParseLarge(data []byte, limits cpn.Limits, verbatim string) (*etree.Element, error) {
 	if text, err := Decode(data, ""); err == nil {
-		s := scanner{rest: string(text[rootOffset(text):]), verbatim: verbatim, nesting: limits.OrDefaults().Nesting}
+		s := newScanner(text, verbatim, limits.OrDefaults().Nesting)
 		if root := s.element(1, false); root != nil && isBlank(s.rest) {
 			return root, nil
 		}
@@ -43,11 +43,13 @@ func rootOffset(text []byte) int {
 	}
 }
 
-// scanner reads plain XML. Its methods report failure at anything else, valid or not.
+// scanner reads plain XML. Its methods report failure at anything else, valid or not. It copies names and values,
+// since a part of the input would keep all of it in memory.
 type scanner struct {
 	rest     string
 	verbatim string
 	nesting  int
+	names    map[string]string
 	// content holds the children so far of the elements that are open, and attributes those of the latest tag.
 	content    []etree.Token
 	attributes []etree.Attr
@@ -56,6 +58,11 @@ type scanner struct {
 	texts    slab[etree.CharData]
 	attrs    slab[etree.Attr]
 	tokens   slab[etree.Token]
+}
+
+func newScanner(text []byte, verbatim string, nesting int) *scanner {
+	rest := string(text[rootOffset(text):])
+	return &scanner{rest: rest, verbatim: verbatim, nesting: nesting, names: map[string]string{}}
 }
 
 // slab hands out small arrays as parts of large ones.
@@ -121,7 +128,11 @@ func (s *scanner) name() string {
 	if end == start {
 		return ""
 	}
-	name := s.rest[:end]
+	name, known := s.names[s.rest[:end]]
+	if !known {
+		name = strings.Clone(s.rest[:end])
+		s.names[name] = name
+	}
 	s.rest = s.rest[end:]
 	return name
 }
@@ -140,7 +151,7 @@ func (s *scanner) readAttributes(e *etree.Element) bool {
 			return false
 		}
 		s.rest = rest
-		s.attributes = append(s.attributes, etree.Attr{Key: key, Value: value})
+		s.attributes = append(s.attributes, etree.Attr{Key: key, Value: strings.Clone(value)})
 	}
 	e.Attr = s.attrs.take(len(s.attributes))[:0]
 	for _, a := range s.attributes {
@@ -184,7 +195,7 @@ func (s *scanner) readContent(e *etree.Element, depth int, keepBlanks bool) bool
 func (s *scanner) addText(written string) bool {
 	text, plain := unescape(written)
 	data := &s.texts.take(1)[0]
-	data.SetData(text)
+	data.SetData(strings.Clone(text))
 	s.content = append(s.content, data)
 	return plain
 }

@@ -43,7 +43,7 @@ func agree(t interface{ Fatalf(string, ...any) }, text string) {
 func TestParseLargeAgreesWithParse(t *testing.T) {
 	const sample = "<?xml version='1.0'?>\n<v xmlns:n=\"u\"> <n:b n:k='1' k=\"&lt;é\" k='2'>x &amp;lt; y\r\n</n:b >" +
 		"<c/><d-1><e.f/></d-1></v>\n"
-	if s := (scanner{rest: sample[rootOffset([]byte(sample)):], nesting: 3}); s.element(1, false) == nil {
+	if newScanner([]byte(sample), "v", 3).element(1, false) == nil {
 		t.Fatal("the sample is not plain")
 	}
 	pieces := []string{

@@ -71,9 +71,10 @@ func Compile(checked *check.Net, seed uint64) *Net {
 	}
 	n.Timed = slices.Contains(n.TimedPlaces, true)
 	rules := make(map[*check.Rule]*rule, len(checked.Rules))
+	shapes := ruleShapes{}
 	for _, t := range checked.Transitions {
 		if rules[t.Rule] == nil {
-			rules[t.Rule] = newRule(t.Rule)
+			rules[t.Rule] = shapes.rule(t.Rule)
 		}
 		n.watchesClock = n.watchesClock || t.Enabling&value.ReadsClock != 0
 		n.Transitions = append(n.Transitions, newTransition(t, rules[t.Rule]))

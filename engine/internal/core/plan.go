@@ -59,6 +59,34 @@ func newArcTerm(arc int, term *check.Term) arcTerm {
 	return arcTerm{term, arc, count, term.Direct()}
 }
 
+// ruleShape is all that the plan of a small rule with no variable and no guard depends on. A place/transition net has
+// thousands of rules of few shapes, since its arcs share their inscriptions.
+type ruleShape [6]struct {
+	kind        cpn.ArcKind
+	inscription *check.Inscription
+}
+
+// ruleShapes holds the first rule of each shape.
+type ruleShapes map[ruleShape]*rule
+
+func (shapes ruleShapes) rule(checked *check.Rule) *rule {
+	var shape ruleShape
+	if len(checked.Variables)+len(checked.Guard) > 0 || len(checked.Arcs) > len(shape) {
+		return newRule(checked)
+	}
+	for i, arc := range checked.Arcs {
+		shape[i].kind = arc.Node.Kind
+		shape[i].inscription = arc.Inscription
+	}
+	if like := shapes[shape]; like != nil {
+		return &rule{
+			Rule: checked, reads: like.reads, outputs: like.outputs, takesEarly: like.takesEarly, unaided: like.unaided,
+		}
+	}
+	shapes[shape] = newRule(checked)
+	return shapes[shape]
+}
+
 func newRule(checked *check.Rule) *rule {
 	r := &rule{Rule: checked, reads: make([]bool, 0, len(checked.Arcs))}
 	resets := slices.ContainsFunc(r.Arcs, func(arc *check.Arc) bool { return arc.Node.Kind == cpn.Reset })

@@ -24,9 +24,11 @@ type cachingExpander struct {
 	ctx    context.Context
 	model  *Interned
 	worker *pins.Worker
-	caches []transitionCache // by priority, then by index
+	order  []int // the transitions, by priority and then by index
+	// caches is parallel to order, and nil where a transition has not been tried.
+	caches []*transitionCache
 	// Only candidates are tried. A transition that needs tokens is one while the place that it watches is marked.
-	watchers           [][]int // for each place, positions in caches
+	watchers           [][]int // for each place, positions in order
 	always, candidates bitset.Set
 	words              int
 	sums               []sum
@@ -37,8 +39,8 @@ type cachingExpander struct {
 }
 
 type transitionCache struct {
-	transition, priority int
-	tests, essential     []int
+	transition int
+	tests      []int
 	// A binding gives each replaced place a new multiset, and adds one to each increased place.
 	replaced, increased []int
 	// records holds, for each entry: the multisets of tests, the number of bindings, and the multisets of each binding.
@@ -59,47 +61,55 @@ func newCachingExpander(ctx context.Context, m *Interned) *cachingExpander {
 		ctx: ctx, model: m, worker: m.pins.NewWorker(ctx),
 		sums: make([]sum, 1<<sumBits), probe: make([]pins.ID, m.pins.Slots()),
 	}
-	x.caches = make([]transitionCache, 0, len(m.pins.Groups()))
-	for t, group := range m.pins.Groups() {
-		c := transitionCache{transition: t, priority: group.Priority, tests: group.Tests, essential: group.Essential}
-		c.slots = make([]uint64, firstSlots)
-		resets := m.net.Transitions()[t].Resets()
-		for _, p := range group.Writes {
-			if slices.Contains(group.Tests, p) || slices.Contains(resets, m.net.Places()[p]) {
-				c.replaced = append(c.replaced, p)
-			} else {
-				c.increased = append(c.increased, p)
-			}
-		}
-		x.caches = append(x.caches, c)
+	groups := m.pins.Groups()
+	x.caches = make([]*transitionCache, len(groups))
+	x.order = make([]int, len(groups))
+	for t := range x.order {
+		x.order[t] = t
 	}
-	slices.SortStableFunc(x.caches, func(a, b transitionCache) int { return cmp.Compare(a.priority, b.priority) })
-	x.chooseWatched()
+	slices.SortStableFunc(x.order, func(a, b int) int { return cmp.Compare(groups[a].Priority, groups[b].Priority) })
+	x.chooseWatched(groups)
 	return x
 }
 
+func (m *Interned) newCache(t int) *transitionCache {
+	group := &m.pins.Groups()[t]
+	c := &transitionCache{transition: t, tests: group.Tests, slots: make([]uint64, firstSlots)}
+	resets := m.net.Transitions()[t].Resets()
+	for _, p := range group.Writes {
+		if slices.Contains(group.Tests, p) || slices.Contains(resets, m.net.Places()[p]) {
+			c.replaced = append(c.replaced, p)
+		} else {
+			c.increased = append(c.increased, p)
+		}
+	}
+	return c
+}
+
 // chooseWatched prefers places that few transitions need, since a shared resource is marked most of the time.
-func (x *cachingExpander) chooseWatched() {
+func (x *cachingExpander) chooseWatched(groups []pins.Group) {
 	needs := make([]int, len(x.probe))
-	for _, c := range x.caches {
-		for _, p := range c.essential {
+	for _, group := range groups {
+		for _, p := range group.Essential {
 			needs[p]++
 		}
 	}
 	x.watchers, x.always = make([][]int, len(needs)), bitset.New(len(x.caches))
-	for i, c := range x.caches {
-		if len(c.essential) == 0 {
+	for i, t := range x.order {
+		essential := groups[t].Essential
+		if len(essential) == 0 {
 			x.always.Add(i)
 			continue
 		}
-		p := slices.MinFunc(c.essential, func(a, b int) int { return cmp.Compare(needs[a], needs[b]) })
+		p := slices.MinFunc(essential, func(a, b int) int { return cmp.Compare(needs[a], needs[b]) })
 		x.watchers[p] = append(x.watchers[p], i)
 	}
 }
 
 func (x *cachingExpander) Expand(state []uint64, out *successor.List) error {
 	if x.words > cacheWords {
-		x.forget()
+		clear(x.caches)
+		x.words = 0
 	}
 	x.ids = x.model.unpack(x.ids[:0], state)
 	x.candidates = append(x.candidates[:0], x.always...)
@@ -111,15 +121,20 @@ func (x *cachingExpander) Expand(state []uint64, out *successor.List) error {
 		}
 	}
 	before, priority := len(out.Labels), 0
+	groups := x.model.pins.Groups()
 	for i := range x.candidates.All() {
-		c := &x.caches[i]
-		if len(out.Labels) > before && c.priority != priority {
+		group := &groups[x.order[i]]
+		if len(out.Labels) > before && group.Priority != priority {
 			break
 		}
-		priority = c.priority
-		if slices.ContainsFunc(c.essential, func(p int) bool { return x.ids[p] == 0 }) {
+		priority = group.Priority
+		if slices.ContainsFunc(group.Essential, func(p int) bool { return x.ids[p] == 0 }) {
 			continue
 		}
+		if x.caches[i] == nil {
+			x.caches[i] = x.model.newCache(x.order[i])
+		}
+		c := x.caches[i]
 		record, err := x.recall(c)
 		if err != nil {
 			return err
@@ -280,13 +295,4 @@ func (c *transitionCache) grow() {
 		}
 		c.slots[at&(len(c.slots)-1)] = slot
 	}
-}
-
-func (x *cachingExpander) forget() {
-	for i := range x.caches {
-		c := &x.caches[i]
-		c.records, c.entries = nil, 0
-		c.slots = make([]uint64, firstSlots)
-	}
-	x.words = 0
 }

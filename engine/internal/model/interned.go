@@ -232,8 +232,13 @@ func (x *plainExpander) expand(state []uint64, out *successor.List, each func())
 func makeRoom(ctx context.Context, list *successor.List, states, words int) error {
 	// searchBytes is about what a search needs for each successor beside its state.
 	const searchBytes = 48
+	// A list doubles up to this size, since growing by quarters leaves four times its size as garbage.
+	const doubledBytes = 8 << 20
 	if len(list.States)+states*words <= cap(list.States) {
 		return nil
+	}
+	if 8*len(list.States) < doubledBytes {
+		states = max(states, len(list.Labels))
 	}
 	total := (len(list.Labels) + states) * 5 / 4
 	if err := sysmem.Claim(ctx, int64(total)*int64(8*words+searchBytes)); err != nil {

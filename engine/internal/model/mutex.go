@@ -168,19 +168,21 @@ func (s *mutexSearch) conflicts(cell int) bool {
 
 // alwaysMarked reports whether part of a mutex starts with the token and never loses it.
 func (s *mutexSearch) alwaysMarked(pt *ptnet.Net, cells []int) bool {
-	balance, tokens := map[int]int64{}, int64(0)
+	tokens := int64(0)
 	for _, cell := range cells {
 		tokens += pt.Initial[cell]
 		for _, change := range s.changes[cell] {
-			balance[change.rule] += change.count
+			s.balance[change.rule] += change.count
 		}
 	}
-	for _, gain := range balance {
-		if gain != 0 {
-			return false
+	always := tokens == 1
+	for _, cell := range cells {
+		for _, change := range s.changes[cell] {
+			always = always && s.balance[change.rule] == 0
+			s.balance[change.rule] = 0
 		}
 	}
-	return tokens == 1
+	return always
 }
 
 // partition makes mutexes disjoint. The one with the most cells left goes first.
