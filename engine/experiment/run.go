@@ -43,8 +43,6 @@ const (
 	progressInterval = 100 * time.Millisecond
 	// runsAhead is how many runs a worker may finish while an earlier one is under way. They wait in memory.
 	runsAhead = 256
-	// ballastPerWorker is the garbage that a worker may make between collections.
-	ballastPerWorker = 16 << 20
 )
 
 type outcome struct {
@@ -71,7 +69,6 @@ type dispatcher struct {
 	waiting    map[int64]outcome
 	progress   Progress
 	began      time.Time
-	ballast    []byte
 }
 
 func (e *Experiment) work(ctx context.Context, options Options, file string, shard Shard, s *summary) (err error) {
@@ -97,6 +94,7 @@ func (d *dispatcher) withWorkers(ctx context.Context) error {
 	workers := int(min(int64(cmp.Or(max(d.options.Workers, 0), runtime.GOMAXPROCS(0))), d.runs(), mostWorkers))
 	ctx, _, stop := sysmem.Watch(ctx, 0)
 	defer stop()
+	defer holdBallast(ctx, workers)()
 
 	// Each worker has a run in reserve, so that it never waits for this goroutine.
 	d.jobs = make(chan int64, 2*workers)
@@ -143,20 +141,11 @@ func (d *dispatcher) dispatch(ctx context.Context) error {
 				return err
 			}
 		case <-ticker.C:
-			d.addBallast(ctx)
 			d.tellProgress()
 		case <-ctx.Done():
 		}
 	}
 	return context.Cause(ctx)
-}
-
-// addBallast slows the garbage collector, once the work has proved long. Runs keep little and discard much, so it
-// would run all the time, and hold up every worker each time. It paces itself by the live heap.
-func (d *dispatcher) addBallast(ctx context.Context) {
-	if d.ballast == nil {
-		d.ballast = make([]byte, min(int64(len(d.underWay))*ballastPerWorker, sysmem.Limit(ctx)/16))
-	}
 }
 
 func (d *dispatcher) done() bool { return d.turn == d.runs() || d.summary != nil && d.summary.precise }

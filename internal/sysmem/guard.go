@@ -136,7 +136,11 @@ func (g *Guard) Room(bytes int64) error {
 	return g.exceeded()
 }
 
-func (g *Guard) fits(bytes, limit int64) bool { return Used()+g.reserved.Load()+bytes <= limit }
+// fits asks the system for the program's pages only if they can matter, since that is most of the cost of a watch.
+func (g *Guard) fits(bytes, limit int64) bool {
+	bytes += runtimeBytes() + g.reserved.Load()
+	return bytes+mostProgramBytes <= limit || bytes+programBytes() <= limit
+}
 
 func (g *Guard) exceeded() error {
 	return &cpn.LimitError{What: "bytes of memory", Limit: g.limit, Flag: "max-memory"}

@@ -13,11 +13,16 @@ const assumedAvailable = 4 << 30
 // usualProgramBytes stands in for the program's own pages where the system does not count them.
 const usualProgramBytes = 28 << 20
 
+// mostProgramBytes is far more than all the program's pages.
+const mostProgramBytes = 256 << 20
+
 // Used returns the bytes that the process holds, garbage included.
-func Used() int64 {
+func Used() int64 { return programBytes() + runtimeBytes() }
+
+func runtimeBytes() int64 {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(samples)
-	return programBytes() + int64(samples[0].Value.Uint64()-samples[1].Value.Uint64())
+	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
 }
 
 // DefaultLimit returns what the process holds, plus three quarters of what it can still get.
