@@ -52,6 +52,16 @@ func (a *Accumulator) Add(x, time float64) {
 	a.count++
 }
 
+// StaysExact reports whether one more observation leaves the sum and the sum of squares unrounded, given that they are
+// so far, and that all observations and times are whole numbers.
+func (a *Accumulator) StaysExact(x, time float64) bool {
+	squares := a.sums.squares + x*x
+	if a.timed {
+		squares += a.last * a.last * (time - a.lastTime)
+	}
+	return squares < 1<<52
+}
+
 // Count returns the number of observations.
 func (a *Accumulator) Count() int64 { return a.count }
 

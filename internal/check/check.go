@@ -51,6 +51,7 @@ type checker struct {
 	literals map[literalKey]*Inscription
 	// homesRead tells whose references the inscriptions read.
 	homesRead ml.Effects
+	gauges    []Gauge
 	outlooks
 }
 

@@ -46,12 +46,16 @@ func (e *Expr) Eval(thread *ml.Thread, frame []ml.Value) (ml.Value, error) {
 	return v, nil
 }
 
-// Within is like Eval for code that the thread is running, which then gets the error.
-func (e *Expr) Within(thread *ml.Thread, frame []ml.Value) ml.Value {
-	if v, known := e.Known(frame); known {
-		return v
+// Prepare is for code that a thread runs often on one frame, and whose errors go to the evaluation under way.
+// It returns where the value lies if it is [Expr.Known], and otherwise its code.
+func (e *Expr) Prepare(frame []ml.Value) (known *ml.Value, code value.Code) {
+	switch {
+	case e.slot != noSlot:
+		return &frame[e.slot], nil
+	case e.code == nil:
+		return &e.constant, nil
 	}
-	return e.code.Within(thread, frame)
+	return nil, e.code.Code()
 }
 
 // Known returns the value of a constant or a lone variable. It is small enough to be inlined.

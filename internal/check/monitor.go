@@ -13,11 +13,12 @@ import (
 	"github.com/cpnx/cpnx/internal/ml/collector"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
 	"github.com/cpnx/cpnx/internal/ml/types"
+	"github.com/cpnx/cpnx/internal/ml/value"
 )
 
 // Monitor is a monitor that can run. Each of its functions is an expression over a frame. Slot 0 has the binding
-// element, or for an action the observation. The markings follow, and from [Net.MonitorSlots] the variables of the
-// transition that has fired. [Expr.Vars] lists only the slots before those that need to be filled.
+// element, or for an action the observation. The markings follow, from [Net.MonitorSlots] the variables of the
+// transition that has fired, and last the gauges. [Expr.Vars] lists only the parts of the argument that it needs.
 type Monitor struct {
 	Node *cpn.Monitor
 	// Index is its position among all monitors of the net, the broken ones too.
@@ -31,8 +32,8 @@ type Monitor struct {
 	Watched *Transition
 	// Data matters if it is a data collector.
 	Data collector.Kind
-	// A function is nil if its kind has none.
-	Init, Action, Stop *Expr
+	// A function is nil if its kind has none. Those of its calls are faster than Pred and Obs.
+	Init, Pred, Obs, Action, Stop *Expr
 
 	effects, homesAssigned ml.Effects
 }
@@ -43,10 +44,11 @@ type MonitorCall struct {
 	// After is nil if it follows every step.
 	After *Transition
 	// Element makes the binding element, if the monitor takes one.
-	Element   *ml.Constructor
+	Element *ml.Constructor
+	// Pred is nil if it always holds. A collector has an Obs even if it has no ML.
 	Pred, Obs *Expr
-	// Always is set if Pred need not be asked.
-	Always bool
+	// Gauges must all have a reading, or else only the functions of the monitor itself will do.
+	Gauges []Gauge
 }
 
 // BrokenMonitor is the code of a warning about a monitor that CPN Tools refuses too.
@@ -57,6 +59,10 @@ func (c *checker) checkMonitors() {
 	nodes := slices.Collect(c.Source.AllMonitors())
 	for _, node := range nodes {
 		c.MonitorSlots = max(c.MonitorSlots, 1+len(node.Nodes))
+	}
+	c.MonitorFrame = c.MonitorSlots
+	for _, t := range c.Transitions {
+		c.MonitorFrame = max(c.MonitorFrame, c.MonitorSlots+len(t.Variables))
 	}
 	taken := c.withdrawMonitors()
 	for index, node := range nodes {
@@ -176,6 +182,12 @@ func (c *checker) watchPlace(m *Monitor) error {
 	} else {
 		m.Calls = []*MonitorCall{{Monitor: m}}
 	}
+	for _, call := range m.Calls {
+		if m.Node.Kind.Collects() {
+			g := c.gauge(place, m.Node.Kind == cpn.ListLength)
+			call.Obs, call.Gauges = &Expr{slot: g.Slot}, []Gauge{g}
+		}
+	}
 	return nil
 }
 
@@ -184,6 +196,9 @@ func (c *checker) watchTransition(m *Monitor, listed *Transition) error {
 	switch at := slices.IndexFunc(c.Transitions, same); {
 	case m.Node.Kind == cpn.CountOccurrences:
 		c.callAfter(m, same)
+		for _, call := range m.Calls {
+			call.Obs = &Expr{slot: noSlot, constant: value.Int(1)}
+		}
 	case at < 0:
 		return errBrokenNode
 	default:

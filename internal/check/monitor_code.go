@@ -145,15 +145,21 @@ func (m *monitorCode) compile(source cpn.MonitorFunction) error {
 	case "stop":
 		m.Stop = applied
 	case "pred":
+		m.Pred = applied
+		m.useGauges(f)
 		for _, call := range m.Calls {
 			call.Pred = cmp.Or(m.specialise(f, call), applied)
-			call.Always = call.Pred.code == nil
+			if call.Pred.code == nil && call.Pred.constant.Bool() {
+				call.Pred = nil
+			}
 		}
 		m.Calls = slices.DeleteFunc(m.Calls, func(call *MonitorCall) bool {
-			return call.Always && !call.Pred.constant.Bool()
+			return call.Pred != nil && call.Pred.code == nil && call.Gauges == nil
 		})
 	case "obs":
 		m.observation, m.Data.Real = f.result, f.result.Is(types.Real.Con)
+		m.Obs = applied
+		m.useGauges(f)
 		for _, call := range m.Calls {
 			call.Obs = cmp.Or(m.specialise(f, call), applied)
 		}
@@ -245,6 +251,8 @@ func (m *monitorCode) expr(f *function, ast syntax.Expr, want ml.Type, frame loc
 	for _, v := range checked.Variables() {
 		if slots[v] < m.checker.MonitorSlots {
 			e.Vars = append(e.Vars, slots[v])
+		} else if isName(ast, v.Name) {
+			e.slot = slots[v]
 		}
 	}
 	if len(checked.Variables()) == 0 && e.Effects == 0 {

@@ -86,7 +86,18 @@ func (m *monitorCode) specialise(f *function, call *MonitorCall) *Expr {
 	if body == nil {
 		return nil
 	}
-	return m.expr(f, s.openTemplate(body), f.result, s.frame)
+	body = s.openTemplate(body)
+	for _, id := range syntax.FreeIdents(body) {
+		if g, ok := m.checker.gaugeNamed(id); ok {
+			s.bindGauge(id.Name, g)
+		}
+	}
+	return m.expr(f, body, f.result, s.frame)
+}
+
+func (s *specialiser) bindGauge(name string, g Gauge) {
+	s.frame = append(s.frame, local{&ml.Variable{Name: name, Type: ml.Int}, g.Slot})
+	s.call.Gauges = append(s.call.Gauges, g)
 }
 
 // choose returns the body of the clause that applies, and binds its names.
@@ -192,20 +203,38 @@ func (s *specialiser) openTemplate(body syntax.Expr) syntax.Expr {
 		s.frame = s.frame[:outer]
 		return body
 	}
-	if last == 0 {
+	for len(rest.Decls) > 0 && s.bindAlias(rest.Decls[0]) {
+		rest.Decls = rest.Decls[1:]
+	}
+	if len(rest.Decls) == 0 {
 		return chosen
 	}
 	rest.Span, rest.Body = chosen.Range(), chosen
 	return rest
 }
 
-func isCall(e syntax.Expr, function, argument string) bool {
-	is := func(e syntax.Expr, name string) bool {
-		id, ok := e.(*syntax.Ident)
-		return ok && id.String() == name
+// bindAlias takes the place of a declaration that only gives a gauge a name.
+func (s *specialiser) bindAlias(d syntax.Decl) bool {
+	val, ok := d.(*syntax.ValDecl)
+	if !ok || len(val.Bindings) != 1 {
+		return false
 	}
+	name, isVariable := s.variableIn(val.Bindings[0].Pattern)
+	g, isGauge := s.checker.gaugeNamed(val.Bindings[0].Body)
+	if isVariable && isGauge {
+		s.bindGauge(name, g)
+	}
+	return isVariable && isGauge
+}
+
+func isName(e syntax.Expr, name string) bool {
+	id, ok := e.(*syntax.Ident)
+	return ok && id.String() == name
+}
+
+func isCall(e syntax.Expr, function, argument string) bool {
 	call, ok := e.(*syntax.Apply)
-	return ok && function != argument && is(call.Func, function) && is(call.Arg, argument)
+	return ok && function != argument && isName(call.Func, function) && isName(call.Arg, argument)
 }
 
 // isApart reports whether a let has only val and fun declarations, in which none of some names occurs.

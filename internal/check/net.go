@@ -30,8 +30,8 @@ type Net struct {
 
 	// Monitors has those that are not broken, in order.
 	Monitors []*Monitor
-	// MonitorSlots is the part of a monitor's frame that comes before the variables.
-	MonitorSlots int
+	// MonitorSlots is the part of a monitor's frame that comes before the variables, and MonitorFrame all of it.
+	MonitorSlots, MonitorFrame int
 	// Steered is set if monitors may change what the net does: it reads their statistics, or references that they
 	// may assign.
 	Steered bool

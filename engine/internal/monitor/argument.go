@@ -11,10 +11,13 @@ import (
 // arguments makes the ML values that monitors look at.
 type arguments struct {
 	fired *core.Transition
-	// frame is laid out as [check.Monitor] says.
-	frame []ml.Value
-	// markings is by place.
+	// frame is laid out as [check.Monitor] says, and variables is a part of it.
+	frame, variables []ml.Value
+	// unreadable is set if ML would raise an exception for a gauge of this step.
+	unreadable bool
+	// markings is by place. anyMade is set once one has been made.
 	markings []marking
+	anyMade  bool
 	tokens   []core.Token
 }
 
@@ -24,9 +27,8 @@ type marking struct {
 	value ml.Value
 }
 
-func (s *Set) noteStep(machine *core.Machine) {
-	s.fired = machine.Transition()
-	s.frame = append(s.frame[:s.state.Net.Checked.MonitorSlots], machine.Values()...)
+// forgetMarkings drops those that the step has changed.
+func (s *Set) forgetMarkings() {
 	for _, place := range s.fired.Feeds {
 		s.markings[place].made = false
 	}
@@ -35,9 +37,22 @@ func (s *Set) noteStep(machine *core.Machine) {
 	}
 }
 
+// fillFrame puts the variables and the gauges of a step in the frame.
+func (s *Set) fillFrame(machine *core.Machine, r *routine) {
+	for i, v := range machine.Values() { // too short for copy to pay
+		s.variables[i] = v
+	}
+	s.unreadable = false
+	for _, g := range r.gauges {
+		if !g.read() {
+			s.unreadable = true
+		}
+	}
+}
+
 func (s *Set) bindingElement(constructor *ml.Constructor) ml.Value {
 	// The variables are sorted by name, as the fields of a record are.
-	record := value.Tuple(slices.Clone(s.frame[s.state.Net.Checked.MonitorSlots:])...)
+	record := value.Tuple(slices.Clone(s.variables[:len(s.fired.Variables)])...)
 	return constructor.Apply(value.Tuple(value.Int(int64(s.fired.Page.Number)), record))
 }
 
@@ -60,6 +75,6 @@ func (s *Set) markingOf(place int) ml.Value {
 		}
 		list = value.Repeat(t.Count, token, list)
 	}
-	*kept = marking{true, list}
+	*kept, s.anyMade = marking{true, list}, true
 	return list
 }

@@ -17,12 +17,17 @@ func (s *Set) AfterStep(machine *core.Machine) error {
 	if !s.now.started {
 		return nil
 	}
-	s.noteStep(machine)
+	s.fired = machine.Transition()
+	if s.anyMade {
+		s.forgetMarkings()
+	}
 	s.thread.Step, s.failed = s.state.Steps, nil
-	if len(s.after[s.fired.Index]) > 0 {
+	if r := &s.after[s.fired.Index]; len(r.calls) > 0 {
+		s.fillFrame(machine, r)
+		s.due = r.calls
 		s.run(s.callsOfStep)
 	}
-	if s.failed != nil {
+	if s.failed != nil || s.probes == nil {
 		return s.failed
 	}
 	return s.probe(s.state.Clock)
@@ -38,35 +43,55 @@ func (s *Set) run(calls value.Code) {
 	}
 }
 
-func (s *Set) callAfterStep(*ml.Thread, []ml.Value) ml.Value {
-	calls := s.after[s.fired.Index]
+func (s *Set) callAfterStep(t *ml.Thread, _ []ml.Value) ml.Value {
+	calls, now := s.due, s.state.Clock
+	heard := s.logs || s.Listen != nil
 	for i := 0; i < len(calls) && s.failed == nil; i++ {
-		s.call(calls[i])
+		c := &calls[i]
+		if !c.direct || s.unreadable {
+			s.call(&c.MonitorCall)
+			continue
+		}
+		if c.pred != nil {
+			s.evaluating = c.Pred
+			if !c.pred(t, s.frame).Bool() {
+				continue
+			}
+		}
+		var x ml.Value
+		if c.obs == nil {
+			x = *c.known
+		} else {
+			s.evaluating = c.Obs
+			x = c.obs(t, s.frame)
+		}
+		c.collector.Add(x, now)
+		if heard {
+			s.publish(c.Monitor, x)
+		}
 	}
 	return value.Unit
 }
 
+// call is the way that suits any monitor.
 func (s *Set) call(c *check.MonitorCall) {
-	if c.Pred == nil {
-		s.measure(c.Monitor)
-		return
+	pred, obs := c.Pred, c.Obs
+	if s.unreadable && c.Gauges != nil {
+		pred, obs = c.Monitor.Pred, c.Monitor.Obs
 	}
-	if !c.Always && !s.evaluate(c.Monitor, c.Pred, c.Element).Bool() {
-		return
-	}
-	if c.Obs == nil {
-		s.breakAt(c.Monitor)
-		return
-	}
-	x := s.evaluate(c.Monitor, c.Obs, c.Element)
 	switch {
+	case pred != nil && !s.evaluate(c.Monitor, pred, c.Element).Bool():
+	case c.Node.Kind == cpn.Breakpoint:
+		s.breakAt(c.Monitor)
+	case obs == nil:
+		s.measure(c.Monitor)
 	case c.Action != nil:
-		s.frame[0] = x
+		s.frame[0] = s.evaluate(c.Monitor, obs, c.Element)
 		s.evaluate(c.Monitor, c.Action, nil)
 	case c.Node.Kind == cpn.WriteInFile:
-		s.write(c.Monitor, x.Str())
+		s.write(c.Monitor, s.evaluate(c.Monitor, obs, c.Element).Str())
 	default:
-		s.record(c.Monitor, x)
+		s.record(c.Monitor, s.evaluate(c.Monitor, obs, c.Element))
 	}
 }
 
@@ -79,8 +104,12 @@ func (s *Set) evaluate(m *check.Monitor, f *check.Expr, element *ml.Constructor)
 			s.frame[0] = s.bindingElement(element)
 		}
 	}
+	known, code := f.Prepare(s.frame)
+	if code == nil {
+		return *known
+	}
 	s.evaluating = f
-	return f.Within(s.thread, s.frame)
+	return code(s.thread, s.frame)
 }
 
 func (s *Set) fail(fault *check.Fault) {
@@ -90,10 +119,6 @@ func (s *Set) fail(fault *check.Fault) {
 
 // measure is the work of a monitor that has no ML.
 func (s *Set) measure(m *check.Monitor) {
-	if m.Node.Kind == cpn.CountOccurrences {
-		s.record(m, value.Int(1))
-		return
-	}
 	switch bag := s.state.Bags[m.Places[0].Index]; {
 	case m.Node.Kind == cpn.MarkingSize:
 		s.record(m, value.Int(bag.Size))
@@ -110,8 +135,13 @@ func (s *Set) measure(m *check.Monitor) {
 }
 
 func (s *Set) record(m *check.Monitor, x ml.Value) {
+	s.now.collectors[m.Index].Add(x, s.state.Clock)
+	s.publish(m, x)
+}
+
+// publish passes an observation that has been collected to the log and the listener.
+func (s *Set) publish(m *check.Monitor, x ml.Value) {
 	c := &s.now.collectors[m.Index]
-	c.Add(x, s.state.Clock)
 	if s.outputs[m.Index] != nil {
 		s.log(m, x, c.Count())
 	}

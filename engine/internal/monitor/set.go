@@ -24,15 +24,19 @@ type Set struct {
 	thread   *ml.Thread
 	monitors []*check.Monitor
 	now      Saved
+	// collectors is the memory of those in now, which calls point into.
+	collectors []collector.Collector
 	// reasons are why the run should end.
 	reasons []string
 
-	// after has the calls that follow each transition.
-	after  [][]*check.MonitorCall
+	// after is by transition, and due has the calls of the present step.
+	after  []routine
+	due    []call
 	probes []*check.Monitor
 	prober *core.Machine
-	// outputs is by monitor, and nil where nothing is written.
+	// outputs is by monitor, and nil where nothing is written. logs is set if any is a collector's.
 	outputs []*output
+	logs    bool
 	arguments
 
 	// callsOfStep is callAfterStep, bound once. evaluating is the function that was last called.
@@ -61,48 +65,36 @@ func New(state *core.State) *Set {
 }
 
 // Save returns the statistics.
-func (s *Set) Save() Saved { return s.now.clone() }
-
-// Restore goes back to what any run of the same net has saved. The files stay as they are.
-func (s *Set) Restore(saved Saved) {
-	s.now, s.reasons = saved.clone(), nil
-	if saved.started {
-		s.prepare()
-	}
-}
-
-func (saved Saved) clone() Saved {
+func (s *Set) Save() Saved {
+	saved := s.now
 	saved.collectors = slices.Clone(saved.collectors)
 	return saved
 }
 
-// prepare works out what follows each transition: first the monitors that list it, and then those that list none.
+// Restore goes back to what any run of the same net has saved. The files stay as they are.
+func (s *Set) Restore(saved Saved) {
+	s.now, s.reasons = saved, nil
+	if saved.started {
+		s.prepare()
+		s.now.collectors = append(s.collectors[:0], saved.collectors...)
+	}
+}
+
 func (s *Set) prepare() {
 	if s.outputs != nil || len(s.monitors) == 0 {
 		return
 	}
+	net := s.state.Net
+	s.collectors = make([]collector.Collector, s.slots())
 	s.outputs = make([]*output, s.slots())
 	s.markings = make([]marking, len(s.state.Bags))
-	s.frame = make([]ml.Value, s.state.Net.Checked.MonitorSlots)
-	s.after = make([][]*check.MonitorCall, len(s.state.Net.Transitions))
-	var everyStep []*check.MonitorCall
+	s.frame = make([]ml.Value, net.Checked.MonitorFrame)
+	s.variables = s.frame[net.Checked.MonitorSlots:]
+	s.after = s.routines()
 	for _, m := range s.monitors {
-		if m.Node.Disabled {
-			continue
-		}
-		if m.Watched != nil {
+		if m.Watched != nil && !m.Node.Disabled {
 			s.probes = append(s.probes, m)
 		}
-		for _, call := range m.Calls {
-			if call.After == nil {
-				everyStep = append(everyStep, call)
-			} else {
-				s.after[call.After.Index] = append(s.after[call.After.Index], call)
-			}
-		}
-	}
-	for i := range s.after {
-		s.after[i] = append(s.after[i], everyStep...)
 	}
 }
 
@@ -115,12 +107,11 @@ func (s *Set) Start(ctx context.Context) error {
 		return nil
 	}
 	s.prepare()
-	s.now = Saved{
-		started: true, collectors: make([]collector.Collector, s.slots()), stoppedAt: s.state.Steps, probedAt: -1,
-	}
+	s.now = Saved{started: true, collectors: s.collectors, stoppedAt: s.state.Steps, probedAt: -1}
 	for _, m := range s.monitors {
 		s.now.collectors[m.Index] = collector.New(m.Data)
 		s.outputs[m.Index] = s.newOutput(m)
+		s.logs = s.logs || m.Node.Kind.Collects() && s.outputs[m.Index] != nil
 	}
 	return s.callEach(ctx, s.callInit)
 }
@@ -145,6 +136,7 @@ func (s *Set) Stop(ctx context.Context) error {
 func (s *Set) Resume() {
 	s.reasons = nil
 	clear(s.markings)
+	s.anyMade = false
 }
 
 // StopSimulation asks for the run to end after this step.

@@ -41,6 +41,8 @@ type Collector struct {
 	first, last, min, max value.Value
 	sum, squares          value.Value
 	lastTime              float64
+	// Until rounded is set the series is exact, and only last and lastTime are kept up to date.
+	rounded bool
 }
 
 // New returns a collector without observations.
@@ -66,10 +68,25 @@ func (k Kind) Float(x value.Value) float64 {
 
 // Add takes an observation.
 func (c *Collector) Add(x value.Value, now float64) {
+	if !c.Real && !c.rounded && x.IsSmall() && c.series.StaysExact(float64(x.Int()), now) {
+		c.last, c.lastTime = x, now
+		c.series.Add(float64(x.Int()), now)
+		return
+	}
 	if !c.Real {
+		c.catchUp()
+		c.rounded = true
 		c.addInteger(x, now)
 	}
 	c.series.Add(c.Float(x), now)
+}
+
+func (c *Collector) catchUp() {
+	if !c.rounded && c.Count() > 0 {
+		s := c.Summary(c.lastTime)
+		c.first, c.min, c.max = value.Int(int64(s.First)), value.Int(int64(s.Min)), value.Int(int64(s.Max))
+		c.sum, c.squares = value.Int(int64(s.Sum)), value.Int(int64(s.SumOfSquares))
+	}
 }
 
 func (c *Collector) addInteger(x value.Value, now float64) {
@@ -130,6 +147,9 @@ func (c *Collector) Summary(now float64) stats.Summary { return c.series.Summary
 func (c *Collector) Get(statistic cpn.ReportColumn, now float64) value.Value {
 	if c.IsReal(statistic) {
 		return value.Real(pick(c.Summary(now), statistic))
+	}
+	if statistic != cpn.ColumnCount && statistic != cpn.ColumnLast {
+		c.catchUp()
 	}
 	switch statistic {
 	case cpn.ColumnCount:

@@ -53,8 +53,8 @@ func (p *Program) Eval(t *thread, slots []value.Value) (value.Value, error) {
 	return t.Run(p.root.code, slots)
 }
 
-// Within is like Eval for code that [value.Thread.Run] is running, which then gets the error.
-func (p *Program) Within(t *thread, slots []value.Value) value.Value { return p.root.code(t, slots) }
+// Code is Eval for code that [value.Thread.Run] is running, which then gets the error.
+func (p *Program) Code() value.Code { return p.root.code }
 
 // Declare runs the steps of a top-level declaration, which gives its symbols their values and effects.
 func Declare(t *thread, steps []types.Step) error {
