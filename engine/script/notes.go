@@ -24,8 +24,10 @@ type Outcome struct {
 	Prose bool
 }
 
-// looksLikeML matches a declaration, a call without arguments, a final semicolon, or a name that only ML has.
+// looksLikeML matches a declaration, a call without arguments, a final semicolon, a start such as "Export.run x", or a
+// name that only ML has.
 var looksLikeML = regexp.MustCompile(`(?m)^\s*(val|fun|let|local|structure|datatype) |^\s*use\s*["(]|\(\s*\)|;\s*\z|` +
+	`\A\s*([A-Z]\w+\.)+[a-z]\w+\s*["(\[ ]|` +
 	`\b(CPN'|Mark\.|Bind\.|TI\.|OG[A-Za-z]+\.|List\.[a-z]|(Pred|Eval|Search)(All)?(Nodes|Arcs|Sccs)|eval_node)`)
 
 // RunNotes evaluates the net's auxiliary texts one by one, as a user of CPN Tools does with "Evaluate ML", and gives

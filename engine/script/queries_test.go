@@ -175,7 +175,9 @@ func TestWhatAPromptNeeds(t *testing.T) {
 
 func TestNotesWaitForTheirDeclarations(t *testing.T) {
 	net := nettest.Parse(ladder)
-	for i, text := range []string{"double (NoOfNodes ())", "The way up", "fun double n = 2 * n; hd [];", "Nodes ()"} {
+	for i, text := range []string{
+		"double (NoOfNodes ())", "The way up", "fun double n = 2 * n; hd [];", "Nodes ()", "Export.run all",
+	} {
 		shape := cpn.Shape{Center: &cpn.Point{Y: float64(-i)}}
 		net.Pages[0].Notes = slices.Insert(net.Pages[0].Notes, 0,
 			&cpn.Note{ID: fmt.Sprint(i), Text: text, Shape: shape})
@@ -191,6 +193,7 @@ func TestNotesWaitForTheirDeclarations(t *testing.T) {
 		`page "Top", text 0 [val it = 10 : int] failed=false prose=false`,
 		`page "Top", text 1 [] failed=true prose=true`,
 		`page "Top", text 3 [] failed=true prose=false`,
+		`page "Top", text 4 [] failed=true prose=false`,
 	}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
