@@ -9,6 +9,7 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/cpnxml/internal/binding"
 	"github.com/cpnx/cpnx/internal/check"
+	"github.com/cpnx/cpnx/internal/ml"
 )
 
 // Options are for [Portable] and [Repair], which run a net's declarations.
@@ -49,6 +50,8 @@ func Portable(ctx context.Context, net *cpn.Net, options Options) (cpn.Diagnosti
 	found.declarations(f)
 	found.stateSpaceNames(checked.Env)
 	found.transitions(checked)
+	found.joinedColorSets(checked)
+	found.fusedMarkings(f.net)
 	found.monitors(checked)
 	found.names(f)
 	found.drawing(f.net)
@@ -65,6 +68,8 @@ const (
 	codeIgnoredGuard = "ignored-guard"
 	codeDuplicate    = "duplicate-id"
 	codeFusedUnit    = "fused-unit"
+	codeFusedMarking = "fused-marking"
+	codeResult       = "unwanted-result"
 	codeComment      = "comment-declaration"
 	codeRefused      = "refused-declaration"
 	codeReserved     = "reserved-name"
@@ -92,6 +97,11 @@ func (f *findings) transitions(checked *check.Net) {
 					"CPN Tools ignores or refuses a list of conditions that is not written out",
 					"write "+rule.ListedGuard()+useRepair)
 			}
+			if hasUnwantedResult(rule) {
+				where.Part, where.Text = "code segment", t.Code.Text
+				f.add(cpn.Error, codeResult, where,
+					"CPN Tools refuses an action that has no outputs and gives a value", `end it in "; ()"`+useRepair)
+			}
 			if rule.Priority < 0 {
 				where.Part, where.Text = "priority", t.Priority.Text
 				f.add(cpn.Error, "negative-priority", where, "a negative priority crashes CPN Tools' scheduler",
@@ -103,6 +113,12 @@ func (f *findings) transitions(checked *check.Net) {
 		f.add(cpn.Error, "no-transition", cpn.Location{},
 			"CPN Tools' state space tool does not start on a net without transitions", "add a transition")
 	}
+}
+
+// hasUnwantedResult reports whether an action without outputs gives anything but ().
+func hasUnwantedResult(rule *check.Rule) bool {
+	return rule.Code != nil && len(rule.Code.Outputs) == 0 &&
+		!ml.SameType(rule.Code.Action.Checked.Type(), ml.TupleOf())
 }
 
 // locate describes an object by the id and name that the user knows it by.

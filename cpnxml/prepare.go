@@ -38,6 +38,7 @@ func newFile(net *cpn.Net) *file {
 
 func prepare(net *cpn.Net, limits cpn.Limits) (*file, error) {
 	net = net.Clone()
+	markFusedPlaces(net, func(place *cpn.Place) bool { return isNew(place.Kept) })
 	usesUnit := spellOutShorthands(net)
 	respellNewObjects(net)
 	diagnostics := structure(net, limits)

@@ -23,7 +23,7 @@ func Repair(ctx context.Context, net *cpn.Net, options Options) (*cpn.Net, cpn.D
 	if err := r.unsafeNames(ctx, options); err != nil {
 		return nil, nil, err
 	}
-	if err := r.computedGuards(ctx, options); err != nil {
+	if err := r.guardsAndActions(ctx, options); err != nil {
 		return nil, nil, err
 	}
 	if err := r.bindings(ctx, options); err != nil {
@@ -97,9 +97,13 @@ func (r *repairer) drawing() {
 			arc.Inscription.Text = ""
 		})
 	}
+	marked := markFusedPlaces(r.net, func(place *cpn.Place) bool { return !isNew(place.Kept) })
 	retyped := retypeFusedUnits(r.net, func(place *cpn.Place) bool { return !isNew(place.Kept) })
 	for _, page := range r.net.Pages {
 		for _, place := range page.Places {
+			if marked[place] {
+				r.changed(codeFusedMarking, page.LocatePlace(place), "gave it the initial marking of its fusion set")
+			}
 			if retyped[place] {
 				r.changed(codeFusedUnit, page.LocatePlace(place), "changed the colour set to %s", place.ColorSet.Text)
 			}

@@ -20,15 +20,24 @@ type refusal struct {
 	where cpn.Location
 }
 
-// computedGuards writes out the guards that CPN Tools would ignore.
-func (r *repairer) computedGuards(ctx context.Context, options Options) error {
+// guardsAndActions writes out the guards that CPN Tools would ignore, and drops the results that it would refuse.
+func (r *repairer) guardsAndActions(ctx context.Context, options Options) error {
 	checked, err := options.check(ctx, r.net)
 	if err != nil {
 		return err
 	}
 	for _, page := range r.net.Pages {
 		for _, t := range page.Transitions {
-			if rule := checked.Rules[t]; rule != nil && rule.ComputedGuard {
+			rule := checked.Rules[t]
+			if rule == nil {
+				continue
+			}
+			if hasUnwantedResult(rule) {
+				text, action := t.Code.Text, rule.Code.Action.AST.Range()
+				t.Code.Text = text[:action.Start] + "(" + text[action.Start:action.End] + "); ()" + text[action.End:]
+				r.changed(codeResult, page.LocateTransition(t), `added "; ()" to the action`)
+			}
+			if rule.ComputedGuard {
 				t.Guard.Text = rule.ListedGuard()
 				r.changed(codeIgnoredGuard, page.LocateTransition(t), "changed the guard to %s", t.Guard.Text)
 			}

@@ -68,7 +68,7 @@ func (r *repairer) spellings() {
 
 func (f *findings) spellings(net *cpn.Net) {
 	for _, m := range misspellings(net) {
-		f.add(cpn.Error, codeSpelling, m.where, "CPN Tools misreads this, for a comment or for want of parentheses",
+		f.add(cpn.Error, codeSpelling, m.where, "CPN Tools refuses or misreads this spelling",
 			fmt.Sprintf("write %s%s", m.spelt, useRepair))
 	}
 	for _, page := range net.Pages {

@@ -41,6 +41,30 @@ func TestStoredSpellingsAreFoundAndRepaired(t *testing.T) {
 	equal(t, "repaired", write(t, repaired), spelt)
 }
 
+func TestCodeSegments(t *testing.T) {
+	const start = "colset N = int with 1..3; var n, k : N;\nplace A : N = 1\ntransition Go\n  A -> Go : n\n  code "
+	file := write(t, nettest.Parse(start+"action 42"))
+	for code, want := range map[string]string{
+		"input (n); output (k); action n":           "",
+		"input (n); output (); action ignore n":     "",
+		"action raise Empty":                        "unwanted-result",
+		"input (n, n); output (k); action n":        "refused-spelling",
+		"input n output k action n; (* the same *)": "refused-spelling",
+		"input (n);":                                "refused-spelling",
+		"input (n); output (); action n":            "unwanted-result",
+		"input (n); action n, n;":                   "unwanted-result",
+		"input (n); action (ignore n; n) (* why *)": "unwanted-result",
+	} {
+		t.Run(code, func(t *testing.T) {
+			net := read(t, strings.Replace(file, "action 42", code, 1))
+			equal(t, "errors", codes(portable(t, net), cpn.Error), want)
+			repaired, _ := repair(t, net)
+			equal(t, "findings after repair", fmt.Sprint(portable(t, repaired)), "[]")
+			equal(t, "differs", len(golden.Diff(net, repaired, golden.DiffOptions{})) > 0, want == "unwanted-result")
+		})
+	}
+}
+
 func TestComputedGuards(t *testing.T) {
 	for guard, want := range map[string]string{
 		"List.map (fn n => n > 1) [x]":      "ignored-guard",

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/mlname"
 )
 
@@ -72,25 +73,12 @@ func declareUnit(net *cpn.Net) {
 
 // fusedUnits returns the fusion places of the colour set UNIT, in those sets that have a chosen one.
 func fusedUnits(net *cpn.Net, chosen func(*cpn.Place) bool) map[*cpn.Place]bool {
-	if len(net.Fusions) == 0 {
-		return nil
-	}
-	units := map[string]*cpn.Place{}
-	for _, page := range net.Pages {
-		for _, place := range page.Places {
-			if isUnit(place) {
-				units[place.ID] = place
-			}
-		}
-	}
 	fused := map[*cpn.Place]bool{}
-	for _, fusion := range net.Fusions {
-		if !slices.ContainsFunc(fusion.Places, func(id string) bool { return units[id] != nil && chosen(units[id]) }) {
-			continue
-		}
-		for _, id := range fusion.Places {
-			if units[id] != nil {
-				fused[units[id]] = true
+	for _, members := range check.FusionSets(net) {
+		units := slices.DeleteFunc(members, func(place *cpn.Place) bool { return !isUnit(place) })
+		if slices.ContainsFunc(units, chosen) {
+			for _, place := range units {
+				fused[place] = true
 			}
 		}
 	}

@@ -4,11 +4,13 @@ package golden
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
+	"github.com/cpnx/cpnx/internal/check"
 	"github.com/cpnx/cpnx/internal/phrase"
 )
 
@@ -71,7 +73,9 @@ type differ struct {
 	copied bool
 	// The id in the first net of the partner of each page and place of the second.
 	pageIDs, placeIDs map[string]string
-	found             []Difference
+	// lenders has, for a fusion place of either net without an initial marking, the member whose marking it has.
+	lenders map[*cpn.Place]*cpn.Place
+	found   []Difference
 }
 
 func (d *differ) add(change Change, where cpn.Location, old, new string) {
@@ -101,6 +105,8 @@ func (d *differ) nets(first, second *cpn.Net) ([]Difference, error) {
 		strconv.FormatBool(second.RealTime))
 	d.declarations(first, second)
 	d.pageIDs, d.placeIDs = map[string]string{}, map[string]string{}
+	d.lenders = check.MarkingLenders(first)
+	maps.Copy(d.lenders, check.MarkingLenders(second))
 	var pages []pagePair
 	for _, p := range match(d.ctx, first.Pages, second.Pages, pageIdentity) {
 		pp := pagePair{pair: p}
@@ -194,7 +200,7 @@ func (d *differ) label(where cpn.Location, part string, a, b cpn.Label, meaning 
 func (d *differ) place(where cpn.Location, a, b *cpn.Place) {
 	d.name(where, placeIdentity(a), placeIdentity(b))
 	d.label(where, "colour set", a.ColorSet, b.ColorSet, colorSetMeaning)
-	d.label(where, "initial marking", a.InitialMarking, b.InitialMarking, func(text string) string {
+	d.label(where, "initial marking", d.marking(a), d.marking(b), func(text string) string {
 		return tokensMeaning(text, "empty", isUnit(a) || isUnit(b))
 	})
 	d.compare(where, "port", string(a.Port), string(b.Port))
@@ -202,11 +208,19 @@ func (d *differ) place(where cpn.Location, a, b *cpn.Place) {
 	d.kept(where, a.Kept, b.Kept)
 }
 
+func (d *differ) marking(place *cpn.Place) cpn.Label {
+	marking := place.InitialMarking
+	if lender := d.lenders[place]; lender != nil {
+		marking.Text = lender.InitialMarking.Text
+	}
+	return marking
+}
+
 func (d *differ) transition(where cpn.Location, a, b *cpn.Transition) {
 	d.name(where, transitionIdentity(a), transitionIdentity(b))
 	d.label(where, "guard", a.Guard, b.Guard, guardMeaning)
 	d.label(where, "delay", a.Delay, b.Delay, delayMeaning)
-	d.label(where, "code segment", a.Code, b.Code, words)
+	d.label(where, "code segment", a.Code, b.Code, codeMeaning)
 	d.label(where, "priority", a.Priority, b.Priority, priorityMeaning)
 	d.compare(where, "silent", strconv.FormatBool(a.Silent), strconv.FormatBool(b.Silent))
 	d.shape(where, a.Shape, b.Shape)

@@ -2,6 +2,7 @@ package golden
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
@@ -64,6 +65,26 @@ func tokensMeaning(text, blank string, atUnit bool) string {
 }
 
 func delayMeaning(text string) string { return words(spelling.Delay(text)) }
+
+func codeMeaning(text string) string {
+	segment, err := syntax.Parser{}.CodeSegment(text)
+	if err != nil {
+		return words(text)
+	}
+	var parts []string
+	for _, input := range segment.Input {
+		parts = append(parts, "input "+input.Name)
+	}
+	slices.Sort(parts)
+	parts = slices.Compact(parts)
+	for _, output := range segment.Output {
+		parts = append(parts, "output "+output.Name)
+	}
+	if segment.Action != nil && syntax.Print(segment.Action) != "()" {
+		parts = append(parts, "action "+syntax.Print(segment.Action))
+	}
+	return strings.Join(parts, " ")
+}
 
 func guardMeaning(text string) string {
 	parsed, err := syntax.ParseExpr(text)

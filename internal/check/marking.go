@@ -95,7 +95,7 @@ func (c *checker) reconcile(place *Place, member Member, decl *PlaceDecl, quiet 
 	marked := member.Node.Port == cpn.NoPort && decl.Initial != nil
 	switch a, b := place.ColorSet, decl.ColorSet; {
 	case a != b && (a.Timed != b.Timed || !ml.SameType(a.Type, b.Type) || a.Restricted() || b.Restricted()) &&
-		!aliases(a, b):
+		!Aliases(a, b):
 		if !quiet {
 			c.errorf(member.Page.LocatePlace(member.Node), "color-set-mismatch",
 				"it has the colour set %s, but is one place with %s, which has %s", b.Name,
@@ -112,8 +112,8 @@ func (c *checker) reconcile(place *Place, member Member, decl *PlaceDecl, quiet 
 	return false
 }
 
-// aliases reports whether two colour sets are other names for one.
-func aliases(a, b *ml.ColorSet) bool {
+// Aliases reports whether two colour sets are other names for one.
+func Aliases(a, b *ml.ColorSet) bool {
 	resolve := func(set *ml.ColorSet) *ml.ColorSet {
 		for set.Form == syntax.AliasForm {
 			set = set.Base

@@ -174,20 +174,3 @@ func BreaksAtDelay(text string) bool {
 	_, asRead := syntax.ParseExpr("(" + before + ")" + plusInt + after)
 	return asWritten == nil && asRead != nil
 }
-
-// Code spells a code segment, which may have comments only in its action.
-func Code(text string) string {
-	words, _ := syntax.Scan(text)
-	action := slices.IndexFunc(words, func(word syntax.Token) bool { return word.Text == "action" })
-	if action < 0 {
-		return text
-	}
-	head, body := text[:words[action].End], text[words[action].End:]
-	for _, word := range slices.Backward(words[:action]) {
-		if word.Kind == syntax.CommentToken {
-			body = " " + head[word.Start:word.End] + body
-			head = head[:word.Start] + strings.TrimLeft(head[word.End:], " \t\r\n")
-		}
-	}
-	return head + body
-}

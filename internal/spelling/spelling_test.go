@@ -39,6 +39,20 @@ func TestSpelling(t *testing.T) {
 		{"output", `(* @+ *) "a@+b" @+ 1`, `(* @ + *) "a@\043b" @+ 1`},
 		{"code", "input (n); action (* why *) f n", ""},
 		{"code", "(* a *) input (n); (* b *)\naction f n", "input (n); action (* a *) (* b *) f n"},
+		{"code", "", ""},
+		{"code", "input ( n m,\n  k ) ;\noutput j;\naction (* no *) f n; g m;;", ""},
+		{"code", "input (n\nm,) output () action (* nothing *)", ""},
+		{"code", "input (n, m, n); output (k); action n", "input (n, m); output (k); action n"},
+		{"code", "input (n , m);\naction f n", "input (n, m); action f n"},
+		{"code", "input (n\n  ); action f n", "input (n); action f n"},
+		{"code", "output (k\n, j); action (1, 2)", "output (k, j); action (1, 2)"},
+		{"code", "input n, m; output; action n", "input (n, m); action n"},
+		{"code", "input n output k action n", "input (n); output (k); action n"},
+		{"code", "input (n);", "input (n); action ()"},
+		{"code", "input (n); action;", "input (n); action ()"},
+		{"code", "(* later *)", "action (* later *)"},
+		{"code", "action f 1; (* why *)", "action f 1 (* why *)"},
+		{"code", "action (* a *); f 1;; let in 1; 2 end;; (* b *);", "action (* a *) f 1; let in 1; 2 end (* b *);"},
 	} {
 		spell, want := spellings[c.part], cmp.Or(c.changed, c.text)
 		if got := spell(c.text); got != want {
