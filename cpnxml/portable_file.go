@@ -192,6 +192,7 @@ func (in *inspector) element(n *node, where cpn.Location) {
 		}
 	case "color", "var", "ml", "globref", "use":
 		in.layout(n, where)
+		in.predicate(n.child("subset").child("by").child("ml"), where)
 	case "constraints":
 		if len(n.children) > 0 {
 			in.add(cpn.Error, "declare-constraints", where,
@@ -214,6 +215,21 @@ func (in *inspector) element(n *node, where cpn.Location) {
 				"use Latin-1 if the net is to be saved there", nil)
 		}
 	}
+}
+
+var bareFunction = regexp.MustCompile(`^fn\b`)
+
+func (in *inspector) predicate(ml *node, where cpn.Location) {
+	text := ml.content()
+	if !bareFunction.MatchString(text) {
+		return
+	}
+	where.Text = text
+	in.add(cpn.Error, codeSpelling, where, "CPN Tools refuses a subset by a fn without parentheses",
+		"put them round it"+useRepair, func() string {
+			ml.text = "(" + text + ")"
+			return "put the function in parentheses"
+		})
 }
 
 func (in *inspector) layout(n *node, where cpn.Location) {

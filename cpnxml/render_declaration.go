@@ -75,7 +75,7 @@ func (s source) form(d *syntax.ColorSetDecl) *node {
 	case syntax.ListForm, syntax.AliasForm:
 		return n.add(optional("with", s.interval(d.Length)...)).add(names(d.Base)...)
 	case syntax.SubsetForm:
-		return n.add(names(d.Base)...).add(optional("by", s.code(d.By)...), optional("with", s.code(d.With)...))
+		return n.add(names(d.Base)...).add(optional("by", s.predicate(d.By)...), optional("with", s.code(d.With)...))
 	}
 	for _, c := range d.Components {
 		switch d.Form {
@@ -116,6 +116,14 @@ func (s source) interval(i *syntax.Interval) []*node {
 		return nil
 	}
 	return append(s.code(i.Low), s.code(i.High)...)
+}
+
+// predicate keeps its parentheses, since the simulator puts a type after it.
+func (s source) predicate(e syntax.Expr) []*node {
+	if _, isName := e.(*syntax.Ident); e == nil || isName {
+		return s.code(e)
+	}
+	return []*node{leaf("ml", "("+syntax.Text(string(s), e)+")")}
 }
 
 func (s source) code(e syntax.Expr) []*node {

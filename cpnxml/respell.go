@@ -2,6 +2,7 @@ package cpnxml
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/ml/syntax"
@@ -71,13 +72,27 @@ func (f *findings) spellings(net *cpn.Net) {
 		f.add(cpn.Error, codeSpelling, m.where, "CPN Tools refuses or misreads this spelling",
 			fmt.Sprintf("write %s%s", m.spelt, useRepair))
 	}
+	onlyComment := func(text, part string, locate func() cpn.Location) {
+		if trim(text) != "" && syntax.IsBlank(text) {
+			where := locate()
+			where.Part, where.Text = part, text
+			f.add(cpn.Error, codeSpelling, where, "CPN Tools refuses this, as it is only a comment", "remove it")
+		}
+	}
 	for _, page := range net.Pages {
 		for _, place := range page.Places {
-			if text := place.InitialMarking.Text; trim(text) != "" && syntax.IsBlank(text) {
-				where := page.LocatePlace(place)
-				where.Part, where.Text = "initial marking", text
-				f.add(cpn.Error, codeSpelling, where, "CPN Tools refuses a marking that is only a comment", "remove it")
+			locate := func() cpn.Location { return page.LocatePlace(place) }
+			onlyComment(place.InitialMarking.Text, "initial marking", locate)
+			if strings.Contains(place.ColorSet.Text, "(") {
+				where := locate()
+				where.Part, where.Text = "colour set", place.ColorSet.Text
+				f.add(cpn.Error, codeSpelling, where, "CPN Tools takes only a name here", "remove the rest")
 			}
+		}
+		for _, t := range page.Transitions {
+			locate := func() cpn.Location { return page.LocateTransition(t) }
+			onlyComment(t.Delay.Text, "delay", locate)
+			onlyComment(t.Priority.Text, "priority", locate)
 		}
 		eachArc(page, func(arc *cpn.Arc, place *cpn.Place, t *cpn.Transition) {
 			if arc.Kind == cpn.Output && spelling.BreaksAtDelay(arc.Inscription.Text) {

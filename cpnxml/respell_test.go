@@ -65,6 +65,25 @@ func TestCodeSegments(t *testing.T) {
 	}
 }
 
+func TestTheFunctionOfASubsetIsInParentheses(t *testing.T) {
+	const enclosed = "<ml>(fn n =&gt; odd n)</ml>"
+	file := write(t, nettest.Parse(
+		"colset N = int; fun odd n = n mod 2 = 1; colset S = subset N by (fn n => odd n);\ntransition Go\n"))
+	equal(t, "the file has "+enclosed, strings.Contains(file, enclosed), true)
+	bare := strings.Replace(file, enclosed, "<ml>fn n =&gt; odd n</ml>", 1)
+	net := read(t, bare)
+	equal(t, "written again", write(t, net), bare)
+	equal(t, "errors", codes(portable(t, net), cpn.Error), "refused-spelling")
+	repaired, _ := repair(t, net)
+	equal(t, "repaired", write(t, repaired), file)
+}
+
+func TestAColorSetIsOnlyAName(t *testing.T) {
+	net := nettest.Parse("colset N = int;\nplace P : N\ntransition Go\n")
+	net.Pages[0].Places[0].ColorSet.Text = "N (* why *)"
+	equal(t, "errors", codes(portable(t, net), cpn.Error), "refused-spelling")
+}
+
 func TestComputedGuards(t *testing.T) {
 	for guard, want := range map[string]string{
 		"List.map (fn n => n > 1) [x]":      "ignored-guard",
@@ -92,6 +111,9 @@ func TestWhatNoSpellingMends(t *testing.T) {
 		"colset S = subset N with few;":                                 "refused-declaration",
 		"colset S = subset N with [1] ^^ few;":                          "refused-declaration",
 		"colset S = subset L with [[1], [2]];":                          "refused-declaration",
+		"transition Late\n  delay (* none *)":                           "refused-spelling",
+		"transition Soon\n  priority (* none *)":                        "refused-spelling",
+		"transition Free\n  guard (* none *)":                           "",
 		"place P : N = (* none *)":                                      "refused-spelling",
 		"place P : T\nGo -> P : if true then 1`1 @+ 2 else empty":       "inner-delay",
 		"place P : T\nGo -> P : (if true then 1`1 else empty) @+ 2 + 3": "",

@@ -120,7 +120,7 @@ func TestEveryFormOfDeclarationIsStructured(t *testing.T) {
 		`colset S = string with "a".."z" and 1..3;`, "colset C = with red | green;",
 		"colset X = index x with 1..f (2);",
 		"colset P = product N * B declare ms;", "colset Q = record a : N * b : B;", "colset U = union none + some : N;",
-		"colset L = list N with 0..2;", "colset A = N timed;", "colset V = subset N by fn n => n > 9;",
+		"colset L = list N with 0..2;", "colset A = N timed;", "colset V = subset N by (fn n => n > 9);",
 		"colset W = subset N with [9, 10];",
 		"var m, n : N;", "globref g = (1, 2);", `use "a" ^ ".sml";`,
 	}
