@@ -142,7 +142,9 @@ func (c *ColorSet) Of(parts ...Value) (v Value, err error) {
 		if kind != ListKind {
 			set, at = root.Components[i].ColorSet, root.Components[i].Index
 		}
-		if raws[at], err = c.related(set).admit(part); err != nil {
+		if part.IsValid() && part.ColorSet().raw() == set {
+			raws[at] = part.raw()
+		} else if raws[at], err = c.related(set).admit(part); err != nil {
 			return Value{}, err
 		}
 	}

@@ -30,13 +30,13 @@ func (c carrier) inRequest(e *httplog.Entry) []byte {
 	case "token", "jwt":
 		return withoutScheme(e.Authorization())
 	case "header":
-		return bytes.TrimPrefix(first(e.Header(false, c.name)), []byte("Bearer "))
+		return bytes.TrimPrefix(e.FirstHeader(false, c.name), []byte("Bearer "))
 	case "cookie":
 		return first(e.Cookie(false, c.name))
 	case "query":
 		return first(e.Query(c.name))
 	case "field":
-		return []byte(e.Field(c.name))
+		return e.Field(c.name)
 	}
 	return nil
 }
@@ -55,8 +55,10 @@ func isRedacted(credential []byte) bool {
 	if len(credential) > longest {
 		return false
 	}
-	word := bytes.Trim(credential, "[]<>()*_")
-	return len(word) == 0 || len(word) >= 4 && len(bytes.Trim(word, "xX")) == 0 ||
+	word := bytes.TrimFunc(credential, func(r rune) bool {
+		return r == '[' || r == ']' || r == '<' || r == '>' || r == '(' || r == ')' || r == '*' || r == '_'
+	})
+	return len(word) == 0 || len(word) >= 4 && !slices.ContainsFunc(word, func(c byte) bool { return c|' ' != 'x' }) ||
 		slices.ContainsFunc(redactions, func(r string) bool {
 			return len(r) == len(word) && bytes.EqualFold(word, []byte(r))
 		})

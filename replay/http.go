@@ -62,7 +62,7 @@ func HTTP(ctx context.Context, net *engine.Net, logs []Log, options Options) (*R
 	if err != nil {
 		return nil, err
 	}
-	readers, err := openLogs(logs, options)
+	readers, err := r.openLogs(logs)
 	if err != nil {
 		return nil, err
 	}
@@ -78,12 +78,15 @@ func HTTP(ctx context.Context, net *engine.Net, logs []Log, options Options) (*R
 	return &r.result, nil
 }
 
-func openLogs(logs []Log, options Options) ([]*httplog.Reader, error) {
-	fields, err := httplog.NewFields(options.Fields)
+func (r *replayer) openLogs(logs []Log) ([]*httplog.Reader, error) {
+	fields, err := httplog.NewFields(r.options.Fields)
+	if err == nil && r.identities.kind == "field" {
+		fields.Keep(r.identities.name)
+	}
 	readers := make([]*httplog.Reader, len(logs))
 	for i := 0; i < len(logs) && err == nil; i++ {
 		readers[i], err = httplog.NewReader(logs[i].Name, logs[i].Reader, fields,
-			cmp.Or(options.MaxEntryBytes, DefaultMaxEntryBytes))
+			cmp.Or(r.options.MaxEntryBytes, DefaultMaxEntryBytes))
 	}
 	return readers, err
 }

@@ -26,6 +26,8 @@ type client struct {
 	presented bool
 	// sharing is what is known of the users behind an address.
 	sharing sharing
+	// user is who the client is under a policy, once that has been asked.
+	user *user
 }
 
 // identities tells who makes each request.
@@ -155,7 +157,7 @@ func (ids *identities) issued(e *httplog.Entry) []byte {
 	case ids.kind == "cookie":
 		credential = first(e.Cookie(true, ids.name))
 	case ids.kind == "header" && !ids.secret:
-		credential = first(e.Header(true, ids.name))
+		credential = e.FirstHeader(true, ids.name)
 	default:
 		credential = withoutScheme(jsonscan.FindString(e.Body(true), ids.tokenFields))
 	}
@@ -275,6 +277,17 @@ func (ids *identities) ofCredential(credential []byte) *client {
 		ids.credentials[key] = c
 	}
 	return c
+}
+
+// adopt gives a client a secret credential that has not been seen before, and reports whether it is one.
+// A user's further tokens thus cost no more than their digests.
+func (ids *identities) adopt(credential []byte, c *client) bool {
+	key := ids.digest(credential)
+	if len(credential) == 0 || !ids.secret || ids.credentials[key] != nil {
+		return false
+	}
+	ids.credentials[key] = c
+	return true
 }
 
 // checkedClients returns the summary of each client that a request was judged by.

@@ -85,7 +85,7 @@ func (ids *identities) markOf(e *httplog.Entry) (mark digest, identity string) {
 			if !fits(name) {
 				continue
 			}
-			if value := withoutScheme(first(e.Header(false, name))); len(value) > 0 {
+			if value := withoutScheme(e.FirstHeader(false, name)); len(value) > 0 {
 				return ids.digest(value), "header:" + name
 			}
 		}

@@ -56,7 +56,7 @@ func Learn(ctx context.Context, api *cpn.Net, logs []Log, options LearnOptions) 
 	}
 	s := &sampler{replayer: r, sample: learn.NewSample(m.Operations), users: newUsers(r.identities, false)}
 	r.taker = s
-	readers, err := openLogs(logs, options.Log)
+	readers, err := r.openLogs(logs)
 	if err == nil {
 		err = r.replayAll(ctx, readers)
 	}

@@ -2,11 +2,11 @@ package replay
 
 import (
 	"context"
-	"hash/maphash"
 	"slices"
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/httpmap"
+	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
 	"github.com/cpnx/cpnx/transform"
 )
 
@@ -18,22 +18,19 @@ type policyReplay struct {
 	steps     []*step
 	newCaller entryTransition
 	users     *users
-	seeds     [2]maphash.Seed
-	text      []byte
-	// played holds digests of the steps that the net has had, and latest the last parent or mark of each object.
-	// They keep the net from filling with equal tokens.
-	played  map[digest]struct{}
-	latest  map[digest]uint64
-	waiting []request
-	memo    *policyMemo
-	// counts are those of the present exchange, and introduced is the number of users.
-	counts     counted
+	facts     *facts
+	waiting   []request
+	memo      *policyMemo
+	// granted is set once the present exchange has shown anything, and introduced is the number of users.
+	granted    bool
 	introduced int
+	// items and kept are memory for showing.
+	items []linkexpr.Item
+	kept  []reading
 }
 
 func newPolicyReplay(r *replayer, net *engine.Net, stored *httpmap.Policy) (_ *policyReplay, err error) {
-	p := &policyReplay{replayer: r, seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}}
-	p.played, p.latest = map[digest]struct{}{}, map[digest]uint64{}
+	p := &policyReplay{replayer: r, facts: newFacts()}
 	if p.net, err = newPolicyNet(net); err != nil {
 		return nil, err
 	}
@@ -41,11 +38,11 @@ func newPolicyReplay(r *replayer, net *engine.Net, stored *httpmap.Policy) (_ *p
 		return nil, err
 	}
 	if r.options.MaxPlays == 0 {
-		p.memo = newPolicyMemo(net, stored)
+		p.memo = newPolicyMemo(net, stored, p.facts)
 	}
-	for i, route := range r.routes {
+	for _, route := range r.routes {
 		safe := slices.Contains([]string{"GET", "HEAD", "OPTIONS", "QUERY"}, route.Method)
-		p.routes = append(p.routes, &policyRoute{route: route, index: i, changes: !safe})
+		p.routes = append(p.routes, &policyRoute{route: route, changes: !safe})
 	}
 	var warnings []string
 	p.steps, warnings, err = newSteps(p.net, stored, p.routes)
@@ -74,42 +71,27 @@ func (p *policyReplay) take(ctx context.Context, index int) error {
 	if err := p.introduce(ctx, caller); err != nil {
 		return err
 	}
-	key := p.memo.exchangeKey(route, caller, &p.exchange)
-	if counts, ok := p.memo.recall(key); ok {
-		route.tally(caller, counts)
-		return nil
-	}
-	p.counts = 0
+	p.granted = false
 	worst, err := p.judge(ctx, route, caller)
 	if err != nil {
 		return err
 	}
+	if p.granted {
+		caller.Grants++
+		route.summary.Grants++
+	}
 	if worst.verdict != allowed {
-		route.tally(caller, p.counts)
 		return p.object(route, caller, worst)
 	}
 	if worst.step != nil {
-		p.counts |= countsAsChecked
-	}
-	route.tally(caller, p.counts)
-	route.proven = route.proven || !slices.ContainsFunc(route.readings(), func(r reading) bool {
-		return r.yielded == 0 && !r.Optional
-	})
-	if route.proven {
-		p.memo.remember(key, p.counts)
+		route.countChecked(caller)
 	}
 	return nil
 }
 
-func (r *policyRoute) tally(caller *user, counts counted) {
-	if counts&countsAsChecked != 0 {
-		caller.Checked++
-		r.summary.Checked++
-	}
-	if counts&countsAsGrant != 0 {
-		caller.Grants++
-		r.summary.Grants++
-	}
+func (r *policyRoute) countChecked(caller *user) {
+	caller.Checked++
+	r.summary.Checked++
 }
 
 // judge plays the steps of the present exchange.
@@ -117,23 +99,19 @@ func (r *policyRoute) tally(caller *user, counts counted) {
 // A read is judged by what earlier entries and its own response show. A write may have changed whose the object is,
 // so it is first judged without its response. A request that is an attack gives no right to anybody.
 func (p *policyReplay) judge(ctx context.Context, route *policyRoute, caller *user) (worst asking, err error) {
-	err = p.playAll(ctx, route.before, caller)
+	err = p.show(ctx, route.before, caller, false)
 	if err == nil && route.changes {
 		worst, err = p.ask(ctx, route, caller)
 	}
-	shown := route.shown
-	if worst.verdict == attack {
-		// What the attacker made public is so for everybody else.
-		shown = slices.DeleteFunc(slices.Clone(shown), func(r reading) bool { return r.Does != httpmap.Marks })
-	}
 	if err == nil {
-		err = p.playAll(ctx, shown, caller)
+		// What an attacker made public is so for everybody else.
+		err = p.show(ctx, route.shown, caller, worst.verdict == attack)
 	}
 	if err == nil && (!route.changes || worst.verdict == unknown || worst.verdict == doubtful) {
 		worst, err = p.ask(ctx, route, caller)
 	}
 	if err == nil && worst.verdict != attack {
-		err = p.playAll(ctx, route.grants, caller)
+		err = p.show(ctx, route.grants, caller, false)
 	}
 	return worst, err
 }
@@ -141,14 +119,14 @@ func (p *policyReplay) judge(ctx context.Context, route *policyRoute, caller *us
 // identify learns which user the exchange's credential stands for.
 func (p *policyReplay) identify(route *policyRoute) error {
 	for _, r := range route.identifies {
-		rows, err := r.source.read(&p.exchange, p.result.Entries)
+		rows, err := r.source.rows(&p.exchange)
 		if err != nil {
 			return err
 		}
 		r.tried++
 		if len(rows) == 1 {
 			_, name := r.of(rows[0])
-			r.yielded++
+			r.yielded = true
 			p.users.identify(p.exchange.Entry, name)
 		}
 	}
@@ -175,74 +153,4 @@ func (p *policyReplay) playStep(
 			transform.Claim{Place: t.label.Text(), Client: caller, IDs: []string{id, value}})
 	}
 	return p.net.play(ctx, t, entry, caller, id, value)
-}
-
-// playAll gives the net what an exchange shows, unless it has had that before.
-func (p *policyReplay) playAll(ctx context.Context, readings []reading, caller *user) error {
-	succeeded := outcomeOf(p.exchange.Status) == Succeeded
-	for i := range readings {
-		r := &readings[i]
-		if !succeeded && r.Does != httpmap.Implies || r.byCaller && caller.name == "" {
-			continue
-		}
-		rows, err := r.source.read(&p.exchange, p.result.Entries)
-		if err != nil {
-			return err
-		}
-		r.tried++
-		yielded := false
-		for _, row := range rows {
-			id, value := r.of(row)
-			whole := value != "" || len(r.Value) == 0
-			if id == "" && len(r.ID) > 0 || !whole && !r.Empties {
-				continue
-			}
-			yielded = yielded || whole
-			if err := p.playOnce(ctx, r.step, caller, id, value); err != nil {
-				return err
-			}
-		}
-		if yielded {
-			r.yielded++
-			p.counts |= countsAsGrant
-		} else if r.Empties && r.byCaller && p.exchange.HasResponseBody() {
-			if err := p.playOnce(ctx, r.step, caller, "", ""); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (p *policyReplay) playOnce(ctx context.Context, s *step, caller *user, id, value string) error {
-	name := ""
-	if s.byCaller {
-		name = caller.name
-	}
-	if s.Does == httpmap.Nests || s.Does == httpmap.Marks {
-		key, state := p.digest(string(s.Does), s.Kind, id), maphash.String(p.seeds[0], value)+s.meaning
-		before, again := p.latest[key]
-		if before == state {
-			return nil
-		}
-		p.memo.change(s.Does, again)
-		p.latest[key] = state
-	} else {
-		key := p.digest(name, id, value)
-		key[0] += s.meaning
-		if _, ok := p.played[key]; ok {
-			return nil
-		}
-		p.played[key] = struct{}{}
-	}
-	_, err := p.playStep(ctx, s.transition, p.result.Entries, name, id, value)
-	return err
-}
-
-func (p *policyReplay) digest(texts ...string) digest {
-	p.text = p.text[:0]
-	for _, text := range texts {
-		p.text = append(append(p.text, text...), 0xff) // which no UTF-8 holds
-	}
-	return digest{maphash.Bytes(p.seeds[0], p.text), maphash.Bytes(p.seeds[1], p.text)}
 }

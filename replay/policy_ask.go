@@ -26,7 +26,7 @@ func (p *policyReplay) ask(ctx context.Context, route *policyRoute, caller *user
 	}
 	for i := range route.asks {
 		r := &route.asks[i]
-		rows, err := r.source.read(&p.exchange, p.result.Entries)
+		rows, err := r.source.rows(&p.exchange)
 		if err != nil {
 			return worst, err
 		}
@@ -40,7 +40,7 @@ func (p *policyReplay) ask(ctx context.Context, route *policyRoute, caller *user
 				continue
 			}
 			last = id
-			r.yielded++
+			r.yielded = true
 			found, err := p.askFor(ctx, r.step, caller, id, answer)
 			if err != nil {
 				return worst, err
@@ -63,13 +63,13 @@ func (p *policyReplay) askFor(ctx context.Context, s *step, caller *user, id, an
 	if caller.nameless {
 		return finding{verdict: unknown}, nil
 	}
-	key := p.memo.requestKey(s, caller, id, answer)
-	if _, ok := p.memo.recall(key); ok {
+	keys := p.memo.allowance(s, caller, id, answer)
+	if slices.ContainsFunc(keys[:], p.memo.wasAllowed) {
 		return finding{verdict: allowed}, nil
 	}
 	found, err := p.playStep(ctx, s.transition, p.result.Entries, caller.name, id, answer)
 	if found.verdict == allowed && err == nil {
-		p.memo.remember(key, 0)
+		p.memo.rememberAllowed(keys[p.net.ground])
 	}
 	return found, err
 }
@@ -106,7 +106,7 @@ type request struct {
 // end asks again about the requests that came before the log showed whose their objects were, or who their callers.
 func (p *policyReplay) end(ctx context.Context) (err error) {
 	for _, r := range p.waiting {
-		if r.caller = p.users.known(p.users.byClient[r.caller.client]); r.caller.nameless {
+		if r.caller = p.users.known(r.caller.client.user); r.caller.nameless {
 			continue
 		}
 		if p.play != nil {
@@ -134,7 +134,7 @@ func (p *policyReplay) end(ctx context.Context) (err error) {
 }
 
 func (p *policyReplay) conclude(r request) error {
-	r.route.tally(r.caller, countsAsChecked)
+	r.route.countChecked(r.caller)
 	v, found := r.Violation, r.asking
 	switch found.verdict {
 	case allowed:

@@ -42,7 +42,7 @@ func (p *policyReplay) finish() {
 // barrenRules tells of each rule that had exchanges to read, and found nothing in any.
 func (p *policyReplay) barrenRules() (reasons []string) {
 	for _, s := range p.steps {
-		if s.tried == 0 || s.yielded > 0 || s.Optional || s.Does == httpmap.Implies {
+		if s.tried == 0 || s.yielded || s.Optional || s.Does == httpmap.Implies {
 			continue
 		}
 		reasons = append(reasons, fmt.Sprintf("the rule on line %d of the policy never yields a value: none of %s "+
@@ -59,7 +59,7 @@ func (p *policyReplay) unjudgedKinds() (reasons []string) {
 	judged := map[string]int{}
 	for _, s := range p.steps {
 		judged[s.Kind] += s.judged
-		if s.Does == httpmap.Asks && s.yielded > 0 && !slices.Contains(kinds, s.Kind) {
+		if s.Does == httpmap.Asks && s.yielded && !slices.Contains(kinds, s.Kind) {
 			kinds = append(kinds, s.Kind)
 		}
 	}

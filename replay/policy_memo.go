@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 
@@ -10,102 +11,123 @@ import (
 	"github.com/cpnx/cpnx/internal/policy"
 )
 
-// policyMemo remembers what the net has allowed, to spare it the same firings again. That is sound in a net as cpnx
-// made it: rights only ever come, so what was allowed stays so until a parent or a mark changes, and those changes
-// are part of each key. A nil memo remembers nothing.
+// policyMemo remembers what the net has been shown and what it has allowed, to spare it the same firings again. That
+// is sound in a net as cpnx made it: rights only ever come, and each key holds all else that the firings rested on.
+// A nil memo remembers nothing.
 type policyMemo struct {
-	seed maphash.Seed
-	// slots hold keys, with the counts of an exchange in their lowest bits. A new key pushes out an old one.
-	slots [1 << 18]uint64
-	// moves counts the objects that got another parent, and marks all the marks that were shown.
-	moves, marks uint64
+	*facts
+	// In both tables a new key pushes out an old one.
+	items   [1 << 17]playedItem
+	allowed [1 << 14]recent
 }
 
-// counted says how an exchange counts in the summary.
-type counted uint64
-
-const (
-	countsAsChecked counted = 1 << iota
-	countsAsGrant
-	allCounts = countsAsChecked | countsAsGrant
-)
-
-func newPolicyMemo(net *engine.Net, stored *httpmap.Policy) *policyMemo {
+func newPolicyMemo(net *engine.Net, stored *httpmap.Policy, known *facts) *policyMemo {
 	impure := func(t *engine.Transition) bool { return !t.Pure() }
 	if stored.Drawing != httpmap.DrawingOf(net.Source()) || slices.ContainsFunc(net.Transitions(), impure) {
 		return nil
 	}
-	return &policyMemo{seed: maphash.MakeSeed()}
+	return &policyMemo{facts: known}
 }
 
-// lasting reports whether a step's verdict holds for later requests. Owners-only does not: while an object's owner
-// is not known, any member passes.
-func (s *step) lasting() bool { return s.Access != string(policy.OwnerOnly) }
+// playedItem is an item of a response that has nothing new for the net, as long as the one object whose parent or mark
+// it shows keeps these. The lowest bit of check says whether the item yielded.
+type playedItem struct{ object, check uint64 }
 
-func (s *step) readsMarks() bool {
-	return s.Does == httpmap.Marks || s.Access == string(policy.UnlessPublic)
-}
-
-// lasting reports whether a step reads nothing but what exchangeKey covers.
-func (r reading) lasting() bool {
-	return r.step.lasting() && !slices.ContainsFunc(r.source.values, func(v httpmap.Value) bool {
-		e, err := linkexpr.Parse(v.From)
-		return err != nil || slices.ContainsFunc(e.Refs, func(ref linkexpr.Ref) bool {
-			return ref.Source == linkexpr.Header || ref.Source == linkexpr.Cookie
-		})
-	})
-}
-
-// key is never 0, and has no counts.
-func (m *policyMemo) key(readsMarks bool, parts [6]uint64) uint64 {
-	parts[0] += m.moves << 32
-	if readsMarks {
-		parts[1] += m.marks << 32
-	}
-	return maphash.Comparable(m.seed, parts)&^uint64(allCounts) | 1<<63
-}
-
-// exchangeKey is 0 if the exchange must be played in any case.
-func (m *policyMemo) exchangeKey(route *policyRoute, caller *user, x *linkexpr.Exchange) uint64 {
-	if m == nil || !route.lasting || caller.nameless {
+// aroundItems stands for what the steps of a source read outside an item.
+func (m *policyMemo) aroundItems(from *source, caller *user, outer []string) uint64 {
+	if m == nil {
 		return 0
 	}
-	return m.key(route.readsMarks, [6]uint64{
-		uint64(route.index), uint64(caller.number), uint64(x.Status), maphash.String(m.seed, x.URI),
-		maphash.Bytes(m.seed, x.Body(false)), maphash.Bytes(m.seed, x.Body(true)),
-	})
+	key := from.number
+	if from.byCaller {
+		key += uint64(caller.number) << 32
+	}
+	for _, value := range outer {
+		key = m.with(key, value)
+	}
+	return key
 }
 
-func (m *policyMemo) requestKey(s *step, caller *user, id, answer string) uint64 {
-	if m == nil || !s.lasting() || answer != httpmap.Answered {
+func (m *policyMemo) itemKey(around uint64, item linkexpr.Item) uint64 {
+	if m == nil {
 		return 0
 	}
-	return m.key(s.readsMarks(), [6]uint64{s.meaning, uint64(caller.number), maphash.String(m.seed, id)})
+	return m.mix(m.mix(around, uint64(item.Left)), maphash.Bytes(m.seed, item.Text))
 }
 
-func (m *policyMemo) slot(key uint64) *uint64 { return &m.slots[key>>8%uint64(len(m.slots))] }
-
-func (m *policyMemo) recall(key uint64) (_ counted, ok bool) {
-	if key == 0 {
-		return 0, false
+func (m *policyMemo) check(key, object uint64) uint64 {
+	if object != 0 {
+		now := m.find(object)
+		key = m.mix(m.mix(key, now.parent), now.mark)
 	}
-	held := *m.slot(key)
-	return counted(held) & allCounts, held&^uint64(allCounts) == key
+	return key &^ 1
 }
 
-func (m *policyMemo) remember(key uint64, counts counted) {
+func (m *policyMemo) recallItem(key uint64) (yielded, played bool) {
+	if m == nil {
+		return false, false
+	}
+	held := m.items[key%uint64(len(m.items))]
+	return held.check&1 == 1, held.check&^1 == m.check(key, held.object)
+}
+
+// rememberItem is called once the item's steps have been played.
+func (m *policyMemo) rememberItem(key uint64, yielded bool) {
+	if m == nil || m.touched == several {
+		return
+	}
+	played := playedItem{m.touched, m.check(key, m.touched)}
+	if yielded {
+		played.check |= 1
+	}
+	m.items[key%uint64(len(m.items))] = played
+}
+
+// ground is why the net allowed a request, and so says for which other requests its answer holds. Of those of the
+// transitions that fired, the last in this list counts.
+type ground int
+
+const (
+	// ownRight holds for the same caller and object.
+	ownRight ground = iota
+	// parentsRight holds for the same caller, and every object with the same parent.
+	parentsRight
+	// publicMark holds for anybody while the object keeps its mark. If it has none, no mark or parent may change.
+	publicMark
+	// unknownOwner holds for no other request: a member passes only until the owner is known.
+	unknownOwner
+)
+
+var grounds = map[string]ground{
+	httpmap.AskParent: parentsRight, httpmap.PublicObject: publicMark, httpmap.NoOwner: unknownOwner,
+}
+
+// allowance has the keys of a request, by ground. One that is 0 cannot apply.
+type allowance [unknownOwner + 1]uint64
+
+func (m *policyMemo) allowance(s *step, caller *user, id, answer string) (keys allowance) {
+	if m == nil || answer != httpmap.Answered {
+		return keys
+	}
+	object := m.with(s.kind, id)
+	now := m.find(object)
+	own := s.meaning + uint64(caller.number)<<32
+	keys[ownRight] = m.mix(own, object)
+	if now.parent != 0 {
+		keys[parentsRight] = m.mix(m.mix(own, m.moves), now.parent)
+	}
+	if s.Access == string(policy.UnlessPublic) {
+		keys[publicMark] = m.mix(m.mix(object, s.meaning), cmp.Or(now.mark, m.mix(m.marks, m.moves)))
+	}
+	return keys
+}
+
+func (m *policyMemo) bucket(key uint64) *recent { return &m.allowed[key%uint64(len(m.allowed))] }
+
+func (m *policyMemo) wasAllowed(key uint64) bool { return key != 0 && m.bucket(key).has(key) }
+
+func (m *policyMemo) rememberAllowed(key uint64) {
 	if key != 0 {
-		*m.slot(key) = key | uint64(counts)
-	}
-}
-
-// change notes that a step has given an object a parent or a mark, and whether it had one before.
-func (m *policyMemo) change(deed httpmap.Deed, again bool) {
-	switch {
-	case m == nil:
-	case deed == httpmap.Marks:
-		m.marks++
-	case again:
-		m.moves++
+		m.bucket(key).add(key)
 	}
 }

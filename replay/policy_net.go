@@ -23,12 +23,16 @@ type policyNet struct {
 	inner []innerTransition
 	// findings has the place of each verdict.
 	findings [attack + 1]*engine.Place
+	// ground is what the latest step rested on, if it was a request and was allowed.
+	ground ground
 }
 
 type innerTransition struct {
 	*engine.Transition
 	// takes has the places of its input arcs that are sure to need a token.
 	takes []*engine.Place
+	// ground is that of a request for which it fires.
+	ground ground
 }
 
 // verdict is what the net makes of a request.
@@ -73,7 +77,7 @@ func newPolicyNet(net *engine.Net) (_ *policyNet, err error) {
 		}) {
 			continue
 		}
-		inner := innerTransition{Transition: t}
+		inner := innerTransition{Transition: t, ground: grounds[cpn.MLName(t.Node.Name)]}
 		for _, arc := range t.Arcs() {
 			if arc.Node.Kind == cpn.Input && len(arc.Tuples) > 0 {
 				inner.takes = append(inner.takes, arc.Place)
@@ -141,6 +145,7 @@ func (n *policyNet) play(ctx context.Context, t entryTransition, entry int, call
 func (n *policyNet) settle(ctx context.Context) error {
 	const maxFirings = 10_000
 	isEmpty := func(p *engine.Place) bool { return n.marking.Size(p) == 0 }
+	n.ground = ownRight
 	for at, firings := 0, 0; at < len(n.inner); at++ {
 		t := &n.inner[at]
 		if slices.ContainsFunc(t.takes, isEmpty) {
@@ -151,6 +156,7 @@ func (n *policyNet) settle(ctx context.Context) error {
 			return err
 		}
 		if fired {
+			n.ground = max(n.ground, t.ground)
 			at = -1
 			firings++
 		}

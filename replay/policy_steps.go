@@ -7,7 +7,6 @@ import (
 
 	"github.com/cpnx/cpnx/engine"
 	"github.com/cpnx/cpnx/internal/httpmap"
-	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
 )
 
 // step is a step of a policy, tied to its transition.
@@ -16,10 +15,12 @@ type step struct {
 	transition entryTransition
 	// byCaller is set if what the step says is about the caller.
 	byCaller bool
-	// meaning is the same for steps whose transitions do the same with an id and a value.
-	meaning uint64
-	// tried counts the successful exchanges that the step read, and yielded those in which it found all it needs.
-	tried, yielded int
+	// meaning is the same for steps whose transitions do the same with an id and a value, and kind for those whose
+	// objects are of one kind.
+	meaning, kind uint64
+	// tried counts the successful exchanges that the step read, and yielded is set once it has found all it needs.
+	tried   int
+	yielded bool
 	// judged counts the objects that were asked for, and that the net could judge.
 	judged int
 }
@@ -30,20 +31,13 @@ type policyRoute struct {
 	// changes is set if the operation may change whose an object is.
 	changes bool
 	public  bool
-	index   int
-	// lasting and readsMarks say what the memo may assume about all its steps.
-	lasting, readsMarks bool
-	// proven is set once all its steps have yielded a value, and need not count their tries any more.
-	proven bool
 	// The steps are by when they are played.
-	identifies, before, shown, asks, grants []reading
-	// sources read the exchange, each for all the steps that have the same id.
-	sources []*source
+	identifies, asks      []reading
+	before, shown, grants []*source
+	sources               []*source
 	// unknown counts the requests that the net could not judge.
 	unknown int
 }
-
-func (r *policyRoute) readings() []reading { return slices.Concat(r.before, r.shown, r.asks, r.grants) }
 
 // reading is a step with the columns of a source that hold its value. Its id comes first in each row.
 type reading struct {
@@ -52,20 +46,13 @@ type reading struct {
 	value, when int
 }
 
-// source keeps the rows of one exchange for all the steps that read them.
+// source reads an exchange for the steps that have the same id, and are played together.
 type source struct {
 	extractor
-	id    []string
-	entry int
-	rows  [][]string
-}
-
-func (s *source) read(x *linkexpr.Exchange, entry int) (_ [][]string, err error) {
-	if s.entry != entry {
-		s.entry = entry
-		s.rows, err = s.extractor.rows(x)
-	}
-	return s.rows, err
+	readings []reading
+	// number is the same for sources that have the same steps. byCaller is set if any of those is about the caller.
+	number   uint64
+	byCaller bool
 }
 
 // newSteps ties a policy to a net and its routes. A transition that is gone is a warning, as for links.
@@ -81,7 +68,13 @@ func newSteps(
 			r.public = true
 		}
 	}
-	meanings := map[string]uint64{}
+	numbers := map[string]uint64{}
+	number := func(text string) uint64 {
+		if numbers[text] == 0 {
+			numbers[text] = uint64(len(numbers) + 1)
+		}
+		return numbers[text]
+	}
 	for i := range stored.Steps {
 		s, err := newStep(net, &stored.Steps[i])
 		if err != nil {
@@ -93,11 +86,8 @@ func newSteps(
 			continue
 		}
 		if s.transition.Transition != nil {
-			meaning := meaningOf(s.transition.Transition)
-			if meanings[meaning] == 0 {
-				meanings[meaning] = uint64(len(meanings) + 1)
-			}
-			s.meaning = meanings[meaning]
+			s.meaning = number(meaningOf(s.transition.Transition))
+			s.kind = number(s.Kind)
 		}
 		for _, name := range s.Operations {
 			if byName[name] == nil || !byName[name].add(s) {
@@ -108,16 +98,16 @@ func newSteps(
 		steps = append(steps, s)
 	}
 	for _, r := range routes {
-		r.lasting = len(r.identifies) == 0
-		for _, reading := range r.readings() {
-			r.lasting = r.lasting && reading.lasting()
-			r.readsMarks = r.readsMarks || reading.readsMarks()
-		}
 		for _, s := range r.sources {
 			var err error
 			if s.extractor, err = newExtractor(s.values); err != nil {
 				return nil, nil, fmt.Errorf("the net's replay data for %s is damaged: %w", r, err)
 			}
+			var transitions []string
+			for _, reading := range s.readings {
+				transitions = append(transitions, reading.Transition)
+			}
+			s.number = number(strings.Join(transitions, " "))
 		}
 	}
 	return steps, warnings, nil
@@ -144,29 +134,53 @@ func newStep(net *policyNet, stored *httpmap.Step) (_ *step, err error) {
 
 // add reports whether the step does something known.
 func (r *policyRoute) add(s *step) bool {
-	phases := map[httpmap.Deed]*[]reading{
-		httpmap.Identifies: &r.identifies, httpmap.Names: &r.before, httpmap.Implies: &r.before,
-		httpmap.Shows: &r.shown, httpmap.Nests: &r.shown, httpmap.Marks: &r.shown,
-		httpmap.Asks: &r.asks, httpmap.Grants: &r.grants,
-	}
-	phase := phases[s.Does]
-	if phase == nil {
+	switch s.Does {
+	case httpmap.Identifies:
+		r.identifies = append(r.identifies, r.newSource(s).join(s))
+	case httpmap.Asks:
+		from := r.newSource(s)
+		r.asks = append(r.asks, from.join(s))
+		if s.Secret {
+			r.Asks = from.values // so that a finding does not show the path
+		}
+	case httpmap.Names, httpmap.Implies:
+		r.share(&r.before, s)
+	case httpmap.Shows, httpmap.Nests, httpmap.Marks:
+		r.share(&r.shown, s)
+	case httpmap.Grants:
+		r.share(&r.grants, s)
+	default:
 		return false
 	}
-	at := slices.IndexFunc(r.sources, func(other *source) bool {
-		return len(s.ID) > 0 && slices.Equal(other.id, s.ID) && other.values[0].Secret == s.Secret
+	r.summary.InNet = true
+	return true
+}
+
+func (r *policyRoute) newSource(s *step) *source {
+	from := &source{}
+	from.add(s.ID, s.Secret)
+	r.sources = append(r.sources, from)
+	return from
+}
+
+// share gives a step to the source that has its id, or else to a new one.
+func (r *policyRoute) share(sources *[]*source, s *step) {
+	at := slices.IndexFunc(*sources, func(other *source) bool {
+		first := other.readings[0]
+		return len(s.ID) > 0 && slices.Equal(first.ID, s.ID) && first.Secret == s.Secret
 	})
 	if at < 0 {
-		at, r.sources = len(r.sources), append(r.sources, &source{id: s.ID})
-		r.sources[at].add(s.ID, s.Secret)
+		at, *sources = len(*sources), append(*sources, r.newSource(s))
 	}
-	from := r.sources[at]
-	*phase = append(*phase, reading{s, from, from.add(s.Value, s.SecretValue), from.add(s.When, false)})
-	r.summary.InNet = true
-	if s.Secret && s.Does == httpmap.Asks {
-		r.Asks = from.values // so that a finding does not show the path
-	}
-	return true
+	(*sources)[at].join(s)
+}
+
+// join gives the source a step, and the columns for its value.
+func (s *source) join(to *step) reading {
+	r := reading{to, s, s.add(to.Value, to.SecretValue), s.add(to.When, false)}
+	s.readings = append(s.readings, r)
+	s.byCaller = s.byCaller || to.byCaller
+	return r
 }
 
 // add gives the source more columns, and returns the first.

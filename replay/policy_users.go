@@ -37,7 +37,6 @@ type user struct {
 // users tells who makes each request. An address never stands in for a credential: without one, a caller is anonymous.
 type users struct {
 	identities *identities
-	byClient   map[*client]*user
 	// byName is nil unless it takes a response to say whose a credential is.
 	byName map[string]*user
 	// logins has the names that Basic credentials have taken, where no response says whose they are.
@@ -47,10 +46,9 @@ type users struct {
 }
 
 func newUsers(ids *identities, identified bool) *users {
-	u := &users{identities: ids, byClient: map[*client]*user{ids.anonymous: {client: ids.anonymous}}}
-	u.logins = map[string]bool{}
-	u.redacted = &client{}
-	u.byClient[u.redacted] = &user{client: u.redacted, nameless: true}
+	u := &users{identities: ids, logins: map[string]bool{}, redacted: &client{}}
+	ids.anonymous.user = &user{client: ids.anonymous}
+	u.redacted.user = &user{client: u.redacted, nameless: true}
 	if identified {
 		u.byName = map[string]*user{}
 	}
@@ -79,8 +77,8 @@ func (u *users) readLogin(holder *user, e *httplog.Entry) *user {
 	}
 	u.logins[holder.login] = true
 	holder.Client = "user " + holder.login
-	u.byClient[holder.client] = &user{client: holder.client, name: holder.login, loginRead: true}
-	return u.byClient[holder.client]
+	holder.client.user = &user{client: holder.client, name: holder.login, loginRead: true}
+	return holder.client.user
 }
 
 // known returns the user whom a nameless credential logs in as, if a response has shown that there is such a user.
@@ -98,7 +96,7 @@ func (u *users) holderOf(e *httplog.Entry) *user {
 	ids := u.identities
 	credential := ids.presented(e)
 	if t := ids.doubts.redacted; t.count > 0 && t.last == e.Line && t.lastURI == e.URI {
-		return u.byClient[u.redacted]
+		return u.redacted.user
 	}
 	// One credential at several addresses is a sign that users have collapsed.
 	const enoughAddresses = 3
@@ -114,15 +112,13 @@ func (u *users) issuedTo(e *httplog.Entry) *user {
 }
 
 func (u *users) ofClient(c *client) *user {
-	found := u.byClient[c]
-	if found == nil {
-		found = &user{client: c, nameless: u.byName != nil}
-		if !found.nameless {
-			found.name = u.nameOf(c)
+	if c.user == nil {
+		c.user = &user{client: c, nameless: u.byName != nil}
+		if !c.user.nameless {
+			c.user.name = u.nameOf(c)
 		}
-		u.byClient[c] = found
 	}
-	return found
+	return c.user
 }
 
 // nameOf returns a client's name without the kind of its credential.
@@ -135,7 +131,11 @@ func (u *users) nameOf(c *client) string {
 
 // identify names the credential that an exchange issues, or else the one that it presents.
 func (u *users) identify(e *httplog.Entry, name string) {
-	holder := u.issuedTo(e)
+	issued := u.identities.issued(e)
+	if known := u.byName[name]; known != nil && u.identities.adopt(issued, known.client) {
+		return
+	}
+	holder := u.ofClient(u.identities.ofCredential(issued))
 	if holder.client == u.identities.anonymous {
 		holder = u.holderOf(e)
 	}
@@ -147,5 +147,5 @@ func (u *users) identify(e *httplog.Entry, name string) {
 		c.Client = "user " + name
 		u.byName[name] = &user{client: c, name: name}
 	}
-	u.byClient[c] = u.byName[name]
+	c.user = u.byName[name]
 }

@@ -54,7 +54,11 @@ func newExtractor(values []httpmap.Value) (extractor, error) {
 }
 
 func (e extractor) rows(x *linkexpr.Exchange) ([][]string, error) {
-	rows, err := e.tuple.Rows(x)
+	return e.hide(e.tuple.Rows(x))
+}
+
+// hide puts fingerprints in the place of secrets.
+func (e extractor) hide(rows [][]string, err error) ([][]string, error) {
 	for _, row := range rows {
 		for i, text := range row {
 			// The mark for any id must not be something that a client can have the server echo.

@@ -114,7 +114,7 @@ func allowing() []ruleTransition {
 		name: "Rightful_user", guard: "enough (q, role)",
 		reads: []arcTo{{namesPlace, "(c,naming,v)"}, {rightsPlace, "(k,id,role,naming,v,m)"}},
 	}, {
-		name: "Public_object", guard: "#needs q = unlessPublic, public", needs: newMarkPlace,
+		name: httpmap.PublicObject, guard: "#needs q = unlessPublic, public", needs: newMarkPlace,
 		reads: []arcTo{{marksPlace, "(k,id,public)"}},
 	}, {
 		name: "Not_refused", guard: "#needs q = ifRefused, not (#refused q)",
@@ -139,7 +139,7 @@ func inquiring() []ruleTransition {
 		gives: goOn("INQUIRY.set_whose q\n(k,id,role,naming,v,m)"),
 	}, {
 		// The caller may be the owner, but not if the caller is not even a member.
-		name: "No_owner", priority: "310", guard: "#needs q = ownerOnly, not (known q),\nmem owned k",
+		name: httpmap.NoOwner, priority: "310", guard: "#needs q = ownerOnly, not (known q),\nmem owned k",
 		gives: goOn("INQUIRY.set_needs q private"),
 	}, {
 		name: "Find_member", priority: "320", guard: "not (known q), enough (q, role)",
@@ -152,7 +152,7 @@ func inquiring() []ruleTransition {
 		name: "Members_listed", priority: "410", guard: "unlisted (q, k)", needs: rostersPlace,
 		reads: []arcTo{{rostersPlace, "(k,id)"}}, gives: goOn("INQUIRY.set_listed q true"),
 	}, {
-		name: "Ask_parent", priority: "500", guard: "#height q < 32", needs: newParentPlace,
+		name: httpmap.AskParent, priority: "500", guard: "#height q < 32", needs: newParentPlace,
 		reads: []arcTo{{parentsPlace, "(k,id,pk,pid)"}}, gives: []arcTo{{askedPlace, "(c,pk,pid,climb (q, k))"}},
 	}, {
 		name: "No_right", priority: "600", gives: []arcTo{{strangersPlace, "stranger (c, k, id, q)"}},

@@ -20,6 +20,8 @@ const (
 	AttacksPlace, DoubtsPlace, UnknownPlace = "Attacks", "Doubts", "Unknown"
 	// NewCaller is the transition that makes a caller known by the name that the identity gives.
 	NewCaller = "New_caller"
+	// These transitions tell a replay why a request was allowed.
+	AskParent, PublicObject, NoOwner = "Ask_parent", "Public_object", "No_owner"
 	// Refused and Answered are the values of a request's token.
 	Refused, Answered = "refused", "answered"
 

@@ -282,8 +282,14 @@ func appendSegments(segments []string, p string) []string {
 	if strings.Contains(p, "/.") {
 		p = path.Clean(p)
 	}
-	for segment := range strings.SplitSeq(p, "/") {
-		if strings.IndexByte(segment, '%') >= 0 {
+	start, escaped := 0, false
+	for end := 0; end <= len(p); end++ {
+		if end < len(p) && p[end] != '/' {
+			escaped = escaped || p[end] == '%'
+			continue
+		}
+		segment := p[start:end]
+		if escaped {
 			if decoded, err := url.PathUnescape(segment); err == nil {
 				segment = decoded
 			}
@@ -291,6 +297,7 @@ func appendSegments(segments []string, p string) []string {
 		if segment != "" {
 			segments = append(segments, segment)
 		}
+		start, escaped = end+1, false
 	}
 	return segments
 }

@@ -72,8 +72,8 @@ func (e *Entry) IsBodyReadable(response bool) bool {
 	switch body := e.Body(response); {
 	case len(body) == 0:
 		size, _ := strconv.Atoi(jsonscan.Text(e.harValue(m.size)))
-		if lengths := e.Header(response, "Content-Length"); size == 0 && len(lengths) > 0 && !response {
-			size, _ = strconv.Atoi(lengths[0])
+		if size == 0 && !response {
+			size, _ = strconv.Atoi(string(e.FirstHeader(false, "Content-Length")))
 		}
 		return size <= 0
 	case !isJSON(body) || e.cut[side]:

@@ -3,8 +3,10 @@
 package httplog
 
 import (
+	"bytes"
 	"cmp"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -44,6 +46,19 @@ func (e *Entry) keep(locations []location, value []byte) {
 	}
 }
 
+// clone returns a copy that does not lie in the reader's memory.
+func (e *Entry) clone() *Entry {
+	copied := *e
+	copied.raw = slices.Clone(e.raw)
+	copied.values = make([][]byte, len(e.values))
+	for i, value := range e.values {
+		if value != nil {
+			copied.values[i] = copied.raw[cap(e.raw)-cap(value):][:len(value)] // both end where that memory does
+		}
+	}
+	return &copied
+}
+
 // text returns a field's text. A dash is how web servers log that there is none.
 func (e *Entry) text(s slot) string {
 	if text := jsonscan.Text(e.values[s]); text != "-" {
@@ -52,21 +67,25 @@ func (e *Entry) text(s slot) string {
 	return ""
 }
 
+var usualMethods = []string{"GET", "POST", "PUT", "PATCH", "DELETE"}
+
 // complete fills in the exported fields from the values.
 func (e *Entry) complete() {
-	if method := jsonscan.Unquote(e.values[methodSlot]); string(method) != e.Method {
-		e.Method = e.text(methodSlot)
+	logged := jsonscan.Unquote(e.values[methodSlot])
+	if at := slices.IndexFunc(usualMethods, func(m string) bool { return m == string(logged) }); at >= 0 {
+		e.Method = usualMethods[at]
+	} else {
+		e.Method = strings.ToUpper(strings.TrimSpace(e.text(methodSlot)))
 	}
 	e.URI = e.text(uriSlot)
 	if e.values[requestLineSlot] != nil {
 		if line := strings.Fields(e.text(requestLineSlot)); len(line) >= 2 {
-			e.Method, e.URI = line[0], line[1]
+			e.Method, e.URI = strings.ToUpper(line[0]), line[1]
 		}
 	}
 	if query := strings.TrimPrefix(e.text(querySlot), "?"); query != "" && !strings.Contains(e.URI, "?") {
 		e.URI += "?" + query
 	}
-	e.Method = strings.ToUpper(strings.TrimSpace(e.Method))
 	e.Status, _ = strconv.Atoi(string(jsonscan.Scalar(e.values[statusSlot])))
 	e.bodies, e.cut = [2][]byte{}, [2]bool{}
 }
@@ -76,10 +95,7 @@ func (e *Entry) Authorization() []byte {
 	if value := e.values[authorizationSlot]; isGiven(value) && !jsonscan.IsArray(value) {
 		return jsonscan.Scalar(value)
 	}
-	if values := e.Header(false, "Authorization"); len(values) > 0 {
-		return []byte(values[0])
-	}
-	return nil
+	return e.FirstHeader(false, "Authorization")
 }
 
 // Address returns the client's address, without a port and with an IPv4 address written as one.
@@ -137,37 +153,56 @@ func (e *Entry) HeaderNames() (names []string) {
 
 // Header returns the values of a header of the response or the request.
 func (e *Entry) Header(response bool, name string) (values []string) {
-	add := func(value []byte) {
-		if text := jsonscan.Text(value); text != "" && text != "-" {
-			values = append(values, text)
-		}
+	e.visitHeader(response, name, func(value []byte) bool {
+		values = append(values, string(value))
+		return true
+	})
+	return values
+}
+
+// FirstHeader returns the first of those values, which is valid as long as the entry.
+func (e *Entry) FirstHeader(response bool, name string) (first []byte) {
+	e.visitHeader(response, name, func(value []byte) bool {
+		first = value
+		return false
+	})
+	return first
+}
+
+// visitHeader visits the values of a header until visit returns false.
+func (e *Entry) visitHeader(response bool, name string, visit func(value []byte) bool) {
+	visitAll := func(value []byte) bool {
 		for _, element := range jsonscan.Elements(value) {
-			values = append(values, jsonscan.Text(element))
+			if !visit(jsonscan.Scalar(element)) {
+				return false
+			}
 		}
+		text := jsonscan.Scalar(value)
+		return len(text) == 0 || string(text) == "-" || visit(text)
 	}
+	isNamed := func(logged []byte) bool { return len(logged) == len(name) && bytes.EqualFold(logged, []byte(name)) }
 	for i, h := range e.fields.headers {
-		if h.response == response && strings.EqualFold(h.name, name) {
-			add(e.values[fixedSlots+slot(i)])
+		if h.response == response && strings.EqualFold(h.name, name) && !visitAll(e.values[fixedSlots+slot(i)]) {
+			return
 		}
 	}
 	all := e.values[responseHeadersSlot]
 	if !response {
 		all = e.values[requestHeadersSlot]
-		if strings.EqualFold(name, "Authorization") {
-			add(e.values[authorizationSlot])
+		if strings.EqualFold(name, "Authorization") && !visitAll(e.values[authorizationSlot]) {
+			return
 		}
 	}
 	for logged, value := range jsonscan.Members(all) {
-		if strings.EqualFold(string(logged), name) {
-			add(value)
+		if isNamed(logged) && !visitAll(value) {
+			return
 		}
 	}
 	for _, pair := range jsonscan.Elements(all) {
-		if strings.EqualFold(jsonscan.Text(jsonscan.Find(pair, "name")), name) {
-			add(jsonscan.Find(pair, "value"))
+		if isNamed(jsonscan.Scalar(jsonscan.Find(pair, "name"))) && !visitAll(jsonscan.Find(pair, "value")) {
+			return
 		}
 	}
-	return values
 }
 
 // Cookie is a name with its value.
@@ -209,13 +244,16 @@ func (e *Entry) Cookie(response bool, name string) (values []string) {
 	return values
 }
 
-// Field returns the text of any field of the entry. A name with dots may lead into nested objects.
-func (e *Entry) Field(name string) string {
-	value := jsonscan.FindDotted(e.raw, name)
-	if !isGiven(value) {
-		return ""
+// Field returns the text of any field, which is valid as long as the entry. A name with dots may lead into objects.
+func (e *Entry) Field(name string) []byte {
+	value := e.values[keptSlot]
+	if name != e.fields.kept {
+		value = jsonscan.FindDotted(e.raw, name)
 	}
-	return jsonscan.Text(value)
+	if !isGiven(value) {
+		return nil
+	}
+	return jsonscan.Scalar(value)
 }
 
 var timeLayouts = []string{

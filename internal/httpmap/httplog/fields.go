@@ -23,6 +23,7 @@ const (
 	responseBodySlot
 	requestHeadersSlot
 	responseHeadersSlot
+	keptSlot
 	// Slots for single headers follow.
 	fixedSlots
 )
@@ -36,9 +37,12 @@ var slotNames = map[string]slot{
 
 // Fields says where the entries of a log keep each thing that a replay needs.
 type Fields struct {
-	members []member
+	// members are grouped by the length of their names. For so few names that beats a map.
+	members [16][]member
 	headers []headerSlot
 	isHAR   bool
+	// kept is the name of the field in keptSlot.
+	kept string
 }
 
 // member is a top-level member of an entry, with what lies in it.
@@ -83,6 +87,12 @@ func NewFields(mapping map[string]string) (*Fields, error) {
 	return f, nil
 }
 
+// Keep has one more field noted as an entry is read, which spares [Entry.Field] a search for it.
+func (f *Fields) Keep(name string) {
+	f.kept = name
+	f.add(keptSlot, name)
+}
+
 func (f *Fields) add(s slot, name string) {
 	f.addAt(name, location{slot: s})
 	if path := strings.Split(name, "."); len(path) > 1 {
@@ -91,18 +101,20 @@ func (f *Fields) add(s slot, name string) {
 }
 
 func (f *Fields) addAt(name string, l location) {
-	at := slices.IndexFunc(f.members, func(m member) bool { return m.name == name })
+	group := &f.members[len(name)%len(f.members)]
+	at := slices.IndexFunc(*group, func(m member) bool { return m.name == name })
 	if at < 0 {
-		at, f.members = len(f.members), append(f.members, member{name: name})
+		at, *group = len(*group), append(*group, member{name: name})
 	}
-	f.members[at].locations = append(f.members[at].locations, l)
+	(*group)[at].locations = append((*group)[at].locations, l)
 }
 
-// in returns what lies in a top-level member. For so few names a search beats a map.
+// in returns what lies in a top-level member.
 func (f *Fields) in(name []byte) []location {
-	for i := range f.members {
-		if f.members[i].name == string(name) {
-			return f.members[i].locations
+	group := f.members[len(name)%len(f.members)]
+	for i := range group {
+		if group[i].name == string(name) {
+			return group[i].locations
 		}
 	}
 	return nil

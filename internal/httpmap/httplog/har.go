@@ -90,9 +90,7 @@ func (r *Reader) readCapture(read func() (*Entry, error)) {
 	for !endsReading(last.err) {
 		last.entry, last.err = read()
 		if last.err == nil {
-			copied := &batch{}
-			copied.add(last.entry, nil)
-			last.entry = &copied.entries[0]
+			last.entry = last.entry.clone()
 			if t, ok := last.entry.time(); ok {
 				last.time = t
 			}

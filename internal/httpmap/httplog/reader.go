@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -63,14 +64,19 @@ var (
 // NewReader starts to read a log, whose format it tells from the content. An entry may have maxEntry bytes.
 func NewReader(name string, r io.Reader, fields *Fields, maxEntry int64) (_ *Reader, err error) {
 	buffered := bufio.NewReaderSize(r, firstWindow/2)
-	r = buffered
-	if head, _ := buffered.Peek(len(gzipMagic)); bytes.Equal(head, gzipMagic) {
+	switch head, _ := buffered.Peek(len(gzipMagic)); {
+	case bytes.Equal(head, gzipMagic):
 		if r, err = gzip.NewReader(buffered); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
+		r = textio.Decode(r)
+	case len(head) > 0 && head[0] < utf8.RuneSelf: // which is no byte order mark, so the text need not be copied
+		r = buffered
+	default:
+		r = textio.Decode(buffered)
 	}
 	log := &Reader{
-		window: window{source: textio.Decode(r), buffer: buffered, line: 1}, maxEntry: maxEntry,
+		window: window{source: r, buffer: buffered, line: 1}, maxEntry: maxEntry,
 		entry: Entry{Log: name, fields: fields},
 	}
 	const enoughToTell = 512
@@ -178,17 +184,17 @@ func (r *Reader) seekEntry() (next byte, ok bool) {
 // It is several times faster than the decoder, since inside a body it heeds only strings and brackets.
 func (r *Reader) readLine() bool {
 	line, _, _ := bytes.Cut(r.rest, []byte("\n"))
-	line = bytes.TrimRight(line, " \r,")
 	clear(r.entry.values)
 	size := jsonscan.ReadObject(line, func(name, value []byte) bool {
 		r.entry.keep(r.entry.fields.in(name), value)
 		return true
 	})
-	if size < len(line) || int64(size) > r.maxEntry {
+	if len(bytes.TrimRight(line[size:], " \r,")) > 0 || int64(size) > r.maxEntry {
 		return false
 	}
-	r.entry.raw = line
-	r.consume(size)
+	r.entry.raw = line[:size]
+	r.column += size
+	r.rest = r.rest[size:]
 	return true
 }
 

@@ -117,6 +117,27 @@ func TestLongLogKeepsItsEntriesApart(t *testing.T) {
 	}
 }
 
+// The readers of merged logs take turns with the same pieces of memory.
+func TestMergedLongLogsKeepTheirText(t *testing.T) {
+	const entries = 12_000
+	var logs [3]strings.Builder
+	body := func(i int) string { return fmt.Sprintf("[%s%d]", strings.Repeat("0,", i%400), i) }
+	for i := range entries {
+		fmt.Fprintf(&logs[i*i%7%3], `{"timestamp":%d,"method":"GET","uri":"/","responseBody":%s}`+"\n", i+1, body(i))
+	}
+	read := 0
+	for entry, err := range open(t.Context(), nil, strings.NewReader(logs[0].String()),
+		strings.NewReader(logs[1].String()), strings.NewReader(logs[2].String())) {
+		if err != nil || string(entry.Body(true)) != body(read) {
+			t.Fatalf("entry %d has the body %s; %v", read, entry.Body(true), err)
+		}
+		read++
+	}
+	if read != entries {
+		t.Errorf("read %d entries", read)
+	}
+}
+
 func TestFields(t *testing.T) {
 	for name, c := range map[string]struct {
 		log     string
@@ -260,7 +281,7 @@ func FuzzReader(f *testing.F) {
 				e.time()
 				e.Body(false)
 				e.Body(true)
-				e.Cookie(false, e.Address()+e.Field("a.b"))
+				e.Cookie(false, e.Address()+string(e.Field("a.b")))
 			}
 		}
 	})

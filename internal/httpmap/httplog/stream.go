@@ -5,17 +5,19 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"runtime"
 )
 
 // batchesAhead bounds what is read and not yet used.
 const batchesAhead = 4
 
-// batch is copies of some entries, or the errors that came in their place.
+// batch is some entries, or the errors that came in their place.
 type batch struct {
 	entries []Entry
 	errs    []error
-	text    []byte
 	values  [][]byte
+	// memory is that of a window, and holds no entry of a later batch.
+	memory []byte
 }
 
 // Entries yields the entries of logs in the order of their time stamps, each valid until the next. It goes on after
@@ -32,12 +34,13 @@ func Entries(ctx context.Context, logs []*Reader) iter.Seq2[*Entry, error] {
 			select {
 			case <-ctx.Done():
 			case b := <-full:
+				b.fetch()
 				for i, err := range b.errs {
 					if err == io.EOF || !yield(&b.entries[i], err) || endsReading(err) {
 						return
 					}
 				}
-				*b = batch{b.entries[:0], b.errs[:0], b.text[:0], b.values[:0]}
+				*b = batch{b.entries[:0], b.errs[:0], b.values[:0], b.memory}
 				free <- b
 			}
 		}
@@ -52,6 +55,7 @@ func endsReading(err error) bool {
 
 func readAhead(ctx context.Context, logs []*Reader, full chan<- *batch, free <-chan *batch) {
 	b := &batch{}
+	var spare [][]byte
 	handOver := func() {
 		select {
 		case full <- b:
@@ -62,11 +66,24 @@ func readAhead(ctx context.Context, logs []*Reader, full chan<- *batch, free <-c
 		default:
 			b = &batch{}
 		}
+		if b.memory != nil {
+			spare = append(spare, b.memory)
+			b.memory = nil
+		}
+	}
+	// A read may wait for long, and what has been read must not wait with it.
+	swap := func(used []byte) (unused []byte) {
+		b.memory = used
+		handOver()
+		if last := len(spare) - 1; last >= 0 {
+			unused, spare = spare[last], spare[:last]
+		}
+		return unused
 	}
 	merged := &merger{}
 	for _, log := range logs {
-		// A read may wait for long, and what has been read must not wait with it.
-		log.beforeRead, merged.heads = handOver, append(merged.heads, head{reader: log})
+		log.swap = swap
+		merged.heads = append(merged.heads, head{reader: log})
 	}
 	const maxEntries = 1024
 	for ctx.Err() == nil {
@@ -88,14 +105,19 @@ func (b *batch) add(entry *Entry, err error) {
 		b.entries = append(b.entries, Entry{})
 		return
 	}
-	b.entries, b.text = append(b.entries, *entry), append(b.text, entry.raw...)
-	raw := b.text[len(b.text)-len(entry.raw):]
-	for _, value := range entry.values {
-		if value != nil {
-			value = raw[cap(entry.raw)-cap(value):][:len(value)] // both end where the reader's memory does
+	b.entries = append(b.entries, *entry)
+	b.values = append(b.values, entry.values...)
+	b.entries[len(b.entries)-1].values = b.values[len(b.values)-len(entry.values):]
+}
+
+// fetch brings the start of each value from the reading core's cache into this one's. These reads do not depend on
+// each other, so they wait for memory all at once.
+func (b *batch) fetch() {
+	var sum byte
+	for _, value := range b.values {
+		if len(value) > 0 {
+			sum += value[0]
 		}
-		b.values = append(b.values, value)
 	}
-	copied := &b.entries[len(b.entries)-1]
-	copied.raw, copied.values = raw, b.values[len(b.values)-len(entry.values):]
+	runtime.KeepAlive(sum)
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"math/bits"
 )
 
 const firstWindow = 256 << 10
@@ -13,10 +14,11 @@ type window struct {
 	source io.Reader
 	// buffer lies under the source, and tells whether a read might wait.
 	buffer *bufio.Reader
-	// beforeRead, if set, is called before the source is.
-	beforeRead func()
-	memory     []byte
-	rest       []byte
+	// swap, if set, is called before each read. It takes the memory, in which entries may still be in use, and returns
+	// another, or nil.
+	swap   func(memory []byte) []byte
+	memory []byte
+	rest   []byte
 	// line is the number of the line at the start of rest, and column counts the bytes before it on that line.
 	line, column int
 	// err ended the stream; it is io.EOF at the normal end.
@@ -29,11 +31,11 @@ func (w *window) more() bool {
 	if w.err != nil {
 		return false
 	}
-	if w.beforeRead != nil {
-		w.beforeRead()
+	if w.swap != nil {
+		w.memory = w.swap(w.memory)
 	}
-	if 2*len(w.rest) >= len(w.memory) {
-		w.memory = make([]byte, max(firstWindow, 2*len(w.memory)))
+	if size := max(firstWindow, 1<<bits.Len(uint(len(w.rest)+len(w.rest)/2))); len(w.memory) < size {
+		w.memory = make([]byte, size)
 	}
 	kept := copy(w.memory, w.rest)
 	end, lineEnded := kept, false

@@ -26,13 +26,18 @@ func ReadObject(text []byte, visit func(name, value []byte) bool) int {
 	}
 	at := skipGap(text, 1)
 	for at < len(text) && isQuote(text[at]) {
-		nameEnd := endOfString(text, at)
-		if nameEnd < 0 {
+		var name []byte
+		nameEnd := endOfShortString(text, at)
+		if nameEnd > 0 {
+			name = text[at+1 : nameEnd-1]
+		} else if nameEnd = endOfString(text, at); nameEnd > 0 {
+			name = Unquote(text[at:nameEnd])
+		} else {
 			return 0
 		}
 		start := skipGap(text, nameEnd)
 		end := endOfValue(text, start)
-		if end < 0 || !visit(Unquote(text[at:nameEnd]), text[start:end]) {
+		if end < 0 || !visit(name, text[start:end]) {
 			return 0
 		}
 		at = skipGap(text, end)
@@ -56,6 +61,23 @@ func Elements(array []byte) iter.Seq2[int, []byte] {
 			}
 			at = skipGap(array, end)
 		}
+	}
+}
+
+// ReadArray is [Elements] for a visitor that reads objects itself, which spares finding their ends first. It is given
+// such an element with all the text after it, and returns what [ReadObject] does.
+func ReadArray(array []byte, visit func(element []byte) int) {
+	for at := skipGap(array, 1); at < len(array); {
+		var end int
+		if array[at] != '{' {
+			if end = endOfValue(array, at); end < 0 {
+				return
+			}
+			visit(array[at:end])
+		} else if end = at + visit(array[at:]); end == at {
+			end = endOfContainer(array, at)
+		}
+		at = skipGap(array, end)
 	}
 }
 

@@ -6,6 +6,9 @@ import (
 	"math/bits"
 )
 
+// These have a bit or bits in each of the eight bytes of a word.
+const each, low, high = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x8080808080808080
+
 func isQuote(c byte) bool { return c == '"' || c == '\'' }
 
 // skipGap skips white space and separators.
@@ -35,6 +38,23 @@ func endOfValue(text []byte, at int) int {
 	return -1
 }
 
+// endOfShortString is endOfString for the usual name, which is short, has no escape, and stands in double quotes.
+// For any other it returns -1.
+func endOfShortString(text []byte, at int) int {
+	const longest = 16
+	for next := at + 1; next <= at+longest && next+8 <= len(text); next += 8 {
+		word := binary.LittleEndian.Uint64(text[next:])
+		// Only the lowest of these bits is sure to be right.
+		if stops := (((word ^ '"'*each) - each) | ((word ^ '\\'*each) - each)) &^ word & high; stops != 0 {
+			if end := next + bits.TrailingZeros64(stops)/8; text[end] == '"' && text[at] == '"' {
+				return end + 1
+			}
+			break
+		}
+	}
+	return -1
+}
+
 // endOfString returns the offset after the string that starts at the given offset, or -1 if it is not closed.
 func endOfString(text []byte, at int) int {
 	for quote := text[at]; ; {
@@ -53,12 +73,31 @@ func endOfString(text []byte, at int) int {
 	}
 }
 
+// skipText moves sixteen bytes at a time over text that has no bracket, backslash or apostrophe at all, and so needs
+// only its quotes counted. inString is 1 between double quotes. Most of a log's bytes pass through this loop alone.
+func skipText(text []byte, at int, inString uint64) (int, uint64) {
+	// Each test leaves its answer in the high bit of every byte.
+	mayStop := func(word uint64) uint64 {
+		late := (word | 0x20*each) + (0x80-'{')*each // from [ to _ and from { on; the shift takes out _
+		return late&^(late<<5) | ((word ^ '\''*each) - each)
+	}
+	noQuote := func(word uint64) uint64 { return ((word^'"'*each)&low + low) | word }
+	var odd uint64
+	for ; at+16 <= len(text); at += 16 {
+		pair := text[at : at+16]
+		a, b := binary.LittleEndian.Uint64(pair), binary.LittleEndian.Uint64(pair[8:])
+		if (mayStop(a)|mayStop(b))&high != 0 {
+			break
+		}
+		odd ^= noQuote(a) ^ noQuote(b)
+	}
+	return at, inString ^ uint64(bits.OnesCount64(odd&high)&1)
+}
+
 // skipPlain moves eight bytes at a time, and stops at or before the next backslash, or the next bracket or apostrophe
-// outside a string. inString is 1 between double quotes. Most of a log's bytes pass through this loop alone.
+// outside a string.
 func skipPlain(text []byte, at int, inString uint64) (int, uint64) {
-	const each, low, high = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x8080808080808080
-	for ; at+8 <= len(text); at += 8 {
-		// Each test leaves its answer in the high bit of every byte.
+	for at, inString = skipText(text, at, inString); at+8 <= len(text); at += 8 {
 		word := binary.LittleEndian.Uint64(text[at : at+8])
 		others := word ^ '"'*each
 		quotes := ^((others&low + low) | others) & high

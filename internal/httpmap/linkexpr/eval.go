@@ -7,13 +7,16 @@ import (
 	"strings"
 )
 
-// Tuple is expressions that are evaluated together.
+// Tuple is expressions that are evaluated together. It is not safe for concurrent use.
 type Tuple struct {
 	exprs []*Expr
-	// refs holds the references of all expressions, in order. bodies has a cursor for each one that reads the
-	// request's body, and for each one that reads the response's.
-	refs   []Ref
-	bodies [2][]cursor
+	// The walker has the references of all expressions, in order. request and response have a cursor for each one
+	// that reads their body.
+	walker
+	request, response fork
+	found             [][]string
+	// outer is the row that all items of the present response share, or is empty.
+	outer []string
 	// bare is set if each expression is just a reference.
 	bare bool
 }
@@ -37,41 +40,68 @@ func NewTuple(texts ...string) (*Tuple, error) {
 	}
 	for i, ref := range t.refs {
 		if ref.Source == Body && ref.Response {
-			t.bodies[1] = append(t.bodies[1], cursor{i, ref.Pointer})
+			t.response.cursors = append(t.response.cursors, cursor{i, ref.Pointer})
 		} else if ref.Source == Body {
-			t.bodies[0] = append(t.bodies[0], cursor{i, ref.Pointer})
+			t.request.cursors = append(t.request.cursors, cursor{i, ref.Pointer})
 		}
 	}
+	t.width = len(t.refs)
 	return t, nil
 }
 
 // Rows returns each way to give the expressions values: a row for each element of an array and each repeat of a key.
 // Values from one element stay together. An expression that finds nothing is empty, and no row is all empty.
+// The rows are valid until the next call.
 func (t *Tuple) Rows(x *Exchange) ([][]string, error) {
-	w := walker{refs: t.refs, styles: x.Styles}
-	var found rows
-	for i, ref := range t.refs {
-		if ref.Source != Body {
-			found = w.product(found, w.column(nil, i, ref.values(x)...))
+	t.begin(x)
+	if len(t.response.cursors) > 0 {
+		t.join(x.Body(true), &t.response)
+	}
+	return t.finish()
+}
+
+// begin leaves the rows of all but the response's body, and notes which bodies cannot be read.
+func (t *Tuple) begin(x *Exchange) {
+	t.cells = t.cells[:0]
+	t.styles = x.Styles
+	t.err = nil
+	for i := range t.refs {
+		if middle := len(t.cells); t.refs[i].Source != Body {
+			t.column(i, t.refs[i].values(x)...)
+			t.product(0, middle)
 		}
 	}
-	for side, cursors := range t.bodies {
-		if len(cursors) == 0 {
-			continue
-		}
-		response := side == 1
-		w.anyCase = !response
-		found = w.product(found, w.body(x.Body(response), cursors))
-		if len(cursors[0].rest) > 0 && !x.IsBodyReadable(response) {
-			x.UnreadRequest = x.UnreadRequest || !response
-			x.UnreadResponse = x.UnreadResponse || response
-		}
+	if f := &t.request; len(f.cursors) > 0 {
+		t.anyCase = true
+		t.join(x.Body(false), f)
+		t.anyCase = false
+		x.UnreadRequest = x.UnreadRequest || len(f.cursors[0].rest) > 0 && !x.IsBodyReadable(false)
 	}
-	if t.bare || w.err != nil {
-		return found, w.err
+	if f := &t.response; len(f.cursors) > 0 {
+		x.UnreadResponse = x.UnreadResponse || len(f.cursors[0].rest) > 0 && !x.IsBodyReadable(true)
+	}
+}
+
+// join combines the rows so far with those in a value, and reports whether it has any.
+func (t *Tuple) join(value []byte, f *fork) bool {
+	middle := len(t.cells)
+	t.walk(value, f)
+	found := len(t.cells) > middle
+	t.product(0, middle)
+	return found
+}
+
+func (t *Tuple) finish() ([][]string, error) {
+	found := t.found[:0]
+	for at := 0; at < len(t.cells); at += t.width {
+		found = append(found, t.cells[at:at+t.width])
+	}
+	t.found = found
+	if t.bare || t.err != nil {
+		return found, t.err
 	}
 	if len(t.refs) == 0 {
-		found = rows{nil}
+		found = [][]string{nil}
 	}
 	for i, row := range found {
 		found[i] = t.format(row)
@@ -80,7 +110,7 @@ func (t *Tuple) Rows(x *Exchange) ([][]string, error) {
 }
 
 // ReadsRequestBody reports whether any of the expressions does.
-func (t *Tuple) ReadsRequestBody() bool { return len(t.bodies[0]) > 0 }
+func (t *Tuple) ReadsRequestBody() bool { return len(t.request.cursors) > 0 }
 
 // format turns the values of the references into those of the expressions.
 func (t *Tuple) format(values []string) []string {
@@ -100,7 +130,7 @@ func (t *Tuple) format(values []string) []string {
 }
 
 // values evaluates a reference to anything but a body.
-func (r Ref) values(x *Exchange) []string {
+func (r *Ref) values(x *Exchange) []string {
 	switch r.Source {
 	case URL:
 		return []string{x.URI}

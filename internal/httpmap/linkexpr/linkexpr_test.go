@@ -1,6 +1,7 @@
 package linkexpr
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,31 +11,32 @@ import (
 	"github.com/cpnx/cpnx/internal/httpmap/httplog"
 )
 
-// evaluate gives the rows of some expressions on one request with the given response body.
-func evaluate(t *testing.T, body string, texts ...string) (string, error) {
-	tuple, err := NewTuple(texts...)
-	if err != nil {
-		return "", err
-	}
+// exchangeWith returns one request with the given response body.
+func exchangeWith(t interface{ Fatal(...any) }, body string) *Exchange {
 	quoted, _ := json.Marshal(body)
 	log := `{"method":"PUT","uri":"/a/7?q=1&q=a%20b&list[]=3&ids=4,5#top","statusCode":201,"requestBody":"id=9&x=%zz",` +
 		`"requestHeaders":{"X-Tenant":"t","Cookie":"sid=s"},"responseHeaders":{"Location":"/a/8"},"responseBody":` +
 		string(quoted) + "}"
 	fields, _ := httplog.NewFields(nil)
 	reader, _ := httplog.NewReader("log", strings.NewReader(log), fields, 1<<24)
-	for entry, err := range httplog.Entries(t.Context(), []*httplog.Reader{reader}) {
+	for entry, err := range httplog.Entries(context.Background(), []*httplog.Reader{reader}) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		found, err := tuple.Rows(&Exchange{Entry: entry, PathNames: []string{"id"}, PathValues: []string{"7"}})
-		var rows []string
-		for _, row := range found {
-			rows = append(rows, strings.Join(row, "+"))
-		}
-		return strings.Join(rows, "; "), err
+		return &Exchange{Entry: entry, PathNames: []string{"id"}, PathValues: []string{"7"}}
 	}
 	t.Fatal("no entry")
-	return "", nil
+	return nil
+}
+
+// evaluate gives the rows of some expressions on such a request.
+func evaluate(t *testing.T, body string, texts ...string) (string, error) {
+	tuple, err := NewTuple(texts...)
+	if err != nil {
+		return "", err
+	}
+	found, err := tuple.Rows(exchangeWith(t, body))
+	return strings.TrimSuffix(format(found), "; "), err
 }
 
 func TestRows(t *testing.T) {
