@@ -22,7 +22,7 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 	if err != nil {
 		return nil, nil, err
 	}
-	doc, err := xmlio.Parse(data, limits)
+	doc, err := xmlio.ParseLarge(data, limits, "workspaceElements")
 	if err != nil {
 		return nil, nil, err
 	}

@@ -27,10 +27,11 @@ func Read(ctx context.Context, r io.Reader, limits cpn.Limits) (*cpn.Net, cpn.Di
 	if err != nil {
 		return nil, nil, err
 	}
-	root, err := xmlio.ParseLarge(data, limits, "toolspecific")
+	doc, err := xmlio.ParseLarge(data, limits, "toolspecific")
 	if err != nil {
 		return nil, nil, err
 	}
+	root := doc.Root()
 	if root.Tag != "pnml" {
 		return nil, nil, fmt.Errorf("not a PNML file: the root element is <%s>, not <pnml>", root.Tag)
 	}

@@ -2,6 +2,7 @@ package xmlio
 
 import (
 	"encoding/xml"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -10,33 +11,32 @@ import (
 	"github.com/cpnx/cpnx/cpn"
 )
 
-// ParseLarge is [Parse] for a format whose files may have a million elements. It returns the root, and may leave out
-// the blanks around elements, except within those that have the tag verbatim.
+// ParseLarge is [Parse] for a format whose files may have a million elements. It may leave out the blanks around
+// elements, except within those that have the tag verbatim, in any case.
 //
 // Programs write such files with tags, attributes and text alone, which it reads in a fraction of the time and memory.
 // All else, and every error, is left to [Parse].
-func ParseLarge(data []byte, limits cpn.Limits, verbatim string) (*etree.Element, error) {
+func ParseLarge(data []byte, limits cpn.Limits, verbatim string) (*etree.Document, error) {
 	if text, err := Decode(data, ""); err == nil {
 		s := newScanner(text, verbatim, limits.OrDefaults().Nesting)
 		if root := s.element(1, false); root != nil && isBlank(s.rest) {
-			return root, nil
+			if doc, err := Parse(slices.Concat(text[:rootOffset(text)], []byte("<root/>")), limits); err == nil {
+				doc.SetRoot(root)
+				return doc, nil
+			}
 		}
 	}
-	doc, err := Parse(data, limits)
-	if err != nil {
-		return nil, err
-	}
-	return doc.Root(), nil
+	return Parse(data, limits)
 }
 
-// rootOffset returns where the first element starts, or the end of the text if a DOCTYPE or an error comes first.
+// rootOffset returns where the first element starts, or the end of the text if an error comes first.
 func rootOffset(text []byte) int {
 	for decoder := NewDecoder(text); ; {
 		offset := decoder.InputOffset()
 		switch token, _ := decoder.RawToken(); token.(type) {
 		case xml.StartElement:
 			return int(offset)
-		case xml.ProcInst, xml.Comment, xml.CharData:
+		case xml.ProcInst, xml.Comment, xml.Directive, xml.CharData:
 		default:
 			return len(text)
 		}
@@ -99,12 +99,13 @@ func (s *scanner) element(depth int, keepBlanks bool) *etree.Element {
 	if space, tag, prefixed := strings.Cut(name, ":"); prefixed {
 		e.Space, e.Tag = space, tag
 	}
+	keepBlanks = keepBlanks || strings.EqualFold(e.Tag, s.verbatim)
 	switch {
 	case name == "" || !s.readAttributes(e):
 		return nil
 	case s.skip("/>"):
 		return e
-	case !s.skip(">") || !s.readContent(e, depth, keepBlanks || e.Tag == s.verbatim) || !s.skip(name):
+	case !s.skip(">") || !s.readContent(e, depth, keepBlanks) || !s.skip(name):
 		return nil
 	}
 	if s.skipBlanks(); !s.skip(">") {

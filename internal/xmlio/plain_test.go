@@ -2,6 +2,7 @@ package xmlio
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,6 +22,10 @@ func describe(e *etree.Element) string {
 		switch token := token.(type) {
 		case *etree.Element:
 			text += fmt.Sprint(token.Index(), describe(token))
+		case *etree.Comment:
+			text += fmt.Sprintf(" comment %q", token.Data)
+		case *etree.Directive:
+			text += fmt.Sprintf(" directive %q", token.Data)
 		case *etree.CharData:
 			text += fmt.Sprintf(" %q %t", token.Data, token.IsWhitespace())
 		}
@@ -28,15 +33,25 @@ func describe(e *etree.Element) string {
 	return text + ")"
 }
 
+func isText(token etree.Token) bool {
+	_, is := token.(*etree.CharData)
+	return is
+}
+
 func agree(t interface{ Fatalf(string, ...any) }, text string) {
 	limits := cpn.Limits{Nesting: 3}
-	root, err := ParseLarge([]byte(text), limits, "v")
+	large, err := ParseLarge([]byte(text), limits, "v")
 	doc, want := Parse([]byte(text), limits)
 	if fmt.Sprint(err) != fmt.Sprint(want) {
 		t.Fatalf("%q gives the error %v, want %v", text, err, want)
 	}
-	if err == nil && root.Tag == "v" && describe(root) != describe(doc.Root()) {
-		t.Fatalf("%q is read as %s, want %s", text, describe(root), describe(doc.Root()))
+	if err != nil || doc.Root().Tag != "v" {
+		return
+	}
+	doc.Child = slices.DeleteFunc(doc.Child, isText) // what follows the root may be left out
+	large.Child = slices.DeleteFunc(large.Child, isText)
+	if got, want := describe(&large.Element), describe(&doc.Element); got != want {
+		t.Fatalf("%q is read as %s, want %s", text, got, want)
 	}
 }
 
@@ -49,7 +64,7 @@ func TestParseLargeAgreesWithParse(t *testing.T) {
 	pieces := []string{
 		"", "<", ">", "/", "&", ";", "&#65;", "&nbsp;", ":", "=", "'", `"`, " ", "\r", "\x01", "\xff", "\uFFFE", "é",
 		"1", "-", "]]>", "<![CDATA[<]]>", "<!-- c -->", "<?p?>", "<g/>", "<g><h/></g>", "</v>",
-		`<!DOCTYPE v [<!ENTITY e "x">]>`,
+		"<!DOCTYPE v>", `<!DOCTYPE v [<!ENTITY e "x">]>`,
 	}
 	edit := func(text string, at, cut int, piece string) string {
 		return text[:at] + piece + text[min(at+cut, len(text)):]
@@ -71,12 +86,12 @@ func TestParseLargeAgreesWithParse(t *testing.T) {
 }
 
 func TestParseLargeDropsOnlyBlanksAroundElements(t *testing.T) {
-	root, err := ParseLarge([]byte("<a>\n<b> </b> x <v> <c/> </v>\n</a>"), cpn.Limits{}, "v")
+	doc, err := ParseLarge([]byte("<a>\n<b> </b> x <v> <c/> </v>\n</a>"), cpn.Limits{}, "v")
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got strings.Builder
-	root.WriteTo(&got, &etree.WriteSettings{})
+	doc.Root().WriteTo(&got, &etree.WriteSettings{})
 	if want := "<a><b> </b> x <v> <c/> </v></a>"; got.String() != want {
 		t.Errorf("got %q, want %q", got.String(), want)
 	}
