@@ -66,8 +66,8 @@ func callOf(c *cli.Context) *call { return c.Context.Value(callKey{}).(*call) }
 func supervise(command func(context.Context) status) status {
 	interrupts := make(chan os.Signal, 2)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
-	pipeClosed := make(chan os.Signal, 1)
-	signal.Notify(pipeClosed, syscall.SIGPIPE)
+	// SIGPIPE also comes from a socket or a worker, so it is [stream] that ends the program.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	ctx, stop := context.WithCancelCause(context.Background())
 	this := &call{stop: stop, end: make(chan error)}
@@ -83,9 +83,10 @@ func supervise(command func(context.Context) status) status {
 		select {
 		case code := <-done:
 			return code
-		case <-pipeClosed:
-			return statusPipeClosed
 		case cause := <-this.end:
+			if errors.Is(cause, syscall.EPIPE) {
+				return statusPipeClosed
+			}
 			return giveUp(cause)
 		case received := <-interrupts:
 			if stopPart := this.interrupt.Swap(nil); stopPart != nil && received == os.Interrupt {
@@ -98,6 +99,20 @@ func supervise(command func(context.Context) status) status {
 			stop(errInterrupted)
 		}
 	}
+}
+
+// stream is standard output or error. It ends the program when nobody reads it any more.
+type stream struct {
+	file *os.File
+	call *call
+}
+
+func (s stream) Write(data []byte) (int, error) {
+	n, err := s.file.Write(data)
+	if errors.Is(err, syscall.EPIPE) {
+		s.call.end <- err
+	}
+	return n, err
 }
 
 // giveUp says why the program ends, unless standard error is blocked too.

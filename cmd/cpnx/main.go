@@ -28,7 +28,8 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) status {
-	stdout := &stickyWriter{w: os.Stdout}
+	this := ctx.Value(callKey{}).(*call)
+	stdout := &stickyWriter{w: stream{os.Stdout, this}}
 	app := &cli.App{
 		Name:                      "cpnx",
 		Usage:                     "convert, check, simulate and explore coloured Petri nets",
@@ -36,7 +37,7 @@ func run(ctx context.Context, args []string) status {
 		Version:                   version(),
 		Reader:                    os.Stdin,
 		Writer:                    stdout,
-		ErrWriter:                 plainWriter{os.Stderr},
+		ErrWriter:                 plainWriter{stream{os.Stderr, this}},
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              onUsageError,

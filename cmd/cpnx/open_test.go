@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -64,6 +65,9 @@ func TestOpen(t *testing.T) {
 	if got := response.Request.URL.String(); got != url || invitation() == url {
 		t.Errorf("the browser was given %s, which leads to %s and not to %s", invitation(), got, url)
 	}
+
+	// A write to a tab that has just closed raises this.
+	server.Process.Signal(syscall.SIGPIPE)
 
 	// The limit ends a task, and not the workbench.
 	post("open", `{"name": "queue.cpn", "example": true}`)
