@@ -12,6 +12,7 @@ import (
 func (s *Server) editRoutes(mux *http.ServeMux) {
 	mux.Handle("POST /api/form", onNet(s, (*session).form))
 	mux.Handle("POST /api/edit", onNet(s, (*session).edit))
+	mux.Handle("POST /api/copy", onNet(s, (*session).copyObjects))
 	mux.Handle("POST /api/save", onNet(s, (*session).save))
 	mux.Handle("POST /api/export", onNet(s, (*session).exportAs))
 	mux.Handle("POST /api/targets", answer(listTargets))
@@ -37,6 +38,10 @@ func (s *session) form(_ context.Context, args struct{ Page string }) (document.
 
 func (s *session) edit(ctx context.Context, batch document.Batch) (document.Result, error) {
 	return s.document.Apply(ctx, batch)
+}
+
+func (s *session) copyObjects(_ context.Context, args struct{ IDs []string }) (nothing, error) {
+	return nothing{}, s.document.Copy(args.IDs)
 }
 
 // saving has a name to save under a new one.

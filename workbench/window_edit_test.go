@@ -15,6 +15,7 @@ func TestEditing(t *testing.T) {
 		t.Run("draw", func(t *testing.T) { testDrawing(t, open) })
 		t.Run("text", func(t *testing.T) { testTextAndPicture(t, open) })
 		t.Run("keys", func(t *testing.T) { testEditingByKeys(t, open) })
+		t.Run("paste", func(t *testing.T) { testPasting(t, open) })
 		t.Run("file", func(t *testing.T) { testTheFile(t, open) })
 	})
 }
@@ -217,6 +218,24 @@ func testEditingByKeys(t *testing.T, open opener) {
 	if got := e.file("a.cpnx"); got != want {
 		t.Errorf("saved\n%s", got)
 	}
+}
+
+func testPasting(t *testing.T, open opener) {
+	e := startEditing(t, open, "a.cpnx", "cpnx-net 1\npage Top\nplace A = 1\ntransition T\n  A -> T\npage Other\n")
+	showPanel(e.Page, "Declarations")
+	e.fill("New declaration", "val kept = 1;")
+	e.tool("Select") // leaving the field adds it
+	e.WantText(".declaration", "val kept")
+	e.rest()
+	e.Press("Ctrl+a", "Ctrl+x")
+	e.WantCount(".picture .place", 0)
+	e.rest()
+	e.Press("]")
+	e.WantText(".crumbs h2", "Other")
+	showPanel(e.Page, "Selection")
+	e.Click(".inspector button >> Paste")
+	e.WantVisible(".place.selected >> A")
+	e.wantSaved("a.cpnx", "page Other\n\nplace A = 1\n\ntransition T\n  A -> T\n")
 }
 
 func testTheFile(t *testing.T, open opener) {

@@ -1,5 +1,6 @@
 // What buttons, keys and gestures ask for.
 
+import { post } from "../api.js";
 import { isNode, textOf } from "./editor.js";
 import { distance, snap } from "./geometry.js";
 import { editInPlace } from "./inline.js";
@@ -109,6 +110,26 @@ export async function remove(editor) {
 /** @param {Editor} editor */
 export async function duplicate(editor) {
   editor.select(await onSelection(editor, ids => ({ duplicate: { ids, by: { x: 40, y: -60 } } })));
+}
+
+/**
+ * @param {Editor} editor
+ * @param {boolean} [cuts] Deletes what it has copied.
+ */
+export function copy(editor, cuts) {
+  return editor.inTurn(async () => {
+    const ids = editor.selectedIds;
+    await post("copy", { ids });
+    editor.canPaste = true;
+    if (cuts) await editor.send([{ delete: { ids } }], editor.startSeries());
+  });
+}
+
+/** @param {Editor} editor */
+export async function paste(editor) {
+  const ids = await editor.apply(() => [{ paste: { page: editor.page, at: snap(freeSpot(editor), [], 0).at } }]);
+  editor.select(ids);
+  editor.canvas.reveal(ids[0], 0);
 }
 
 /** @param {Editor} editor */

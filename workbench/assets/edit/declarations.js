@@ -38,6 +38,10 @@ export class DeclarationsPanel {
     fresh.onkeydown = event => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) addFresh();
     };
+    // Every other field takes effect without a button. Within the panel, a new row would move under the pointer.
+    fresh.onblur = ({ relatedTarget }) => {
+      if (relatedTarget instanceof Node && !this.element.contains(relatedTarget)) addFresh();
+    };
     this.element.append(fresh,
       el("div", { className: "line" }, button("Add", addFresh), button("New block", () => this.#addBlock(), "quiet")));
     editor.onChange(() => this.#draw());

@@ -31,6 +31,8 @@ export class Editor {
    */
   diagnostics = [];
   active = false;
+  /** This window has copied something. */
+  canPaste = false;
   /** @type {Set<Handle>} */
   #handles = new Set();
   /** @type {Set<() => void>} */

@@ -3,7 +3,7 @@
 import { button } from "/webui/controls.js";
 import { el, fill } from "/webui/dom.js";
 import { counted } from "../widgets.js";
-import { addPage, canConnect, connectSelected, duplicate, moveToSubpage } from "./commands.js";
+import { addPage, canConnect, connectSelected, copy, duplicate, moveToSubpage, paste } from "./commands.js";
 import { isNode, textOf } from "./editor.js";
 import { PartField } from "./field.js";
 import { arrange, capital, Choice, NameField, Parts, row } from "./widgets.js";
@@ -183,6 +183,8 @@ export class Inspector {
       [canConnect(editor), "Connect", () => connectSelected(editor)],
       [selected.some(({ kind }) => kind === "transition"), "Move to a subpage", () => moveToSubpage(editor)],
       [selected.some(isNode), "Duplicate", () => duplicate(editor)],
+      [selected.some(({ at }) => at), "Copy", () => copy(editor)],
+      [editor.canPaste, "Paste", () => paste(editor)],
     ];
     return all.filter(([offered]) => offered).map(([, label, action]) => [label, action]);
   }

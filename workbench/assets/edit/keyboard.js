@@ -1,7 +1,7 @@
 // What keys do on the canvas while the net is edited.
 
 import { shortcut } from "/webui/keys.js";
-import { add, connectSelected, duplicate, freeSpot, move, moveToSubpage, remove } from "./commands.js";
+import { add, connectSelected, copy, duplicate, freeSpot, move, moveToSubpage, paste, remove } from "./commands.js";
 import { isNode } from "./editor.js";
 import { grid, minus } from "./geometry.js";
 import { editInPlace } from "./inline.js";
@@ -44,6 +44,9 @@ export function keyHandler(editor, toolbar) {
     ["c", "draw an arc between the two selected nodes", () => connectSelected(editor)],
     ["d", "go down to the subpage", () => editor.shell.view.navigator.down(editor.selectedIds[0])],
     ["Ctrl+a", "select all", () => editor.select(editor.form.objects.filter(({ at }) => at).map(({ id }) => id))],
+    ["Ctrl+c", "copy", () => copy(editor)],
+    ["Ctrl+x", "cut", () => copy(editor, true)],
+    ["Ctrl+v", "paste, also on another page", () => paste(editor)],
     ["Ctrl+d", "duplicate", () => duplicate(editor)],
     ["Ctrl+g", "move to a subpage", () => moveToSubpage(editor)],
   ];

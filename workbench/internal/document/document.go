@@ -29,6 +29,8 @@ type Document struct {
 	options cpnx.Options
 	name    string
 	history history
+	// clipboard is nil until something is copied.
+	clipboard *clip
 	// saved is the version that the file had when it was last read or written.
 	saved *version
 	// onDisk is the content of the file at that time, and nil if there was none.

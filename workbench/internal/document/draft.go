@@ -113,13 +113,19 @@ func checkPoints(points ...cpn.Point) error {
 	return nil
 }
 
-// freeName returns the stem with the least number after it that makes it differ from the names, as ML sees them.
-func freeName(stem string, names []string) string {
+// takenBy has the names, also as ML sees them.
+func takenBy(names []string) map[string]bool {
 	taken := map[string]bool{}
 	for _, name := range names {
 		taken[name] = true
 		taken[cpn.MLName(name)] = true
 	}
+	return taken
+}
+
+// freeName returns the stem with the least number after it that makes it differ from the names.
+func freeName(stem string, names []string) string {
+	taken := takenBy(names)
 	stem = strings.TrimRight(stem, "0123456789")
 	for n := 1; ; n++ {
 		if name := stem + strconv.Itoa(n); !taken[name] {

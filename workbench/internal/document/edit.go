@@ -44,7 +44,7 @@ type Edits []Edit
 var decoders = map[string]func([]byte) (Edit, error){
 	"addPlace": decode[AddPlace], "addTransition": decode[AddTransition], "addNote": decode[AddNote],
 	"connect": decode[Connect], "setArcKind": decode[SetArcKind], "duplicate": decode[Duplicate],
-	"delete": decode[Delete], "setText": decode[SetText], "replaceText": decode[ReplaceText],
+	"paste": decode[Paste], "delete": decode[Delete], "setText": decode[SetText], "replaceText": decode[ReplaceText],
 	"move": decode[Move], "moveInscription": decode[MoveInscription], "bend": decode[Bend], "tidy": decode[Tidy],
 	"addDeclaration": decode[AddDeclaration], "moveDeclaration": decode[MoveDeclaration],
 	"setRealTime": decode[SetRealTime], "addMonitor": decode[AddMonitor], "setMonitor": decode[SetMonitor],

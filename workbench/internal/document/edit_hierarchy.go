@@ -48,11 +48,18 @@ func (e SetSubpage) apply(d *draft) error {
 	if err != nil {
 		return err
 	}
-	if d.objects.pagesBelow(subpage.page, map[*cpn.Page]bool{})[t.page] {
-		return fmt.Errorf("the page %q would lie below itself", subpage.page.Name)
+	if err := d.objects.checkNesting(t.page, subpage.page); err != nil {
+		return err
 	}
 	t.transition.Substitution = &cpn.Substitution{Subpage: subpage.id}
 	d.assignByName(t)
+	return nil
+}
+
+func (all index) checkNesting(page, subpage *cpn.Page) error {
+	if all.pagesBelow(subpage, map[*cpn.Page]bool{})[page] {
+		return fmt.Errorf("the page %q would lie below itself", subpage.Name)
+	}
 	return nil
 }
 

@@ -75,6 +75,47 @@ func TestANetIsDrawnFromNothing(t *testing.T) {
 	}
 }
 
+func TestWhatIsCutCanBePastedOnAnotherPage(t *testing.T) {
+	d := openContent(t, "a.cpnx", `cpnx-net 1
+page Top
+place A = 2
+place B
+transition T
+  A -> T -> B
+transition S subpage Below
+page Below
+place B
+fusion F : Top.A
+`)
+	paste := func(page string) error {
+		_, err := d.Apply(t.Context(), Batch{Edits: Edits{Paste{Page: d.id(page), At: cpn.Point{X: 500}}}})
+		return err
+	}
+	wantRefusal := func(err error, want string) {
+		t.Helper()
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	wantRefusal(paste("Below"), "nothing has been copied")
+	wantRefusal(d.Copy([]string{d.arc("A", "T")}), "both its ends")
+
+	cut := append(d.ids("A", "T"), d.net().Pages[0].Places[1].ID)
+	must(t, d.Copy(cut))
+	d.do(Delete{cut})
+	must(t, paste("Below"))
+	below := d.net().Pages[1]
+	if got := nodeNames(below); !slices.Equal(got, []string{"B", "A", "B1", "T"}) || len(below.Arcs) != 2 ||
+		fusionOf(d.net(), d.id("A")) == nil || below.Places[1].InitialMarking.Text != "2" {
+		t.Errorf("got %v in\n%s", got, d.Snapshot().Text)
+	}
+
+	must(t, d.Copy(d.ids("S")))
+	wantRefusal(paste("Below"), "would lie below itself")
+	d.do(Delete{d.ids("Below")})
+	wantRefusal(paste("Top"), `no longer has the subpage of "S"`)
+}
+
 func TestMovingToASubpageKeepsTheBehaviour(t *testing.T) {
 	const text = `cpnx-net 1
 colset N = int with 1..2;

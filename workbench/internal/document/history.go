@@ -49,7 +49,7 @@ func (d *Document) Apply(ctx context.Context, batch Batch) (Result, error) {
 	} else if batch.Revision != 0 && batch.Revision < d.edited {
 		return Result{}, ErrOutdated
 	}
-	next, result, err := h.versions[from].edit(ctx, batch.Edits, d.options)
+	next, result, err := h.versions[from].edit(ctx, batch.Edits.withClip(d.clipboard), d.options)
 	if err != nil {
 		return Result{}, err
 	}

@@ -64,6 +64,7 @@ func randomEdit(t *rapid.T, net *cpn.Net) Edit {
 		func() Edit { return Connect{one(aPlace), one(aTransition), arcKind()} },
 		func() Edit { return SetArcKind{one(anArc), arcKind()} },
 		func() Edit { return Duplicate{some(aNode), point()} },
+		func() Edit { return Paste{Page: anyPage().ID, At: point()} },
 		func() Edit { return Delete{[]string{one(anything)}} },
 		func() Edit { return Delete{[]string{page.ID}} },
 		func() Edit { return SetText{one(aNode), Name, pick(someNames...)} },
@@ -139,11 +140,15 @@ func editAtRandom(t *testing.T, path string) {
 	rapid.Check(t, func(t *rapid.T) {
 		for d.Undo() == nil {
 		}
+		must(t, d.Copy([]string{objectsOn(d.net().Pages[0])[0].id}))
 		for range rapid.IntRange(1, 10).Draw(t, "steps") {
 			before := d.Snapshot().version
 			edit := randomEdit(t, before.net)
 			t.Logf("%T%+v", edit, edit)
-			meant, _, refused := before.editNet(ctx, Edits{edit}, d.options)
+			if duplicate, copies := edit.(Duplicate); copies {
+				d.Copy(duplicate.IDs) // for a later paste; it is refused if the duplicate is
+			}
+			meant, _, refused := before.editNet(ctx, Edits{edit}.withClip(d.clipboard), d.options)
 			if refused != nil {
 				continue
 			}
