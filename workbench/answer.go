@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
-	"path"
 
 	"github.com/cpnx/cpnx/workbench/internal/worker"
 )
@@ -54,18 +52,5 @@ func onNet[Args, Result any](s *Server, do func(*session, context.Context, Args)
 			return result, errors.New("no net is open")
 		}
 		return do(open, ctx, args)
-	})
-}
-
-// codeTypes are fixed, since on Windows other programs can change what the system says of an extension.
-var codeTypes = map[string]string{".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8"}
-
-func serveCode(files fs.FS) http.Handler {
-	server := http.FileServerFS(files)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if kind, ok := codeTypes[path.Ext(r.URL.Path)]; ok {
-			w.Header().Set("Content-Type", kind)
-		}
-		server.ServeHTTP(w, r)
 	})
 }

@@ -14,7 +14,7 @@ import (
 type pictures struct {
 	mutex  sync.Mutex
 	net    *cpn.Net
-	sheets map[string]*drawnPage
+	sheets map[pageRequest]*drawnPage
 }
 
 type drawnPage struct {
@@ -25,25 +25,25 @@ type drawnPage struct {
 }
 
 // use lends out the sheet of a page. It does nothing if there is none, since an edit may have just removed it.
-func (p *pictures) use(ctx context.Context, net *cpn.Net, id string, do func(*drawnPage) error) (err error) {
-	index := slices.IndexFunc(net.Pages, func(page *cpn.Page) bool { return page.ID == id })
+func (p *pictures) use(ctx context.Context, net *cpn.Net, wanted pageRequest, do func(*drawnPage) error) (err error) {
+	index := slices.IndexFunc(net.Pages, func(page *cpn.Page) bool { return page.ID == wanted.Page })
 	if index < 0 {
 		return nil
 	}
 	p.mutex.Lock()
 	if p.net != net {
-		p.net, p.sheets = net, map[string]*drawnPage{}
+		p.net, p.sheets = net, map[pageRequest]*drawnPage{}
 	}
-	if p.sheets[id] == nil {
-		p.sheets[id] = &drawnPage{page: net.Pages[index]}
+	if p.sheets[wanted] == nil {
+		p.sheets[wanted] = &drawnPage{page: net.Pages[index]}
 	}
-	drawn := p.sheets[id]
+	drawn := p.sheets[wanted]
 	p.mutex.Unlock()
 
 	drawn.mutex.Lock()
 	defer drawn.mutex.Unlock()
 	if drawn.sheet == nil {
-		if drawn.sheet, err = sheet.Of(ctx, net, index); err != nil {
+		if drawn.sheet, err = sheet.Of(ctx, net, index, wanted.Purpose); err != nil {
 			drawn.sheet = nil
 			return err
 		}
@@ -51,11 +51,14 @@ func (p *pictures) use(ctx context.Context, net *cpn.Net, id string, do func(*dr
 	return do(drawn)
 }
 
-type pageRequest struct{ Page string }
+type pageRequest struct {
+	Page    string
+	Purpose sheet.Purpose
+}
 
 // drawPage returns a page as SVG.
 func (s *session) drawPage(ctx context.Context, args pageRequest) (svg string, err error) {
-	err = s.pictures.use(ctx, s.document.Snapshot().Source.Net, args.Page, func(drawn *drawnPage) error {
+	err = s.pictures.use(ctx, s.document.Snapshot().Source.Net, args, func(drawn *drawnPage) error {
 		svg = drawn.sheet.SVG("")
 		return nil
 	})
@@ -73,7 +76,8 @@ type markedPage struct {
 
 // placeTokens finds room on a page for the tokens of a frame, which knows no positions.
 func (s *session) placeTokens(ctx context.Context, marked markedPage) (tokens []sheet.Tokens, err error) {
-	err = s.pictures.use(ctx, s.document.Snapshot().Source.Net, marked.Page, func(drawn *drawnPage) (err error) {
+	wanted := pageRequest{marked.Page, sheet.ToRead}
+	err = s.pictures.use(ctx, s.document.Snapshot().Source.Net, wanted, func(drawn *drawnPage) (err error) {
 		tokens, err = drawn.sheet.Marking(ctx, func(place int) sheet.Content {
 			shown := marked.Places[drawn.page.Places[place].ID]
 			return sheet.Content{Count: shown.Count, Lines: strings.Split(shown.Text, "\n")}

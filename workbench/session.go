@@ -8,6 +8,7 @@ import (
 	"github.com/cpnx/cpnx"
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/picture/outline"
+	"github.com/cpnx/cpnx/internal/picture/sheet"
 	"github.com/cpnx/cpnx/workbench/internal/document"
 	"github.com/cpnx/cpnx/workbench/internal/jobs"
 	"github.com/cpnx/cpnx/workbench/internal/topics"
@@ -43,7 +44,7 @@ func newSession(opened *document.Document, board *topics.Board, options Options)
 	}
 	first := s.announce()
 	// The top page is drawn while the browser loads its code. A window that asks for it hears of any fault.
-	go s.drawPage(s.ctx, pageRequest{outline.Of(first.Source.Net, nil).Top})
+	go s.drawPage(s.ctx, pageRequest{outline.Of(first.Source.Net, nil).Top, sheet.ToRead})
 	go func() {
 		for latest := first; ; latest = s.announce() {
 			select {

@@ -7,11 +7,9 @@ package workbench
 import (
 	"cmp"
 	"context"
-	"embed"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"log"
 	"net"
 	"net/http"
@@ -22,15 +20,11 @@ import (
 
 	"github.com/cpnx/cpnx/cpn"
 	"github.com/cpnx/cpnx/internal/sysmem"
-	"github.com/cpnx/cpnx/internal/webui"
 	"github.com/cpnx/cpnx/workbench/internal/guard"
 	"github.com/cpnx/cpnx/workbench/internal/jobs"
 	"github.com/cpnx/cpnx/workbench/internal/topics"
 	"github.com/cpnx/cpnx/workbench/internal/worker"
 )
-
-//go:embed assets
-var embedded embed.FS
 
 // Options say what a [Server] opens, and what its tasks may use.
 type Options struct {
@@ -68,6 +62,10 @@ func Listen(ctx context.Context, options Options) (*Server, error) {
 	if len(options.Worker) == 0 {
 		return nil, errors.New("a workbench needs a worker command")
 	}
+	page, err := window()
+	if err != nil {
+		return nil, err
+	}
 	options.MaxMemory = cmp.Or(options.MaxMemory, sysmem.DefaultLimit()/2)
 	folder, name := filepath.Split(options.Path)
 	if info, err := os.Stat(options.Path); err == nil && info.IsDir() {
@@ -88,8 +86,7 @@ func Listen(ctx context.Context, options Options) (*Server, error) {
 	if err != nil {
 		return nil, errors.Join(err, s.close())
 	}
-	s.guard = guard.New(s.listener.Addr().(*net.TCPAddr).Port, s.routes())
-	s.guard.Publish("GET /webui/", http.StripPrefix("/webui", serveCode(webui.Files)))
+	s.guard = guard.New(s.listener.Addr().(*net.TCPAddr).Port, s.routes(page))
 	return s, nil
 }
 
@@ -122,10 +119,10 @@ func Work(ctx context.Context, in io.Reader, out io.Writer) error {
 	return worker.Serve(ctx, in, out, new(jobs.Desk).Do)
 }
 
-func (s *Server) routes() http.Handler {
-	assets, _ := fs.Sub(embedded, "assets") // it fails only for a name that is no path
+func (s *Server) routes(page http.Handler) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /", serveCode(assets))
+	mux.Handle("GET /{$}", page)
+	mux.HandleFunc("GET /icon.svg", serveIcon)
 	mux.Handle("GET /api/events", s.board)
 	mux.Handle("POST /api/state", answer(s.state))
 	mux.Handle("POST /api/folder", answer(s.listFolder))

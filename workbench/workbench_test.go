@@ -26,16 +26,16 @@ transition Up
   Up -> Count : n + 1
 `
 
-func TestOnlyCodeIsServedWithoutTheToken(t *testing.T) {
+func TestNothingIsServedWithoutTheToken(t *testing.T) {
 	b := serve(t, "counter.cpnx", counter)
 	root := b.URL()[:strings.Index(b.URL()[len("http://"):], "/")+len("http://")]
 	if !strings.HasPrefix(root, "http://127.0.0.1:") {
 		t.Fatalf("it listens at %s", root)
 	}
 	for url, want := range map[string]int{
-		b.URL(): 200, b.URL() + "main.js": 200, root + "/webui/dom.js": 200, b.Invite(): 200,
-		root + "/": 403, root + "/main.js": 403, root + "/api/events": 403,
-		b.URL() + "counter.cpnx": 404, root + "/webui/counter.cpnx": 404,
+		b.URL(): 200, b.URL() + "icon.svg": 200, b.Invite(): 200,
+		root + "/": 403, root + "/icon.svg": 403, root + "/api/events": 403,
+		b.URL() + "counter.cpnx": 404, root + "/counter.cpnx": 403,
 	} {
 		response, err := http.Get(url)
 		if err != nil {

@@ -44,7 +44,7 @@ func chain(nodes int) *cpn.Net {
 
 // drawn returns a net's picture, and a marking in which the first place differs with the variant.
 func drawn(t testing.TB, net *cpn.Net, variant int) (string, []sheet.Tokens) {
-	s, err := sheet.Of(t.Context(), net, 0)
+	s, err := sheet.Of(t.Context(), net, 0, sheet.ToEdit)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,7 +70,7 @@ func open(t testing.TB, b *browsertest.Browser, nodes int, screen browsertest.Sc
 	data.Pictures[1], data.Markings[1] = drawn(t, net, 1)
 
 	mux := http.NewServeMux()
-	mux.Handle("/webui/", http.StripPrefix("/webui", http.FileServerFS(webui.Files)))
+	mux.Handle("/webui/", http.StripPrefix("/webui", http.FileServer(http.Dir("assets"))))
 	mux.Handle("/page.js", http.FileServer(http.Dir("testdata")))
 	mux.HandleFunc("/data", func(w http.ResponseWriter, _ *http.Request) { json.NewEncoder(w).Encode(data) })
 	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
@@ -133,6 +133,27 @@ func TestCanvas(t *testing.T) {
 			}
 		})
 	}
+	t.Run("leaves out text only where it is crowded and too small", func(t *testing.T) {
+		p := open(t, b, 6, browsertest.Desktop)
+		browsertest.Eval[bool](p, `canvas.show("a", pictures[0]); canvas.camera.set({ x: 0, y: 0, scale: 0.1 }); true`)
+		p.WantCount(".place > text", 3)
+
+		p = open(t, b, manyNodes, browsertest.Phone)
+		browsertest.Eval[bool](p, `canvas.show("a", pictures[0]);
+			canvas.mark("error", [{ id: "p7", part: "colour set" }]); true`)
+		p.WantCount(".place > ellipse", manyNodes/2)
+		p.WantCount(".picture text", 1)
+		browsertest.Eval[bool](p, `canvas.reveal("p499"); true`)
+		p.WantVisible(".place > text >> p499")
+		p.WantVisible(".inscription[data-id=p499] > text")
+	})
+	t.Run("fits the tokens in too", func(t *testing.T) {
+		p := open(t, b, 4, browsertest.Phone)
+		browsertest.Eval[bool](p, `canvas.show("a", pictures[0]);
+			overlay.show(markings[0].map(tokens => ({ ...tokens, text: "wide ".repeat(40) }))); true`)
+		p.WantVisible(".marking[data-id=p0] .tokens")
+		p.WantVisible(".marking[data-id=p1] .tokens")
+	})
 	t.Run("asks in a dialog", func(t *testing.T) {
 		p := open(t, b, 2, browsertest.Desktop)
 		const ask = `dialog("Save?", "It has changed.", ["Save", "Discard"]).then(choice => told.push(choice)); true`
@@ -148,22 +169,27 @@ func TestCanvas(t *testing.T) {
 }
 
 func TestBundleHoldsWhatIsImportedAndNoMore(t *testing.T) {
-	const circle = "import { b } from \"./main.js\";\n"
+	const circle = "import { b } from \"../main.js\";\n"
 	own := fstest.MapFS{
-		"main.js":   {Data: []byte("import { a } from \"./a.js\";\r\n")},
-		"a.js":      {Data: []byte("import {\n  Layer,\n} from \"/webui/layer.js\";\n" + circle)},
-		"broken.js": {Data: []byte("import { a } from \"./gone.js\";\n")},
+		"main.js":    {Data: []byte("import { a } from \"./sub/a.js\";\r\n")},
+		"sub/a.js":   {Data: []byte("import {\n  Layer,\n} from \"/webui/layer.js\";\n" + circle)},
+		"broken.js":  {Data: []byte("import { a } from \"./gone.js\";\n")},
+		"main.css":   {Data: []byte(`@import "sub/a.css"; b {}`)},
+		"sub/a.css":  {Data: []byte("a {}")},
+		"broken.css": {Data: []byte(`@import "gone.css";`)},
 	}
-	inlined, err := webui.Bundle(own, "main.js")
+	inlined, err := webui.Bundle(own, "main.css", "main.js")
 	var importMap struct{ Imports map[string]string }
 	if err != nil || json.Unmarshal([]byte(inlined.ImportMap), &importMap) != nil {
 		t.Fatal(err, inlined.ImportMap)
 	}
-	want := []string{"page/a.js", "page/main.js", "webui/dom.js", "webui/layer.js"}
-	if got := slices.Sorted(maps.Keys(importMap.Imports)); !slices.Equal(got, want) {
-		t.Errorf("got %v", got)
+	want := []string{"page/main.js", "page/sub/a.js", "webui/dom.js", "webui/layer.js"}
+	if got := slices.Sorted(maps.Keys(importMap.Imports)); !slices.Equal(got, want) || inlined.Style != "a {} b {}" {
+		t.Errorf("got %v and %q", got, inlined.Style)
 	}
-	if _, err := webui.Bundle(own, "broken.js"); err == nil || !strings.Contains(err.Error(), "page/broken.js") {
-		t.Errorf("a missing module gives %v", err)
+	for _, files := range [][2]string{{"main.css", "broken.js"}, {"broken.css", "main.js"}} {
+		if _, err := webui.Bundle(own, files[0], files[1]); err == nil || !strings.Contains(err.Error(), "page/broken") {
+			t.Errorf("%v give %v", files, err)
+		}
 	}
 }

@@ -26,7 +26,7 @@ import { View } from "./view.js";
  * @property {HTMLElement} [toolbar] Stands above the canvas.
  * @property {{side: Side, title: string, element: HTMLElement}[]} panels
  * @property {Tool} [tool] Without one, a click on a substitution transition opens its subpage.
- * @property {boolean} [hidesMarking]
+ * @property {import("./view.js").Purpose} [purpose] The default is to read.
  * @property {() => void} [enter]
  * @property {() => void} [leave]
  * @property {(id: string) => void} [found] The search has shown this object.
@@ -138,7 +138,7 @@ export class Shell {
     for (const { side, title, element } of mode.panels) this.frame.add(side, title, element);
     if (mode.panels.length > 0) this.frame.open(mode.panels[0].title);
     this.canvas.tool = mode.tool ?? { click: ({ id }) => void (id && this.view.navigator.down(id)) };
-    this.view.showMarking(!mode.hidesMarking);
+    this.view.drawFor(mode.purpose ?? "read");
     mode.enter?.();
   }
 }

@@ -10,6 +10,7 @@ import { state, watch } from "./store.js";
 
 /** @import { At } from "/webui/outline.js" */
 /** @import { Target } from "/webui/picture.js" */
+/** @typedef {"read" | "edit"} Purpose An editor shows no tokens, and each inscription just where the file has it. */
 
 export class View {
   canvas = new Canvas();
@@ -18,8 +19,9 @@ export class View {
   /** Marks what goes with the tokens. A large page takes long to paint, so both should come in one frame. */
   afterTokens = () => {};
   #marking = new MarkingOverlay(this.canvas);
-  #showsMarking = true;
-  #drawn = { page: "", revision: -1 };
+  /** @type {Purpose} */
+  #purpose = "read";
+  #drawn = { page: "", revision: -1, purpose: "" };
   /** @type {import("./types.js").Check["checked"]} */
   #checked = null;
   /** @type {(() => void)[]} */
@@ -27,13 +29,16 @@ export class View {
 
   /** Resolves when the canvas shows the present page of the latest revision. */
   draw = coalesced(async () => {
-    const wanted = { page: this.at.page, revision: state.document.revision };
-    if (wanted.page !== this.#drawn.page || wanted.revision !== this.#drawn.revision) {
+    const wanted = { page: this.at.page, revision: state.document.revision, purpose: this.#purpose };
+    const sameNet = wanted.page === this.#drawn.page && wanted.revision === this.#drawn.revision;
+    if (!sameNet || wanted.purpose !== this.#drawn.purpose) {
       /** @type {string} */
-      const svg = await post("page", { page: wanted.page });
+      const svg = await post("page", wanted);
       if (wanted.page !== this.at.page) return;
       if (wanted.page !== this.#drawn.page) this.#marking.show([]);
+      const { fitted } = this.canvas.camera.view;
       this.canvas.show(wanted.page, svg || blank);
+      if (sameNet) this.canvas.camera.view.fitted = fitted;
       this.#drawn = wanted;
     }
     for (const listener of this.#listeners) listener();
@@ -43,7 +48,7 @@ export class View {
   #drawTokens = coalesced(async () => {
     const { page, revision } = this.#drawn;
     if (revision < 0) return;
-    const places = Object.fromEntries((this.#showsMarking && state.play?.places || []).flatMap(
+    const places = Object.fromEntries((this.#purpose === "read" && state.play?.places || []).flatMap(
       ({ count, text, drawn }) => drawn.filter(at => this.isHere(at)).map(({ id }) => [id, { count, text }])));
     /** @type {import("/webui/marking.js").Tokens[] | null} */
     const tokens = Object.keys(places).length > 0 ? await post("spots", { page, places }) : [];
@@ -99,10 +104,10 @@ export class View {
     this.#listeners.push(listener);
   }
 
-  /** @param {boolean} shown */
-  showMarking(shown) {
-    this.#showsMarking = shown;
-    this.#drawTokens();
+  /** @param {Purpose} purpose */
+  drawFor(purpose) {
+    this.#purpose = purpose;
+    this.draw();
   }
 
   #setPages() {

@@ -39,7 +39,15 @@ export function table(label, headings, rows) {
   return el("div", { className: "table" },
     el("table", { ariaLabel: label },
       el("thead", {}, el("tr", {}, ...headings.map(heading => el("th", { scope: "col" }, heading)))),
-      el("tbody", {}, ...rows.map(row => el("tr", {}, ...row.map(cell => el("td", {}, cell)))))));
+      el("tbody", {}, ...rows.map(row => el("tr", {}, ...row.map(cell => el("td", {}, ...breakable(cell))))))));
+}
+
+/**
+ * Lets a long name wrap between its words, so that it does not push the figures out of sight.
+ * @param {Child} cell
+ */
+function breakable(cell) {
+  return typeof cell === "string" ? cell.split(/(?<=[_'])/).flatMap(part => [part, el("wbr")]) : [cell];
 }
 
 /**

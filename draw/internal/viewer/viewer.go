@@ -69,18 +69,13 @@ func (v *Viewer) Write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	style, err := fs.ReadFile(own, "viewer.css")
-	if err != nil {
-		return err
-	}
-	inlined, err := webui.Bundle(own, "main.js")
+	inlined, err := webui.Bundle(own, "viewer.css", "main.js")
 	if err != nil {
 		return err
 	}
 	return page.Execute(w, struct {
-		Data      *Viewer
-		Pictures  []template.HTML
-		Style     template.CSS
-		ImportMap template.HTML
-	}{v, v.pictures, template.CSS(inlined.Style + string(style)), template.HTML(inlined.ImportMap)})
+		Data     *Viewer
+		Pictures []template.HTML
+		webui.Inlined
+	}{v, v.pictures, inlined})
 }

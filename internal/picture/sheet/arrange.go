@@ -31,14 +31,28 @@ func Arrange(ctx context.Context, net *cpn.Net, afresh bool) (*Arrangement, erro
 		return nil, err
 	}
 	for _, page := range a.pages {
-		layout.ClutterOf(ctx, page, layout.Lines(page)).Nudge()
+		nudge(ctx, page)
 	}
 	return a, ctx.Err()
 }
 
-// Of draws one page of a net with the positions that it has, and moves none of them, as an editor needs. It lays
-// out only what lacks a position, and leaves the net as it is.
-func Of(ctx context.Context, net *cpn.Net, page int) (*Sheet, error) {
+func nudge(ctx context.Context, page *cpn.Page) {
+	layout.ClutterOf(ctx, page, layout.Lines(page)).Nudge()
+}
+
+// Purpose says whether inscriptions may be drawn beside their stored positions.
+type Purpose string
+
+const (
+	// ToEdit moves nothing.
+	ToEdit Purpose = "edit"
+	// ToRead moves those that could not be read where they are.
+	ToRead Purpose = "read"
+)
+
+// Of draws one page of a net with the positions that it has. It lays out only what lacks a position, and leaves the
+// net as it is.
+func Of(ctx context.Context, net *cpn.Net, page int, purpose Purpose) (*Sheet, error) {
 	alone := &cpn.Net{Fusions: net.Fusions, Pages: slices.Clone(net.Pages)}
 	for i, other := range net.Pages {
 		if i != page {
@@ -48,6 +62,9 @@ func Of(ctx context.Context, net *cpn.Net, page int) (*Sheet, error) {
 	a, err := arrange(ctx, alone.Clone(), false)
 	if err != nil {
 		return nil, err
+	}
+	if purpose == ToRead {
+		nudge(ctx, a.pages[page])
 	}
 	return a.Sheet(ctx, page)
 }

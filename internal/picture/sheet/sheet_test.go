@@ -27,7 +27,7 @@ func crowded() *cpn.Net {
 
 func TestOnePageIsDrawnAsItIs(t *testing.T) {
 	net := crowded()
-	s, err := sheet.Of(t.Context(), net, 0)
+	s, err := sheet.Of(t.Context(), net, 0, sheet.ToEdit)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,6 +41,9 @@ func TestOnePageIsDrawnAsItIs(t *testing.T) {
 		t.Error("the net has changed")
 	}
 
+	if s, err = sheet.Of(t.Context(), net, 0, sheet.ToRead); err != nil || strings.Contains(s.SVG(""), inPlace) {
+		t.Errorf("a page to be read leaves the colour set on the name; %v", err)
+	}
 	arranged, err := sheet.Arrange(t.Context(), net, false)
 	if err != nil {
 		t.Fatal(err)
@@ -51,7 +54,7 @@ func TestOnePageIsDrawnAsItIs(t *testing.T) {
 }
 
 func TestTokensKeepTheirSpot(t *testing.T) {
-	s, err := sheet.Of(t.Context(), crowded(), 0)
+	s, err := sheet.Of(t.Context(), crowded(), 0, sheet.ToEdit)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -32,7 +32,6 @@ export class Camera {
 
   /** @param {View} view */
   set(view) {
-    this.#measure();
     this.view = view.fitted ? this.#whole() : view;
     const { x, y, scale } = this.view;
     // A new viewBox would have the browser lay out all the text again, even for a pan.
@@ -71,21 +70,26 @@ export class Camera {
    * @param {number} leastScale
    */
   reveal(box, leastScale) {
-    this.#measure();
+    this.measure();
     const margin = 48;
-    const { x, y, scale } = this.view;
+    const { scale } = this.view;
     const fitting = Math.min(this.#width / (box.width + margin), this.#height / (box.height + margin));
     const wanted = Math.min(Math.max(scale, leastScale), fitting);
     const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-    const inside = (2 * Math.abs(middle.x - x) + box.width) * scale <= this.#width &&
-      (2 * Math.abs(middle.y - y) + box.height) * scale <= this.#height;
-    if (inside && scale >= wanted) return;
+    if (this.shows(box) && scale >= wanted) return;
     const bounds = this.#bounds();
     this.set({
       x: within(middle.x, bounds.x - margin / 2, bounds.width + margin, this.#width / wanted),
       y: within(middle.y, bounds.y - margin / 2, bounds.height + margin, this.#height / wanted),
       scale: wanted,
     });
+  }
+
+  /** @param {Box} box */
+  shows(box) {
+    const { x, y, scale } = this.view;
+    return (Math.abs(2 * (box.x - x) + box.width) + box.width) * scale <= this.#width &&
+      (Math.abs(2 * (box.y - y) + box.height) + box.height) * scale <= this.#height;
   }
 
   /** @param {Point} point On the screen. */
@@ -102,7 +106,8 @@ export class Camera {
     return { x: left + width / 2 + (point.x - x) * scale, y: top + height / 2 + (point.y - y) * scale };
   }
 
-  #measure() {
+  /** Takes the size of the window, for which the browser must lay out what is in it. */
+  measure() {
     this.#width = Math.max(this.#surface.parentElement.clientWidth, 1);
     this.#height = Math.max(this.#surface.parentElement.clientHeight, 1);
   }

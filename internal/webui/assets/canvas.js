@@ -37,6 +37,9 @@ import { Picture } from "./picture.js";
  * @property {(event: KeyboardEvent) => boolean | void} [key] Returns true if it has used the key.
  */
 
+/** Below this scale, letters are under four pixels high. */
+const leastLegible = 0.3;
+
 export class Canvas {
   /** @type {Tool} */
   tool = {};
@@ -44,10 +47,15 @@ export class Canvas {
   /** For what is drawn over the picture. Its y grows downward. */
   overlay = svg("g", { class: "overlay" });
   #surface = svg("svg", { class: "surface" }, svg("g", {}, this.picture.element, this.overlay));
-  camera = new Camera(this.#surface, () => this.picture.bounds, () => this.#changed());
+  camera = new Camera(this.#surface, () => this.#bounds(), () => this.#changed());
   element = el("div", { className: "canvas", tabIndex: 0, role: "application", ariaLabel: "Picture" }, this.#surface);
   /** @type {string | undefined} */
   #key;
+  /**
+   * Holds all that the overlay has asked room for on this page.
+   * @type {Box | undefined}
+   */
+  #room;
   /** @type {Map<string, View>} */
   #views = new Map();
   /** @type {(() => void)[]} */
@@ -67,7 +75,10 @@ export class Canvas {
       iconButton("Zoom in", icons.plus, zoomIn),
       iconButton("Fit", icons.fit, fit)));
     listen(this, this.#surface);
-    new ResizeObserver(() => this.camera.set(this.camera.view)).observe(this.element);
+    new ResizeObserver(() => {
+      this.camera.measure();
+      this.camera.set(this.camera.view);
+    }).observe(this.element);
   }
 
   /**
@@ -80,13 +91,26 @@ export class Canvas {
     const same = key === this.#key;
     this.#views.set(this.#key, this.camera.view);
     this.#key = key;
+    if (!same) this.camera.measure(); // now, so that the new picture is laid out only once, at its scale
     this.picture.set(text);
     if (same) {
       this.camera.view.fitted = false;
       this.#changed();
     } else {
+      this.#room = undefined;
       this.camera.set(this.#views.get(key) ?? { ...this.camera.view, fitted: true });
     }
+  }
+
+  /**
+   * Counts boxes of the overlay as part of the picture. A camera that shows the whole picture moves only if it must.
+   * @param {Box[]} boxes
+   */
+  makeRoom(boxes) {
+    if (boxes.length === 0) return;
+    const box = boxes.reduce(union);
+    this.#room = union(this.#room ?? box, box);
+    if (this.camera.view.fitted && !this.camera.shows(box)) this.camera.fit();
   }
 
   /**
@@ -104,7 +128,8 @@ export class Canvas {
    */
   reveal(target, leastScale = 0.8) {
     /** @type {Box[]} */
-    const boxes = this.picture.parts(target).map(element => element.getBBox());
+    const boxes = this.picture.parts(target).map(element => element.getBBox())
+      .filter(box => box.width + box.height > 0); // what is left out from afar has no size
     if (boxes.length > 0) this.camera.reveal(boxes.reduce(union), leastScale);
   }
 
@@ -141,7 +166,12 @@ export class Canvas {
     return { ...hit, id, kind, part, subpage: this.picture.parts(id).find(p => p.dataset.subpage)?.dataset.subpage };
   }
 
+  #bounds() {
+    return union(this.picture.bounds, this.#room ?? this.picture.bounds);
+  }
+
   #changed() {
+    this.#surface.classList.toggle("far", this.picture.crowded && this.camera.view.scale < leastLegible);
     for (const listener of this.#listeners) listener();
   }
 }

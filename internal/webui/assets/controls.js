@@ -55,6 +55,7 @@ export function dialog(title, body, choices = ["Close"]) {
     el("form", { method: "dialog" }, el("h2", {}, title), el("div", {}, body), el("footer", {}, ...buttons)));
   document.body.append(element);
   element.showModal();
+  element.scrollTop = 0; // the focus may have gone to a button at its end
   return new Promise(resolve => {
     element.onclose = () => {
       element.remove();

@@ -10,6 +10,8 @@ export class Picture {
   element = this.#layer.element;
   /** @type {import("./camera.js").Box} */
   bounds = { x: 0, y: 0, width: 1, height: 1 };
+  /** It has so many parts that its text takes long to draw. */
+  crowded = false;
   /** @type {Map<string, SVGGraphicsElement[]>} */
   #parts = new Map();
   /** @type {Map<string, {targets: Target[], elements: Set<Element>}>} */
@@ -22,6 +24,7 @@ export class Picture {
     const lines = text.trim().split("\n");
     const [x, y, width, height] = /viewBox="([^"]*)"/.exec(lines[0])[1].split(" ").map(Number);
     this.bounds = { x, y, width, height };
+    this.crowded = lines.length > 2000;
     this.#layer.update(lines.slice(3, -1), parse);
     this.#parts.clear();
     for (const element of this.#layer.elements()) {

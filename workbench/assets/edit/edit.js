@@ -65,7 +65,7 @@ export function editMode(shell) {
     toolbar: toolbar.element,
     panels,
     tool: { ...pointerTool(editor, toolbar), key: keyHandler(editor, toolbar) },
-    hidesMarking: true,
+    purpose: "edit",
     enter() {
       activate(true);
       shell.declarations.element.after(declarations.element);

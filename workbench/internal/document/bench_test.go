@@ -40,7 +40,7 @@ func BenchmarkEdit(b *testing.B) {
 				d.stop() // the recovery file is written apart from the edits
 				for round := 0; b.Loop(); round++ {
 					d.do(edit.make(d, round))
-					drawn, err := sheet.Of(b.Context(), d.net(), 0)
+					drawn, err := sheet.Of(b.Context(), d.net(), 0, sheet.ToEdit)
 					must(b, err)
 					drawn.SVG("")
 					_, err = json.Marshal(d.Snapshot().Form(d.net().Pages[0].ID))

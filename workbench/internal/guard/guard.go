@@ -11,27 +11,30 @@ import (
 	"sync/atomic"
 )
 
-// policy allows the server's own scripts and styles, and no request to anywhere else.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
+// policy allows no scripts and styles, and no request to anywhere else.
+const policy = "default-src 'none'; img-src 'self' data:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// AllowCode lets one answer hold scripts and styles. It returns the nonce that they must carry.
+func AllowCode(header http.Header) string {
+	nonce := rand.Text()
+	header.Set("Content-Security-Policy", policy+"; script-src 'nonce-"+nonce+"'; style-src 'nonce-"+nonce+"'")
+	return nonce
+}
 
 // Guard serves a handler below a secret path. The secret is no cookie, since a browser sends those to every port.
 type Guard struct {
 	port, token string
 	invitation  atomic.Pointer[string]
 	inner       http.Handler
-	public      *http.ServeMux
 }
 
 // New guards a handler that is served at a port of 127.0.0.1.
 func New(port int, inner http.Handler) *Guard {
-	g := &Guard{port: strconv.Itoa(port), token: rand.Text(), public: http.NewServeMux()}
+	g := &Guard{port: strconv.Itoa(port), token: rand.Text()}
 	g.inner = http.StripPrefix("/"+g.token, inner)
 	return g
 }
-
-// Publish serves what is the same for everyone, such as code, without the secret.
-func (g *Guard) Publish(pattern string, handler http.Handler) { g.public.Handle(pattern, handler) }
 
 // URL is the address of the handler's root.
 func (g *Guard) URL() string { return g.below(g.token) }
@@ -54,7 +57,6 @@ func (g *Guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Cross-Origin-Resource-Policy", "same-origin")
 	header.Set("Cache-Control", "no-store")
 	secret, _, hasSlash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-	_, published := g.public.Handler(r)
 	switch {
 	case !g.isOwnHost(r.Host):
 		http.Error(w, "The workbench answers only at 127.0.0.1 and localhost.", http.StatusForbidden)
@@ -64,8 +66,6 @@ func (g *Guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		g.inner.ServeHTTP(w, r)
 	case same(secret, g.token) || g.accept(secret):
 		http.Redirect(w, r, "/"+g.token+"/", http.StatusSeeOther)
-	case published != "":
-		g.public.ServeHTTP(w, r)
 	default:
 		http.Error(w, `Use the whole address that "cpnx open" printed. It changes with each start.`,
 			http.StatusForbidden)
