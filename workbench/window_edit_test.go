@@ -221,7 +221,8 @@ func testEditingByKeys(t *testing.T, open opener) {
 }
 
 func testPasting(t *testing.T, open opener) {
-	e := startEditing(t, open, "a.cpnx", "cpnx-net 1\npage Top\nplace A = 1\ntransition T\n  A -> T\npage Other\n")
+	const net = "cpnx-net 1\npage Top\nplace A = 1\ntransition T\n  A -> T\npage Other\n"
+	e := startEditing(t, open, "a.cpnx", net)
 	showPanel(e.Page, "Declarations")
 	e.fill("New declaration", "val kept = 1;")
 	e.tool("Select") // leaving the field adds it

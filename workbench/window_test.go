@@ -60,6 +60,10 @@ func testSee(t *testing.T, open opener) {
 	p.WantText(".transition.enabled", "Saw")
 	p.WantCount(".transition.enabled", 1)
 	shoot(t, p, "top")
+	p.Press("?")
+	p.WantVisible("dialog h2")
+	p.Press("Escape")
+	p.WantCount("dialog", 0)
 
 	p.Click(".transition >> Sand")
 	p.WantText(".crumbs h2", "Station")

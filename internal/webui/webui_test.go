@@ -188,7 +188,8 @@ func TestBundleHoldsWhatIsImportedAndNoMore(t *testing.T) {
 		t.Errorf("got %v and %q", got, inlined.Style)
 	}
 	for _, files := range [][2]string{{"main.css", "broken.js"}, {"broken.css", "main.js"}} {
-		if _, err := webui.Bundle(own, files[0], files[1]); err == nil || !strings.Contains(err.Error(), "page/broken") {
+		_, err := webui.Bundle(own, files[0], files[1])
+		if err == nil || !strings.Contains(err.Error(), "page/broken") {
 			t.Errorf("%v give %v", files, err)
 		}
 	}
