@@ -53,7 +53,7 @@ export class View {
     /** @type {import("/webui/marking.js").Tokens[] | null} */
     const tokens = Object.keys(places).length > 0 ? await post("spots", { page, places }) : [];
     if (page !== this.#drawn.page) return;
-    this.#marking.show(tokens ?? []);
+    this.#marking.show(this.#purpose === "read" && tokens || []); // the editor may have come meanwhile
     this.afterTokens();
   });
 
