@@ -233,5 +233,19 @@ func (e Fuse) apply(d *draft) error {
 		}
 		d.net.Fusions[at].Places = append(d.net.Fusions[at].Places, o.id)
 	}
+	for _, id := range d.net.Fusions[at].Places {
+		if place := d.objects[id].place; place != nil && place.InitialMarking.Text != "" {
+			return d.markFusion(d.net.Fusions[at], place.InitialMarking.Text)
+		}
+	}
 	return nil
+}
+
+// markFusion gives all places of a set one initial marking, since CPN Tools refuses them if they differ.
+func (d *draft) markFusion(fusion *cpn.Fusion, marking string) error {
+	places, err := d.getAll(aPlace, fusion.Places)
+	for _, o := range places.objects {
+		d.inscribe(o, InitialMarking, marking)
+	}
+	return err
 }

@@ -246,6 +246,30 @@ func TestThePictureOfATextStaysStill(t *testing.T) {
 	}
 }
 
+func TestFusedPlacesShareTheirInitialMarking(t *testing.T) {
+	d := open(t, filepath.Join(t.TempDir(), "locks.cpn"))
+	expect := func(want ...string) {
+		t.Helper()
+		var got []string
+		for _, place := range d.net().Pages[0].Places {
+			got = append(got, place.InitialMarking.Text)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("the markings are %q, want %q", got, want)
+		}
+	}
+	for i, marking := range []string{"", "2`()", "3`()"} {
+		at := cpn.Point{X: float64(100 * i)}
+		d.do(AddPlace{d.id("Top"), at, fmt.Sprint("P", i)}, SetText{"$1", InitialMarking, marking})
+	}
+	d.do(Fuse{d.ids("P0", "P1"), "Locks"})
+	expect("2`()", "2`()", "3`()")
+	d.do(SetText{d.id("P1"), InitialMarking, "5`()"})
+	expect("5`()", "5`()", "3`()")
+	d.do(Fuse{d.ids("P2"), "Locks"})
+	expect("5`()", "5`()", "5`()")
+}
+
 func TestBadEditsAreRefused(t *testing.T) {
 	d := openCopy(t, "testdata/commented.cpnx")
 	var report []string

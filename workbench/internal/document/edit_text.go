@@ -50,6 +50,8 @@ func (e SetText) apply(d *draft) error {
 	switch label := o.label(e.Part); {
 	case o.arc != nil && !hasInscription(o.arc.Kind):
 		return errors.New("an inhibitor or reset arc has no inscription, since it concerns all tokens of its place")
+	case label != nil && e.Part == InitialMarking && fusionOf(d.net, o.id) != nil:
+		return d.markFusion(fusionOf(d.net, o.id), text)
 	case label != nil:
 		d.inscribe(o, e.Part, text)
 	case e.Part == Name && o.isNode():
