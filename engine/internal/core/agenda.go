@@ -17,8 +17,7 @@ type agenda struct {
 	entries    []entry
 	// onGain and onLoss list, by place, the transitions to look at again when it gains or loses tokens.
 	onGain, onLoss [][]*entry
-	// foresees is set if a transition whose tokens are not ready may wait for them without a search.
-	foresees bool
+	steps          int64
 	// lossMatters is set if onLoss lists any.
 	lossMatters bool
 	// volatile transitions can become enabled while their places stay the same.
@@ -39,9 +38,36 @@ type entry struct {
 	standing standing
 	at       int // the position among the candidates or in the timeline
 	wake     Time
+	// needs are the floors of the transition, once the agenda foresees.
+	needs []need
+	// seen is the last step after which it was looked at.
+	seen int64
 }
 
-func newAgenda(net *Net) *agenda {
+type need struct {
+	bag   *Bag
+	count int64
+	// waits is set if no token is taken before its stamp.
+	waits bool
+}
+
+// earliest returns a time before which a transition cannot be enabled while its places stay as they are. It looks only
+// at what costs far less than a search.
+func (e *entry) earliest(now Time) Time {
+	for _, n := range e.needs {
+		if n.bag.Size < n.count {
+			return Never
+		}
+		if len(n.bag.Items) == 1 && n.waits {
+			if stamps := n.bag.Items[0].Stamps; len(stamps) > 0 && stamps[0].Time > now {
+				now = stamps[0].Time
+			}
+		}
+	}
+	return now
+}
+
+func newAgenda(net *Net, bags []*Bag) *agenda {
 	places := len(net.TimedPlaces)
 	a := &agenda{
 		candidates: make([][]*entry, len(net.Levels)), entries: make([]entry, len(net.Transitions)),
@@ -69,8 +95,21 @@ func newAgenda(net *Net) *agenda {
 		}
 	}
 	a.lossMatters = slices.ContainsFunc(a.onLoss, func(watchers []*entry) bool { return watchers != nil })
-	a.foresees = net.Timed && len(a.volatile) == 0
+	if net.Timed && len(a.volatile) == 0 {
+		a.foresee(bags)
+	}
 	return a
+}
+
+// foresee lets a transition whose tokens are not ready wait for them without a search.
+func (a *agenda) foresee(bags []*Bag) {
+	for i := range a.entries {
+		e := &a.entries[i]
+		e.needs = make([]need, len(e.floors))
+		for i, f := range e.floors {
+			e.needs[i] = need{bags[f.place], f.count, !e.rule.takesEarly}
+		}
+	}
 }
 
 // pick returns a random candidate of the best priority, or nil if there is none.
@@ -131,35 +170,32 @@ func (a *agenda) advance() Time {
 }
 
 // recall makes candidates of the transitions that the step of one has perhaps enabled.
-func (a *agenda) recall(m *Machine, fired *entry, effect *Effect) {
-	if a.foresees {
-		if wake := m.earliest(fired.Transition); wake > m.now {
-			a.setAside(fired, wake)
-		}
+func (a *agenda) recall(now Time, fired *entry, effect *Effect) {
+	a.steps++
+	fired.seen = a.steps
+	if wake := fired.earliest(now); wake > now {
+		a.setAside(fired, wake)
 	}
-	a.recallAt(m, effect.Given, a.onGain)
+	a.recallAt(now, effect.Given, a.onGain)
 	if a.lossMatters {
-		a.recallAt(m, effect.Taken, a.onLoss)
-		a.recallAt(m, effect.Cleared, a.onLoss)
+		a.recallAt(now, effect.Taken, a.onLoss)
+		a.recallAt(now, effect.Cleared, a.onLoss)
 	}
 	a.propose(a.volatile)
 }
 
-func (a *agenda) recallAt(m *Machine, tokens []Token, watchers [][]*entry) {
+func (a *agenda) recallAt(now Time, tokens []Token, watchers [][]*entry) {
 	for i := range tokens {
 		if i > 0 && tokens[i].Place == tokens[i-1].Place {
 			continue
 		}
 		for _, e := range watchers[tokens[i].Place] {
-			if e.standing == candidate {
+			if e.seen == a.steps || e.standing == candidate {
 				continue
 			}
-			wake := m.now
-			if a.foresees {
-				wake = m.earliest(e.Transition)
-			}
-			switch {
-			case wake <= m.now:
+			e.seen = a.steps
+			switch wake := e.earliest(now); {
+			case wake <= now:
 				a.admit(e)
 			case wake >= e.wake:
 			case e.standing == waiting:

@@ -40,7 +40,7 @@ func (e *Effect) Clone() *Effect {
 // Effect runs the code segment and the output arcs of the binding that is being visited. The result is valid
 // until the next call.
 func (m *Machine) Effect() (*Effect, error) {
-	if m.transition.Code != nil {
+	if m.transition.hasCode {
 		if err := m.RunCode(); err != nil {
 			return nil, err
 		}

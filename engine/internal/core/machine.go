@@ -113,24 +113,6 @@ func (m *Machine) mayBeEnabled(t *Transition) bool {
 	return true
 }
 
-// earliest returns a time before which t cannot be enabled while its places stay as they are. It looks only at what
-// costs far less than a search.
-func (m *Machine) earliest(t *Transition) Time {
-	earliest := m.now
-	for _, f := range t.floors {
-		bag := m.Bags[f.place]
-		if bag.Size < f.count {
-			return Never
-		}
-		if len(bag.Items) == 1 && !t.rule.takesEarly {
-			if stamps := bag.Items[0].Stamps; len(stamps) > 0 && stamps[0].Time > earliest {
-				earliest = stamps[0].Time
-			}
-		}
-	}
-	return earliest
-}
-
 func (m *Machine) usualPlan(t *Transition) *plan {
 	if m.tunings != nil && m.tunings[t.Index].plan != nil {
 		return m.tunings[t.Index].plan

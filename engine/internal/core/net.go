@@ -55,6 +55,8 @@ type Transition struct {
 	instance int // the number of its page's instance
 	// scatters is set if it may give several colours to a place that it takes from.
 	scatters bool
+	// hasCode spares each step the way to the rule.
+	hasCode bool
 }
 
 // floor is the least number of tokens that any binding needs on a place.
@@ -98,7 +100,7 @@ func Compile(checked *check.Net, seed uint64) *Net {
 }
 
 func newTransition(checked *check.Transition, r *rule) *Transition {
-	t := &Transition{Transition: checked, rule: r, instance: checked.Page.Number}
+	t := &Transition{Transition: checked, rule: r, instance: checked.Page.Number, hasCode: checked.Code != nil}
 	t.places = make([]int, len(t.Arcs))
 	for i, arc := range t.Arcs {
 		place := t.Places[i].Index

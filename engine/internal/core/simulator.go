@@ -21,7 +21,7 @@ type Simulator struct {
 
 // Simulate returns a simulator that makes its choices with random.
 func (s *State) Simulate(ctx context.Context, random *rand.Rand) *Simulator {
-	sim := &Simulator{Machine: s.Machine(ctx), state: s, agenda: newAgenda(s.Net)}
+	sim := &Simulator{Machine: s.Machine(ctx), state: s, agenda: newAgenda(s.Net, s.Bags)}
 	sim.Machine.Shuffle = random
 	sim.take = func() bool {
 		sim.effect, sim.err = sim.Machine.Effect()
@@ -71,7 +71,7 @@ func (sim *Simulator) Step(latest Time) (effect *Effect, next Time, err error) {
 		}
 		if sim.effect != nil {
 			sim.state.Apply(sim.effect, m.Now())
-			sim.agenda.recall(m, e, sim.effect)
+			sim.agenda.recall(m.Now(), e, sim.effect)
 			return sim.effect, m.Now(), nil
 		}
 		sim.agenda.setAside(e, m.Wake)
