@@ -39,7 +39,7 @@ func (e *Expr) Eval(thread *ml.Thread, frame []ml.Value) (ml.Value, error) {
 	if v, known := e.Known(frame); known {
 		return v, nil
 	}
-	v, err := e.code.Eval(thread, frame)
+	v, err := thread.Run(e.code.Code(), frame)
 	if err != nil {
 		return v, e.fault(err)
 	}

@@ -17,7 +17,8 @@ type agenda struct {
 	entries    []entry
 	// onGain and onLoss list, by place, the transitions to look at again when it gains or loses tokens.
 	onGain, onLoss [][]*entry
-	steps          int64
+	// steps counts the recalls.
+	steps int64
 	// lossMatters is set if onLoss lists any.
 	lossMatters bool
 	// volatile transitions can become enabled while their places stay the same.

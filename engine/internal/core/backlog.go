@@ -12,19 +12,36 @@ import (
 // such places. A token takes less memory here than as an item, and an index takes tokens far faster in bulk.
 type backlog struct {
 	// blocks are filled one after the other, so that none is ever copied.
-	blocks [][]arrival
+	blocks []*block
 	size   int
 	timed  bool
 }
 
-type arrival struct {
-	value ml.Value
-	count int64
-	stamp Time
+type block struct {
+	values [backlogBlock]ml.Value
+	// stamps is nil while every token has come alone and without a stamp, which halves the memory.
+	stamps []Stamp
 }
 
-// backlogBlock is also the number of colours from which a bag may have a backlog.
-const backlogBlock = 256
+func (b *block) put(i int, t *Token) {
+	b.values[i] = t.Value
+	if b.stamps == nil && (t.Count != 1 || t.Stamp != 0) {
+		b.stamps = slices.Repeat([]Stamp{{Count: 1}}, backlogBlock)
+	}
+	if b.stamps != nil {
+		b.stamps[i] = Stamp{t.Stamp, t.Count}
+	}
+}
+
+func (b *block) stamp(i int) Stamp {
+	if i < len(b.stamps) {
+		return b.stamps[i]
+	}
+	return Stamp{Count: 1}
+}
+
+// backlogBlock is also the number of colours from which a bag may have a backlog. A block just fits 4 KB.
+const backlogBlock = 253
 
 // longestBacklog keeps memory in proportion to the colours, however often they repeat.
 func longestBacklog(colors int) int { return min(64*colors, max(1<<20, 2*colors)) }
@@ -34,14 +51,10 @@ func (b *Bag) addLater(t *Token, timed bool) {
 		b.backlog = &backlog{timed: timed}
 	}
 	log := b.backlog
-	block := log.size / backlogBlock
-	if block == len(log.blocks) {
-		log.blocks = append(log.blocks, make([]arrival, backlogBlock))
+	if log.size == len(log.blocks)*backlogBlock {
+		log.blocks = append(log.blocks, &block{})
 	}
-	next := &log.blocks[block][log.size%backlogBlock]
-	next.value = t.Value
-	next.count = t.Count
-	next.stamp = t.Stamp
+	log.blocks[len(log.blocks)-1].put(log.size%backlogBlock, t)
 	log.size++
 	b.Size += t.Count
 	if log.size >= longestBacklog(len(b.Items)) {
@@ -63,15 +76,16 @@ func (b *Bag) takeIn(log *backlog) {
 	x := b.indexOn(wholeValue)
 	var hashes [backlogBlock]uint64
 	for _, block := range log.blocks {
-		block = block[:min(left, backlogBlock)]
-		for i := range block {
-			hashes[i] = value.Hash(block[i].value)
+		values := block.values[:min(left, backlogBlock)]
+		for i, v := range values {
+			hashes[i] = value.Hash(v)
 		}
-		x.fetch(hashes[:len(block)])
-		for i, a := range block {
-			b.Add(&Token{Value: a.value, Hash: hashes[i], Count: a.count, Stamp: a.stamp}, log.timed)
+		x.fetch(hashes[:len(values)])
+		for i, v := range values {
+			stamp := block.stamp(i)
+			b.Add(&Token{Value: v, Hash: hashes[i], Count: stamp.Count, Stamp: stamp.Time}, log.timed)
 		}
-		left -= len(block)
+		left -= len(values)
 	}
 	b.Size = size
 	log.blocks = slices.Clone(log.blocks[:1])

@@ -17,9 +17,10 @@ func TestABacklogChangesNothingThatCanBeSeen(t *testing.T) {
 		var added int64
 		for range 4 {
 			var last Token
+			most := rapid.Int64Range(1, 3).Draw(t, "most")
 			for range rapid.IntRange(1, 700).Draw(t, "tokens") {
 				added++
-				last = Token{Value: value.Int(added % colors), Count: 1 + added%3}
+				last = Token{Value: value.Int(added % colors), Count: 1 + added%most}
 				if timed {
 					last.Stamp = Time(added % 7)
 				}

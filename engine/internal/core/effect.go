@@ -127,47 +127,68 @@ func (m *Machine) appendTerms(tokens *[]Token, terms []arcTerm, delay Time) (err
 	for i := range terms {
 		term := &terms[i]
 		place := m.transition.places[term.arc]
-		first := len(*tokens)
-		if term.direct {
-			v, known := term.Token.Known(m.frame)
-			if !known {
-				v, err = term.Token.Eval(m.Thread, m.frame)
-			}
-			if err == nil && term.Restricted() {
-				err = term.CheckColor(m.Thread, v)
-			}
-			if err != nil {
+		if !term.direct {
+			if err := m.appendMany(tokens, term, place, delay); err != nil {
 				return err
 			}
-			hash := uint64(unhashed)
-			if m.Shuffle == nil {
-				hash = value.Hash(v)
-			}
-			appendToken(tokens, place, v, hash, term.count, 0)
-		} else if err := m.appendExpansion(tokens, term.Term, place); err != nil {
-			return err
+			continue
+		}
+		v, known := term.token.Known(m.frame)
+		if !known {
+			v, err = term.token.Eval(m.Thread, m.frame)
+		}
+		if err == nil && term.restricted {
+			err = term.CheckColor(m.Thread, v)
 		}
 		stamp := m.now
-		if m.Timeless {
-			stamp = -math.MaxFloat64
-		} else if term.Delay != nil {
-			if stamp, err = term.Delay.EvalDelay(m.Thread, m.frame, m.now); err != nil {
-				return err
-			}
+		if err == nil && (term.delay != nil || m.Timeless) {
+			stamp, err = m.stampOf(term)
 		}
-		for i := first; i < len(*tokens); i++ {
-			t := &(*tokens)[i]
-			switch {
-			case !m.Net.TimedPlaces[place]:
-				t.Stamp = 0
-			case term.Stamped && !m.Timeless:
-				t.Stamp += delay
-			default:
-				t.Stamp = stamp + delay
-			}
+		if err != nil {
+			return err
 		}
+		if stamp += delay; !m.Net.TimedPlaces[place] {
+			stamp = 0
+		}
+		hash := uint64(unhashed)
+		if m.Shuffle == nil {
+			hash = value.Hash(v)
+		}
+		appendToken(tokens, place, v, hash, term.count, stamp)
 	}
 	return nil
+}
+
+// stampOf returns the time at which the tokens of a term are ready, but for the delay of the transition.
+func (m *Machine) stampOf(term *arcTerm) (Time, error) {
+	switch {
+	case m.Timeless:
+		return -math.MaxFloat64, nil
+	case term.delay == nil:
+		return m.now, nil
+	}
+	return term.delay.EvalDelay(m.Thread, m.frame, m.now)
+}
+
+// appendMany is for a term that is not direct.
+func (m *Machine) appendMany(tokens *[]Token, term *arcTerm, place int, delay Time) error {
+	first := len(*tokens)
+	if err := m.appendExpansion(tokens, term.Term, place); err != nil {
+		return err
+	}
+	stamp, err := m.stampOf(term)
+	for i := first; i < len(*tokens); i++ {
+		t := &(*tokens)[i]
+		switch {
+		case !m.Net.TimedPlaces[place]:
+			t.Stamp = 0
+		case term.Stamped && !m.Timeless:
+			t.Stamp += delay
+		default:
+			t.Stamp = stamp + delay
+		}
+	}
+	return err
 }
 
 func (m *Machine) appendExpansion(tokens *[]Token, term *check.Term, place int) error {

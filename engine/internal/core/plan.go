@@ -52,11 +52,14 @@ type arcTerm struct {
 	count int64
 	// direct is set if the term needs no expansion.
 	direct bool
+	// token, delay and restricted are those of the Term, one load nearer.
+	token, delay *check.Expr
+	restricted   bool
 }
 
 func newArcTerm(arc int, term *check.Term) arcTerm {
 	count, _ := term.FixedCount()
-	return arcTerm{term, arc, count, term.Direct()}
+	return arcTerm{term, arc, count, term.Direct(), term.Token, term.Delay, term.Restricted()}
 }
 
 // ruleShape is all that the plan of a small rule with no variable and no guard depends on. A place/transition net has

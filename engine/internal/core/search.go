@@ -217,11 +217,11 @@ func (m *Machine) demand(s *step) (bool, error) {
 	}
 	var early Time
 	var err error
-	v, known := s.Term.Token.Known(m.frame)
+	v, known := s.term.token.Known(m.frame)
 	if !known {
-		v, err = s.Term.Token.Eval(m.Thread, m.frame)
+		v, err = s.term.token.Eval(m.Thread, m.frame)
 	}
-	if s.Term.Delay != nil && err == nil {
+	if s.term.delay != nil && err == nil {
 		early, err = s.Term.After(m.Thread, m.frame, 0)
 	}
 	return err == nil && m.reserveColor(s, v, unhashed, s.term.count, early), err
