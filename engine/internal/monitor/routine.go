@@ -67,7 +67,15 @@ func (s *Set) routines() []routine {
 			}
 		}
 	}
+	var common routine
+	for _, c := range everyStep {
+		add(&common, c)
+	}
 	for i := range routines {
+		if routines[i].calls == nil {
+			routines[i] = common // a large net has many of these
+			continue
+		}
 		for _, c := range everyStep {
 			add(&routines[i], c)
 		}
