@@ -39,6 +39,8 @@ type identities struct {
 	// byAddress lets addresses hold ids too. secret keeps credentials out of clients' names.
 	byAddress, secret bool
 	tokenFields       []string
+	// forgetful has a new secret credential named, but not kept.
+	forgetful bool
 
 	addresses map[string]*client
 	// credentials are known by a digest, so that a long token costs no more than a short one, and none is kept.
@@ -274,7 +276,9 @@ func (ids *identities) ofCredential(credential []byte) *client {
 			return ids.credentials[key]
 		}
 		c = &client{ClientSummary: ClientSummary{Client: cmp.Or(ids.name, ids.kind) + " " + shown}}
-		ids.credentials[key] = c
+		if !ids.forgetful || !ids.secret {
+			ids.credentials[key] = c
+		}
 	}
 	return c
 }

@@ -89,10 +89,13 @@ type sampler struct {
 func (s *sampler) take(_ context.Context, operation int) error {
 	s.matched++
 	e := s.exchange.Entry
+	// A long log has a token for each visit. Only Basic credentials would get another name if they were forgotten.
+	s.identities.forgetful = s.sample.IsClosed() && basicLogin(e.Authorization()) == ""
 	request := learn.Request{Caller: s.users.of(e).name, Succeeded: outcomeOf(e.Status) == Succeeded}
 	if request.Succeeded && e.Method == "POST" && request.Caller == "" {
 		request.Issued = s.users.issuedTo(e).name
 	}
+	s.identities.forgetful = false
 	s.sample.Add(operation, &s.exchange, request)
 	return nil
 }

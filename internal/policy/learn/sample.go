@@ -117,6 +117,9 @@ func (s *Sample) value(text string) value {
 	return v
 }
 
+// IsClosed reports whether the sample follows no more callers than it has.
+func (s *Sample) IsClosed() bool { return s.cells >= openCells }
+
 // Add offers an exchange with the operation of that index.
 func (s *Sample) Add(index int, x *linkexpr.Exchange, request Request) {
 	op, actor := s.operations[index], request.Caller
@@ -126,7 +129,7 @@ func (s *Sample) Add(index int, x *linkexpr.Exchange, request Request) {
 	if actor == "" {
 		actor = "anonymous at " + x.Address()
 	}
-	if s.cells < openCells {
+	if !s.IsClosed() {
 		s.followed[actor] = true
 	}
 	wanted := s.followed[actor] || len(op.exchanges) < minExchanges
