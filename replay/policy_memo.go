@@ -29,8 +29,8 @@ func newPolicyMemo(net *engine.Net, stored *httpmap.Policy, known *facts) *polic
 	return &policyMemo{facts: known}
 }
 
-// playedItem is an item of a response that has nothing new for the net, as long as the one object whose parent or mark
-// it shows keeps these. The lowest bit of check says whether the item yielded.
+// playedItem is a part of a response that has nothing new for the net, as long as the object whose parent or mark it
+// shows keeps these. If it shows those of several, none may change. The lowest bit of check says whether it yielded.
 type playedItem struct{ object, check uint64 }
 
 // aroundItems stands for what the steps of a source read outside an item.
@@ -56,7 +56,9 @@ func (m *policyMemo) itemKey(around uint64, item linkexpr.Item) uint64 {
 }
 
 func (m *policyMemo) check(key, object uint64) uint64 {
-	if object != 0 {
+	if object == several {
+		key = m.mix(key, m.marks+m.moves)
+	} else if object != 0 {
 		now := m.find(object)
 		key = m.mix(m.mix(key, now.parent), now.mark)
 	}
@@ -72,11 +74,11 @@ func (m *policyMemo) recallItem(key uint64) (yielded, played bool) {
 }
 
 // rememberItem is called once the item's steps have been played.
-func (m *policyMemo) rememberItem(key uint64, yielded bool) {
-	if m == nil || m.touched == several {
+func (m *policyMemo) rememberItem(key, object uint64, yielded bool) {
+	if m == nil {
 		return
 	}
-	played := playedItem{m.touched, m.check(key, m.touched)}
+	played := playedItem{object, m.check(key, object)}
 	if yielded {
 		played.check |= 1
 	}

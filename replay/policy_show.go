@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cpnx/cpnx/internal/httpmap"
+	"github.com/cpnx/cpnx/internal/httpmap/linkexpr"
 )
 
 // show gives the net what the present exchange shows, unless it has had that before.
@@ -42,7 +43,7 @@ type showing struct {
 }
 
 func (s *showing) playAll(ctx context.Context) error {
-	err := s.playItems(ctx)
+	err := s.playResponse(ctx)
 	if err == nil && !s.found {
 		var rows [][]string
 		if rows, err = s.source.rows(&s.exchange); err == nil {
@@ -60,11 +61,28 @@ func (s *showing) playAll(ctx context.Context) error {
 	return err
 }
 
-// playItems goes through the response item by item, since most have been seen before, in this list or another.
-func (s *showing) playItems(ctx context.Context) error {
+// playResponse plays a response that can be split into items, unless the same list was played before.
+func (s *showing) playResponse(ctx context.Context) error {
 	var outer []string
 	s.items, outer = s.source.tuple.Items(s.items[:0], &s.exchange)
 	around := s.memo.aroundItems(s.source, s.caller, outer)
+	if len(s.items) < 2 {
+		return s.playItems(ctx, around)
+	}
+	key := s.memo.itemKey(around, linkexpr.Item{Text: s.exchange.Body(true)})
+	if yielded, played := s.memo.recallItem(key); played {
+		s.found, s.yielded = true, yielded
+		return nil
+	}
+	err := s.playItems(ctx, around)
+	if err == nil && s.found {
+		s.memo.rememberItem(key, several, s.yielded)
+	}
+	return err
+}
+
+// playItems skips the items that were played before, in this list or another.
+func (s *showing) playItems(ctx context.Context, around uint64) error {
 	for _, item := range s.items {
 		key := s.memo.itemKey(around, item)
 		yielded, played := s.memo.recallItem(key)
@@ -80,7 +98,7 @@ func (s *showing) playItems(ctx context.Context) error {
 			if yielded, err = s.playRows(ctx, rows); err != nil {
 				return err
 			}
-			s.memo.rememberItem(key, yielded)
+			s.memo.rememberItem(key, s.facts.touched, yielded)
 		}
 		s.found = true
 		s.yielded = s.yielded || yielded
