@@ -251,6 +251,27 @@ func TestFollowThroughRotation(t *testing.T) {
 	}
 }
 
+func TestFollowNoticesATruncationBetweenTwoReads(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "access.log")
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	err := os.WriteFile(path, nil, 0o600)
+	file, openErr := Follow(ctx, path)
+	if err = errors.Join(err, openErr); err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	buffer := make([]byte, 100)
+	for _, content := range []string{"short\n", "longer than before\n"} {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if n, err := file.Read(buffer); err != nil || string(buffer[:n]) != content {
+			t.Errorf("read %q and %v, want %q", buffer[:n], err, content)
+		}
+	}
+}
+
 func TestCancellingEndsAWaitForInput(t *testing.T) {
 	r, w := io.Pipe()
 	defer w.Close()
