@@ -19,9 +19,9 @@ var spareBallast = sync.Pool{New: func() any { return new([blockBytes]byte) }}
 // holdBallast slows the garbage collector, which paces itself by the live heap. Runs keep little and discard much, so
 // it would run all the time, and hold up every worker each time.
 func holdBallast(ctx context.Context, workers int) (release func()) {
-	blocks := make([]any, min(int64(workers)*ballastPerWorker, sysmem.Limit(ctx)/16)/blockBytes)
+	blocks := make([]*[blockBytes]byte, min(int64(workers)*ballastPerWorker, sysmem.Limit(ctx)/16)/blockBytes)
 	for i := range blocks {
-		blocks[i] = spareBallast.Get()
+		blocks[i] = spareBallast.Get().(*[blockBytes]byte)
 	}
 	return func() {
 		for _, block := range blocks {
